@@ -1,0 +1,78 @@
+//! Why a grid could not be made or a route could not be given.
+
+use glam::UVec2;
+use thiserror::Error;
+
+/// The most cells a grid may have on a side.
+pub const MAX_SIDE: u32 = 8192;
+
+/// Why a grid could not be made or changed.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+pub enum GridError {
+    /// A side is zero or over [`MAX_SIDE`].
+    #[error("a grid has 1 to {MAX_SIDE} cells a side, not {} by {}", .0.x, .0.y)]
+    BadSize(UVec2),
+    /// The cell is not on the grid.
+    #[error("cell {cell} is outside the {} by {} grid", size.x, size.y)]
+    Outside {
+        /// The cell asked for.
+        cell: UVec2,
+        /// The grid's size.
+        size: UVec2,
+    },
+    /// A flat array does not hold one value a cell.
+    #[error("the grid has {expected} cells, but the array has {found} values")]
+    WrongLength {
+        /// Width times height.
+        expected: usize,
+        /// The array's length.
+        found: usize,
+    },
+    /// A flat array holds something other than 0 or 1.
+    #[error("value {value} at index {index} is neither 0 (open) nor 1 (wall)")]
+    BadValue {
+        /// Where in the array.
+        index: usize,
+        /// What stands there.
+        value: u8,
+    },
+}
+
+/// Why there is no route, or why a unit gave up on one.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum PathError {
+    /// No route joins the start to the goal.
+    #[error("no route leads to the goal")]
+    Unreachable,
+    /// The goal cannot be entered.
+    #[error("the goal is a wall")]
+    GoalBlocked,
+    /// The goal is not on the grid.
+    #[error("the goal is outside the map")]
+    GoalOutside,
+    /// The start is a wall.
+    #[error("the start is a wall")]
+    StartBlocked,
+    /// The start is not on the grid.
+    #[error("the start is outside the map")]
+    StartOutside,
+    /// The start or the goal has a NaN or infinite coordinate.
+    #[error("the start or the goal is not a finite point")]
+    NonFinitePoint,
+    /// A speed is negative, NaN or infinite.
+    #[error("the speed is negative or not finite")]
+    InvalidSpeed,
+    /// The factor of weighted A* is below 1 or not finite.
+    #[error("the factor of weighted A* must be finite and at least 1")]
+    InvalidFactor,
+    /// Other units closed the way for longer than this one would wait.
+    #[error("other units block the way")]
+    Blocked,
+    /// The unit's map ceased to exist.
+    #[error("the map was removed")]
+    MapRemoved,
+}

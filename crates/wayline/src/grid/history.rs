@@ -1,0 +1,72 @@
+use crate::space::Cell;
+use glam::UVec2;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+const PATCH_BITS: u32 = 5;
+/// An edit can close a diagonal this far away, on any tiling.
+const MARGIN: u32 = 2;
+
+/// A moment in one grid's life. It changes with every edit, and no two grids share one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Revision {
+    grid: u64,
+    edits: u64,
+}
+
+impl Revision {
+    /// Whether both belong to one grid, with one size and tiling, rather than to a copy or a replacement.
+    pub fn is_same_grid(self, other: Self) -> bool {
+        self.grid == other.grid
+    }
+}
+
+/// When each patch of a grid was last edited, so that routes far from an edit need no second look.
+pub(crate) struct History {
+    now: Revision,
+    patches: Vec<u64>,
+    across: u32,
+    size: UVec2,
+}
+
+impl History {
+    pub(super) fn new(size: UVec2) -> Self {
+        static GRIDS: AtomicU64 = AtomicU64::new(0);
+        let now = Revision { grid: GRIDS.fetch_add(1, Ordering::Relaxed), edits: 0 };
+        let patches = ((size - 1) >> PATCH_BITS) + 1;
+        Self { now, patches: vec![0; patches.element_product() as usize], across: patches.x, size }
+    }
+
+    pub(super) fn now(&self) -> Revision {
+        self.now
+    }
+
+    pub(super) fn record(&mut self, cell: Cell) {
+        self.now.edits += 1;
+        for patch in self.covering(cell.xy().saturating_sub(UVec2::splat(MARGIN)), cell.xy() + MARGIN) {
+            self.patches[patch] = self.now.edits;
+        }
+    }
+
+    pub(super) fn record_everywhere(&mut self) {
+        self.now.edits += 1;
+        self.patches.fill(self.now.edits);
+    }
+
+    /// False only if nothing in the box between two cells has changed since `then`.
+    pub(crate) fn may_have_changed(&self, then: Revision, a: Cell, b: Cell) -> bool {
+        self.covering(a.xy().min(b.xy()), a.xy().max(b.xy())).any(|patch| self.patches[patch] > then.edits)
+    }
+
+    fn covering(&self, min: UVec2, max: UVec2) -> impl Iterator<Item = usize> + use<> {
+        let across = self.across;
+        Cell::rectangle(min >> PATCH_BITS, (max.min(self.size - 1) >> PATCH_BITS) + 1)
+            .map(move |patch| (patch.y() * across + patch.x()) as usize)
+    }
+}
+
+/// A copy goes its own way, so it starts a history of its own.
+impl Clone for History {
+    fn clone(&self) -> Self {
+        Self::new(self.size)
+    }
+}

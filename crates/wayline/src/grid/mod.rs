@@ -1,0 +1,179 @@
+//! The map that searches run on.
+
+mod history;
+mod view;
+
+pub use history::Revision;
+pub use view::Tables;
+pub(crate) use view::View;
+
+use crate::{
+    GridError, MAX_SIDE, Terrain, Work,
+    space::{Cell, Ground, Lattice, Moves, Tiling},
+};
+use glam::UVec2;
+use history::History;
+use smallvec::SmallVec;
+use std::fmt;
+
+/// A rectangle of [`Terrain`] that can be edited at any time. Every edit counts from the next search.
+///
+/// Cell (0, 0) is a corner. The grid itself does not care which way y runs; Bevy draws it upward.
+#[derive(Clone)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect), reflect(opaque, Clone, Debug))]
+pub struct Grid {
+    terrain: Vec<Terrain>,
+    tables: Tables,
+    pub(crate) view: View,
+    pub(crate) history: History,
+}
+
+impl Grid {
+    /// A grid whose cells come from a closure. Each side has 1 to [`MAX_SIDE`] cells.
+    pub fn from_fn(size: UVec2, moves: Moves, mut terrain: impl FnMut(UVec2) -> Terrain) -> Result<Self, GridError> {
+        let lattice = Lattice::new(checked(size)?, moves, Tiling::Square);
+        let mut cells = Vec::with_capacity(lattice.area());
+        lattice.cells().for_each(|cell| cells.push(terrain(cell.xy())));
+        let view = view_of(&cells, lattice, Tables::On);
+        Ok(Self { terrain: cells, tables: Tables::On, view, history: History::new(size) })
+    }
+
+    /// A grid from a flat array of 0 (open) and 1 (wall), in which cell (x, y) has index `y * size.x + x`.
+    pub fn from_walls(size: UVec2, moves: Moves, walls: &[u8]) -> Result<Self, GridError> {
+        let expected = checked(size)?.element_product() as usize;
+        if walls.len() != expected {
+            return Err(GridError::WrongLength { expected, found: walls.len() });
+        }
+        if let Some(index) = walls.iter().position(|&value| value > 1) {
+            return Err(GridError::BadValue { index, value: walls[index] });
+        }
+        let is_wall = |cell: UVec2| walls[(cell.y * size.x + cell.x) as usize] == 1;
+        Self::from_fn(size, moves, |cell| if is_wall(cell) { Terrain::WALL } else { Terrain::OPEN })
+    }
+
+    /// The same cells, fitted together another way.
+    #[must_use]
+    pub fn with_tiling(mut self, tiling: Tiling) -> Self {
+        if tiling != self.tiling() {
+            self.view = view_of(&self.terrain, Lattice::new(self.size(), self.moves(), tiling), self.tables);
+            self.history = History::new(self.size());
+        }
+        self
+    }
+
+    /// Width and height in cells.
+    pub fn size(&self) -> UVec2 {
+        self.lattice().size
+    }
+
+    /// The steps that units may take.
+    pub fn moves(&self) -> Moves {
+        self.lattice().moves
+    }
+
+    /// Changes the steps that units may take. This costs as much as making the grid.
+    pub fn set_moves(&mut self, moves: Moves) {
+        if moves != self.moves() {
+            self.view = view_of(&self.terrain, Lattice::new(self.size(), moves, self.tiling()), self.tables);
+            self.history.record_everywhere();
+        }
+    }
+
+    /// How the cells fit together.
+    pub fn tiling(&self) -> Tiling {
+        self.lattice().tiling
+    }
+
+    /// A cell's terrain, or `None` off the grid.
+    pub fn get(&self, cell: impl Into<UVec2>) -> Option<Terrain> {
+        self.lattice().cell(cell.into()).map(|cell| self.terrain[self.lattice().index(cell)])
+    }
+
+    /// Every cell with its terrain, row by row from y = 0.
+    pub fn iter(&self) -> impl Iterator<Item = (UVec2, Terrain)> {
+        self.lattice().cells().map(Cell::xy).zip(self.terrain.iter().copied())
+    }
+
+    /// Changes one cell.
+    pub fn set(&mut self, cell: impl Into<UVec2>, terrain: Terrain) -> Result<(), GridError> {
+        self.set_many([(cell.into(), terrain)])
+    }
+
+    /// Changes many cells, faster than one at a time. If any is off the grid, nothing changes.
+    pub fn set_many(&mut self, edits: impl IntoIterator<Item = (UVec2, Terrain)>) -> Result<(), GridError> {
+        let lattice = *self.lattice();
+        let on_grid = |cell| lattice.cell(cell).ok_or(GridError::Outside { cell, size: lattice.size });
+        let edits: SmallVec<[(Cell, Terrain); 4]> =
+            edits.into_iter().map(|(cell, terrain)| Ok((on_grid(cell)?, terrain))).collect::<Result<_, _>>()?;
+        for &(cell, terrain) in &edits {
+            if std::mem::replace(&mut self.terrain[lattice.index(cell)], terrain) != terrain {
+                self.history.record(cell);
+            }
+        }
+        self.view.reweigh(edits.iter().map(|&(cell, terrain)| (cell, terrain.weight().unwrap_or(0))));
+        Ok(())
+    }
+
+    /// Whether a route leads from one cell to the other. It answers without searching.
+    pub fn is_reachable(&self, from: impl Into<UVec2>, to: impl Into<UVec2>) -> bool {
+        let region = |cell| self.view.region(self.lattice().cell(cell)?);
+        region(from.into()).is_some_and(|start| region(to.into()) == Some(start))
+    }
+
+    /// Brings the speed-up tables up to date. Optional: costs are the same without it.
+    pub fn optimize(&mut self) {
+        self.optimize_within(&mut { Work::UNLIMITED });
+    }
+
+    /// Does as much of [`Grid::optimize`] as the budget allows. Searches use each part as it is finished.
+    pub fn optimize_within(&mut self, budget: &mut Work) {
+        self.view.improve(budget);
+    }
+
+    /// Whether [`Grid::optimize`] has nothing left to do.
+    pub fn is_optimized(&self) -> bool {
+        self.view.is_up_to_date()
+    }
+
+    /// Whether the grid keeps speed-up tables.
+    pub fn tables(&self) -> Tables {
+        self.tables
+    }
+
+    /// Turns the speed-up tables on, or frees them.
+    pub fn set_tables(&mut self, tables: Tables) {
+        if std::mem::replace(&mut self.tables, tables) != tables {
+            self.view.set_tables(tables);
+        }
+    }
+
+    /// The bytes that the grid and its tables hold.
+    pub fn memory_used(&self) -> usize {
+        size_of_val(&*self.terrain) + self.view.bytes()
+    }
+
+    /// A value to compare with later, to learn whether the grid has changed.
+    pub fn revision(&self) -> Revision {
+        self.history.now()
+    }
+
+    #[inline]
+    pub(crate) fn lattice(&self) -> &Lattice {
+        &self.view.ground.lattice
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Lattice { size, moves, tiling, .. } = self.lattice();
+        f.debug_struct("Grid").field("size", size).field("moves", moves).field("tiling", tiling).finish_non_exhaustive()
+    }
+}
+
+fn checked(size: UVec2) -> Result<UVec2, GridError> {
+    if size.min_element() == 0 || size.max_element() > MAX_SIDE { Err(GridError::BadSize(size)) } else { Ok(size) }
+}
+
+fn view_of(terrain: &[Terrain], lattice: Lattice, tables: Tables) -> View {
+    View::new(Ground::new(lattice, terrain.iter().map(|terrain| terrain.weight().unwrap_or(0)).collect()), tables)
+}

@@ -1,0 +1,38 @@
+//! Exact, fast routes on grids that change, and crowds that walk them. No engine is needed.
+//!
+//! ```
+//! use wayline::{Grid, Moves, PathQuery, Pathfinder, Terrain, UVec2};
+//!
+//! let mut grid = Grid::from_fn(UVec2::new(64, 48), Moves::Four, |_| Terrain::OPEN)?;
+//! grid.set(UVec2::new(1, 0), Terrain::WALL)?;
+//!
+//! let route = Pathfinder::default().find(&grid, &PathQuery::new((0, 0), (2, 0)))?;
+//! assert_eq!(route.cost(), 4.0);
+//! assert_eq!(route.waypoints(), [UVec2::new(0, 1), UVec2::new(2, 1), UVec2::new(2, 0)]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A step costs its length (1, or √2) times the weight of the cell that it enters.
+//!
+//! Bevy games use the `bevy_wayline` plugin, which is built on this crate.
+
+mod best_first;
+mod error;
+mod formats;
+pub mod graph;
+mod grid;
+mod search;
+mod space;
+mod tables;
+mod terrain;
+mod work;
+
+pub use best_first::{TraceAction, TraceStep};
+pub use error::{GridError, MAX_SIDE, PathError};
+pub use formats::{ParseCause, ParseError, Trip};
+pub use glam::{IVec2, UVec2};
+pub use grid::{Grid, Revision, Tables};
+pub use search::{Algorithm, PathQuery, Pathfinder, Reach, Route, SearchStats};
+pub use space::{Corners, Moves, Tiling};
+pub use terrain::{Terrain, TerrainKind};
+pub use work::Work;

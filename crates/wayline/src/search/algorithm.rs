@@ -1,0 +1,24 @@
+/// How to search. Each finds a legal route exactly when one exists; they differ in its cost and in their speed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// A* with every speed-up that suits the map. The cheapest route.
+    #[default]
+    Auto,
+    /// Textbook A*, with the Manhattan or octile estimate and a binary heap. The cheapest route.
+    AStar,
+    /// A* with no estimate. The cheapest route.
+    Dijkstra,
+    /// The fewest steps, which is the cheapest route only where all steps cost the same.
+    BreadthFirst,
+    /// Any route, however long.
+    DepthFirst,
+    /// Always the cell that looks closest to the goal. Any route; it is blind to weights.
+    Greedy,
+    /// A* with its estimate multiplied by this factor, at least 1. Costs at most that many times the cheapest.
+    WeightedAStar(f32),
+    /// "Branch star": probes run at the goal and split to follow walls. Any route; the probes are blind to weights.
+    BStar,
+}

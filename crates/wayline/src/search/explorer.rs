@@ -1,0 +1,137 @@
+//! Picks the parts that suit an algorithm and a map, and runs them.
+
+use super::{
+    Algorithm, PathQuery, SearchStats, branch_star::Probes, estimate::Aim, jumping::Jumping, records::CellRecords,
+    stepping::Stepping,
+};
+use crate::{
+    Work,
+    best_first::{BestFirst, Buckets, End, Heap, Line, OpenList, Rank, Space, State, Stop, Tracer},
+    grid::View,
+    space::{Cell, Cost, Dirs},
+};
+
+/// Beyond this, weighted A* is greedy search anyway, and sums stay far from overflow.
+const GREATEST_FACTOR: f32 = 65_536.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Method {
+    Jumps,
+    /// Single steps of one length, with landmarks.
+    EvenSteps,
+    /// Single steps with landmarks.
+    Steps,
+    Probes,
+    /// Single steps with no tables.
+    Textbook(Algorithm),
+}
+
+impl Method {
+    pub(super) fn choose(view: &View, query: &PathQuery, goals: &[Cell]) -> Self {
+        let even = view.ground.lattice.dirs != Dirs::EIGHT;
+        let pays_to_jump = view.jumps.as_ref().is_some_and(|jumps| !(even && jumps.are_short(&view.ground)));
+        match query.algorithm {
+            Algorithm::Auto
+                if pays_to_jump && view.ground.is_uniform() && goals.len() == 1 && query.avoided.is_none() =>
+            {
+                Self::Jumps
+            }
+            Algorithm::Auto if even => Self::EvenSteps,
+            Algorithm::Auto => Self::Steps,
+            Algorithm::BStar => Self::Probes,
+            other => Self::Textbook(other),
+        }
+    }
+
+    /// Whether a paused search can go on after an edit.
+    pub(super) fn still_suits(self, view: &View) -> bool {
+        match self {
+            Self::Jumps => view.jumps.is_some() && view.ground.is_uniform(),
+            _ => true,
+        }
+    }
+}
+
+/// One search from a cell to the nearest of some goals.
+pub(super) struct Leg<'a> {
+    pub(super) view: &'a View,
+    pub(super) query: &'a PathQuery,
+    pub(super) method: Method,
+    pub(super) goals: &'a [Cell],
+    /// Given on the first call, and `None` when resuming.
+    pub(super) start: Option<Cell>,
+}
+
+/// The scratch memory of every method.
+#[derive(Clone, Default)]
+pub(super) struct Explorer {
+    pub(super) records: CellRecords,
+    pub(super) probes: Probes,
+    pub(super) stats: SearchStats,
+    heap: Heap,
+    buckets: Buckets,
+    line: Line,
+}
+
+impl Explorer {
+    pub(super) fn explore(&mut self, leg: &Leg, tracer: &mut impl Tracer, budget: &mut Work) -> Stop {
+        let (view, ground, avoided) = (leg.view, &leg.view.ground, leg.query.avoided.as_deref());
+        let textbook = if let Method::Textbook(algorithm) = leg.method { Some(algorithm) } else { None };
+        if leg.start.is_some() {
+            self.records.reset(ground.lattice.size);
+            self.heap.reset(if textbook == Some(Algorithm::Greedy) { Rank::EstimateAlone } else { Rank::Total });
+            self.line.reset(if textbook == Some(Algorithm::DepthFirst) { End::Newest } else { End::Oldest });
+            self.buckets.reset();
+        }
+        let landmarks = view.landmarks.as_ref().filter(|_| textbook.is_none());
+        let aim = &Aim::new(ground, leg.goals, landmarks.and_then(|landmarks| landmarks.toward(ground, leg.goals)));
+        let mut run = Run { records: &mut self.records, tracer, start: leg.start, budget, stats: &mut self.stats };
+        let exact = Stepping { ground, aim, avoided, scale: |estimate| estimate };
+        match (leg.method, &view.jumps) {
+            (Method::Jumps, Some(jumps)) => {
+                run.search(Jumping { ground, jumps, aim, goal: leg.goals[0] }, &mut self.heap, State::Open)
+            }
+            (Method::Jumps, None) => Stop::Exhausted,
+            (Method::EvenSteps, _) => run.search(exact, &mut self.buckets, State::Open),
+            (Method::Steps, _) => run.search(exact, &mut self.heap, State::Open),
+            (Method::Probes, _) => self.probes.run(leg, run.records, run.tracer, run.budget, &mut run.stats.expanded),
+            (Method::Textbook(algorithm), _) => {
+                let factor = match algorithm {
+                    Algorithm::Dijkstra | Algorithm::BreadthFirst | Algorithm::DepthFirst => 0.0,
+                    Algorithm::WeightedAStar(factor) => factor.min(GREATEST_FACTOR),
+                    _ => 1.0,
+                };
+                let factor = (f64::from(factor) * 65_536.0) as u64;
+                let scaled =
+                    Stepping { ground, aim, avoided, scale: |estimate: Cost| Cost((estimate.0 * factor) >> 16) };
+                match algorithm {
+                    Algorithm::BreadthFirst | Algorithm::DepthFirst => {
+                        run.search(scaled, &mut self.line, State::Unseen)
+                    }
+                    Algorithm::Greedy => run.search(scaled, &mut self.heap, State::Unseen),
+                    _ => run.search(scaled, &mut self.heap, State::Open),
+                }
+            }
+        }
+    }
+}
+
+/// What all best-first methods have in common.
+struct Run<'a, T> {
+    records: &'a mut CellRecords,
+    tracer: &'a mut T,
+    start: Option<Cell>,
+    budget: &'a mut Work,
+    stats: &'a mut SearchStats,
+}
+
+impl<T: Tracer> Run<'_, T> {
+    #[inline(never)]
+    fn search(&mut self, mut space: impl Space<Cost = Cost>, open: &mut impl OpenList<Cost>, improves: State) -> Stop {
+        let mut search = BestFirst { space: &mut space, records: self.records, open, tracer: self.tracer, improves };
+        if let Some(start) = self.start {
+            search.seed(start.0);
+        }
+        search.run(self.budget, &mut self.stats.expanded)
+    }
+}

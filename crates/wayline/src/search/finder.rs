@@ -1,0 +1,104 @@
+use super::{PathQuery, Route, explorer::Explorer, job::Job};
+use crate::{Grid, PathError, TraceStep, Work, best_first::Tracer, space::Cell};
+use glam::UVec2;
+use std::{fmt, task::Poll};
+
+/// The fixed effort of starting any search.
+const SETUP: Work = Work(16);
+
+/// What the latest search took.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SearchStats {
+    /// Nodes taken off the open list, or steps of B*'s probes.
+    pub expanded: u64,
+    /// The work spent, over all slices.
+    pub work: Work,
+    /// Whether B*'s probes ran out, so that A* found the route.
+    pub fell_back: bool,
+}
+
+/// Scratch memory for searches, on any grid. Keep one and reuse it: once grown, it allocates only the routes.
+#[derive(Clone, Default)]
+pub struct Pathfinder {
+    explorer: Explorer,
+    trail: Vec<Cell>,
+    paused: Option<Job>,
+}
+
+impl Pathfinder {
+    /// Searches to the end.
+    pub fn find(&mut self, grid: &Grid, query: &PathQuery) -> Result<Route, PathError> {
+        self.find_whole(grid, query, &mut ())
+    }
+
+    /// As [`Pathfinder::find`], and reports each step of the search.
+    pub fn find_traced(
+        &mut self,
+        grid: &Grid,
+        query: &PathQuery,
+        mut trace: impl FnMut(TraceStep<UVec2>),
+    ) -> Result<Route, PathError> {
+        let mut tracer: &mut dyn FnMut(TraceStep<u32>) = &mut |step| trace(step.named(|node| Cell(node).xy()));
+        self.find_whole(grid, query, &mut tracer)
+    }
+
+    /// Searches until the budget is spent. After `Poll::Pending`, a call with the same grid and query carries on.
+    ///
+    /// The grid may be edited in between. A search that has had no more than one such budget then starts again. A
+    /// longer one finishes, and is mended where the edits broke it: its route is legal, but may not be the cheapest.
+    pub fn find_within(&mut self, grid: &Grid, query: &PathQuery, budget: &mut Work) -> Poll<Result<Route, PathError>> {
+        self.advance(grid, query, &mut (), budget)
+    }
+
+    /// What the latest search took.
+    pub fn stats(&self) -> SearchStats {
+        self.explorer.stats
+    }
+
+    fn find_whole(&mut self, grid: &Grid, query: &PathQuery, tracer: &mut impl Tracer) -> Result<Route, PathError> {
+        self.paused = None;
+        loop {
+            if let Poll::Ready(result) = self.advance(grid, query, tracer, &mut { Work::UNLIMITED }) {
+                return result;
+            }
+        }
+    }
+
+    fn advance(
+        &mut self,
+        grid: &Grid,
+        query: &PathQuery,
+        tracer: &mut impl Tracer,
+        budget: &mut Work,
+    ) -> Poll<Result<Route, PathError>> {
+        let given = *budget;
+        let paused = self.paused.take().filter(|job| job.query == *query && job.can_resume_on(grid));
+        if paused.is_none() {
+            self.explorer.stats = SearchStats::default();
+        }
+        let job = match paused {
+            Some(job) if job.began == grid.revision() || self.stats().work > given => Ok(job),
+            _ => {
+                budget.spend(SETUP);
+                Job::new(grid, query, budget)
+            }
+        };
+        let poll = job.map_or_else(
+            |error| Poll::Ready(Err(error)),
+            |mut job| {
+                let poll = job.advance(grid, &mut self.explorer, &mut self.trail, tracer, budget);
+                self.paused = poll.is_pending().then_some(job);
+                poll
+            },
+        );
+        self.explorer.stats.work.0 += given.0 - budget.0;
+        poll
+    }
+}
+
+impl fmt::Debug for Pathfinder {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Pathfinder").field("stats", &self.stats()).finish_non_exhaustive()
+    }
+}

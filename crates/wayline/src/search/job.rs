@@ -1,0 +1,218 @@
+//! One query's way from its ends to a route, in stages that can each be left and resumed.
+
+use super::{
+    Algorithm, PathQuery, Reach, Route,
+    ends::Ends,
+    explorer::{Explorer, Leg, Method},
+    jumping::elbow,
+    query::OutOfReach,
+    straighten::straighten,
+};
+use crate::{
+    Grid, Moves, PathError, Revision, Work,
+    best_first::{Records, Stop, Tracer},
+    space::{Cell, CellMap, Cost, Ground},
+};
+use smallvec::smallvec;
+use std::task::Poll;
+
+#[derive(Clone, Copy)]
+enum Stage {
+    Fresh,
+    Exploring,
+    /// Following parents back from the end.
+    Retracing {
+        at: Cell,
+        cost: Cost,
+    },
+}
+
+/// A route that an edit broke while it was being found. The job searches only for a way round the break.
+#[derive(Clone)]
+struct Broken {
+    before: Vec<Cell>,
+    after: Vec<Cell>,
+}
+
+#[derive(Clone)]
+pub(super) struct Job {
+    pub(super) query: PathQuery,
+    pub(super) began: Revision,
+    moves: Moves,
+    ends: Ends,
+    method: Method,
+    stage: Stage,
+    broken: Option<Broken>,
+}
+
+impl Job {
+    pub(super) fn new(grid: &Grid, query: &PathQuery, budget: &mut Work) -> Result<Self, PathError> {
+        if matches!(query.algorithm, Algorithm::WeightedAStar(factor) if !(1.0..f32::INFINITY).contains(&factor)) {
+            return Err(PathError::InvalidFactor);
+        }
+        let ends = Ends::resolve(&grid.view, query, budget)?;
+        let method = match Method::choose(&grid.view, query, &ends.goals) {
+            // Only an exact search can tell which of several ends is the cheapest.
+            _ if ends.goals.len() > 1 => {
+                Method::choose(&grid.view, &query.clone().with_algorithm(Algorithm::Auto), &ends.goals)
+            }
+            method => method,
+        };
+        let (began, moves) = (grid.revision(), grid.moves());
+        Ok(Self { query: query.clone(), began, moves, ends, method, stage: Stage::Fresh, broken: None })
+    }
+
+    pub(super) fn can_resume_on(&self, grid: &Grid) -> bool {
+        self.began.is_same_grid(grid.revision()) && self.moves == grid.moves() && self.method.still_suits(&grid.view)
+    }
+
+    /// `trail` is scratch memory that must be left alone between calls.
+    pub(super) fn advance(
+        &mut self,
+        grid: &Grid,
+        explorer: &mut Explorer,
+        trail: &mut Vec<Cell>,
+        tracer: &mut impl Tracer,
+        budget: &mut Work,
+    ) -> Poll<Result<Route, PathError>> {
+        while !budget.is_spent() {
+            let Stage::Retracing { at, cost } = self.stage else {
+                trail.clear();
+                self.explore(grid, explorer, tracer, budget)?;
+                continue;
+            };
+            let (lattice, mut at) = (grid.lattice(), at);
+            while at != self.ends.start && !budget.is_spent() {
+                let parent = Cell(explorer.records.get(at.0).parent);
+                trail.push(at);
+                if self.method == Method::Jumps {
+                    trail.push(elbow(lattice, parent, at));
+                }
+                at = parent;
+                budget.spend(Work(1));
+            }
+            self.stage = Stage::Retracing { at, cost };
+            if at == self.ends.start {
+                trail.push(at);
+                trail.reverse();
+                if let Some(route) = self.finish(grid, trail, cost, budget)? {
+                    return Poll::Ready(Ok(route));
+                }
+            }
+        }
+        Poll::Pending
+    }
+
+    fn explore(
+        &mut self,
+        grid: &Grid,
+        explorer: &mut Explorer,
+        tracer: &mut impl Tracer,
+        budget: &mut Work,
+    ) -> Result<(), PathError> {
+        let start = matches!(self.stage, Stage::Fresh).then_some(self.ends.start);
+        let leg = Leg { view: &grid.view, query: &self.query, method: self.method, goals: &self.ends.goals, start };
+        self.stage = match explorer.explore(&leg, tracer, budget) {
+            Stop::OutOfBudget => Stage::Exploring,
+            Stop::Found(end) => Stage::Retracing { at: Cell(end), cost: explorer.records.get(end).g },
+            Stop::Exhausted if self.method == Method::Probes => {
+                explorer.stats.fell_back = true;
+                self.method = Method::Textbook(Algorithm::AStar);
+                Stage::Fresh
+            }
+            Stop::Exhausted if self.began != grid.revision() || self.broken.is_some() => {
+                *self = Self::new(grid, &self.query, budget)?;
+                Stage::Fresh
+            }
+            // The goal's region is the start's, so only avoided cells can be in the way.
+            Stop::Exhausted if self.query.out_of_reach == OutOfReach::GoNear => {
+                let (lattice, tiling) = (grid.lattice(), grid.tiling());
+                let goal = tiling.to_axes(self.query.goal.min(lattice.size));
+                let closed = explorer.records.closed();
+                let nearest = closed.min_by_key(|&(cell, cost)| (tiling.span_squared(lattice.axes(cell) - goal), cost));
+                let (at, cost) = nearest.ok_or(PathError::Unreachable)?;
+                self.ends.reach = Reach::Short;
+                Stage::Retracing { at, cost }
+            }
+            Stop::Exhausted => return Err(PathError::Unreachable),
+        };
+        Ok(())
+    }
+
+    /// The route along `trail`, or `None` if an edit has broken it and the job goes on.
+    fn finish(
+        &mut self,
+        grid: &Grid,
+        trail: &[Cell],
+        cost: Cost,
+        budget: &mut Work,
+    ) -> Result<Option<Route>, PathError> {
+        let (ground, lattice) = (&grid.view.ground, grid.lattice());
+        let is_final = self.began == grid.revision() && self.broken.is_none() && self.ends.way_out.is_empty();
+        let mut route = if is_final && self.method != Method::Probes {
+            Route::through(lattice, trail[0], trail.iter().copied(), cost)
+        } else {
+            let steps = trail.windows(2).flat_map(|pair| lattice.run(pair[0], pair[1]).map(|(_, cell)| cell));
+            let mut cells: Vec<Cell> = trail[..1].iter().copied().chain(steps).collect();
+            if let Some(broken) = self.broken.take() {
+                cells = broken.mended(&cells);
+            }
+            budget.spend(Work(cells.len() as u64));
+            if let Some(cut) = first_break(ground, &cells) {
+                self.go_round(grid, cells, cut, budget)?;
+                return Ok(None);
+            }
+            if self.query.algorithm == Algorithm::BStar {
+                cells = straighten(ground, &self.query, &cells);
+            }
+            cells.splice(..0, self.ends.way_out.iter().copied());
+            let Some(cost) = ground.walk(cells[0], cells.iter().copied()) else {
+                *self = Self::new(grid, &self.query, budget)?;
+                return Ok(None);
+            };
+            Route::through(lattice, cells[0], cells.iter().copied(), cost)
+        };
+        route.reach = self.ends.reach;
+        Ok(Some(route))
+    }
+
+    /// Sets out from `cells[cut]` for the next cell of the route that is still in reach, or else starts again.
+    fn go_round(&mut self, grid: &Grid, mut cells: Vec<Cell>, cut: usize, budget: &mut Work) -> Result<(), PathError> {
+        let region = |at: usize| grid.view.region(cells[at]);
+        let is_joined = region(0).is_some() && region(0) == region(cells.len() - 1);
+        let Some(rejoin) = (cut + 1..cells.len()).find(|&at| is_joined && region(at) == region(0)) else {
+            *self = Self::new(grid, &self.query, budget)?;
+            return Ok(());
+        };
+        (self.ends.start, self.ends.goals) = (cells[cut], smallvec![cells[rejoin]]);
+        (self.method, self.stage) = (Method::choose(&grid.view, &self.query, &self.ends.goals), Stage::Fresh);
+        let after = cells.split_off(rejoin + 1);
+        cells.truncate(cut);
+        self.broken = Some(Broken { before: cells, after });
+        Ok(())
+    }
+}
+
+/// The index of the first cell from which the next step is illegal.
+fn first_break(ground: &Ground, cells: &[Cell]) -> Option<usize> {
+    let is_legal = |pair: &[Cell]| ground.exits(pair[0]).has(ground.lattice.heading(pair[0], pair[1]));
+    if ground.is_open(cells[0]) { cells.windows(2).position(|pair| !is_legal(pair)) } else { Some(0) }
+}
+
+impl Broken {
+    /// The route with the detour in it, less the stretches that the detour would walk twice.
+    fn mended(mut self, detour: &[Cell]) -> Vec<Cell> {
+        let places: CellMap<usize> = detour.iter().copied().zip(0..).collect();
+        let (mut first, mut last) = (0, detour.len() - 1);
+        if let Some(meeting) = self.before.iter().position(|cell| places.contains_key(cell)) {
+            first = places[&self.before[meeting]];
+            self.before.truncate(meeting);
+        }
+        if let Some(meeting) = self.after.iter().rposition(|cell| places.get(cell).is_some_and(|&at| at >= first)) {
+            last = places[&self.after[meeting]];
+            self.after.drain(..=meeting);
+        }
+        self.before.extend(detour[first..=last].iter().chain(&self.after));
+        self.before
+    }
+}

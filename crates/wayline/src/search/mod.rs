@@ -1,0 +1,20 @@
+//! Routes across a grid.
+
+mod algorithm;
+mod branch_star;
+mod ends;
+mod estimate;
+mod explorer;
+mod finder;
+mod job;
+mod jumping;
+mod query;
+mod records;
+mod route;
+mod stepping;
+mod straighten;
+
+pub use algorithm::Algorithm;
+pub use finder::{Pathfinder, SearchStats};
+pub use query::PathQuery;
+pub use route::{Reach, Route};

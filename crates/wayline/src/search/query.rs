@@ -1,0 +1,78 @@
+use super::Algorithm;
+use crate::space::{Cell, CellSet};
+use glam::UVec2;
+use std::sync::Arc;
+
+/// What a [`Pathfinder`](super::Pathfinder) is asked for.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct PathQuery {
+    pub(super) start: UVec2,
+    pub(super) goal: UVec2,
+    pub(super) out_of_reach: OutOfReach,
+    pub(super) walled_in: WalledIn,
+    pub(super) algorithm: Algorithm,
+    pub(super) avoided: Option<Arc<CellSet>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum OutOfReach {
+    Fail,
+    GoNear,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum WalledIn {
+    Fail,
+    WalkOut,
+}
+
+impl PathQuery {
+    /// Asks for the cheapest route from one cell to another.
+    pub fn new(start: impl Into<UVec2>, goal: impl Into<UVec2>) -> Self {
+        Self {
+            start: start.into(),
+            goal: goal.into(),
+            out_of_reach: OutOfReach::Fail,
+            walled_in: WalledIn::Fail,
+            algorithm: Algorithm::Auto,
+            avoided: None,
+        }
+    }
+
+    /// If the goal is a wall, cut off or outside the grid, ends on the reachable cell closest to it in a straight
+    /// line, and on a tie the one that is cheaper to walk to. The route then reports [`Reach::Short`](super::Reach).
+    pub fn or_nearest(self) -> Self {
+        Self { out_of_reach: OutOfReach::GoNear, ..self }
+    }
+
+    /// If the start is a wall, begins by walking through walls to the nearest open ground, instead of failing.
+    pub fn leaving_walls(self) -> Self {
+        Self { walled_in: WalledIn::WalkOut, ..self }
+    }
+
+    /// Searches another way than the default.
+    pub fn with_algorithm(self, algorithm: Algorithm) -> Self {
+        Self { algorithm, ..self }
+    }
+
+    /// Never enters these cells. Unlike walls, they do not close the diagonals beside them, and finding that they
+    /// cut the goal off takes a search of all that is in reach.
+    pub fn avoiding(mut self, cells: impl IntoIterator<Item = UVec2>) -> Self {
+        let on_any_grid = cells.into_iter().filter(|cell| cell.max_element() < crate::MAX_SIDE);
+        let mut cells = on_any_grid.map(|cell| Cell::new(cell.x, cell.y)).peekable();
+        if cells.peek().is_some() {
+            Arc::make_mut(self.avoided.get_or_insert_default()).extend(cells);
+        }
+        self
+    }
+
+    /// Where the route begins.
+    pub fn start(&self) -> UVec2 {
+        self.start
+    }
+
+    pub(super) fn avoids(&self, cell: Cell) -> bool {
+        self.avoided.as_ref().is_some_and(|avoided| avoided.contains(&cell))
+    }
+}

@@ -1,0 +1,51 @@
+use std::ops::{Add, AddAssign, Mul, Sub};
+
+/// An exact cost. The dearest route on the largest grid takes 44 bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
+pub(crate) struct Cost(pub(crate) u64);
+
+impl Cost {
+    pub(crate) const ZERO: Self = Self(0);
+    pub(crate) const STRAIGHT: Self = Self(408);
+    /// 577/408 is within two millionths of √2.
+    pub(crate) const DIAGONAL: Self = Self(577);
+    pub(crate) const MAX: Self = Self(u64::MAX);
+
+    /// In steps over open ground.
+    pub(crate) fn steps(self) -> f64 {
+        self.0 as f64 / Self::STRAIGHT.0 as f64
+    }
+}
+
+impl Add for Cost {
+    type Output = Self;
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl AddAssign for Cost {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        self.0 += other.0;
+    }
+}
+
+/// Stops at zero.
+impl Sub for Cost {
+    type Output = Self;
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+}
+
+impl Mul<u32> for Cost {
+    type Output = Self;
+    #[inline]
+    fn mul(self, times: u32) -> Self {
+        Self(self.0 * u64::from(times))
+    }
+}

@@ -1,0 +1,127 @@
+use super::{Cell, Corners, Cost, Dir, Dirs, Moves, Tiling};
+use glam::{IVec2, UVec2};
+
+/// A grid's shape without its contents: which cells exist, which touch, and how far apart they are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Lattice {
+    pub(crate) size: UVec2,
+    pub(crate) moves: Moves,
+    pub(crate) tiling: Tiling,
+    /// The directions in which a unit may step.
+    pub(crate) dirs: Dirs,
+    /// What a step adds to a cell, from an even and from an odd row or column.
+    deltas: [[u32; 8]; 2],
+    /// The bit of a cell that picks between those.
+    parity: u32,
+    lengths: [u32; 8],
+}
+
+impl Lattice {
+    pub(crate) fn new(size: UVec2, moves: Moves, tiling: Tiling) -> Self {
+        let odd = match tiling {
+            Tiling::HexRowOdd | Tiling::HexRowEven => Cell::new(0, 1),
+            Tiling::HexColumnOdd | Tiling::HexColumnEven => Cell::new(1, 0),
+            _ => Cell::new(0, 0),
+        };
+        let (mut deltas, mut lengths) = ([[0; 8]; 2], [0; 8]);
+        for dir in Dirs::EIGHT {
+            for (deltas, from) in deltas.iter_mut().zip([UVec2::ZERO, odd.xy()]) {
+                let delta = tiling.from_axes(tiling.to_axes(from) + dir.offset()) - from.as_ivec2();
+                deltas[dir.index()] = ((delta.y << 16) + delta.x) as u32;
+            }
+            let length = if dir.is_oblique() && !tiling.is_hex() { Cost::DIAGONAL } else { Cost::STRAIGHT };
+            lengths[dir.index()] = length.0 as u32;
+        }
+        let dirs = match moves {
+            _ if tiling.is_hex() => Dirs::SIX,
+            Moves::Four => Dirs::FOUR,
+            _ => Dirs::EIGHT,
+        };
+        Self { size, moves, tiling, dirs, deltas, parity: odd.0, lengths }
+    }
+
+    pub(crate) fn area(&self) -> usize {
+        self.size.element_product() as usize
+    }
+
+    #[inline]
+    pub(crate) fn index(&self, cell: Cell) -> usize {
+        (cell.y() * self.size.x + cell.x()) as usize
+    }
+
+    #[inline]
+    pub(crate) fn cell(&self, at: UVec2) -> Option<Cell> {
+        at.cmplt(self.size).all().then(|| Cell::new(at.x, at.y))
+    }
+
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        Cell::rectangle(UVec2::ZERO, self.size)
+    }
+
+    #[inline]
+    pub(crate) fn axes(&self, cell: Cell) -> IVec2 {
+        self.tiling.to_axes(cell.xy())
+    }
+
+    #[inline]
+    pub(crate) fn cell_at_axes(&self, axes: IVec2) -> Option<Cell> {
+        self.cell(self.tiling.from_axes(axes).as_uvec2())
+    }
+
+    /// The next cell in a direction that is known to stay on the grid.
+    #[inline]
+    pub(crate) fn step(&self, cell: Cell, dir: Dir) -> Cell {
+        Cell(cell.0.wrapping_add(self.deltas[usize::from(cell.0 & self.parity != 0)][dir.index()]))
+    }
+
+    #[inline]
+    pub(crate) fn neighbour(&self, cell: Cell, dir: Dir) -> Option<Cell> {
+        self.cell(self.step(cell, dir).xy())
+    }
+
+    #[inline]
+    pub(crate) fn length(&self, dir: Dir) -> Cost {
+        Cost(self.lengths[dir.index()].into())
+    }
+
+    /// The direction of the straight run from one cell to another.
+    #[inline]
+    pub(crate) fn heading(&self, from: Cell, to: Cell) -> Dir {
+        Dir::along(self.axes(to) - self.axes(from))
+    }
+
+    /// The directions that cross a cell's sides.
+    pub(crate) fn sides(&self) -> Dirs {
+        if self.tiling.is_hex() { Dirs::SIX } else { Dirs::FOUR }
+    }
+
+    /// The fewest directions that join the same cells as all of them do.
+    pub(crate) fn connecting_dirs(&self) -> Dirs {
+        if self.moves == Moves::EightCutting(Corners::Both) { self.dirs } else { self.sides() }
+    }
+
+    /// The length of the shortest walk over an offset along the axes, with nothing in the way.
+    #[inline]
+    pub(crate) fn distance(&self, offset: IVec2) -> Cost {
+        let (x, y) = (offset.x.unsigned_abs(), offset.y.unsigned_abs());
+        match self.dirs {
+            Dirs::FOUR => Cost::STRAIGHT * (x + y),
+            Dirs::SIX => Cost::STRAIGHT * x.max(y).max((offset.x + offset.y).unsigned_abs()),
+            _ => Cost::STRAIGHT * x.abs_diff(y) + Cost::DIAGONAL * x.min(y),
+        }
+    }
+
+    pub(crate) fn distance_between(&self, from: Cell, to: Cell) -> Cost {
+        self.distance(self.axes(to) - self.axes(from))
+    }
+
+    /// Each step of the straight run between two cells: its direction, and the cell it enters.
+    pub(crate) fn run(&self, from: Cell, to: Cell) -> impl Iterator<Item = (Dir, Cell)> {
+        let offset = self.axes(to) - self.axes(from);
+        let (dir, mut at) = (Dir::along(offset), from);
+        (0..offset.abs().max_element()).map(move |_| {
+            at = self.step(at, dir);
+            (dir, at)
+        })
+    }
+}

@@ -1,0 +1,25 @@
+/// The steps a unit may take from a square cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Moves {
+    /// Across the four sides.
+    #[default]
+    Four,
+    /// Also diagonally, where both cells beside the diagonal are open.
+    Eight,
+    /// Also diagonally, even past walls.
+    EightCutting(Corners),
+}
+
+/// How many of the two cells beside a diagonal step may be walls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Corners {
+    /// A unit may brush past one wall.
+    One,
+    /// A unit may squeeze between two walls that touch at a corner.
+    Both,
+}

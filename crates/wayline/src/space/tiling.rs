@@ -1,0 +1,73 @@
+use glam::{IVec2, UVec2};
+
+/// How a grid's cells fit together.
+///
+/// Every tiling has two straight *axes*, along which all steps look alike. On a square grid they are x and y.
+/// Hexagons always have six neighbours, whatever the grid's [`Moves`](crate::Moves).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Tiling {
+    /// Squares, which includes diamond isometric maps.
+    #[default]
+    Square,
+    /// Squares sheared so that (x + 1, y) is a diagonal neighbour: staggered isometric maps.
+    Staggered,
+    /// Hexagons in axial coordinates: (x + 1, y − 1) is a neighbour.
+    HexAxial,
+    /// Hexagons in rows, with odd rows half a cell toward +x.
+    HexRowOdd,
+    /// Hexagons in rows, with even rows half a cell toward +x.
+    HexRowEven,
+    /// Hexagons in columns, with odd columns half a cell toward +y.
+    HexColumnOdd,
+    /// Hexagons in columns, with even columns half a cell toward +y.
+    HexColumnEven,
+}
+
+impl Tiling {
+    /// Whether the cells are hexagons.
+    #[inline]
+    pub fn is_hex(self) -> bool {
+        !matches!(self, Self::Square | Self::Staggered)
+    }
+
+    /// A cell's place along the tiling's axes.
+    #[inline]
+    pub fn to_axes(self, cell: UVec2) -> IVec2 {
+        cell.as_ivec2().wrapping_sub(self.shear(cell.as_ivec2()))
+    }
+
+    /// The cell at a place along the axes. It may lie off the grid.
+    #[inline]
+    pub fn from_axes(self, axes: IVec2) -> IVec2 {
+        axes.wrapping_add(self.shear(axes))
+    }
+
+    /// Depends only on the coordinate that it leaves alone, so it serves both ways.
+    #[inline]
+    fn shear(self, at: IVec2) -> IVec2 {
+        match self {
+            Self::Square | Self::HexAxial => IVec2::ZERO,
+            Self::Staggered => IVec2::new(0, at.x.wrapping_neg()),
+            Self::HexRowOdd => IVec2::new(at.y >> 1, 0),
+            Self::HexRowEven => IVec2::new(at.y - (at.y >> 1), 0),
+            Self::HexColumnOdd => IVec2::new(0, at.x >> 1),
+            Self::HexColumnEven => IVec2::new(0, at.x - (at.x >> 1)),
+        }
+    }
+
+    /// The square of the straight distance that an offset along the axes spans, in cells.
+    pub(crate) fn span_squared(self, offset: IVec2) -> i64 {
+        let offset = offset.as_i64vec2();
+        offset.length_squared() + if self.is_hex() { offset.x * offset.y } else { 0 }
+    }
+
+    /// A lower bound on `span_squared` for cells whose own coordinates differ by at least `offset`.
+    pub(crate) fn least_span_squared(self, offset: IVec2) -> i64 {
+        let squared = offset.as_i64vec2().length_squared();
+        // No shear shortens a distance to less than half.
+        if self == Self::Square { squared } else { squared / 4 }
+    }
+}

@@ -1,0 +1,268 @@
+//! Which cells can reach each other.
+//!
+//! Invariant: two open cells have the same [`Region`] exactly when a route joins them.
+//!
+//! Each small square *leaf* labels its own connected parts. Above the leaves, each block of a quadtree lists the
+//! parts that meet across the seams between its four quarters. So an edit floods one leaf and reads at most one
+//! seam a level, even when it cuts the map in half.
+
+use crate::{
+    Work,
+    space::{Cell, Ground},
+};
+use glam::{IVec2, UVec2};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+const LEAF_BITS: u32 = 4;
+const LEAF: u32 = 1 << LEAF_BITS;
+/// The most that one step changes a coordinate, on any tiling.
+const REACH: u32 = 2;
+const WALL: u8 = 0;
+
+/// A connected set of cells. Valid until the next edit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Region(u32);
+
+/// Sorted pairs of a part and the part that it becomes within a block.
+type Merges = Box<[(Region, Region)]>;
+
+#[derive(Clone)]
+pub(crate) struct Regions {
+    /// Each cell's part within its leaf.
+    labels: Vec<u8>,
+    /// The blocks of each level, row by row. Those of level 0 hold four leaves.
+    levels: Vec<Vec<Merges>>,
+}
+
+/// A square of `1 << bits` cells a side.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Block {
+    corner: Cell,
+    bits: u32,
+}
+
+impl Block {
+    fn around(cell: Cell, bits: u32) -> Self {
+        Self { corner: Cell::new(cell.x() >> bits << bits, cell.y() >> bits << bits), bits }
+    }
+
+    fn all(size: UVec2, bits: u32) -> impl Iterator<Item = Self> {
+        Cell::rectangle(UVec2::ZERO, ((size - 1) >> bits) + 1).map(move |at| Self { corner: Cell(at.0 << bits), bits })
+    }
+
+    fn has(self, cell: Cell) -> bool {
+        Self::around(cell, self.bits) == self
+    }
+
+    fn end(self, size: UVec2) -> UVec2 {
+        (self.corner.xy() + (1 << self.bits)).min(size)
+    }
+
+    fn middle(self) -> UVec2 {
+        self.corner.xy() + (1 << (self.bits - 1))
+    }
+
+    fn index(self, size: UVec2) -> usize {
+        ((self.corner.y() >> self.bits) * (((size.x - 1) >> self.bits) + 1) + (self.corner.x() >> self.bits)) as usize
+    }
+
+    fn level(self) -> usize {
+        (self.bits - LEAF_BITS - 1) as usize
+    }
+
+    fn seam_is_near(self, cell: Cell) -> bool {
+        let middle = self.middle();
+        cell.x().abs_diff(middle.x) <= REACH || cell.y().abs_diff(middle.y) <= REACH
+    }
+}
+
+impl Regions {
+    pub(crate) fn new(ground: &Ground) -> Self {
+        let size = ground.lattice.size;
+        let mut regions = Self { labels: vec![WALL; ground.lattice.area()], levels: Vec::new() };
+        Block::all(size, LEAF_BITS).for_each(|leaf| _ = regions.label(ground, leaf));
+        for bits in LEAF_BITS + 1..=size.max_element().next_power_of_two().ilog2() {
+            let level = Block::all(size, bits).map(|block| regions.merges(ground, block)).collect();
+            regions.levels.push(level);
+        }
+        regions
+    }
+
+    /// `None` for a wall.
+    pub(crate) fn of(&self, ground: &Ground, cell: Cell) -> Option<Region> {
+        ground.is_open(cell).then(|| self.lift(ground, cell, self.levels.len()))
+    }
+
+    /// Catches up with cells that became walls or ceased to be.
+    pub(crate) fn update(&mut self, ground: &Ground, edited: &[Cell]) {
+        let blocks = |cells: &mut dyn Iterator<Item = Cell>, bits| {
+            let mut blocks: SmallVec<[Block; 4]> = cells.map(|cell| Block::around(cell, bits)).collect();
+            blocks.sort_unstable();
+            blocks.dedup();
+            blocks
+        };
+        let mut renamed = blocks(&mut edited.iter().copied(), LEAF_BITS);
+        renamed.retain(|leaf| self.label(ground, *leaf));
+        for bits in (LEAF_BITS + 1..).take(self.levels.len()) {
+            let on_seams = edited.iter().copied().filter(|&cell| Block::around(cell, bits).seam_is_near(cell));
+            for block in blocks(&mut renamed.iter().map(|block| block.corner).chain(on_seams), bits) {
+                let merges = self.merges(ground, block);
+                let stored = &mut self.levels[block.level()][block.index(ground.lattice.size)];
+                if *stored != merges {
+                    *stored = merges;
+                    renamed.push(block);
+                }
+            }
+        }
+    }
+
+    /// Floods a leaf. Returns whether a cell that stayed open has a new label.
+    fn label(&mut self, ground: &Ground, leaf: Block) -> bool {
+        let (lattice, dirs) = (&ground.lattice, ground.lattice.connecting_dirs());
+        let slot = |cell: Cell| (cell.y() % LEAF * LEAF + cell.x() % LEAF) as usize;
+        let cells = Cell::rectangle(leaf.corner.xy(), leaf.end(lattice.size));
+        let (mut labels, mut last) = ([WALL; (LEAF * LEAF) as usize], WALL);
+        let mut stack = SmallVec::<[Cell; (LEAF * LEAF) as usize]>::new();
+        let mut renamed = false;
+        cells.for_each(|seed| {
+            if labels[slot(seed)] == WALL && ground.is_open(seed) {
+                last += 1;
+                labels[slot(seed)] = last;
+                stack.push(seed);
+                while let Some(cell) = stack.pop() {
+                    for next in ground.exits(cell).and(dirs).map(|dir| lattice.step(cell, dir)) {
+                        if leaf.has(next) && labels[slot(next)] == WALL {
+                            labels[slot(next)] = last;
+                            stack.push(next);
+                        }
+                    }
+                }
+            }
+            let (old, new) = (&mut self.labels[lattice.index(seed)], labels[slot(seed)]);
+            renamed |= *old != new && *old != WALL && new != WALL;
+            *old = new;
+        });
+        renamed
+    }
+
+    fn part(&self, ground: &Ground, cell: Cell) -> Region {
+        let leaf = Block::around(cell, LEAF_BITS).index(ground.lattice.size) as u32;
+        Region(leaf << 8 | u32::from(self.labels[ground.lattice.index(cell)]))
+    }
+
+    /// A cell's part after the merges of the lowest `levels` levels.
+    fn lift(&self, ground: &Ground, cell: Cell, levels: usize) -> Region {
+        self.levels[..levels].iter().zip(LEAF_BITS + 1..).fold(self.part(ground, cell), |part, (level, bits)| {
+            let merges = &level[Block::around(cell, bits).index(ground.lattice.size)];
+            merges.binary_search_by_key(&part, |merge| merge.0).map_or(part, |at| merges[at].1)
+        })
+    }
+
+    fn merges(&self, ground: &Ground, block: Block) -> Merges {
+        let lattice = &ground.lattice;
+        let (min, middle, end) = (block.corner.xy(), block.middle(), block.end(lattice.size));
+        let below = Cell::rectangle(min.with_y(middle.y - REACH), end.with_y(middle.y).min(end));
+        let left = Cell::rectangle(min.with_x(middle.x - REACH), end.with_x(middle.x).min(end));
+        let (mut parents, mut last) = (FxHashMap::default(), None);
+        below.chain(left).for_each(|cell| {
+            for next in ground.exits(cell).and(lattice.connecting_dirs()).map(|dir| lattice.step(cell, dir)) {
+                if Block::around(cell, block.bits - 1).has(next) || !block.has(next) {
+                    continue;
+                }
+                let pair = Some([cell, next].map(|cell| self.part(ground, cell)));
+                if std::mem::replace(&mut last, pair) != pair {
+                    let [a, b] = [cell, next].map(|cell| root(&mut parents, self.lift(ground, cell, block.level())));
+                    if a != b {
+                        parents.insert(a.max(b), a.min(b));
+                    }
+                }
+            }
+        });
+        let mut parts: Vec<Region> = parents.keys().copied().collect();
+        parts.sort_unstable();
+        parts.into_iter().map(|part| (part, root(&mut parents, part))).collect()
+    }
+
+    /// The cells of `region` at the least straight distance from `target`.
+    pub(crate) fn closest(
+        &self,
+        ground: &Ground,
+        region: Region,
+        target: UVec2,
+        budget: &mut Work,
+    ) -> SmallVec<[Cell; 4]> {
+        let (lattice, tiling) = (&ground.lattice, ground.lattice.tiling);
+        // Far beyond any grid, so the direction survives and nothing overflows.
+        let target = target.min(UVec2::splat(1 << 20));
+        let aim = tiling.to_axes(target);
+        let gap = |block: Block| {
+            let nearest = target.clamp(block.corner.xy(), block.end(lattice.size) - 1);
+            tiling.least_span_squared(nearest.as_ivec2() - target.as_ivec2())
+        };
+        let (mut best, mut closest) = (i64::MAX, SmallVec::new());
+        let top = Block::around(Cell::new(0, 0), LEAF_BITS + self.levels.len() as u32);
+        // Each block comes with the parts in it that belong to the region, so that others are never entered.
+        let mut stack = vec![(top, vec![region])];
+        while let Some((block, mut parts)) = stack.pop() {
+            if gap(block) > best {
+                continue;
+            }
+            budget.spend(Work(32));
+            if block.bits == LEAF_BITS {
+                for cell in Cell::rectangle(block.corner.xy(), block.end(lattice.size)) {
+                    let span = tiling.span_squared(lattice.axes(cell) - aim);
+                    if span <= best && parts.binary_search(&self.part(ground, cell)).is_ok() {
+                        if std::mem::replace(&mut best, span) > span {
+                            closest.clear();
+                        }
+                        closest.push(cell);
+                    }
+                }
+                continue;
+            }
+            let merges = &self.levels[block.level()][block.index(lattice.size)];
+            let joined: Vec<Region> =
+                merges.iter().filter(|merge| parts.binary_search(&merge.1).is_ok()).map(|merge| merge.0).collect();
+            parts.extend(joined);
+            parts.sort_unstable();
+            let first = stack.len();
+            for offset in [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE] {
+                let Some(corner) = lattice.cell(block.corner.xy() + (offset.as_uvec2() << (block.bits - 1))) else {
+                    continue;
+                };
+                let quarter = Block::around(corner, block.bits - 1);
+                let own: Vec<Region> =
+                    parts.iter().copied().filter(|part| quarter.has(part.leaf(lattice.size))).collect();
+                if !own.is_empty() {
+                    stack.push((quarter, own));
+                }
+            }
+            stack[first..].sort_by_key(|(quarter, _)| std::cmp::Reverse(gap(*quarter)));
+        }
+        closest
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let blocks = self.levels.iter().flatten();
+        self.labels.len() + blocks.map(|merges| size_of::<Merges>() + size_of_val(&**merges)).sum::<usize>()
+    }
+}
+
+impl Region {
+    /// The corner of the leaf that named this part.
+    fn leaf(self, size: UVec2) -> Cell {
+        let (leaf, across) = (self.0 >> 8, size.x.div_ceil(LEAF));
+        Cell::new(leaf % across * LEAF, leaf / across * LEAF)
+    }
+}
+
+/// Union-find with path halving.
+fn root(parents: &mut FxHashMap<Region, Region>, mut part: Region) -> Region {
+    while let Some(&parent) = parents.get(&part) {
+        let Some(&grandparent) = parents.get(&parent) else { return parent };
+        parents.insert(part, grandparent);
+        part = grandparent;
+    }
+    part
+}

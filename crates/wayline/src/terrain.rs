@@ -1,0 +1,65 @@
+//! What a cell is made of.
+
+/// A game's own name for a sort of ground, such as water or lava. It never changes a cost by itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct TerrainKind(pub u8);
+
+impl TerrainKind {
+    /// The kind of terrain that was given none.
+    pub const PLAIN: Self = Self(0);
+    /// The kind that the map readers give to swamp.
+    pub const SWAMP: Self = Self(254);
+    /// The kind that the map readers give to water.
+    pub const WATER: Self = Self(255);
+}
+
+/// A cell's ground: a wall or a weight, and a [`TerrainKind`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Terrain {
+    /// Zero for a wall.
+    weight: u8,
+    kind: TerrainKind,
+}
+
+impl Terrain {
+    /// Ground of weight 1.
+    pub const OPEN: Self = Self::weighted(1);
+    /// A cell that cannot be entered.
+    pub const WALL: Self = Self { weight: 0, kind: TerrainKind::PLAIN };
+
+    /// Ground that costs `weight` times as much as [`Terrain::OPEN`] to enter, and is that much slower. 0 counts as 1.
+    pub const fn weighted(weight: u8) -> Self {
+        Self { weight: if weight == 0 { 1 } else { weight }, kind: TerrainKind::PLAIN }
+    }
+
+    /// The same ground, of another kind.
+    #[must_use]
+    pub const fn with_kind(self, kind: TerrainKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// The weight, or `None` for a wall.
+    pub const fn weight(self) -> Option<u8> {
+        if self.is_wall() { None } else { Some(self.weight) }
+    }
+
+    /// The game's name for this sort of ground.
+    pub const fn kind(self) -> TerrainKind {
+        self.kind
+    }
+
+    /// Whether the cell cannot be entered.
+    pub const fn is_wall(self) -> bool {
+        self.weight == 0
+    }
+}
+
+impl Default for Terrain {
+    fn default() -> Self {
+        Self::OPEN
+    }
+}
