@@ -17,6 +17,7 @@
 //! Bevy games use the `bevy_wayline` plugin, which is built on this crate.
 
 mod best_first;
+pub mod crowd;
 mod error;
 mod formats;
 pub mod graph;
@@ -30,9 +31,9 @@ mod work;
 pub use best_first::{TraceAction, TraceStep};
 pub use error::{GridError, MAX_SIDE, PathError};
 pub use formats::{ParseCause, ParseError, Trip};
-pub use glam::{IVec2, UVec2};
+pub use glam::{IVec2, UVec2, Vec2};
 pub use grid::{Grid, Revision, Tables};
-pub use search::{Algorithm, PathQuery, Pathfinder, Reach, Route, SearchStats};
+pub use search::{Algorithm, FlowField, PathQuery, Pathfinder, Reach, Route, SearchStats};
 pub use space::{Corners, Moves, Tiling};
 pub use terrain::{Terrain, TerrainKind};
 pub use work::Work;

@@ -12,20 +12,20 @@ use crate::{
 use smallvec::{SmallVec, smallvec};
 
 /// Sorted, and never empty.
-pub(super) type Goals = SmallVec<[Cell; 4]>;
+pub(crate) type Goals = SmallVec<[Cell; 4]>;
 
 #[derive(Clone)]
-pub(super) struct Ends {
+pub(crate) struct Ends {
     /// The walls walked through before `start`.
     pub(super) way_out: Vec<Cell>,
     pub(super) start: Cell,
     /// All in the start's region.
-    pub(super) goals: Goals,
-    pub(super) reach: Reach,
+    pub(crate) goals: Goals,
+    pub(crate) reach: Reach,
 }
 
 impl Ends {
-    pub(super) fn resolve(view: &View, query: &PathQuery, budget: &mut Work) -> Result<Self, PathError> {
+    pub(crate) fn resolve(view: &View, query: &PathQuery, budget: &mut Work) -> Result<Self, PathError> {
         let ground = &view.ground;
         let mut start = ground.lattice.cell(query.start).ok_or(PathError::StartOutside)?;
         let goal = ground.lattice.cell(query.goal).ok_or(PathError::GoalOutside).and_then(|goal| {

@@ -6,6 +6,7 @@ mod ends;
 mod estimate;
 mod explorer;
 mod finder;
+mod flow;
 mod job;
 mod jumping;
 mod query;
@@ -15,6 +16,9 @@ mod stepping;
 mod straighten;
 
 pub use algorithm::Algorithm;
+pub(crate) use ends::Ends;
 pub use finder::{Pathfinder, SearchStats};
+pub(crate) use flow::Flood;
+pub use flow::FlowField;
 pub use query::PathQuery;
 pub use route::{Reach, Route};

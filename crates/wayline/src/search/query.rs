@@ -7,12 +7,12 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct PathQuery {
-    pub(super) start: UVec2,
-    pub(super) goal: UVec2,
+    pub(crate) start: UVec2,
+    pub(crate) goal: UVec2,
     pub(super) out_of_reach: OutOfReach,
     pub(super) walled_in: WalledIn,
-    pub(super) algorithm: Algorithm,
-    pub(super) avoided: Option<Arc<CellSet>>,
+    pub(crate) algorithm: Algorithm,
+    pub(crate) avoided: Option<Arc<CellSet>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,7 +72,20 @@ impl PathQuery {
         self.start
     }
 
-    pub(super) fn avoids(&self, cell: Cell) -> bool {
+    /// Whether only the goal itself will do.
+    pub(crate) fn exactly(self) -> Self {
+        Self { out_of_reach: OutOfReach::Fail, ..self }
+    }
+
+    pub(crate) fn also_avoiding(mut self, cells: &Arc<CellSet>) -> Self {
+        match &mut self.avoided {
+            Some(avoided) => Arc::make_mut(avoided).extend(cells.iter()),
+            none => *none = Some(cells.clone()),
+        }
+        self
+    }
+
+    pub(crate) fn avoids(&self, cell: Cell) -> bool {
         self.avoided.as_ref().is_some_and(|avoided| avoided.contains(&cell))
     }
 }

@@ -49,14 +49,25 @@ impl CellRecords {
         self.lent as u32
     }
 
+    /// A cell's tile, and its place in that tile's page.
+    #[inline(always)]
+    fn locate(&self, cell: Cell) -> (u32, u32) {
+        (cell.y() / TILE * self.across + cell.x() / TILE, cell.y() % TILE * TILE + cell.x() % TILE)
+    }
+
+    #[inline]
+    pub(super) fn if_closed(&self, cell: Cell) -> Option<&Record<Cost>> {
+        let (tile, slot) = self.locate(cell);
+        let page = &self.pages[self.directory[tile as usize].checked_sub(1)? as usize];
+        Some(&page.records[slot as usize])
+            .filter(|record| page.in_use >> slot & 1 == 1 && record.state == State::Closed)
+    }
+
     /// Every closed cell with its cost.
     pub(super) fn closed(&self) -> impl Iterator<Item = (Cell, Cost)> {
         self.pages[..self.lent].iter().flat_map(move |page| {
             let corner = UVec2::new(page.tile % self.across, page.tile / self.across) * TILE;
-            let cells = Cell::rectangle(corner, corner + TILE).zip(&page.records).enumerate();
-            cells
-                .filter(|(slot, (_, record))| page.in_use >> slot & 1 == 1 && record.state == State::Closed)
-                .map(|(_, (cell, record))| (cell, record.g))
+            Cell::rectangle(corner, corner + TILE).filter_map(|cell| Some((cell, self.if_closed(cell)?.g)))
         })
     }
 }
@@ -64,8 +75,7 @@ impl CellRecords {
 impl Records<Cost> for CellRecords {
     #[inline(always)]
     fn get(&mut self, node: u32) -> &mut Record<Cost> {
-        let (x, y) = (Cell(node).x(), Cell(node).y());
-        let (tile, slot) = (y / TILE * self.across + x / TILE, y % TILE * TILE + x % TILE);
+        let (tile, slot) = self.locate(Cell(node));
         let number = match self.directory[tile as usize] {
             0 => self.lend(tile),
             number => number,

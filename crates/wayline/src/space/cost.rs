@@ -10,7 +10,11 @@ impl Cost {
     pub(crate) const STRAIGHT: Self = Self(408);
     /// 577/408 is within two millionths of √2.
     pub(crate) const DIAGONAL: Self = Self(577);
-    pub(crate) const MAX: Self = Self(u64::MAX);
+
+    /// So many eighths of a step over open ground.
+    pub(crate) const fn eighths(count: u64) -> Self {
+        Self(Self::STRAIGHT.0 / 8 * count)
+    }
 
     /// In steps over open ground.
     pub(crate) fn steps(self) -> f64 {

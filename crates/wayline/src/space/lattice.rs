@@ -90,6 +90,13 @@ impl Lattice {
         Dir::along(self.axes(to) - self.axes(from))
     }
 
+    /// Positive for directions less than a right angle apart, and negative for those more.
+    #[inline]
+    pub(crate) fn alignment(&self, a: Dir, b: Dir) -> i32 {
+        let (a, b) = (a.offset(), b.offset());
+        2 * a.dot(b) + if self.tiling.is_hex() { a.x * b.y + a.y * b.x } else { 0 }
+    }
+
     /// The directions that cross a cell's sides.
     pub(crate) fn sides(&self) -> Dirs {
         if self.tiling.is_hex() { Dirs::SIX } else { Dirs::FOUR }

@@ -1,4 +1,4 @@
-use glam::{IVec2, UVec2};
+use glam::{IVec2, UVec2, Vec2, Vec3};
 
 /// How a grid's cells fit together.
 ///
@@ -43,6 +43,26 @@ impl Tiling {
     #[inline]
     pub fn from_axes(self, axes: IVec2) -> IVec2 {
         axes.wrapping_add(self.shear(axes))
+    }
+
+    /// The place along the axes of the cell that holds a point.
+    pub fn nearest_axes(self, point: Vec2) -> IVec2 {
+        // Far enough off any grid, and near enough for sums not to overflow.
+        let point = point.clamp(Vec2::splat(-1e8), Vec2::splat(1e8));
+        if !self.is_hex() {
+            return (point + 0.5).floor().as_ivec2();
+        }
+        // The three cube coordinates sum to zero, so the one that rounds worst follows from the others.
+        let cube = point.extend(-point.x - point.y);
+        let mut rounded: Vec3 = cube.round();
+        let (worst, excess) = ((rounded - cube).abs().max_position(), rounded.element_sum());
+        rounded[worst] -= excess;
+        rounded.truncate().as_ivec2()
+    }
+
+    /// The straight distance that an offset along the axes spans, in cells.
+    pub(crate) fn span(self, offset: Vec2) -> f32 {
+        (offset.length_squared() + if self.is_hex() { offset.x * offset.y } else { 0.0 }).sqrt()
     }
 
     /// Depends only on the coordinate that it leaves alone, so it serves both ways.

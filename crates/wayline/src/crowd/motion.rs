@@ -1,0 +1,233 @@
+//! Moves walkers along the steps that they have begun.
+//!
+//! Invariant: a solid walker that enters a cell is never further through its step than the one that leaves the cell,
+//! and does not start until the other has gone if their steps meet at less than a right angle. Steps that share no
+//! cell do not cross. So centres stay 1/√2 of a cell apart.
+
+use super::{
+    Crowd, Notice,
+    roster::Slot,
+    walker::{Course, Motion, Seat, Sense, Step},
+};
+use crate::space::{Cell, Dir, Ground};
+
+/// After so many rounds of one tick only walkers that gain ground go on, so that jostling at any speed ends.
+const JOSTLING_ROUNDS: u64 = 64;
+
+/// What a round did with a walker.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Moved {
+    No,
+    Partway,
+    ToCentre,
+}
+
+impl Crowd {
+    /// Moves each walker as far as its speed and the others allow, but not past the next cell's centre.
+    pub fn advance(&mut self) {
+        self.clock.round += 1;
+        self.moved.clear();
+        let (round, mut queue, mut any_stopped) = (self.clock.round, Vec::new(), false);
+        let mut running = std::mem::take(&mut self.running);
+        for &first in &running {
+            // Those in front go first.
+            let mut next = Some(first);
+            while let Some(slot) = next.filter(|&slot| self.walkers[slot].advanced_in != round) {
+                self.walkers[slot].advanced_in = round;
+                queue.push(slot);
+                next = self.walker_in_front(slot);
+            }
+            while let Some(slot) = queue.pop() {
+                let moved = self.move_walker(slot);
+                any_stopped |= moved == Moved::ToCentre;
+                if moved != Moved::No {
+                    self.moved.push(slot);
+                }
+            }
+        }
+        // A walker that stood still gets a second chance, since the one that it waits for may just have stopped.
+        let rounds = round - self.clock.first_round;
+        if rounds > 1 {
+            running.iter().for_each(|&slot| self.walkers[slot].leave_round());
+            running.clone_from(&self.moved);
+        }
+        running.retain(|&slot| {
+            let walker = &mut self.walkers[slot];
+            let is_jostling = rounds > JOSTLING_ROUNDS && walker.seat == Seat::Taken && !walker.is_gaining();
+            let has_more = walker.allowance > 0 && (walker.wants_to_walk() || walker.is_under_way());
+            let goes_on = any_stopped && has_more && !is_jostling;
+            if goes_on {
+                _ = walker.join_round()
+            } else {
+                walker.leave_round()
+            }
+            goes_on
+        });
+        running.append(&mut self.running);
+        self.running = running;
+    }
+
+    /// The walker whose step limits this one's.
+    #[inline]
+    fn walker_in_front(&self, slot: Slot) -> Option<Slot> {
+        let walker = &self.walkers[slot];
+        let step = walker.step().filter(|_| walker.seat == Seat::Taken)?;
+        match step.sense {
+            Sense::Forward => self.floor.leaver(step.to),
+            Sense::Back => self.floor.claimant(step.from).filter(|&follower| follower != slot),
+        }
+    }
+
+    #[inline]
+    fn move_walker(&mut self, slot: Slot) -> Moved {
+        let Some(&step) = self.walkers[slot].step() else { return self.glide(slot) };
+        let front = self.walker_in_front(slot).map(|front| &self.walkers[front]);
+        if step.sense == Sense::Forward && front.is_some_and(|front| front.traits.is_frozen()) {
+            self.scratch.stranded.push(slot);
+        }
+        let limit = match (step.sense, front.and_then(|front| front.step())) {
+            (Sense::Forward, None) => step.length(),
+            (Sense::Forward, Some(front)) if self.lattice.alignment(step.dir, front.dir) < 0 => step.done,
+            (Sense::Forward, Some(front)) => (front.done * step.cost.0 / front.cost.0).max(step.done),
+            (Sense::Back, None) => 0,
+            // One more than level, so that the follower is always back first.
+            (Sense::Back, Some(front)) => (front.done * step.cost.0 / front.cost.0 + 1).min(step.done),
+        };
+        let is_clear = front.is_none();
+        let walker = &mut self.walkers[slot];
+        let travel = limit.abs_diff(step.done).min(walker.allowance);
+        let (done, end) = match step.sense {
+            Sense::Forward => (step.done + travel, step.length()),
+            Sense::Back => (step.done - travel, 0),
+        };
+        walker.allowance -= travel;
+        if done == end && is_clear {
+            self.finish_step(slot, step);
+            return Moved::ToCentre;
+        }
+        walker.motion = Motion::Stepping(Step { done, ..step });
+        if travel == 0 {
+            return Moved::No;
+        }
+        if walker.seat == Seat::Taken && walker.is_gaining() {
+            walker.progress.gained_at = self.clock.now;
+        }
+        Moved::Partway
+    }
+
+    fn finish_step(&mut self, slot: Slot, step: Step) {
+        if self.walkers[slot].seat == Seat::Taken {
+            self.floor.set_leaver(step.from, None);
+            if step.sense == Sense::Back {
+                self.release(slot, step.to);
+            }
+        }
+        let walker = &mut self.walkers[slot];
+        walker.motion = Motion::Standing;
+        if walker.is_gaining() {
+            walker.progress.gained_at = self.clock.now;
+        }
+        if step.sense == Sense::Forward {
+            self.notify(slot, Notice::Entered(step.to.xy()));
+        }
+        self.arrive_if_there(slot);
+    }
+
+    fn glide(&mut self, slot: Slot) -> Moved {
+        let walker = &mut self.walkers[slot];
+        let may_move = walker.is_under_way() && walker.allowance > 0;
+        let (Motion::Gliding(glide), true) = (&mut walker.motion, may_move) else { return Moved::No };
+        let (to, length) = glide.leg(&self.lattice);
+        let travel = (length - glide.done).min(walker.allowance);
+        walker.allowance -= travel;
+        walker.progress.gained_at = self.clock.now;
+        glide.done += travel;
+        if glide.done < length {
+            return Moved::Partway;
+        }
+        glide.way.pop();
+        // A glide that has begun stays under way.
+        (glide.from, glide.done) = (to, 1);
+        if glide.way.is_empty() {
+            walker.motion = Motion::Standing;
+            self.arrive_if_there(slot);
+        }
+        Moved::ToCentre
+    }
+
+    /// Sets a standing walker off. If it is solid, the cell ahead must have no claimant.
+    pub(super) fn begin_step(&mut self, ground: &Ground, slot: Slot, dir: Dir) {
+        let walker = &mut self.walkers[slot];
+        let (from, to) = (walker.cell, self.lattice.step(walker.cell, dir));
+        let cost = ground.step_cost(dir, to);
+        walker.motion = Motion::Stepping(Step { from, to, dir, sense: Sense::Forward, cost, done: 0 });
+        (walker.wait, walker.waits) = (None, 0);
+        self.note_step(ground, slot, dir);
+        if self.walkers[slot].seat == Seat::Taken {
+            self.floor.set_claimant(from, None);
+            self.floor.set_leaver(from, Some(slot));
+            self.floor.set_claimant(to, Some(slot));
+            self.wake(slot);
+        }
+    }
+
+    /// Moves a walker's cell one step on, and everything that is reckoned from it.
+    fn note_step(&mut self, ground: &Ground, slot: Slot, dir: Dir) {
+        let walker = &mut self.walkers[slot];
+        let (before, is_chosen) =
+            (walker.guide.cost, walker.next_step(&self.lattice).is_some_and(|next| next.0 == dir));
+        if walker.guide.is_empty() && walker.order.is_none() {
+            walker.progress.leave_home(&self.clock);
+        }
+        walker.cell = walker.guide.follow(ground, walker.cell, dir);
+        walker.heading = Some(dir);
+        walker.progress.note_step(before, walker.guide.cost);
+        if let Some(steps) = &mut walker.pushed_since_search {
+            steps.push(dir);
+        }
+        if !is_chosen && walker.course != Course::Unplanned {
+            walker.course = Course::Displaced;
+        }
+    }
+
+    /// Turns back every walker whose step an edit has made illegal.
+    pub(super) fn turn_back_from_walls(&mut self, ground: &Ground) {
+        for at in 0..self.busy.len() {
+            let slot = self.busy[at];
+            if self.walkers[slot].step().is_some_and(|step| !ground.allows(step.from, step.dir)) {
+                self.turn_back(ground, slot);
+            }
+        }
+    }
+
+    /// Reverses a step, and those of the walkers that follow it. Each keeps its claim until it is back.
+    pub(super) fn turn_back(&mut self, ground: &Ground, first: Slot) {
+        let mut next = Some(first);
+        while let Some(slot) = next.take()
+            && let Motion::Stepping(step) = &mut self.walkers[slot].motion
+            && step.sense == Sense::Forward
+        {
+            step.sense = Sense::Back;
+            let step = *step;
+            let walker = &self.walkers[slot];
+            let has_nowhere_to_go = walker.order.is_none() && walker.guide.is_empty();
+            self.note_step(ground, slot, step.dir.opposite());
+            if self.walkers[slot].seat == Seat::Taken {
+                next = self.floor.claimant(step.from);
+                self.floor.set_claimant(step.from, next.or(Some(slot)));
+            }
+            if has_nowhere_to_go {
+                self.rest(slot);
+            }
+        }
+    }
+
+    /// Gives up a claim. A walker that is going back to the cell takes it over.
+    pub(super) fn release(&mut self, slot: Slot, cell: Cell) {
+        if self.floor.claimant(cell) == Some(slot) {
+            let is_going_back =
+                |&leaver: &Slot| self.walkers[leaver].step().is_some_and(|step| step.sense == Sense::Back);
+            self.floor.set_claimant(cell, self.floor.leaver(cell).filter(is_going_back));
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! An order's life: given, routed, and carried out or given up.
+
+use super::{
+    Crowd, Notice, WalkerId,
+    guide::Guide,
+    roster::Slot,
+    walker::{Caution, Course, Order, Walker},
+};
+use crate::{
+    PathError, PathQuery, Reach, Route,
+    space::{Cell, Ground},
+};
+
+impl Walker {
+    pub(super) fn drop_guide(&mut self) {
+        (self.guide, self.course, self.wait) = (Guide::default(), Course::Unplanned, None);
+    }
+
+    pub(super) fn cancel_search(&mut self) {
+        (self.ticket, self.pushed_since_search) = (None, None);
+    }
+}
+
+impl Crowd {
+    /// Gives a walker a new order, in place of any that it has. The route begins where the walker is, whatever the
+    /// query's start, and leads out of a wall if need be.
+    pub fn send(&mut self, walker: WalkerId, query: PathQuery) {
+        if let Some(slot) = self.walkers.find(walker) {
+            self.give_order(slot, query);
+            self.ask_for_route(slot);
+            self.check_speed(slot);
+        }
+    }
+
+    /// Ends a walker's order without a notice. It stops on the next cell's centre.
+    pub fn halt(&mut self, walker: WalkerId) {
+        if let Some(slot) = self.walkers.find(walker).filter(|&slot| self.walkers[slot].order.is_some()) {
+            self.rest(slot);
+        }
+    }
+
+    pub(super) fn give_order(&mut self, slot: Slot, query: PathQuery) {
+        self.set_home(slot, None);
+        let walker = &mut self.walkers[slot];
+        walker.rally = self.lattice.cell(query.goal).unwrap_or(walker.cell);
+        let query = query.leaving_walls();
+        walker.order = Some(Box::new(Order { query, place: None, reach: Reach::Goal, caution: Caution::Trusting }));
+        walker.progress.since = self.clock.tick;
+        walker.drop_guide();
+        walker.cancel_search();
+        self.wake(slot);
+    }
+
+    pub(super) fn check_speed(&mut self, slot: Slot) {
+        let walker = &self.walkers[slot];
+        if walker.order.is_some() && !walker.traits.has_valid_speed() {
+            self.fail(slot, PathError::InvalidSpeed);
+        }
+    }
+
+    /// Forgets all that was reckoned from a walker's old cell.
+    pub(super) fn start_afresh(&mut self, slot: Slot) {
+        let walker = &mut self.walkers[slot];
+        if let Some(order) = &walker.order {
+            let place = order.place.map(|(place, _)| place);
+            walker.drop_guide();
+            self.set_home(slot, place.filter(|&place| !self.is_anothers_home(slot, place)));
+            self.ask_for_route(slot);
+        } else {
+            self.rest(slot);
+        }
+        self.wake(slot);
+    }
+
+    /// Makes a walker's cell its home, and ends its order.
+    pub(super) fn rest(&mut self, slot: Slot) {
+        let walker = &mut self.walkers[slot];
+        walker.drop_guide();
+        walker.cancel_search();
+        (walker.order, walker.course, walker.rally) = (None, Course::AsPlanned, walker.cell);
+        walker.progress.restart(walker.guide.cost, &self.clock);
+        let cell = walker.cell;
+        self.set_home(slot, Some(cell));
+    }
+
+    pub(super) fn fail(&mut self, slot: Slot, error: PathError) {
+        if self.walkers[slot].order.is_some() {
+            self.notify(slot, Notice::Failed(error));
+        }
+        self.rest(slot);
+    }
+
+    pub(super) fn arrive_if_there(&mut self, slot: Slot) {
+        let walker = &self.walkers[slot];
+        let (cell, rally) = (walker.cell, walker.rally);
+        if !walker.guide.is_empty() || !walker.is_standing() || walker.course == Course::Unplanned {
+            return;
+        }
+        let Some(order) = &walker.order else { return self.walkers[slot].cancel_search() };
+        if self.is_anothers_home(slot, cell) {
+            return self.scratch.homeless.push(slot);
+        }
+        self.notify(slot, Notice::Arrived(cell.xy(), order.reach));
+        self.rest(slot);
+        self.walkers[slot].rally = rally;
+    }
+
+    /// What to search for, for a walker that has asked.
+    pub(super) fn query_of(&self, slot: Slot) -> PathQuery {
+        let walker = &self.walkers[slot];
+        let start = walker.cell.xy();
+        let Some(order) = &walker.order else {
+            return PathQuery::new(start, walker.home.unwrap_or(walker.cell).xy());
+        };
+        let mut query = order.query.clone();
+        query.start = start;
+        if let Some((place, _)) = order.place {
+            query.goal = place.xy();
+        }
+        match self.planning.unyielding(walker.traits.team).filter(|_| order.caution == Caution::Wary) {
+            // The end is known by now, and falling short of it would turn a wait into an arrival.
+            Some(cells) => {
+                query.goal = walker.guide.end().map_or(query.goal, Cell::xy);
+                query.also_avoiding(cells).exactly()
+            }
+            None => query,
+        }
+    }
+
+    /// Takes the answer to a walker's search.
+    pub(super) fn answer(&mut self, ground: &Ground, slot: Slot, answer: Result<Route, PathError>) {
+        let walker = &mut self.walkers[slot];
+        let pushed = walker.pushed_since_search.take();
+        walker.ticket = None;
+        let route = match (answer, &mut walker.order) {
+            (Ok(route), _) => route,
+            // Those in the way may yet move. If walls are in the way too, a plain search will say so.
+            (Err(_), Some(order)) if order.caution == Caution::Wary => {
+                order.caution = Caution::Trusting;
+                let is_walkable = walker.wants_to_walk() && ground.walk(walker.cell, walker.guide.turns()).is_some();
+                return if is_walkable { () } else { self.ask_for_route(slot) };
+            }
+            // The place was the crowd's choice, so losing it is no reason to fail.
+            (Err(_), Some(order)) if order.place.is_some() => {
+                order.place = None;
+                walker.drop_guide();
+                self.set_home(slot, None);
+                return self.ask_for_route(slot);
+            }
+            (Err(error), _) => return self.fail(slot, error),
+        };
+        let mut guide = Guide::along(&route);
+        let start = Cell::new(route.start().x, route.start().y);
+        pushed.iter().flatten().fold(start, |at, &dir| guide.follow(ground, at, dir));
+        if walker.course == Course::Unplanned {
+            walker.progress.restart(guide.cost, &self.clock);
+        } else {
+            walker.progress.note_new_route(walker.guide.cost, guide.cost);
+        }
+        (walker.guide, walker.course, walker.wait, walker.inspected) = (guide, Course::AsPlanned, None, self.revision);
+        if let Some(order) = &mut walker.order {
+            order.reach = match order.place {
+                _ if route.reach == Reach::Short => Reach::Short,
+                Some((_, reach)) => reach,
+                None if route.end() == order.query.goal => Reach::Goal,
+                None => Reach::Short,
+            };
+            let reach = order.reach;
+            let mut route = route;
+            route.reach = reach;
+            self.notify(slot, Notice::Routed(route));
+        }
+        self.wake(slot);
+        self.arrive_if_there(slot);
+    }
+}

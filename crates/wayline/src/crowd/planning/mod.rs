@@ -1,0 +1,128 @@
+//! Shares a tick's budget among the walkers that need routes.
+
+mod formation;
+mod gathering;
+mod lane;
+
+pub use lane::PlanningTask;
+
+use super::{Body, Crowd, Team, roster::Slot, walker::Seat};
+use crate::{Grid, Work, space::CellSet};
+use gathering::Gathering;
+use lane::Lane;
+use rustc_hash::FxHashMap;
+use std::{collections::VecDeque, sync::Arc};
+
+/// A tick's planning, unless the caller says otherwise: about a millisecond and a half of one core.
+pub const PLANNING_BUDGET: Work = Work(50_000);
+/// Fixed, so that results do not depend on the number of threads.
+const LANES: usize = 4;
+/// How many ticks a list of those that will not make way is used for.
+const SIGHTING_TICKS: u64 = 16;
+
+/// What one call of [`Crowd::plan`] did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PlanningStats {
+    /// Routes found or refused.
+    pub searches: usize,
+    /// Searches that are still to be done.
+    pub queued: usize,
+    /// The work spent.
+    pub work: Work,
+}
+
+/// One asking for a route. It is void once its walker holds another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Ticket {
+    slot: Slot,
+    number: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Planning {
+    lanes: Vec<Lane>,
+    gatherings: VecDeque<Gathering>,
+    issued: u64,
+    /// For each team, the cells of those that will not make way for it, and the tick on which they were seen.
+    sightings: FxHashMap<Team, (u64, Arc<CellSet>)>,
+}
+
+impl Planning {
+    pub(super) fn unyielding(&self, team: Team) -> Option<&Arc<CellSet>> {
+        self.sightings.get(&team).map(|(_, cells)| cells)
+    }
+}
+
+impl Crowd {
+    /// Searches for the routes that are needed, oldest first, until the budget is spent. A long search pauses, and
+    /// shares later budgets with newer ones.
+    ///
+    /// `execute` must run every task, in any order and on any threads.
+    pub fn plan(&mut self, grid: &Grid, budget: Work, execute: impl FnOnce(Vec<PlanningTask>)) -> PlanningStats {
+        let mut stats = PlanningStats::default();
+        if !self.is_for(grid) {
+            return stats;
+        }
+        let has_singles = self.planning.lanes.iter().any(|lane| lane.queued() > 0);
+        self.plan_gatherings(grid, Work(if has_singles { budget.0 / 2 } else { budget.0 }.max(1)), &mut stats);
+        let mut lanes = std::mem::take(&mut self.planning.lanes);
+        let busy = lanes.iter().filter(|lane| lane.queued() > 0).count() as u64;
+        if let Some(share) = budget.0.saturating_sub(stats.work.0).checked_div(busy) {
+            let busy = lanes.iter_mut().filter(|lane| lane.queued() > 0);
+            execute(busy.map(|lane| PlanningTask { lane, crowd: self, grid, budget: Work(share.max(1)) }).collect());
+        }
+        self.planning.lanes = lanes;
+        for at in 0..self.planning.lanes.len() {
+            let report = self.planning.lanes[at].take_report();
+            stats.searches += report.answers.len();
+            stats.work.0 += report.work.0;
+            if let Some(ticket) = report.paused.filter(|&ticket| self.is_valid(ticket)) {
+                self.walkers[ticket.slot].pushed_since_search.get_or_insert_default();
+            }
+            for (ticket, answer) in report.answers {
+                self.answer(&grid.view.ground, ticket.slot, answer);
+            }
+        }
+        stats.queued = self.planning.lanes.iter().map(Lane::queued).sum::<usize>()
+            + self.planning.gatherings.iter().map(Gathering::queued).sum::<usize>();
+        stats
+    }
+
+    fn issue_ticket(&mut self, slot: Slot) -> Ticket {
+        self.planning.issued += 1;
+        let ticket = Ticket { slot, number: self.planning.issued };
+        let walker = &mut self.walkers[slot];
+        walker.cancel_search();
+        walker.ticket = Some(ticket);
+        ticket
+    }
+
+    fn is_valid(&self, ticket: Ticket) -> bool {
+        self.walkers[ticket.slot].ticket == Some(ticket)
+    }
+
+    pub(super) fn ask_for_route(&mut self, slot: Slot) {
+        let ticket = self.issue_ticket(slot);
+        self.planning.lanes.resize_with(LANES, Lane::default);
+        self.planning.lanes[ticket.number as usize % LANES].push(ticket);
+    }
+
+    /// Notes where those stand that will not make way for a team, unless that was done a moment ago.
+    pub(super) fn sight_unyielding(&mut self, team: Team) {
+        let (sightings, tick) = (&mut self.planning.sightings, self.clock.tick);
+        if sightings.get(&team).is_some_and(|(seen, _)| seen + SIGHTING_TICKS > tick) {
+            return;
+        }
+        let mut cells = CellSet::default();
+        for walker in self.walkers.iter().filter(|walker| walker.seat == Seat::Taken) {
+            let is_stubborn = walker.traits.body == Body::Firm || walker.traits.team != team;
+            if walker.traits.is_frozen() {
+                cells.extend(walker.step().into_iter().flat_map(|step| [step.from, step.to]).chain([walker.cell]));
+            } else if is_stubborn && walker.is_standing() && (walker.wait.is_some() || !walker.wants_to_walk()) {
+                cells.insert(walker.cell);
+            }
+        }
+        sightings.insert(team, (tick, Arc::new(cells)));
+    }
+}

@@ -1,0 +1,191 @@
+//! Small searches that lead a walker round those near it and back to its guide.
+
+use super::SearchScratch;
+use crate::{
+    Work,
+    best_first::{BestFirst, Rank, Record, Records, Space, State, Stop},
+    crowd::{
+        Crowd,
+        roster::Slot,
+        walker::{Course, Walker},
+    },
+    space::{Cell, Cost, Dir, Ground},
+};
+use glam::IVec2;
+
+/// A detour rejoins the guide this many steps on.
+const LOOKAHEAD: usize = 6;
+/// It stays within this many cells of the walker.
+const RADIUS: i32 = 7;
+const SIDE: u32 = 16;
+/// A search gives up after so many cells, and the walker keeps its guide.
+const EFFORT: Work = Work(96);
+/// A walker that has gone so many steps without gaining stops dodging, and insists on the shortest way.
+const DODGES: u32 = 8;
+/// The widest change of lane that is put off.
+const WIDEST_SHIFT: usize = 6;
+
+/// What it is worth to avoid a cell, by who is on it.
+mod toll {
+    use crate::space::Cost;
+
+    pub(super) const ONCOMING: Cost = Cost::eighths(20);
+    pub(super) const RESTING: Cost = Cost::eighths(20);
+    pub(super) const COMPANION: Cost = Cost::eighths(6);
+    pub(super) const WAITING: Cost = Cost::eighths(10);
+    pub(super) const SLOWER: Cost = Cost::eighths(20);
+    pub(super) const IN_THE_WAY: Cost = Cost::eighths(6);
+    pub(super) const PASSING: Cost = Cost::eighths(1);
+}
+
+/// Records for the cells round a walker, which wrap round so that no two of them share one.
+pub(super) struct Window {
+    records: [Record<Cost>; (SIDE * SIDE) as usize],
+    in_use: [u16; SIDE as usize],
+}
+
+impl Default for Window {
+    fn default() -> Self {
+        Self { records: [Record::default(); _], in_use: [0; _] }
+    }
+}
+
+impl Records<Cost> for Window {
+    #[inline]
+    fn get(&mut self, node: u32) -> &mut Record<Cost> {
+        let (x, y) = (Cell(node).x() % SIDE, (Cell(node).y() % SIDE) as usize);
+        let record = &mut self.records[y * SIDE as usize + x as usize];
+        record.state = if self.in_use[y] >> x & 1 == 1 { record.state } else { State::Unseen };
+        self.in_use[y] |= 1 << x;
+        record
+    }
+}
+
+pub(super) fn is_slower(other: &Walker, walker: &Walker) -> bool {
+    other.traits.speed * 1.1 < walker.traits.speed
+}
+
+struct Surroundings<'a> {
+    crowd: &'a Crowd,
+    ground: &'a Ground,
+    slot: Slot,
+    walker: &'a Walker,
+    target: Cell,
+    /// Tolls are shifted right by this much.
+    discount: u32,
+}
+
+impl Surroundings<'_> {
+    /// `None` where the walker cannot go at all.
+    #[inline]
+    fn toll(&self, from: Cell, dir: Dir, next: Cell) -> Option<Cost> {
+        let (crowd, walker, lattice) = (self.crowd, self.walker, &self.ground.lattice);
+        let is_first = from == walker.cell;
+        let Some(slot) = (if is_first { crowd.blocker(from, dir, next) } else { crowd.floor.claimant(next) }) else {
+            return Some(if is_first && !crowd.is_clear(self.slot, dir, next) { toll::IN_THE_WAY } else { Cost::ZERO });
+        };
+        let other = &crowd.walkers[slot];
+        let heading = other.next_step(lattice).map(|(dir, _)| dir);
+        let is_stopped = heading.is_none() || other.wait.is_some();
+        if other.traits.is_frozen() || (is_stopped && !other.makes_way_for(walker)) {
+            return (next == self.target).then_some(Cost::ZERO);
+        }
+        Some(match heading {
+            None if crowd.are_companions(self.slot, slot) => toll::COMPANION,
+            None => toll::RESTING,
+            Some(heading) if lattice.alignment(heading, dir) < 0 => toll::ONCOMING,
+            Some(_) if is_stopped => toll::WAITING,
+            Some(heading) if heading == dir && is_slower(other, walker) => toll::SLOWER,
+            Some(_) if is_first => toll::IN_THE_WAY,
+            Some(_) => toll::PASSING,
+        })
+    }
+}
+
+impl Space for Surroundings<'_> {
+    type Cost = Cost;
+
+    fn is_goal(&mut self, node: u32) -> bool {
+        node == self.target.0
+    }
+
+    #[inline]
+    fn estimate(&self, node: u32) -> Cost {
+        self.ground.lattice.distance_between(Cell(node), self.target) * self.ground.lightest()
+    }
+
+    #[inline]
+    fn expand(&mut self, node: u32, parent: u32, mut visit: impl FnMut(&Self, u32, Cost)) -> Work {
+        let (ground, cell, origin) = (self.ground, Cell(node), self.walker.cell.xy().as_ivec2());
+        let ahead = if node == parent {
+            self.walker.heading.unwrap_or(Dir::EAST)
+        } else {
+            ground.lattice.heading(Cell(parent), cell)
+        };
+        for dir in ground.exits(cell).ending_with(ahead) {
+            let next = ground.lattice.step(cell, dir);
+            if next.0 != parent
+                && (next.xy().as_ivec2() - origin).abs().cmple(IVec2::splat(RADIUS)).all()
+                && !self.walker.order.as_ref().is_some_and(|order| order.query.avoids(next))
+                && let Some(toll) = self.toll(cell, dir, next)
+            {
+                visit(
+                    self,
+                    next.0,
+                    ground.step_cost(dir, next) + Cost(toll.0 >> self.discount) * ground.weight(cell).into(),
+                );
+            }
+        }
+        Work(1)
+    }
+}
+
+impl Crowd {
+    /// Replaces the start of a walker's guide by the best way there is, given who stands about.
+    pub(super) fn look_for_detour(&mut self, ground: &Ground, slot: Slot, scratch: &mut SearchScratch) {
+        let walker = &self.walkers[slot];
+        let (start, lattice) = (walker.cell, &ground.lattice);
+        let Some((count, (_, target))) = (1..).zip(walker.guide.steps(lattice, start)).take(LOOKAHEAD).last() else {
+            return;
+        };
+        let discount = if walker.progress.fruitless_steps > DODGES { 4 } else { 0 };
+        let space = &mut Surroundings { crowd: self, ground, slot, walker, target, discount };
+        scratch.open.reset(Rank::Total);
+        scratch.window.in_use = [0; _];
+        let (records, open) = (&mut scratch.window, &mut scratch.open);
+        let mut search = BestFirst { space, records, open, tracer: &mut (), improves: State::Open };
+        search.seed(start.0);
+        let stop = search.run(&mut { EFFORT }, &mut 0);
+        let walker = &mut self.walkers[slot];
+        walker.course = Course::Altered;
+        if matches!(stop, Stop::Found(_)) {
+            let (mut at, before) = (target, walker.guide.cost);
+            let backward = std::iter::from_fn(|| {
+                let parent = (at != start).then(|| Cell(scratch.window.get(at.0).parent))?;
+                Some(lattice.heading(parent, std::mem::replace(&mut at, parent)))
+            });
+            walker.guide.splice(ground, start, count, backward);
+            walker.progress.note_detour(before, walker.guide.cost);
+        }
+    }
+
+    /// Puts off rejoining the old line for as long as that costs nothing, so that a stream of walkers spreads out.
+    pub(super) fn keep_lane(&mut self, ground: &Ground, slot: Slot) {
+        let (walker, lattice) = (&self.walkers[slot], &ground.lattice);
+        let (start, mut turns) = (walker.cell, walker.guide.turns());
+        let (Some(heading), Some(corner), Some(after)) = (walker.heading, turns.next(), turns.next()) else { return };
+        drop(turns);
+        let (shift, width) =
+            (lattice.heading(start, corner), lattice.run(start, corner).take(WIDEST_SHIFT + 1).count());
+        if lattice.heading(corner, after) != heading || width > WIDEST_SHIFT || !ground.exits(start).has(heading) {
+            return;
+        }
+        let (ahead, joint) = (lattice.step(start, heading), lattice.step(corner, heading));
+        let is_restricted = walker.order.as_ref().is_some_and(|order| order.query.avoided.is_some());
+        let costs = ground.walk(start, [ahead, joint]).zip(ground.walk(start, [corner, joint]));
+        if !is_restricted && costs.is_some_and(|(new, old)| new <= old) && self.is_clear(slot, heading, ahead) {
+            let backward = std::iter::repeat_n(shift, width).chain([heading]);
+            self.walkers[slot].guide.splice(ground, start, width + 1, backward);
+        }
+    }
+}

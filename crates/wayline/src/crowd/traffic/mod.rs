@@ -1,0 +1,273 @@
+//! Decides who enters which cell.
+//!
+//! Standing walkers choose in order of rank. One whose next cell is taken looks for a way round, or else pushes those
+//! of lower rank aside or backs out of a corridor to let them by. So the highest in rank always gets on, and every
+//! walker's turn to be the highest comes.
+
+mod corridor;
+mod detour;
+mod shove;
+
+use super::{
+    Crowd,
+    roster::Slot,
+    walker::{Caution, Course, Seat},
+};
+use crate::{
+    Grid,
+    best_first::{Heap, Record},
+    space::{Cell, Cost, Dir, Dirs, Ground},
+};
+use detour::Window;
+use rustc_hash::FxHashMap;
+use std::time::Duration;
+
+/// A guide that has grown by this much is planned again, since the best way may by now be another.
+const STRAY_LIMIT: Cost = Cost::eighths(8 * 8);
+/// After so many waits in a row before a walker that will not make way, it searches for a route round.
+const WAITS_BEFORE_SEARCH: u32 = 2;
+/// It searches again after this many more.
+const WAITS_BETWEEN_SEARCHES: u32 = 16;
+
+/// Right of way. The lowest value goes first: the oldest errand, then the shortest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank(u128);
+
+impl Rank {
+    const NONE: Self = Self(u128::MAX);
+}
+
+/// A walker stands until something changes on a cell, or for as long as a step would take.
+#[derive(Clone, Copy)]
+pub(super) struct Wait {
+    cell: Cell,
+    seen: Option<(Slot, Posture)>,
+    until: Duration,
+    /// Its own, or that of a walker that is about to push it.
+    rank: Rank,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Posture {
+    Standing,
+    Moving,
+}
+
+#[derive(Default)]
+pub(super) struct Scratch {
+    /// Solid walkers for which there was no room.
+    pub(super) crowded_out: Vec<Slot>,
+    /// Walkers that are stuck in mid-step behind one that cannot move.
+    pub(super) stranded: Vec<Slot>,
+    /// Walkers that reached their destination and found it to be another's home.
+    pub(super) homeless: Vec<Slot>,
+    deciders: Vec<(Rank, Slot)>,
+    search: Option<Box<SearchScratch>>,
+}
+
+#[derive(Default)]
+struct SearchScratch {
+    open: Heap,
+    window: Window,
+    chain: FxHashMap<u32, Record<Cost>>,
+}
+
+impl Crowd {
+    /// Lets each walker that stands on a centre choose its next step.
+    pub fn steer(&mut self, grid: &Grid) {
+        if !self.is_for(grid) {
+            return;
+        }
+        let ground = &grid.view.ground;
+        self.lattice = ground.lattice;
+        while let Some(slot) = self.scratch.stranded.pop() {
+            self.turn_back(ground, slot);
+        }
+        while let Some(slot) = self.scratch.homeless.pop() {
+            let walker = &self.walkers[slot];
+            if walker.order.is_some() && walker.course != Course::Unplanned {
+                self.settle_nearby(ground, slot);
+            }
+        }
+        let mut deciders = std::mem::take(&mut self.scratch.deciders);
+        for at in 0..self.running.len() {
+            let slot = self.running[at];
+            let walker = &self.walkers[slot];
+            if !walker.is_standing() || walker.allowance == 0 || !walker.wants_to_walk() {
+                continue;
+            }
+            if walker.seat == Seat::Taken {
+                deciders.push((self.rank(slot), slot));
+            } else if let Some((dir, _)) = self.legal_next_step(ground, slot) {
+                self.begin_step(ground, slot, dir);
+            }
+        }
+        deciders.sort_unstable_by_key(|&(rank, _)| rank);
+        let mut search = self.scratch.search.take().unwrap_or_default();
+        for (_, slot) in deciders.drain(..) {
+            if self.walkers[slot].is_standing() && self.current_wait(slot).is_none() {
+                self.decide(ground, slot, &mut search);
+            }
+        }
+        (self.scratch.deciders, self.scratch.search) = (deciders, Some(search));
+    }
+
+    /// The guide's next step. If an edit has closed it, the walker asks for a new route.
+    fn legal_next_step(&mut self, ground: &Ground, slot: Slot) -> Option<(Dir, Cell)> {
+        let walker = &self.walkers[slot];
+        let (dir, next) = walker.next_step(&self.lattice)?;
+        // Only a route that began in a wall may lead on through one.
+        let is_way_out = !ground.is_open(walker.cell) && (ground.is_open(next) || walker.inspected == self.revision);
+        if ground.exits(walker.cell).has(dir) || (is_way_out && walker.ticket.is_none()) {
+            return Some((dir, next));
+        }
+        if walker.ticket.is_none() {
+            self.ask_for_route(slot);
+        }
+        None
+    }
+
+    fn decide(&mut self, ground: &Ground, slot: Slot, search: &mut SearchScratch) {
+        let walker = &mut self.walkers[slot];
+        walker.wait = None;
+        if walker.progress.strayed > STRAY_LIMIT && walker.ticket.is_none() {
+            self.ask_for_route(slot);
+        }
+        if self.walkers[slot].course == Course::Altered {
+            self.keep_lane(ground, slot);
+        }
+        let Some((dir, next)) = self.legal_next_step(ground, slot) else { return };
+        let walker = &self.walkers[slot];
+        let end = walker.guide.end().unwrap_or(next);
+        let meets_idler = self.floor.claimant(next).is_some_and(|other| self.walkers[other].order.is_none());
+        if (next == end || (meets_idler && self.homes.contains_key(&next))) && self.is_anothers_home(slot, end) {
+            let owner = self.homes.get(&end).map(|&owner| self.walkers[owner].rally);
+            if next == end || self.floor.claimant(next).map(|other| self.walkers[other].rally) == owner {
+                return self.settle_nearby(ground, slot);
+            }
+        }
+        if walker.course != Course::Displaced && self.is_clear(slot, dir, next) {
+            return self.begin_step(ground, slot, dir);
+        }
+        self.look_for_detour(ground, slot, search);
+        let Some((dir, next)) = self.legal_next_step(ground, slot) else { return self.arrive_if_there(slot) };
+        let Some(other) = self.blocker(self.walkers[slot].cell, dir, next) else {
+            return self.begin_step(ground, slot, dir);
+        };
+        let blocker = &self.walkers[other];
+        if blocker.traits.is_frozen() || (blocker.is_standing() && !blocker.makes_way_for(&self.walkers[slot])) {
+            self.wait_before_unyielding(slot, other);
+        } else if !blocker.is_standing() || self.effective_rank(other) < self.rank(slot) {
+            self.wait_for(slot, other, self.rank(slot));
+        } else {
+            self.trade_homes(ground, slot);
+            if !self.back_out_if_need_be(ground, slot, other, search) {
+                self.push_on(ground, slot, Dirs::NONE.with(dir), other, search);
+            }
+        }
+    }
+
+    fn push_on(&mut self, ground: &Ground, slot: Slot, dirs: Dirs, other: Slot, search: &mut SearchScratch) {
+        if self.shove(ground, slot, dirs, search) == shove::Shoved::Never {
+            self.wait_before_unyielding(slot, other);
+        }
+    }
+
+    /// It also gives up its rank, so that it shuts in nobody who could get out past it.
+    fn wait_before_unyielding(&mut self, slot: Slot, other: Slot) {
+        self.walkers[slot].progress.since = self.clock.tick;
+        self.wait_for(slot, other, self.rank(slot));
+        let walker = &mut self.walkers[slot];
+        if walker.waits % WAITS_BETWEEN_SEARCHES == WAITS_BEFORE_SEARCH {
+            self.search_warily(slot);
+        }
+    }
+
+    fn search_warily(&mut self, slot: Slot) {
+        let walker = &mut self.walkers[slot];
+        if let (Some(order), None) = (&mut walker.order, walker.ticket) {
+            order.caution = Caution::Wary;
+            let team = walker.traits.team;
+            self.sight_unyielding(team);
+            self.ask_for_route(slot);
+        }
+    }
+
+    fn wait_for(&mut self, slot: Slot, other: Slot, rank: Rank) {
+        if self.walkers[other].traits.team == self.walkers[slot].traits.team {
+            self.share_gains(slot, other);
+        }
+        let cell = self.walkers[other].cell;
+        let seen = self.look_at(cell);
+        let walker = &mut self.walkers[slot];
+        let until = self.clock.now.saturating_add(walker.time_for(Cost::STRAIGHT));
+        (walker.wait, walker.waits) = (Some(Wait { cell, seen, until, rank }), walker.waits.saturating_add(1));
+    }
+
+    #[inline]
+    fn look_at(&self, cell: Cell) -> Option<(Slot, Posture)> {
+        let slot = self.floor.claimant(cell)?;
+        Some((slot, if self.walkers[slot].is_standing() { Posture::Standing } else { Posture::Moving }))
+    }
+
+    #[inline]
+    fn current_wait(&self, slot: Slot) -> Option<&Wait> {
+        self.walkers[slot]
+            .wait
+            .as_ref()
+            .filter(|wait| self.clock.now < wait.until && self.look_at(wait.cell) == wait.seen)
+    }
+
+    #[inline]
+    fn rank(&self, slot: Slot) -> Rank {
+        let walker = &self.walkers[slot];
+        if !walker.wants_to_walk() {
+            return Rank::NONE;
+        }
+        let cost = walker.progress.first_cost.0.min(u32::MAX.into());
+        Rank(u128::from(walker.progress.since) << 64 | u128::from(cost) << 32 | u128::from(slot.0))
+    }
+
+    #[inline]
+    fn effective_rank(&self, slot: Slot) -> Rank {
+        self.current_wait(slot).map_or(self.rank(slot), |wait| wait.rank)
+    }
+
+    /// Whether a step can be taken now and at full speed.
+    fn is_clear(&self, slot: Slot, dir: Dir, next: Cell) -> bool {
+        let walker = &self.walkers[slot];
+        let hinders = |leaver: Slot| {
+            let leaver = &self.walkers[leaver];
+            detour::is_slower(leaver, walker)
+                || leaver.step().is_some_and(|step| self.lattice.alignment(step.dir, dir) < 0)
+        };
+        self.blocker(walker.cell, dir, next).is_none() && !self.floor.leaver(next).is_some_and(hinders)
+    }
+
+    /// The walker that keeps a step from beginning: on the cell, stuck in leaving it, or crossing the diagonal.
+    #[inline]
+    fn blocker(&self, from: Cell, dir: Dir, next: Cell) -> Option<Slot> {
+        let stuck = || self.floor.leaver(next).filter(|&leaver| self.walkers[leaver].traits.is_frozen());
+        self.crosser(from, dir).or_else(|| self.floor.claimant(next)).or_else(stuck)
+    }
+
+    #[inline]
+    fn crosser(&self, from: Cell, dir: Dir) -> Option<Slot> {
+        if !dir.is_oblique() || self.lattice.tiling.is_hex() {
+            return None;
+        }
+        let (left, right) =
+            (self.lattice.neighbour(from, dir.turned(1))?, self.lattice.neighbour(from, dir.turned(-1))?);
+        let crossing = |from: Cell, to: Cell| {
+            self.floor.leaver(from).filter(|&other| self.walkers[other].step().is_some_and(|step| step.to == to))
+        };
+        crossing(left, right).or_else(|| crossing(right, left))
+    }
+
+    /// A little noise, the same on every run, so that no tie is broken the same way for ever.
+    #[inline]
+    fn jitter(&self, cell: Cell, dir: Dir) -> Cost {
+        let seed = (u64::from(cell.0) << 3 | dir.index() as u64) ^ self.clock.tick << 35;
+        Cost(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58)
+    }
+}

@@ -1,0 +1,147 @@
+//! Makes room for a walker by moving a chain of others one cell each.
+//!
+//! The chain is the cheapest there is from the walker to a free cell, where a link costs what it sets its walker back.
+
+use super::{Rank, SearchScratch};
+use crate::{
+    Work,
+    best_first::{self, BestFirst, Record, Records, Space, State, Stop},
+    crowd::{Crowd, roster::Slot, walker::Walker},
+    space::{Cell, Cost, Dir, Dirs, Ground},
+};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// A step that the pushed walker wanted anyway.
+const WILLING: Cost = Cost::eighths(1);
+const SIDEWAYS: Cost = Cost::eighths(8);
+const BACKWARD: Cost = Cost::eighths(16);
+/// For a step onto the pusher's way, from which it would have to be pushed again.
+const HINDRANCE: Cost = Cost::eighths(12);
+/// For a step into a corridor in which it could never be passed.
+const TRAP: Cost = Cost::eighths(8 * 64);
+/// For a chain that must first wait, times the waits so far: in the end one that can move now is preferred.
+const DELAY: Cost = Cost::eighths(8);
+/// How many steps of a guide count as its walker's way.
+const WAY: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shoved {
+    Now,
+    Later,
+    Never,
+}
+
+impl Records<Cost> for FxHashMap<u32, Record<Cost>> {
+    fn get(&mut self, node: u32) -> &mut Record<Cost> {
+        self.entry(node).or_default()
+    }
+}
+
+struct Press<'a> {
+    crowd: &'a Crowd,
+    ground: &'a Ground,
+    pusher: &'a Walker,
+    rank: Rank,
+    /// The steps that the pusher may take.
+    first: Dirs,
+    way: SmallVec<[Cell; WAY]>,
+}
+
+impl Press<'_> {
+    /// The walker on a cell, if it can be pushed at once.
+    fn pushable(&self, cell: Cell) -> Option<&Walker> {
+        let slot = self.crowd.floor.claimant(cell)?;
+        let walker = &self.crowd.walkers[slot];
+        (walker.is_standing() && self.crowd.effective_rank(slot) >= self.rank).then_some(walker)
+    }
+
+    /// What it adds to a chain to lead into `next`. `None` if it cannot.
+    fn entry(&self, from: Cell, dir: Dir, next: Cell) -> Option<Cost> {
+        let Some(slot) = self.crowd.blocker(from, dir, next) else { return Some(Cost::ZERO) };
+        let other = &self.crowd.walkers[slot];
+        if other.cell != next || !other.makes_way_for(self.pusher) {
+            return None;
+        }
+        Some(if self.pushable(next).is_some() {
+            Cost::ZERO
+        } else {
+            DELAY * self.pusher.waits.saturating_add(1).min(1 << 16)
+        })
+    }
+}
+
+impl Space for Press<'_> {
+    type Cost = Cost;
+
+    fn is_goal(&mut self, node: u32) -> bool {
+        node != self.pusher.cell.0 && self.pushable(Cell(node)).is_none()
+    }
+
+    fn estimate(&self, _: u32) -> Cost {
+        Cost::ZERO
+    }
+
+    fn expand(&mut self, node: u32, parent: u32, mut visit: impl FnMut(&Self, u32, Cost)) -> Work {
+        let (cell, lattice) = (Cell(node), &self.ground.lattice);
+        let Some(walker) = self.crowd.floor.claimant(cell).map(|slot| &self.crowd.walkers[slot]) else {
+            return Work(1);
+        };
+        let wanted = walker.next_step(lattice).map(|(dir, _)| dir);
+        let aim = walker.guide.steps(lattice, cell).take(WAY).last().map_or(cell, |(_, cell)| cell);
+        let exits = if node == parent { self.ground.exits(cell).and(self.first) } else { self.ground.exits(cell) };
+        for dir in exits {
+            let next = lattice.step(cell, dir);
+            let Some(mut cost) = self.entry(cell, dir, next).filter(|_| next != self.pusher.cell) else { continue };
+            let is_nearer = lattice.distance_between(next, aim) < lattice.distance_between(cell, aim);
+            cost += match wanted {
+                Some(wanted) if wanted == dir => WILLING,
+                _ if self.way.contains(&next) => HINDRANCE + if is_nearer { SIDEWAYS } else { BACKWARD },
+                _ if is_nearer => SIDEWAYS,
+                _ => BACKWARD,
+            };
+            if self.way.starts_with(&[cell, next]) && self.crowd.is_trap(self.ground, self.pusher, walker, 1) {
+                cost += TRAP;
+            }
+            let slowness = self.ground.step_cost(dir, next) - Cost::STRAIGHT * self.ground.lightest();
+            visit(self, next.0, cost + slowness + self.crowd.jitter(cell, dir));
+        }
+        Work(1)
+    }
+}
+
+impl Crowd {
+    /// Steps a walker in one of the directions `first`, pushing others on. If the chain ends at a walker that is
+    /// moving or outranks it, the whole chain waits for that one.
+    pub(super) fn shove(&mut self, ground: &Ground, slot: Slot, first: Dirs, scratch: &mut SearchScratch) -> Shoved {
+        let (pusher, rank) = (&self.walkers[slot], self.rank(slot));
+        let (start, way) =
+            (pusher.cell, pusher.guide.steps(&self.lattice, pusher.cell).take(WAY).map(|(_, cell)| cell));
+        let space = &mut Press { crowd: self, ground, pusher, rank, first, way: way.collect() };
+        scratch.open.reset(best_first::Rank::Total);
+        scratch.chain.clear();
+        // Clearing takes as long as the table is large, and most chains are short.
+        scratch.chain.shrink_to(64);
+        let (records, open) = (&mut scratch.chain, &mut scratch.open);
+        let mut search = BestFirst { space, records, open, tracer: &mut (), improves: State::Open };
+        search.seed(start.0);
+        let Stop::Found(end) = search.run(&mut { Work::UNLIMITED }, &mut 0) else { return Shoved::Never };
+        let (mut to, awaited) = (Cell(end), self.floor.claimant(Cell(end)));
+        let has_order = self.walkers[slot].order.is_some();
+        while to != start {
+            let from = Cell(scratch.chain[&to.0].parent);
+            let (dir, link) = (self.lattice.heading(from, to), self.floor.claimant(from).unwrap_or(slot));
+            // Two links of one chain may cross. Those beyond the crossing have moved, which does no harm.
+            match awaited.or_else(|| self.blocker(from, dir, to)) {
+                Some(other) => self.wait_for(link, other, rank),
+                None => self.begin_step(ground, link, dir),
+            }
+            self.share_gains(link, slot);
+            if has_order && self.walkers[link].order.is_none() {
+                self.walkers[link].progress.gained_at = self.clock.now;
+            }
+            to = from;
+        }
+        if self.walkers[slot].is_standing() { Shoved::Later } else { Shoved::Now }
+    }
+}

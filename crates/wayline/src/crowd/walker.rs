@@ -1,0 +1,336 @@
+//! One walker's state.
+
+use super::{Body, Traits, guide::Guide, patience::Progress, planning::Ticket, traffic::Wait};
+use crate::{
+    PathQuery, Reach, Revision,
+    space::{Cell, Cost, Dir, Lattice},
+};
+use glam::{IVec2, UVec2, Vec2};
+
+/// Progress along a step is a cost with this many bits after the point.
+pub(super) const FINE_BITS: u32 = 16;
+
+/// What a walker is doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
+#[non_exhaustive]
+pub enum Activity {
+    /// It has no order. It may still be finishing a step, or making way.
+    #[default]
+    Idle,
+    /// It has an order, and no route yet.
+    Planning,
+    /// It is on its way.
+    Walking,
+    /// It is on its way, but held up by others or by a search for a new route.
+    Waiting,
+    /// It has an order, and a speed of zero.
+    Paused,
+}
+
+/// A snapshot of a walker.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WalkerState {
+    /// What it is doing.
+    pub activity: Activity,
+    /// Where it is, along the tiling's axes.
+    pub position: Vec2,
+    /// The cell whose centre is nearest.
+    pub cell: UVec2,
+    /// The direction of its latest step, along the axes. Zero before the first.
+    pub heading: IVec2,
+    /// The cost of the rest of its way.
+    pub cost_left: f32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sense {
+    Forward,
+    /// Going back to where the step began.
+    Back,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub(super) from: Cell,
+    pub(super) to: Cell,
+    pub(super) dir: Dir,
+    pub(super) sense: Sense,
+    pub(super) cost: Cost,
+    pub(super) done: u64,
+}
+
+impl Step {
+    pub(super) fn length(&self) -> u64 {
+        self.cost.0 << FINE_BITS
+    }
+}
+
+/// A walk from any point to a cell's centre, which heeds no other walker.
+#[derive(Clone)]
+pub(super) struct Glide {
+    pub(super) from: Vec2,
+    /// The cells to pass, last first. Never empty.
+    pub(super) way: Vec<Cell>,
+    pub(super) done: u64,
+}
+
+impl Glide {
+    /// The next centre, and how far it is from `from`.
+    pub(super) fn leg(&self, lattice: &Lattice) -> (Vec2, u64) {
+        let to = self.way.last().map_or(self.from, |&cell| lattice.axes(cell).as_vec2());
+        let length = f64::from(lattice.tiling.span(to - self.from)) * (Cost::STRAIGHT.0 << FINE_BITS) as f64;
+        (to, (length as u64).max(1))
+    }
+}
+
+#[derive(Clone)]
+pub(super) enum Motion {
+    Standing,
+    Stepping(Step),
+    Gliding(Box<Glide>),
+}
+
+impl Motion {
+    pub(super) fn toward_centre(lattice: &Lattice, from: Vec2, way: Vec<Cell>) -> Self {
+        // What rounding leaves over when a centre is taken to the world and back.
+        const NEAR_ENOUGH: f32 = 1.0 / 1024.0;
+        match way[..] {
+            [cell] if from.abs_diff_eq(lattice.axes(cell).as_vec2(), NEAR_ENOUGH) => Self::Standing,
+            _ => Self::Gliding(Box::new(Glide { from, way, done: 0 })),
+        }
+    }
+}
+
+/// Whether a walker holds cells on the floor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Seat {
+    None,
+    Wanted,
+    Taken,
+}
+
+/// How a walker's guide relates to the route that it was given.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Course {
+    /// There is no route yet, so the guide means nothing.
+    Unplanned,
+    AsPlanned,
+    /// Altered to get round others.
+    Altered,
+    /// The last step was not the walker's own choice, so the guide leads back and may be improved.
+    Displaced,
+}
+
+/// Whether a search must go round the walkers that will not make way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Caution {
+    Trusting,
+    Wary,
+}
+
+pub(super) struct Order {
+    /// Its start is ignored.
+    pub(super) query: PathQuery,
+    /// The cell given to this walker instead of the goal, and whether that counts as the goal.
+    pub(super) place: Option<(Cell, Reach)>,
+    pub(super) reach: Reach,
+    pub(super) caution: Caution,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Listing {
+    Idle,
+    Busy,
+    Running,
+}
+
+/// The fields that every tick reads come first.
+#[repr(C)]
+pub(super) struct Walker {
+    pub(super) motion: Motion,
+    /// How much farther it may go in this tick.
+    pub(super) allowance: u64,
+    /// The last round in which it was moved.
+    pub(super) advanced_in: u64,
+    /// Where it stands, or will next.
+    pub(super) cell: Cell,
+    pub(super) seat: Seat,
+    pub(super) course: Course,
+    listing: Listing,
+    pub(super) heading: Option<Dir>,
+    pub(super) traits: Traits,
+    pub(super) order: Option<Box<Order>>,
+    pub(super) guide: Guide,
+    /// The search that it is waiting for.
+    pub(super) ticket: Option<Ticket>,
+    /// The steps that it has been pushed since that search began, if the search is paused.
+    pub(super) pushed_since_search: Option<Vec<Dir>>,
+    pub(super) progress: Progress,
+    pub(super) wait: Option<Wait>,
+    /// How often it has waited since its last step.
+    pub(super) waits: u32,
+    pub(super) home: Option<Cell>,
+    /// The cell that it was last sent to. Walkers that share one may trade homes.
+    pub(super) rally: Cell,
+    /// The grid that the guide was last checked against.
+    pub(super) inspected: Revision,
+}
+
+impl Walker {
+    pub(super) fn new(cell: Cell, traits: Traits, inspected: Revision) -> Self {
+        Self {
+            motion: Motion::Standing,
+            allowance: 0,
+            advanced_in: 0,
+            cell,
+            seat: Seat::None,
+            course: Course::AsPlanned,
+            listing: Listing::Idle,
+            heading: None,
+            traits,
+            order: None,
+            guide: Guide::default(),
+            ticket: None,
+            pushed_since_search: None,
+            progress: Progress::default(),
+            wait: None,
+            waits: 0,
+            home: None,
+            rally: cell,
+            inspected,
+        }
+    }
+
+    pub(super) fn retire(&mut self) {
+        *self = Self { listing: self.listing, ..Self::new(self.cell, Traits::new(0.0), self.inspected) };
+    }
+
+    /// Returns the old traits. What is left of this tick is walked at the new speed.
+    pub(super) fn set_traits(&mut self, traits: Traits, delta: f64) -> Traits {
+        let before = self.stride(delta);
+        let old = std::mem::replace(&mut self.traits, traits);
+        let left = u128::from(self.allowance) * u128::from(self.stride(delta));
+        self.allowance = left.checked_div(before.into()).unwrap_or(0) as u64;
+        old
+    }
+
+    /// How far it goes in `delta` seconds. Rounding up keeps a whole number of ticks a cell whole.
+    #[inline]
+    fn stride(&self, delta: f64) -> u64 {
+        let exact = f64::from(self.traits.speed) * delta * (Cost::STRAIGHT.0 << FINE_BITS) as f64;
+        let whole = exact as i64;
+        if self.traits.is_frozen() { 0 } else { whole as u64 + u64::from((whole as f64) < exact) }
+    }
+
+    /// Returns whether it has anything to do.
+    #[inline]
+    pub(super) fn start_tick(&mut self, delta: f64) -> bool {
+        let is_busy = self.is_under_way() || self.order.is_some() || !self.guide.is_empty();
+        (self.listing, self.allowance) = (if is_busy { Listing::Running } else { Listing::Idle }, self.stride(delta));
+        is_busy
+    }
+
+    /// Returns whether it was idle.
+    pub(super) fn enlist(&mut self, delta: f64) -> bool {
+        let was_idle = self.listing == Listing::Idle;
+        if was_idle {
+            (self.listing, self.allowance) = (Listing::Busy, self.stride(delta));
+        }
+        was_idle
+    }
+
+    /// Returns whether it was out of the running.
+    pub(super) fn join_round(&mut self) -> bool {
+        std::mem::replace(&mut self.listing, Listing::Running) != Listing::Running
+    }
+
+    pub(super) fn leave_round(&mut self) {
+        self.listing = Listing::Busy;
+    }
+
+    #[inline]
+    pub(super) fn is_standing(&self) -> bool {
+        matches!(self.motion, Motion::Standing)
+    }
+
+    /// A ghost that was set down off a centre stays there until it has a route.
+    #[inline]
+    pub(super) fn is_under_way(&self) -> bool {
+        match &self.motion {
+            Motion::Standing => false,
+            Motion::Stepping(_) => true,
+            Motion::Gliding(glide) => {
+                glide.done > 0 || self.seat == Seat::Taken || (self.order.is_some() && self.course != Course::Unplanned)
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn step(&self) -> Option<&Step> {
+        if let Motion::Stepping(step) = &self.motion { Some(step) } else { None }
+    }
+
+    /// Whether it would take the guide's next step if it could.
+    #[inline]
+    pub(super) fn wants_to_walk(&self) -> bool {
+        !self.guide.is_empty() && self.course != Course::Unplanned && self.pushed_since_search.is_none()
+    }
+
+    #[inline]
+    pub(super) fn next_step(&self, lattice: &Lattice) -> Option<(Dir, Cell)> {
+        self.guide.next(lattice, self.cell).filter(|_| self.wants_to_walk())
+    }
+
+    #[inline]
+    pub(super) fn makes_way_for(&self, other: &Self) -> bool {
+        self.traits.body == Body::Solid && self.traits.team == other.traits.team && !self.traits.is_frozen()
+    }
+
+    #[inline]
+    pub(super) fn position(&self, lattice: &Lattice) -> Vec2 {
+        match &self.motion {
+            Motion::Standing => lattice.axes(self.cell).as_vec2(),
+            Motion::Stepping(step) => {
+                let share = step.done as i64 as f32 / step.length() as i64 as f32;
+                lattice.axes(step.from).as_vec2() + step.dir.offset().as_vec2() * share
+            }
+            Motion::Gliding(glide) => {
+                let (to, length) = glide.leg(lattice);
+                glide.from + (to - glide.from) * (glide.done as f32 / length as f32)
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn state(&self, lattice: &Lattice) -> WalkerState {
+        let position = self.position(lattice);
+        let (cell, to_go) = match &self.motion {
+            Motion::Standing => (self.cell, 0),
+            Motion::Stepping(step) => (
+                if step.done * 2 < step.length() { step.from } else { step.to },
+                if step.sense == Sense::Forward { step.length() - step.done } else { step.done },
+            ),
+            Motion::Gliding(glide) => (
+                lattice.cell_at_axes(lattice.tiling.nearest_axes(position)).unwrap_or(self.cell),
+                if self.is_under_way() { glide.leg(lattice).1 - glide.done } else { 0 },
+            ),
+        };
+        let activity = match self.course {
+            _ if self.order.is_none() => Activity::Idle,
+            Course::Unplanned => Activity::Planning,
+            _ if self.traits.is_frozen() => Activity::Paused,
+            _ if self.is_standing() && (self.wait.is_some() || !self.wants_to_walk()) => Activity::Waiting,
+            _ => Activity::Walking,
+        };
+        let cost_left = (self.guide.cost.0 + (to_go >> FINE_BITS)) as i64 as f32 / Cost::STRAIGHT.0 as f32;
+        WalkerState {
+            activity,
+            position,
+            cell: cell.xy(),
+            heading: self.heading.map_or(IVec2::ZERO, Dir::offset),
+            cost_left,
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! The cheapest way to a goal from everywhere at once.
+
+use super::{Route, estimate::Aim, records::CellRecords};
+use crate::{
+    Grid, PathError, Revision, Work,
+    best_first::{BestFirst, Buckets, Heap, OpenList, Space, State, Stop},
+    space::{Cell, Cost, Dirs, Ground, Lattice},
+};
+use glam::UVec2;
+use std::fmt;
+
+/// For every cell, the cheapest way to the nearest of some goals. One search serves any number of units.
+///
+/// A field is a snapshot: make a new one when [`FlowField::is_current`] says that the grid has changed.
+///
+/// ```
+/// # use wayline::*;
+/// let grid = Grid::from_picture("..3..", Moves::Four)?;
+/// let field = FlowField::new(&grid, [UVec2::new(0, 0), UVec2::new(4, 0)])?;
+/// assert_eq!(field.next((1, 0)), Some(UVec2::new(0, 0)));
+/// assert_eq!(field.cost((2, 0)), Some(2.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct FlowField {
+    lattice: Lattice,
+    revision: Revision,
+    records: CellRecords,
+}
+
+impl FlowField {
+    /// Floods all that can reach the goals. Each goal must be an open cell, and there must be at least one.
+    pub fn new(grid: &Grid, goals: impl IntoIterator<Item = UVec2>) -> Result<Self, PathError> {
+        let checked = |goal| {
+            let cell = grid.lattice().cell(goal).ok_or(PathError::GoalOutside)?;
+            grid.view.ground.is_open(cell).then_some(cell).ok_or(PathError::GoalBlocked)
+        };
+        let goals: Vec<Cell> = goals.into_iter().map(checked).collect::<Result<_, _>>()?;
+        if goals.is_empty() {
+            return Err(PathError::Unreachable);
+        }
+        let mut flood = Flood::new(grid, goals, None);
+        flood.grow(grid, &mut { Work::UNLIMITED });
+        Ok(flood.field)
+    }
+
+    /// The cost from a cell to its nearest goal, or `None` if no route leads from it.
+    pub fn cost(&self, cell: impl Into<UVec2>) -> Option<f64> {
+        self.cost_from(self.lattice.cell(cell.into())?).map(Cost::steps)
+    }
+
+    /// The cell to step to, or `None` on a goal and where no route leads from the cell.
+    pub fn next(&self, cell: impl Into<UVec2>) -> Option<UVec2> {
+        let cell = self.lattice.cell(cell.into())?;
+        self.next_from(cell).map(Cell::xy)
+    }
+
+    /// The whole route from a cell, or `None` if there is none.
+    pub fn route(&self, start: impl Into<UVec2>) -> Option<Route> {
+        let start = self.lattice.cell(start.into())?;
+        let cells = std::iter::successors(Some(start), |&cell| self.next_from(cell));
+        Some(Route::through(&self.lattice, start, cells, self.cost_from(start)?))
+    }
+
+    /// Whether this is the grid that the field was made from, with no edit since.
+    pub fn is_current(&self, grid: &Grid) -> bool {
+        self.revision == grid.revision()
+    }
+
+    pub(crate) fn cost_from(&self, cell: Cell) -> Option<Cost> {
+        self.records.if_closed(cell).map(|record| record.g)
+    }
+
+    fn next_from(&self, cell: Cell) -> Option<Cell> {
+        self.records.if_closed(cell).map(|record| Cell(record.parent)).filter(|&next| next != cell)
+    }
+
+    /// The cells from `start` to a goal. It goes straight on where that is as cheap, so neighbours walk abreast.
+    pub(crate) fn descent(&self, ground: &Ground, start: Cell) -> impl Iterator<Item = Cell> {
+        let onward = move |&(before, cell): &(Cell, Cell)| {
+            let (dir, cost) = (self.lattice.heading(before, cell), self.cost_from(cell)?);
+            let ahead = (before != cell && ground.exits(cell).has(dir)).then(|| self.lattice.step(cell, dir));
+            let is_as_cheap =
+                |&next: &Cell| self.cost_from(next).is_some_and(|g| g + ground.step_cost(dir, next) == cost);
+            Some((cell, ahead.filter(is_as_cheap).or_else(|| self.next_from(cell))?))
+        };
+        std::iter::successors(Some((start, start)), onward).map(|(_, cell)| cell)
+    }
+}
+
+impl fmt::Debug for FlowField {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("FlowField").field("size", &self.lattice.size).finish_non_exhaustive()
+    }
+}
+
+/// A field in the making.
+pub(crate) struct Flood {
+    pub(crate) field: FlowField,
+    seeds: Vec<Cell>,
+    /// Cells whose box is filled first.
+    toward: Option<Vec<Cell>>,
+    heap: Heap,
+    buckets: Buckets,
+}
+
+impl Flood {
+    pub(crate) fn new(grid: &Grid, goals: Vec<Cell>, toward: Option<Vec<Cell>>) -> Self {
+        let mut records = CellRecords::default();
+        records.reset(grid.size());
+        let field = FlowField { lattice: *grid.lattice(), revision: grid.revision(), records };
+        Self { field, seeds: goals, toward, heap: Heap::default(), buckets: Buckets::default() }
+    }
+
+    pub(crate) fn grow(&mut self, grid: &Grid, budget: &mut Work) -> Stop {
+        let ground = &grid.view.ground;
+        let aim = self.toward.as_deref().map(|cells| Aim::new(ground, cells, None));
+        let (space, records, seeds) = (Upstream { ground, aim }, &mut self.field.records, &mut self.seeds);
+        if self.field.lattice.dirs == Dirs::EIGHT {
+            space.flood(records, &mut self.heap, seeds, budget)
+        } else {
+            space.flood(records, &mut self.buckets, seeds, budget)
+        }
+    }
+}
+
+/// The grid with every step reversed.
+struct Upstream<'a> {
+    ground: &'a Ground,
+    aim: Option<Aim<'a>>,
+}
+
+impl Upstream<'_> {
+    fn flood(
+        mut self,
+        records: &mut CellRecords,
+        open: &mut impl OpenList<Cost>,
+        seeds: &mut Vec<Cell>,
+        budget: &mut Work,
+    ) -> Stop {
+        let mut search = BestFirst { space: &mut self, records, open, tracer: &mut (), improves: State::Open };
+        seeds.drain(..).for_each(|seed| search.seed(seed.0));
+        search.run(budget, &mut 0)
+    }
+}
+
+impl Space for Upstream<'_> {
+    type Cost = Cost;
+
+    fn is_goal(&mut self, _: u32) -> bool {
+        false
+    }
+
+    fn estimate(&self, node: u32) -> Cost {
+        self.aim.as_ref().map_or(Cost::ZERO, |aim| aim.estimate(Cell(node)))
+    }
+
+    fn expand(&mut self, node: u32, _: u32, mut visit: impl FnMut(&Self, u32, Cost)) -> Work {
+        for (dir, before) in self.ground.neighbours(Cell(node)) {
+            visit(self, before.0, self.ground.step_cost(dir, Cell(node)));
+        }
+        Work(1)
+    }
+}
