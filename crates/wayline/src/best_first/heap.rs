@@ -6,6 +6,8 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 pub(crate) enum Rank {
     #[default]
     Total,
+    /// By the total, and among equals the oldest first, as textbooks do it.
+    TotalInTurn,
     EstimateAlone,
 }
 
@@ -31,7 +33,8 @@ impl Heap {
     #[inline]
     fn insert(&mut self, key: u64, node: u32) {
         self.pushed = self.pushed.wrapping_add(1);
-        self.entries.push(Reverse(u128::from(key) << 64 | u128::from(!self.pushed) << 32 | u128::from(node)));
+        let age = if matches!(self.rank, Rank::TotalInTurn) { self.pushed } else { !self.pushed };
+        self.entries.push(Reverse(u128::from(key) << 64 | u128::from(age) << 32 | u128::from(node)));
     }
 
     /// An estimate that is not consistent has undercut the ties, so they must wait their turn.
@@ -50,6 +53,7 @@ impl<C: Amount> OpenList<C> for Heap {
     fn push(&mut self, node: u32, g: C, h: C) {
         let key = match self.rank {
             Rank::Total => (g + h).key(),
+            Rank::TotalInTurn => return self.insert((g + h).key(), node),
             Rank::EstimateAlone => h.key(),
         };
         if key < self.current {

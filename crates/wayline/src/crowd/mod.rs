@@ -85,7 +85,7 @@ pub struct Crowd {
     busy: Vec<Slot>,
     /// Those that may yet move in this tick.
     running: Vec<Slot>,
-    moved: Vec<Slot>,
+    changed: Vec<Slot>,
     planning: Planning,
     inspection: Inspection,
     scratch: Scratch,
@@ -116,7 +116,7 @@ impl Crowd {
             unseated: Vec::new(),
             busy: Vec::new(),
             running: Vec::new(),
-            moved: Vec::new(),
+            changed: Vec::new(),
             planning: Planning::default(),
             inspection: Inspection::default(),
             scratch: Scratch::default(),
@@ -214,9 +214,9 @@ impl Crowd {
         !self.running.is_empty()
     }
 
-    /// The walkers that the last [`Crowd::advance`] moved.
-    pub fn moved(&self) -> impl Iterator<Item = (WalkerId, WalkerState)> {
-        let present = self.moved.iter().filter(|&&slot| self.walkers.is_present(slot));
+    /// The walkers whose state may have changed by the end of the last [`Crowd::advance`].
+    pub fn changed(&self) -> impl Iterator<Item = (WalkerId, WalkerState)> {
+        let present = self.changed.iter().filter(|&&slot| self.walkers.is_present(slot));
         present.map(|&slot| (self.walkers.id(slot), self.walkers[slot].state(&self.lattice)))
     }
 

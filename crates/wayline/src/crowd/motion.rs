@@ -26,7 +26,7 @@ impl Crowd {
     /// Moves each walker as far as its speed and the others allow, but not past the next cell's centre.
     pub fn advance(&mut self) {
         self.clock.round += 1;
-        self.moved.clear();
+        self.changed.clear();
         let (round, mut queue, mut any_stopped) = (self.clock.round, Vec::new(), false);
         let mut running = std::mem::take(&mut self.running);
         for &first in &running {
@@ -41,7 +41,7 @@ impl Crowd {
                 let moved = self.move_walker(slot);
                 any_stopped |= moved == Moved::ToCentre;
                 if moved != Moved::No {
-                    self.moved.push(slot);
+                    self.changed.push(slot);
                 }
             }
         }
@@ -49,7 +49,9 @@ impl Crowd {
         let rounds = round - self.clock.first_round;
         if rounds > 1 {
             running.iter().for_each(|&slot| self.walkers[slot].leave_round());
-            running.clone_from(&self.moved);
+            running.clone_from(&self.changed);
+        } else {
+            self.changed.clone_from(&running);
         }
         running.retain(|&slot| {
             let walker = &mut self.walkers[slot];

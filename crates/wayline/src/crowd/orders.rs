@@ -42,7 +42,7 @@ impl Crowd {
     pub(super) fn give_order(&mut self, slot: Slot, query: PathQuery) {
         self.set_home(slot, None);
         let walker = &mut self.walkers[slot];
-        walker.rally = self.lattice.cell(query.goal).unwrap_or(walker.cell);
+        walker.rally = self.lattice.cell(query.goal.as_uvec2()).unwrap_or(walker.cell);
         let query = query.leaving_walls();
         walker.order = Some(Box::new(Order { query, place: None, reach: Reach::Goal, caution: Caution::Trusting }));
         walker.progress.since = self.clock.tick;
@@ -65,7 +65,10 @@ impl Crowd {
             let place = order.place.map(|(place, _)| place);
             walker.drop_guide();
             self.set_home(slot, place.filter(|&place| !self.is_anothers_home(slot, place)));
-            self.ask_for_route(slot);
+            // A search that has not begun keeps its turn, and will start from the new cell.
+            if self.walkers[slot].ticket.is_none() || self.walkers[slot].pushed_since_search.is_some() {
+                self.ask_for_route(slot);
+            }
         } else {
             self.rest(slot);
         }
@@ -115,12 +118,12 @@ impl Crowd {
         let mut query = order.query.clone();
         query.start = start;
         if let Some((place, _)) = order.place {
-            query.goal = place.xy();
+            query.goal = place.xy().as_ivec2();
         }
         match self.planning.unyielding(walker.traits.team).filter(|_| order.caution == Caution::Wary) {
             // The end is known by now, and falling short of it would turn a wait into an arrival.
             Some(cells) => {
-                query.goal = walker.guide.end().map_or(query.goal, Cell::xy);
+                query.goal = walker.guide.end().map_or(query.goal, |end| end.xy().as_ivec2());
                 query.also_avoiding(cells).exactly()
             }
             None => query,
@@ -138,7 +141,10 @@ impl Crowd {
             (Err(_), Some(order)) if order.caution == Caution::Wary => {
                 order.caution = Caution::Trusting;
                 let is_walkable = walker.wants_to_walk() && ground.walk(walker.cell, walker.guide.turns()).is_some();
-                return if is_walkable { () } else { self.ask_for_route(slot) };
+                if !is_walkable {
+                    self.ask_for_route(slot);
+                }
+                return;
             }
             // The place was the crowd's choice, so losing it is no reason to fail.
             (Err(_), Some(order)) if order.place.is_some() => {
@@ -162,7 +168,7 @@ impl Crowd {
             order.reach = match order.place {
                 _ if route.reach == Reach::Short => Reach::Short,
                 Some((_, reach)) => reach,
-                None if route.end() == order.query.goal => Reach::Goal,
+                None if route.end().as_ivec2() == order.query.goal => Reach::Goal,
                 None => Reach::Short,
             };
             let reach = order.reach;

@@ -21,6 +21,8 @@ pub(super) struct Progress {
     /// The steps since its own last gain.
     pub(super) fruitless_steps: u32,
     pub(super) gained_at: Duration,
+    /// When a walker with an order last pushed this one, which has none. Unlike a gain, it is not shared.
+    pub(super) disturbed_at: Duration,
     /// The tick from which its right of way counts.
     pub(super) since: u64,
     /// The cost of its route when it set out, which orders those that set out together.
@@ -78,7 +80,8 @@ impl Walker {
     /// Besides its patience, it gets the time to walk back as far as it had to and forward again.
     #[inline]
     fn is_out_of_patience(&self, now: Duration) -> bool {
-        let overdue = (now - self.progress.gained_at).saturating_sub(self.traits.patience);
+        let overdue =
+            (now - self.progress.gained_at.max(self.progress.disturbed_at)).saturating_sub(self.traits.patience);
         !overdue.is_zero() && overdue > self.time_for((self.progress.most - self.progress.least + Cost::STRAIGHT) * 2)
     }
 }

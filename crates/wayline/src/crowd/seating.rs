@@ -59,11 +59,7 @@ impl Crowd {
         let walker = &mut self.walkers[slot];
         walker.seat = Seat::Taken;
         self.floor.set_claimant(walker.cell, Some(slot));
-        if walker.order.is_none() || walker.ticket.is_none() || walker.pushed_since_search.is_some() {
-            self.start_afresh(slot);
-        } else {
-            walker.drop_guide();
-        }
+        self.start_afresh(slot);
     }
 
     /// Frees every cell that a walker holds.

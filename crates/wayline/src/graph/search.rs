@@ -1,7 +1,7 @@
 use super::{Graph, GraphError, GraphRoute, is_valid_cost};
 use crate::{
     TraceStep, Work,
-    best_first::{BestFirst, Heap, Record, Records, Space, State, Stop},
+    best_first::{BestFirst, Heap, Rank, Record, Records, Space, State, Stop},
 };
 use std::collections::HashMap;
 
@@ -86,6 +86,7 @@ pub(super) fn find<G: Graph + ?Sized>(
     let (mut records, mut steps) = (Vec::new(), trace.is_some().then(Vec::new));
     // An estimate that is not consistent can close a node too early, so closed nodes may reopen.
     let (open, improves) = (&mut Heap::default(), State::Closed);
+    open.reset(Rank::TotalInTurn);
     let mut search = BestFirst { space: &mut space, records: &mut records, open, tracer: &mut steps, improves };
     search.seed(start);
     let mut trace = trace;

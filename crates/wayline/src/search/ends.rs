@@ -28,7 +28,7 @@ impl Ends {
     pub(crate) fn resolve(view: &View, query: &PathQuery, budget: &mut Work) -> Result<Self, PathError> {
         let ground = &view.ground;
         let mut start = ground.lattice.cell(query.start).ok_or(PathError::StartOutside)?;
-        let goal = ground.lattice.cell(query.goal).ok_or(PathError::GoalOutside).and_then(|goal| {
+        let goal = ground.lattice.cell(query.goal.as_uvec2()).ok_or(PathError::GoalOutside).and_then(|goal| {
             let region = view.region(goal).filter(|_| goal == start || !query.avoids(goal));
             Ok((goal, region.ok_or(PathError::GoalBlocked)?))
         });
@@ -36,10 +36,7 @@ impl Ends {
         if !ground.is_open(start) && query.walled_in == WalledIn::WalkOut {
             let wanted = goal.as_ref().ok().map(|(_, region)| *region);
             let preference = |cell: Cell| {
-                (
-                    view.region(cell) != wanted,
-                    cell.xy().as_i64vec2().distance_squared(query.goal.min(ground.lattice.size).as_i64vec2()),
-                )
+                (view.region(cell) != wanted, cell.xy().as_i64vec2().distance_squared(query.goal.as_i64vec2()))
             };
             way_out = Spread::way_out_of_walls(ground, start, preference, budget).ok_or(PathError::StartBlocked)?;
             start = way_out.pop().unwrap_or(start);

@@ -127,7 +127,7 @@ impl Job {
             // The goal's region is the start's, so only avoided cells can be in the way.
             Stop::Exhausted if self.query.out_of_reach == OutOfReach::GoNear => {
                 let (lattice, tiling) = (grid.lattice(), grid.tiling());
-                let goal = tiling.to_axes(self.query.goal.min(lattice.size));
+                let goal = tiling.to_axes(self.query.goal.as_uvec2());
                 let closed = explorer.records.closed();
                 let nearest = closed.min_by_key(|&(cell, cost)| (tiling.span_squared(lattice.axes(cell) - goal), cost));
                 let (at, cost) = nearest.ok_or(PathError::Unreachable)?;

@@ -1,14 +1,17 @@
 use super::Algorithm;
 use crate::space::{Cell, CellSet};
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 use std::sync::Arc;
+
+/// Goals are clamped to this: far beyond any grid, so that the direction survives and nothing overflows.
+const FARTHEST: i32 = 1 << 20;
 
 /// What a [`Pathfinder`](super::Pathfinder) is asked for.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct PathQuery {
     pub(crate) start: UVec2,
-    pub(crate) goal: UVec2,
+    pub(crate) goal: IVec2,
     pub(super) out_of_reach: OutOfReach,
     pub(super) walled_in: WalledIn,
     pub(crate) algorithm: Algorithm,
@@ -30,9 +33,14 @@ pub(super) enum WalledIn {
 impl PathQuery {
     /// Asks for the cheapest route from one cell to another.
     pub fn new(start: impl Into<UVec2>, goal: impl Into<UVec2>) -> Self {
+        Self::toward(start, goal.into().min(UVec2::splat(FARTHEST as u32)).as_ivec2())
+    }
+
+    /// As [`PathQuery::new`], for a goal that may lie off the grid on any side, as a click can.
+    pub fn toward(start: impl Into<UVec2>, goal: IVec2) -> Self {
         Self {
             start: start.into(),
-            goal: goal.into(),
+            goal: goal.clamp(IVec2::splat(-FARTHEST), IVec2::splat(FARTHEST)),
             out_of_reach: OutOfReach::Fail,
             walled_in: WalledIn::Fail,
             algorithm: Algorithm::Auto,

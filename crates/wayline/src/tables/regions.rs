@@ -189,16 +189,14 @@ impl Regions {
         &self,
         ground: &Ground,
         region: Region,
-        target: UVec2,
+        target: IVec2,
         budget: &mut Work,
     ) -> SmallVec<[Cell; 4]> {
         let (lattice, tiling) = (&ground.lattice, ground.lattice.tiling);
-        // Far beyond any grid, so the direction survives and nothing overflows.
-        let target = target.min(UVec2::splat(1 << 20));
-        let aim = tiling.to_axes(target);
+        let aim = tiling.to_axes(target.as_uvec2());
         let gap = |block: Block| {
-            let nearest = target.clamp(block.corner.xy(), block.end(lattice.size) - 1);
-            tiling.least_span_squared(nearest.as_ivec2() - target.as_ivec2())
+            let nearest = target.clamp(block.corner.xy().as_ivec2(), block.end(lattice.size).as_ivec2() - 1);
+            tiling.least_span_squared(nearest - target)
         };
         let (mut best, mut closest) = (i64::MAX, SmallVec::new());
         let top = Block::around(Cell::new(0, 0), LEAF_BITS + self.levels.len() as u32);

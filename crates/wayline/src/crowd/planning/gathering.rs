@@ -96,7 +96,8 @@ impl Crowd {
         let Gathering { query, members, stage } = gathering;
         members.retain(|&ticket| self.is_valid(ticket));
         let cell_of = |ticket: &Ticket| self.walkers[ticket.slot].cell;
-        let leader = members.iter().map(cell_of).min_by_key(|cell| !grid.is_reachable(cell.xy(), query.goal));
+        let leader =
+            members.iter().map(cell_of).min_by_key(|cell| !grid.is_reachable(cell.xy(), query.goal.as_uvec2()));
         let Some(leader) = leader else { return };
         query.start = leader.xy();
         let site =

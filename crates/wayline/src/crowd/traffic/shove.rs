@@ -138,7 +138,7 @@ impl Crowd {
             }
             self.share_gains(link, slot);
             if has_order && self.walkers[link].order.is_none() {
-                self.walkers[link].progress.gained_at = self.clock.now;
+                self.walkers[link].progress.disturbed_at = self.clock.now;
             }
             to = from;
         }

@@ -1,0 +1,40 @@
+//! Maps, and which units are on them.
+
+use crate::{GridLayout, NavFrame};
+use bevy::{ecs::entity::EntityHashSet, prelude::*, transform::helper::TransformHelper};
+use wayline::Grid;
+
+/// Makes its entity a map. It derefs to the [`Grid`], and an edit counts from the next tick.
+///
+/// The entity's `Transform` and [`GridLayout`] place it in the world. If it moves, its units move with it.
+#[derive(Component, Clone, Debug, Deref, DerefMut, Reflect)]
+#[reflect(Component)]
+#[require(Transform, GridLayout, NavFrame)]
+pub struct NavGrid(Grid);
+
+impl NavGrid {
+    /// A map of this grid. The plugin builds its speed-up tables by itself.
+    pub fn new(grid: Grid) -> Self {
+        Self(grid)
+    }
+}
+
+/// The map that a unit walks on. With one map in the world, it is not needed.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[reflect(Component)]
+#[relationship(relationship_target = MapUnits)]
+pub struct OnMap(pub Entity);
+
+/// The units that name this map with [`OnMap`].
+#[derive(Component, Debug, Default, Reflect)]
+#[reflect(Component)]
+#[relationship_target(relationship = OnMap)]
+pub struct MapUnits(EntityHashSet);
+
+/// `GlobalTransform` is a frame late, and absent from headless apps, so the hierarchy is read directly.
+pub(crate) fn place_maps(mut maps: Query<(Entity, &NavGrid, &GridLayout, &mut NavFrame)>, hierarchy: TransformHelper) {
+    for (map, grid, layout, mut frame) in &mut maps {
+        let layout = layout.transformed(hierarchy.compute_global_transform(map).unwrap_or_default().affine());
+        frame.set_if_neq(NavFrame { layout, size: grid.size(), tiling: grid.tiling() });
+    }
+}

@@ -1,0 +1,169 @@
+//! Brings each changed unit's walker into line with its components.
+
+use super::{
+    state::{Errand, GroupId, Inbox, Link, Traffic, Unit, UnitTraits},
+    sync::world_to_parent,
+};
+use crate::{NavFrame, NavState, OnMap, PathRequest};
+use bevy::{ecs::system::SystemParam, prelude::*};
+use std::{collections::BTreeMap, time::Duration};
+use wayline::{
+    PathQuery,
+    crowd::{Activity, WalkerId},
+};
+
+/// A request that has had no map for this long looks like a mistake.
+const LONG_WAIT: Duration = Duration::from_secs(5);
+/// A change of parent that moves a unit by less than this many cells is rounding.
+const ROUNDING: f32 = 1e-3;
+
+type Groups = BTreeMap<(GroupId, Entity), (PathQuery, Vec<WalkerId>)>;
+
+#[derive(SystemParam)]
+pub(crate) struct Enrolment<'w, 's> {
+    units: Query<'w, 's, (&'static mut Unit, Option<&'static mut NavState>)>,
+    wishes: Query<'w, 's, (UnitTraits, Option<&'static PathRequest>, Option<&'static OnMap>)>,
+    nodes: Query<'w, 's, (&'static mut Transform, Option<&'static ChildOf>)>,
+    frames: Query<'w, 's, (Entity, Ref<'static, NavFrame>), With<Traffic>>,
+    traffic: Query<'w, 's, &'static mut Traffic>,
+    inbox: ResMut<'w, Inbox>,
+    commands: Commands<'w, 's>,
+}
+
+pub(crate) fn read_inbox(mut enrolment: Enrolment, time: Res<Time>) {
+    let mut groups = Groups::new();
+    for entity in std::mem::take(&mut enrolment.inbox.units) {
+        if enrolment.place(entity) {
+            enrolment.send(entity, &mut groups);
+        }
+        enrolment.refresh_state(entity);
+    }
+    for ((_, map), (query, walkers)) in groups {
+        if let Ok(mut traffic) = enrolment.traffic.get_mut(map) {
+            traffic.crowd.send_group(walkers, query);
+        }
+    }
+    enrolment.warn_of_long_waits(time.delta());
+}
+
+/// Applies teleports and changes of speed that observers made in the middle of a tick. New requests wait for the next.
+pub(super) fn look_again(InRef(entities): InRef<[Entity]>, mut enrolment: Enrolment) {
+    for &entity in entities {
+        if enrolment.units.get(entity).is_ok_and(|(unit, _)| unit.link.is_some()) {
+            enrolment.place(entity);
+        }
+    }
+}
+
+impl Enrolment<'_, '_> {
+    /// Returns whether the unit has a walker.
+    fn place(&mut self, entity: Entity) -> bool {
+        let (Ok((mut unit, _)), Ok((wish, request, on_map))) = (self.units.get_mut(entity), self.wishes.get(entity))
+        else {
+            return false;
+        };
+        let is_needed = wish.mover.is_some() || wish.is_solid || request.is_some();
+        let only_map = || self.frames.single().ok().map(|(map, _)| map);
+        let map = on_map.map(|on_map| on_map.0).or(unit.link.map(|link| link.map)).or_else(only_map);
+        let map = map.filter(|_| is_needed).and_then(|map| self.frames.get(map).ok());
+        if unit.link.map(|link| link.map) != map.as_ref().map(|(map, _)| *map) {
+            unit.unlink(&mut self.traffic);
+        }
+        let (Some((map, frame)), Ok((_, child_of))) = (map, self.nodes.get(entity)) else {
+            self.inbox.waiting.extend(is_needed.then_some(entity));
+            return false;
+        };
+        let layout = frame.layout.transformed(world_to_parent(child_of, |entity| self.nodes.get(entity).ok()));
+        let (Ok(mut traffic), Ok((mut transform, _))) = (self.traffic.get_mut(map), self.nodes.get_mut(entity)) else {
+            return false;
+        };
+        let position = layout.axes(transform.translation);
+        let placed = match &mut unit.link {
+            None => traffic.crowd.add(position, wish.traits()).map(|walker| {
+                traffic.register(walker, entity);
+                unit.link = Some(Link::new(map, walker, layout, transform.translation));
+            }),
+            Some(link) => {
+                traffic.crowd.set_traits(link.walker, wish.traits());
+                let is_reframed = layout != link.layout;
+                let rides =
+                    is_reframed && frame.is_changed() && wish.mover.is_some() && !link.was_moved_by_game(&transform);
+                if rides {
+                    (link.layout, link.normal) = (layout, layout.normal());
+                    link.write(&mut transform, link.position);
+                    Ok(())
+                } else if is_reframed && position.abs_diff_eq(link.position, ROUNDING) {
+                    (link.layout, link.normal, link.seen) = (layout, layout.normal(), transform.translation);
+                    Ok(())
+                } else if is_reframed || link.was_moved_by_game(&transform) {
+                    *link = Link::new(map, link.walker, layout, transform.translation);
+                    // A unit that the game steers itself gets a path from where it asked.
+                    let is_followed = wish.mover.is_some() || wish.is_solid;
+                    if is_followed { traffic.crowd.teleport(link.walker, position) } else { Ok(()) }
+                } else {
+                    Ok(())
+                }
+            }
+        };
+        if let Err(reason) = placed {
+            unit.unlink(&mut self.traffic);
+            self.inbox.waiting.insert(entity);
+            self.commands.queue(unit.order(entity).fail(reason));
+        } else if !self.inbox.waiting.is_empty() {
+            self.inbox.waiting.swap_remove(&entity);
+        }
+        unit.link.is_some()
+    }
+
+    fn send(&mut self, entity: Entity, groups: &mut Groups) {
+        let (Ok((mut unit, _)), Ok((_, Some(request), _))) = (self.units.get_mut(entity), self.wishes.get(entity))
+        else {
+            return;
+        };
+        let (Errand::Unsent(group), Some(link)) = (unit.errand, unit.link) else { return };
+        let (Ok((_, frame)), Ok(mut traffic)) = (self.frames.get(link.map), self.traffic.get_mut(link.map)) else {
+            return;
+        };
+        unit.errand = Errand::Sent;
+        match (request.query(UVec2::ZERO, &frame), group) {
+            (Err(reason), _) => self.commands.queue(unit.order(entity).fail(reason)),
+            (Ok(query), None) => traffic.crowd.send(link.walker, query),
+            (Ok(query), Some(group)) => {
+                groups.entry((group, link.map)).or_insert((query, Vec::new())).1.push(link.walker)
+            }
+        }
+    }
+
+    fn refresh_state(&mut self, entity: Entity) {
+        if let Ok((unit, Some(mut state))) = self.units.get_mut(entity) {
+            let described = unit
+                .link
+                .and_then(|link| Some(link.describe(self.traffic.get(link.map).ok()?.crowd.state(link.walker)?)));
+            let mut described = described.unwrap_or_default();
+            if unit.link.is_none() && unit.errand != Errand::None {
+                described.activity = Activity::Planning;
+            }
+            state.set_if_neq(described);
+        }
+    }
+
+    fn warn_of_long_waits(&mut self, delta: Duration) {
+        let before = self.inbox.waited;
+        if before >= LONG_WAIT {
+            return;
+        }
+        let has_request =
+            |&&entity: &&Entity| self.units.get(entity).is_ok_and(|(unit, _)| unit.errand != Errand::None);
+        let stuck = self.inbox.waiting.iter().find(has_request).copied();
+        self.inbox.waited = if stuck.is_some() { before + delta } else { Duration::ZERO };
+        if let Some(unit) = stuck.filter(|_| self.inbox.waited >= LONG_WAIT) {
+            let advice =
+                match (self.wishes.get(unit).ok().and_then(|(_, _, on_map)| on_map), self.frames.iter().count()) {
+                    (Some(_), _) => "its OnMap names an entity that has no NavGrid or TilemapNav",
+                    (None, 0) => "spawn a NavGrid, or put TilemapNav on a tilemap",
+                    (None, _) => "there are several maps, so give the unit an OnMap",
+                };
+            warn!("the PathRequest on {unit} is still waiting for a map: {advice}");
+        }
+    }
+}

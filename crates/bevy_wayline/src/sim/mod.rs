@@ -1,0 +1,16 @@
+//! Carries data between the ECS and each map's [`Crowd`](wayline::crowd::Crowd).
+
+mod inbox;
+mod observers;
+mod outcomes;
+mod smoothing;
+mod state;
+mod sync;
+mod tick;
+
+pub(crate) use inbox::read_inbox;
+pub(crate) use observers::observe;
+pub(crate) use smoothing::{Moving, interpolate, restore};
+pub(crate) use state::{Traffic, Unit};
+pub(crate) use sync::{follow_maps, follow_units};
+pub(crate) use tick::{move_units, plan, report, steer};

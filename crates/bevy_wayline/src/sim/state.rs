@@ -1,0 +1,148 @@
+//! The plugin's own records on maps and units.
+
+use crate::{GridLayout, HoldGround, Mover, NavState, NavTeam, Solid};
+use bevy::{
+    ecs::{entity::EntityIndexSet, query::QueryData},
+    prelude::*,
+};
+use std::time::Duration;
+use wayline::{
+    Grid,
+    crowd::{Body, Crowd, Team, Traits, WalkerId, WalkerState},
+};
+
+/// A map's units.
+#[derive(Component)]
+pub(crate) struct Traffic {
+    pub(crate) crowd: Crowd,
+    /// By walker index.
+    entities: Vec<Option<(WalkerId, Entity)>>,
+}
+
+impl Traffic {
+    pub(super) fn new(grid: &Grid) -> Self {
+        Self { crowd: Crowd::new(grid), entities: Vec::new() }
+    }
+
+    pub(crate) fn entity(&self, walker: WalkerId) -> Option<Entity> {
+        self.entities.get(walker.index())?.filter(|&(id, _)| id == walker).map(|(_, entity)| entity)
+    }
+
+    pub(super) fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.entities.iter().flatten().map(|&(_, entity)| entity)
+    }
+
+    pub(super) fn register(&mut self, walker: WalkerId, entity: Entity) {
+        self.entities.resize(self.entities.len().max(walker.index() + 1), None);
+        self.entities[walker.index()] = Some((walker, entity));
+    }
+
+    pub(super) fn remove(&mut self, walker: WalkerId) {
+        if self.entity(walker).is_some() {
+            self.crowd.remove(walker);
+            self.entities[walker.index()] = None;
+        }
+    }
+}
+
+/// Ties a unit to its walker.
+#[derive(Clone, Copy)]
+pub(crate) struct Link {
+    pub(crate) map: Entity,
+    pub(crate) walker: WalkerId,
+    /// The map's cells in the space of the unit's parent.
+    pub(super) layout: GridLayout,
+    pub(super) normal: Vec3,
+    /// The translation as the plugin last wrote or read it.
+    pub(super) seen: Vec3,
+    /// Along the axes: where it is, and where it was a tick ago.
+    pub(super) position: Vec2,
+    pub(super) previous: Vec2,
+}
+
+impl Link {
+    pub(super) fn new(map: Entity, walker: WalkerId, layout: GridLayout, translation: Vec3) -> Self {
+        let position = layout.axes(translation);
+        Self { map, walker, layout, normal: layout.normal(), seen: translation, position, previous: position }
+    }
+
+    #[inline]
+    pub(super) fn was_moved_by_game(&self, transform: &Transform) -> bool {
+        !self.layout.is_same_place(transform.translation, self.seen)
+    }
+
+    /// Puts the unit at a place along the axes, at the depth that the game gave it.
+    #[inline]
+    pub(super) fn write(&mut self, transform: &mut Mut<Transform>, axes: Vec2) {
+        let (point, normal) = (self.layout.point(axes), self.normal);
+        self.seen = (point - normal * normal.dot(point)) + normal * normal.dot(transform.translation);
+        if transform.translation != self.seen {
+            transform.translation = self.seen;
+        }
+    }
+
+    #[inline]
+    pub(super) fn describe(&self, state: WalkerState) -> NavState {
+        let heading = self.layout.offset(state.heading.as_vec2()).normalize_or_zero();
+        NavState { activity: state.activity, cell: Some(state.cell), heading, distance_left: state.cost_left }
+    }
+}
+
+/// Tells one request of a unit from the next.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Serial(pub(super) u64);
+
+/// Ties together the requests of one `GroupMove`.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct GroupId(pub(super) u64);
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Errand {
+    /// There is no request, or it has had its outcome.
+    #[default]
+    None,
+    /// The crowd does not know of it yet.
+    Unsent(Option<GroupId>),
+    Sent,
+}
+
+/// On everything that has a `Mover`, a `Solid` or a `PathRequest`, or once had.
+#[derive(Component, Default)]
+pub(crate) struct Unit {
+    pub(crate) link: Option<Link>,
+    pub(super) serial: Serial,
+    pub(super) errand: Errand,
+}
+
+/// The units that need a look on the next tick, in the order in which they changed.
+#[derive(Resource, Default)]
+pub(crate) struct Inbox {
+    pub(super) units: Vec<Entity>,
+    /// Those that have no map yet, in order of arrival.
+    pub(super) waiting: EntityIndexSet,
+    /// How long requests have been waiting for a map.
+    pub(super) waited: Duration,
+    pub(super) last_group: GroupId,
+}
+
+#[derive(QueryData)]
+pub(super) struct UnitTraits {
+    pub(super) mover: Option<&'static Mover>,
+    pub(super) is_solid: Has<Solid>,
+    holds_ground: Has<HoldGround>,
+    team: Option<&'static NavTeam>,
+}
+
+impl UnitTraitsItem<'_, '_> {
+    pub(super) fn traits(&self) -> Traits {
+        let body = match (self.is_solid, self.holds_ground) {
+            (false, _) => Body::Ghost,
+            (true, false) => Body::Solid,
+            (true, true) => Body::Firm,
+        };
+        self.mover
+            .map_or(Traits::new(0.0), Mover::traits)
+            .with_body(body)
+            .with_team(Team(self.team.map_or(0, |team| team.0)))
+    }
+}

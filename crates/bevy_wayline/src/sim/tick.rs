@@ -1,0 +1,110 @@
+//! Runs each map's crowd through a tick.
+
+use super::{
+    inbox::look_again,
+    outcomes::pass_on_notices,
+    smoothing::Moving,
+    state::{Traffic, Unit},
+};
+use crate::{NavDiagnostics, NavGrid, NavState, PlanningBudget};
+use bevy::{
+    diagnostic::Diagnostics,
+    platform::time::Instant,
+    prelude::*,
+    tasks::{ComputeTaskPool, TaskPool},
+};
+use wayline::{Work, crowd::PlanningTask};
+
+/// However many searches wait, tables get this share of the budget, since they make the searches cheaper.
+const TABLES_SHARE: u64 = 4;
+
+pub(crate) fn plan(
+    mut maps: Query<(&mut NavGrid, &mut Traffic)>,
+    budget: Res<PlanningBudget>,
+    time: Res<Time>,
+    mut diagnostics: Diagnostics,
+) {
+    let (began, mut searches, mut queued) = (Instant::now(), 0, 0);
+    for (mut grid, mut traffic) in &mut maps {
+        let reserved = if grid.is_optimized() { 0 } else { budget.0.0 / TABLES_SHARE };
+        traffic.crowd.begin_tick(&grid, time.delta());
+        let stats = traffic.crowd.plan(&grid, Work(budget.0.0 - reserved), run_on_pool);
+        // Tables change no cost, so a game that watches its grid for changes need not hear of them.
+        grid.bypass_change_detection()
+            .optimize_within(&mut Work(budget.0.0.saturating_sub(stats.work.0).max(reserved)));
+        (searches, queued) = (searches + stats.searches, queued + stats.queued);
+    }
+    diagnostics.add_measurement(&NavDiagnostics::SEARCHES, || searches as f64);
+    diagnostics.add_measurement(&NavDiagnostics::QUEUED, || queued as f64);
+    diagnostics.add_measurement(&NavDiagnostics::PLANNING_TIME, || began.elapsed().as_secs_f64() * 1e3);
+}
+
+fn run_on_pool(mut tasks: Vec<PlanningTask>) {
+    if tasks.len() == 1 {
+        return tasks.drain(..).for_each(PlanningTask::run);
+    }
+    ComputeTaskPool::get_or_init(TaskPool::default).scope(|scope| {
+        tasks.into_iter().for_each(|task| scope.spawn(async move { task.run() }));
+    });
+}
+
+pub(crate) fn report(mut maps: Query<&mut Traffic>, units: Query<&Unit>, mut commands: Commands) {
+    for mut traffic in &mut maps {
+        pass_on_notices(&mut traffic, |entity| units.get(entity).ok()?.sent_order(entity), &mut commands, |_| ());
+    }
+}
+
+pub(crate) fn steer(mut maps: Query<(&NavGrid, &mut Traffic)>) {
+    for (grid, mut traffic) in &mut maps {
+        traffic.crowd.steer(grid);
+    }
+}
+
+/// Moves units a cell at a time, so that observers see each one on each centre and can stop it there.
+pub(crate) fn move_units(world: &mut World, mut concerned: Local<Vec<Entity>>) -> Result {
+    while world.run_system_cached_with(advance, &mut *concerned)? == Round::NotLast {
+        world.run_system_cached_with(look_again, &concerned[..])?;
+        world.run_system_cached(steer)?;
+    }
+    Ok(())
+}
+
+#[derive(PartialEq)]
+enum Round {
+    Last,
+    NotLast,
+}
+
+fn advance(
+    InMut(concerned): InMut<Vec<Entity>>,
+    mut maps: Query<(&NavGrid, &mut Traffic)>,
+    mut units: Query<(&mut Unit, &mut Transform, Option<&mut NavState>)>,
+    mut moving: Option<ResMut<Moving>>,
+    mut commands: Commands,
+) -> Round {
+    let mut round = Round::Last;
+    concerned.clear();
+    for (_, mut traffic) in maps.iter_mut().filter(|(grid, traffic)| traffic.crowd.is_for(grid)) {
+        traffic.crowd.advance();
+        for (walker, state) in traffic.crowd.changed() {
+            let Some(entity) = traffic.entity(walker) else { continue };
+            let Ok((mut unit, mut transform, Some(mut shown))) = units.get_mut(entity) else { continue };
+            // A teleport by another unit's observer stands, and is taken up on the next tick.
+            let Some(link) = unit.link.as_mut().filter(|link| !link.was_moved_by_game(&transform)) else { continue };
+            if link.position != state.position {
+                if let Some(moving) = moving.as_mut().filter(|_| link.position == link.previous) {
+                    moving.0.push(entity);
+                }
+                link.position = state.position;
+                link.write(&mut transform, state.position);
+            }
+            shown.set_if_neq(link.describe(state));
+        }
+        let order_of = |entity| units.get(entity).ok()?.0.sent_order(entity);
+        pass_on_notices(&mut traffic, order_of, &mut commands, |entity| concerned.push(entity));
+        if traffic.crowd.has_time_left() {
+            round = Round::NotLast;
+        }
+    }
+    round
+}

@@ -1,0 +1,170 @@
+//! A crowd under watch: no overlap, no jump, no step into a wall, and no second outcome.
+
+use std::{collections::BTreeMap, time::Duration};
+use wayline::{crowd::*, *};
+
+pub const TICK: Duration = Duration::from_micros(15_625);
+pub const SPEED: f32 = 16.0;
+
+pub fn solid() -> Traits {
+    Traits::new(SPEED).with_body(Body::Solid)
+}
+
+pub struct Watched {
+    pub position: Vec2,
+    pub cell: UVec2,
+    pub top_speed: f32,
+    /// Solid, and has been on a centre since it was set down.
+    pub is_settled: bool,
+    pub is_solid: bool,
+    pub outcome: Option<Result<Reach, PathError>>,
+    pub has_order: bool,
+    pub routes: usize,
+}
+
+pub struct Scene {
+    pub grid: Grid,
+    pub crowd: Crowd,
+    pub walkers: BTreeMap<WalkerId, Watched>,
+    pub ticks: u32,
+}
+
+impl Scene {
+    pub fn new(grid: Grid) -> Self {
+        Self { crowd: Crowd::new(&grid), grid, walkers: BTreeMap::new(), ticks: 0 }
+    }
+
+    pub fn picture(picture: &str) -> Self {
+        Self::new(Grid::from_picture(picture, Moves::Four).unwrap())
+    }
+
+    pub fn open(width: u32, height: u32) -> Self {
+        Self::new(Grid::from_fn(UVec2::new(width, height), Moves::Four, |_| Terrain::OPEN).unwrap())
+    }
+
+    pub fn centre(&self, cell: impl Into<UVec2>) -> Vec2 {
+        self.grid.tiling().to_axes(cell.into()).as_vec2()
+    }
+
+    pub fn add(&mut self, cell: impl Into<UVec2>, traits: Traits) -> WalkerId {
+        let cell = cell.into();
+        let position = self.centre(cell);
+        let (walker, is_solid) = (self.crowd.add(position, traits).unwrap(), traits.with_body(Body::Ghost) != traits);
+        let watched = Watched {
+            position,
+            cell,
+            top_speed: SPEED,
+            is_settled: false,
+            is_solid,
+            outcome: None,
+            has_order: false,
+            routes: 0,
+        };
+        self.walkers.insert(walker, watched);
+        walker
+    }
+
+    pub fn watched(&mut self, walker: WalkerId) -> &mut Watched {
+        self.walkers.get_mut(&walker).unwrap()
+    }
+
+    pub fn send(&mut self, walker: WalkerId, goal: impl Into<UVec2>) {
+        self.order(&[walker], PathQuery::new((0, 0), goal));
+    }
+
+    pub fn order(&mut self, walkers: &[WalkerId], query: PathQuery) {
+        walkers
+            .iter()
+            .for_each(|&walker| (self.watched(walker).has_order, self.watched(walker).outcome) = (true, None));
+        match walkers {
+            &[walker] => self.crowd.send(walker, query),
+            group => self.crowd.send_group(group.iter().copied(), query),
+        }
+    }
+
+    pub fn walk(&mut self, from: impl Into<UVec2>, to: impl Into<UVec2>) -> WalkerId {
+        let walker = self.add(from, solid());
+        self.send(walker, to);
+        walker
+    }
+
+    pub fn cell(&self, walker: WalkerId) -> (u32, u32) {
+        self.crowd.state(walker).unwrap().cell.into()
+    }
+
+    pub fn outcome(&self, walker: WalkerId) -> Option<Result<Reach, PathError>> {
+        self.walkers[&walker].outcome.clone()
+    }
+
+    fn span(&self, offset: Vec2) -> f32 {
+        (offset.length_squared() + if self.grid.tiling().is_hex() { offset.x * offset.y } else { 0.0 }).sqrt()
+    }
+
+    pub fn read_notices(&mut self) {
+        for (walker, notice) in self.crowd.take_notices() {
+            let Some(watched) = self.walkers.get_mut(&walker) else { continue };
+            watched.outcome = Some(match notice {
+                Notice::Arrived(_, reach) => Ok(reach),
+                Notice::Failed(error) => Err(error),
+                Notice::Routed(_) => {
+                    watched.routes += 1;
+                    continue;
+                }
+                _ => continue,
+            });
+            assert!(std::mem::take(&mut watched.has_order), "an outcome without an order");
+        }
+    }
+
+    /// Returns whether anything moved.
+    pub fn tick(&mut self) -> bool {
+        self.crowd.tick(&self.grid, TICK);
+        self.ticks += 1;
+        self.read_notices();
+        let (mut moved, mut solids) = (false, Vec::<Vec2>::new());
+        for walker in self.walkers.keys().copied().collect::<Vec<_>>() {
+            let (state, before) = (self.crowd.state(walker).unwrap(), &self.walkers[&walker]);
+            let (from, to) = (before.position, state.position);
+            assert!(self.span(to - from) <= before.top_speed * TICK.as_secs_f32() + 2e-3, "a jump from {from} to {to}");
+            let is_on_own_centre = to == self.centre(state.cell) && self.crowd.occupant(state.cell) == Some(walker);
+            let is_wall = |cell: UVec2| self.grid.get(cell).is_none_or(Terrain::is_wall);
+            let is_gliding_in = before.is_solid && !before.is_settled;
+            assert!(!is_wall(state.cell) || is_wall(before.cell) || is_gliding_in, "{walker:?} entered a wall at {to}");
+            let watched = self.watched(walker);
+            watched.is_settled = watched.is_solid && (watched.is_settled || is_on_own_centre);
+            (watched.position, watched.cell) = (to, state.cell);
+            moved |= from != to;
+            if watched.is_settled {
+                let near = solids.iter().find(|&&other| self.span(other - to) < 0.7);
+                assert!(near.is_none(), "an overlap at {to} and {near:?} on tick {}", self.ticks);
+                solids.push(to);
+            }
+        }
+        moved
+    }
+
+    /// Ticks until every order has an outcome and nothing has moved for a second. Returns the tick of the last move.
+    pub fn settle(&mut self, most_ticks: u32) -> u32 {
+        let (deadline, mut last_move) = (self.ticks + most_ticks, self.ticks);
+        while self.ticks < last_move + 64 || self.walkers.values().any(|watched| watched.has_order) {
+            last_move = if self.tick() { self.ticks } else { last_move };
+            let open = self.walkers.iter().filter(|(_, watched)| watched.has_order);
+            assert!(
+                self.ticks < deadline + 64,
+                "not at rest: {:?}",
+                open.map(|(&id, _)| self.crowd.state(id)).collect::<Vec<_>>()
+            );
+        }
+        last_move
+    }
+
+    /// Sends a solid walker on each trip, and checks that all end on their goals.
+    pub fn complete(&mut self, trips: impl IntoIterator<Item = ((u32, u32), (u32, u32))>, most_ticks: u32) -> u32 {
+        let walkers: Vec<_> = trips.into_iter().map(|(from, to)| (self.walk(from, to), to)).collect();
+        let ticks = self.settle(most_ticks);
+        for (walker, goal) in walkers {
+            assert_eq!((self.outcome(walker), self.cell(walker)), (Some(Ok(Reach::Goal)), goal));
+        }
+        ticks
+    }
+}
