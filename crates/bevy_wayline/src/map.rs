@@ -2,7 +2,7 @@
 
 use crate::{GridLayout, NavFrame};
 use bevy::{ecs::entity::EntityHashSet, prelude::*, transform::helper::TransformHelper};
-use wayline::Grid;
+use wayline::{Grid, GridError, Terrain};
 
 /// Makes its entity a map. It derefs to the [`Grid`], and an edit counts from the next tick.
 ///
@@ -16,6 +16,12 @@ impl NavGrid {
     /// A map of this grid. The plugin builds its speed-up tables by itself.
     pub fn new(grid: Grid) -> Self {
         Self(grid)
+    }
+
+    /// Changes one cell, as [`Grid::set`] does.
+    // Through `Deref` alone, `Reflect::set` would be found first.
+    pub fn set(&mut self, cell: impl Into<UVec2>, terrain: Terrain) -> Result<(), GridError> {
+        self.0.set(cell, terrain)
     }
 }
 

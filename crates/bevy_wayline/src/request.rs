@@ -2,7 +2,7 @@
 
 use crate::NavFrame;
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
-use wayline::{Algorithm, PathError, PathQuery};
+use wayline::{Algorithm, PathError, PathQuery, Route};
 
 /// Where a [`PathRequest`] leads.
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -40,6 +40,7 @@ pub struct PathRequest {
     out_of_reach: OutOfReach,
     algorithm: Algorithm,
     tag: RequestTag,
+    pub(crate) given: Option<Route>,
 }
 
 impl PathRequest {
@@ -58,8 +59,20 @@ impl PathRequest {
         Self::new(Goal::Point(point))
     }
 
+    /// Along a route that was found earlier, such as a [`Path`](crate::Path) that the player was shown. If it does not
+    /// start on the unit's cell or an edit has blocked it, the unit finds its own way to the route's end.
+    pub fn along(route: &Route) -> Self {
+        Self { given: Some(route.clone()), ..Self::to_cell(route.end()) }
+    }
+
     fn new(goal: Goal) -> Self {
-        Self { goal, out_of_reach: OutOfReach::Fail, algorithm: Algorithm::Auto, tag: RequestTag::default() }
+        Self {
+            goal,
+            out_of_reach: OutOfReach::Fail,
+            algorithm: Algorithm::Auto,
+            tag: RequestTag::default(),
+            given: None,
+        }
     }
 
     /// If the goal is a wall, cut off or off the map, goes as near as it can and arrives with `Reach::Short`.

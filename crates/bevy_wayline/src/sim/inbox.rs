@@ -127,7 +127,10 @@ impl Enrolment<'_, '_> {
         unit.errand = Errand::Sent;
         match (request.query(UVec2::ZERO, &frame), group) {
             (Err(reason), _) => self.commands.queue(unit.order(entity).fail(reason)),
-            (Ok(query), None) => traffic.crowd.send(link.walker, query),
+            (Ok(query), None) => match request.given.clone() {
+                Some(route) => traffic.crowd.send_along(link.walker, route),
+                None => traffic.crowd.send(link.walker, query),
+            },
             (Ok(query), Some(group)) => {
                 groups.entry((group, link.map)).or_insert((query, Vec::new())).1.push(link.walker)
             }

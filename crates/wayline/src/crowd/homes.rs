@@ -2,16 +2,21 @@
 
 use super::{
     Crowd,
+    guide::Guide,
     roster::Slot,
-    walker::{Course, Seat},
+    walker::{Course, Seat, Walker},
 };
 use crate::{
-    Reach,
+    PathError, Reach, Revision,
     space::{Cell, Cost, Ground, Spread},
 };
 
 /// A place this many steps farther from the goal than the nearest is taken if it is on the walker's side.
 const LEEWAY: u32 = 2;
+/// Farther from their places than this, companions keep them, so that a group arrives in the shape it was given.
+const NEARLY_THERE: Cost = Cost::eighths(8 * 48);
+/// The most trades that one walker sets off at a time.
+const LONGEST_TRADE: usize = 256;
 
 impl Crowd {
     pub(super) fn set_home(&mut self, slot: Slot, home: Option<Cell>) {
@@ -32,6 +37,9 @@ impl Crowd {
     /// Sends a walker whose destination is taken to the nearest place that is not.
     pub(super) fn settle_nearby(&mut self, ground: &Ground, slot: Slot) {
         let walker = &self.walkers[slot];
+        if walker.is_out_of_patience(self.clock.now) {
+            return self.fail(slot, PathError::Blocked);
+        }
         let (at, wanted) = (walker.cell, walker.guide.end().unwrap_or(walker.cell));
         let is_in_company = self.homes.get(&wanted).is_some_and(|&owner| self.walkers[owner].rally == walker.rally);
         let origin = if is_in_company && ground.is_open(walker.rally) { walker.rally } else { wanted };
@@ -56,40 +64,57 @@ impl Crowd {
         self.ask_for_route(slot);
     }
 
-    /// Where a walker's way is barred by companions at rest, each takes the next one's home and the last goes on.
+    /// Lets each companion ahead of a walker take over the farther of their two homes. That makes no way longer in
+    /// sum, and spares them having to pass each other.
     pub(super) fn trade_homes(&mut self, ground: &Ground, mut slot: Slot) {
-        while let Some((dir, next)) = self.walkers[slot].next_step(&self.lattice)
-            && let Some(other) = self.floor.claimant(next)
-            && self.are_companions(slot, other)
-            && self.walkers[slot].guide.end() != Some(next)
-        {
-            let walker = &mut self.walkers[slot];
-            let (at, home, inspected) = (walker.cell, walker.home, walker.inspected);
-            let mut onward = std::mem::take(&mut walker.guide);
-            onward.follow(ground, at, dir);
-            walker.guide.follow(ground, next, dir.opposite());
-            walker.cancel_search();
-            walker.progress.restart(walker.guide.cost, &self.clock);
-            if let Some((place, _)) = walker.order.as_mut().and_then(|order| order.place.as_mut()) {
-                *place = next;
+        for _ in 0..LONGEST_TRADE {
+            let Some((dir, next)) = self.walkers[slot].next_step(&self.lattice) else { break };
+            let Some(other) = self.floor.claimant(next).filter(|&other| self.are_companions(slot, other)) else {
+                break;
+            };
+            let (walker, ahead) = (&self.walkers[slot], &self.walkers[other]);
+            let (at, home, other_home) = (walker.cell, walker.home, ahead.home);
+            let is_head_on = ahead.next_step(&self.lattice).is_some_and(|(_, cell)| cell == at);
+            let goes_farther = walker.guide.cost > ahead.guide.cost + ground.step_cost(dir, next);
+            if ahead.cell != next || !ground.exits(at).has(dir) || !(is_head_on || goes_farther) {
+                break;
             }
-            self.set_home(slot, Some(next));
-            self.set_home(other, home);
-            let companion = &mut self.walkers[other];
-            companion.progress.restart(onward.cost, &self.clock);
-            companion.progress.leave_home(&self.clock);
-            (companion.guide, companion.course, companion.inspected) = (onward, Course::AsPlanned, inspected);
-            self.wake(other);
+            let (mut onward, mut back) = (walker.guide.clone(), ahead.guide.clone());
+            onward.follow(ground, at, dir);
+            back.follow(ground, next, dir.opposite());
+            let inspected = walker.inspected.earlier(ahead.inspected);
+            self.rehome(slot, other_home, back, inspected);
+            self.rehome(other, home, onward, inspected);
             slot = other;
         }
     }
 
-    /// Whether `other` rests at a gathering in which the walker has a place too.
+    fn rehome(&mut self, slot: Slot, home: Option<Cell>, guide: Guide, inspected: Revision) {
+        self.set_home(slot, home);
+        let walker = &mut self.walkers[slot];
+        if walker.order.is_none() && walker.guide.is_empty() {
+            walker.progress.leave_home(&self.clock);
+        }
+        walker.progress.note_trade(walker.guide.cost, guide.cost);
+        (walker.guide, walker.inspected, walker.wait) = (guide, inspected, None);
+        walker.cancel_search();
+        if let Some(((place, _), home)) = walker.order.as_mut().and_then(|order| order.place.as_mut()).zip(home) {
+            *place = home;
+        }
+        self.wake(slot);
+        self.arrive_if_there(slot);
+    }
+
+    /// Whether both have places at one gathering, and `other` is at it or nearly.
     pub(super) fn are_companions(&self, slot: Slot, other: Slot) -> bool {
         let (walker, other) = (&self.walkers[slot], &self.walkers[other]);
-        let is_at_rest =
-            other.order.is_none() && other.guide.is_empty() && other.is_standing() && other.ticket.is_none();
-        let has_place = walker.home.is_some() && walker.home == walker.guide.end();
-        is_at_rest && has_place && other.rally == walker.rally && other.makes_way_for(walker)
+        let has_place = |walker: &Walker| {
+            walker.course != Course::Unplanned && walker.home == Some(walker.guide.end().unwrap_or(walker.cell))
+        };
+        other.rally == walker.rally
+            && (other.order.is_none() || other.guide.cost < NEARLY_THERE)
+            && other.makes_way_for(walker)
+            && has_place(walker)
+            && has_place(other)
     }
 }

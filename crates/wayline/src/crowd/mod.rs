@@ -161,11 +161,7 @@ impl Crowd {
         let walker = &mut self.walkers[slot];
         let was = walker.set_traits(traits, self.clock.delta);
         match (was.body, traits.body) {
-            (Body::Ghost, Body::Solid | Body::Firm) => {
-                let position = walker.position(&self.lattice);
-                let cell = walker.cell;
-                self.put(slot, position, self.cell_under(position).unwrap_or(cell));
-            }
+            (Body::Ghost, Body::Solid | Body::Firm) => self.put_down_here(slot),
             (Body::Solid | Body::Firm, Body::Ghost) => {
                 self.unseat(slot);
                 if self.walkers[slot].order.is_none() {
@@ -259,6 +255,12 @@ impl Crowd {
             self.unseated.push(slot);
         }
         self.start_afresh(slot);
+    }
+
+    fn put_down_here(&mut self, slot: Slot) {
+        let walker = &self.walkers[slot];
+        let position = walker.position(&self.lattice);
+        self.put(slot, position, self.cell_under(position).unwrap_or(walker.cell));
     }
 
     /// Lets a walker act, from this round on.

@@ -126,7 +126,7 @@ impl Crowd {
         }
         let walker = &mut self.walkers[slot];
         walker.motion = Motion::Standing;
-        if walker.is_gaining() {
+        if walker.is_gaining() && step.sense == Sense::Forward {
             walker.progress.gained_at = self.clock.now;
         }
         if step.sense == Sense::Forward {
@@ -184,6 +184,9 @@ impl Crowd {
         walker.cell = walker.guide.follow(ground, walker.cell, dir);
         walker.heading = Some(dir);
         walker.progress.note_step(before, walker.guide.cost);
+        if walker.is_gaining() {
+            walker.refusals = 0;
+        }
         if let Some(steps) = &mut walker.pushed_since_search {
             steps.push(dir);
         }
@@ -196,8 +199,13 @@ impl Crowd {
     pub(super) fn turn_back_from_walls(&mut self, ground: &Ground) {
         for at in 0..self.busy.len() {
             let slot = self.busy[at];
-            if self.walkers[slot].step().is_some_and(|step| !ground.allows(step.from, step.dir)) {
-                self.turn_back(ground, slot);
+            let walker = &self.walkers[slot];
+            match &walker.motion {
+                Motion::Stepping(step) if !ground.allows(step.from, step.dir) => self.turn_back(ground, slot),
+                Motion::Gliding(glide) if glide.way.iter().any(|&cell| !ground.is_open(cell)) => {
+                    self.put_down_here(slot)
+                }
+                _ => {}
             }
         }
     }

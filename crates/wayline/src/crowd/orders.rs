@@ -11,6 +11,9 @@ use crate::{
     space::{Cell, Ground},
 };
 
+/// How often other walkers may send one to another place or the long way round before its patience ceases to be renewed.
+const FRESH_STARTS: u8 = 12;
+
 impl Walker {
     pub(super) fn drop_guide(&mut self) {
         (self.guide, self.course, self.wait) = (Guide::default(), Course::Unplanned, None);
@@ -32,6 +35,15 @@ impl Crowd {
         }
     }
 
+    /// As [`Crowd::send`], along a route that was found earlier. If it no longer starts on the walker's cell or an edit
+    /// has blocked it, the walker searches for its own route to the same end.
+    pub fn send_along(&mut self, walker: WalkerId, route: Route) {
+        self.send(walker, PathQuery::new(route.start(), route.end()));
+        if let Some(order) = self.walkers.find(walker).and_then(|slot| self.walkers[slot].order.as_mut()) {
+            order.given = Some(route);
+        }
+    }
+
     /// Ends a walker's order without a notice. It stops on the next cell's centre.
     pub fn halt(&mut self, walker: WalkerId) {
         if let Some(slot) = self.walkers.find(walker).filter(|&slot| self.walkers[slot].order.is_some()) {
@@ -44,7 +56,14 @@ impl Crowd {
         let walker = &mut self.walkers[slot];
         walker.rally = self.lattice.cell(query.goal.as_uvec2()).unwrap_or(walker.cell);
         let query = query.leaving_walls();
-        walker.order = Some(Box::new(Order { query, place: None, reach: Reach::Goal, caution: Caution::Trusting }));
+        walker.order = Some(Box::new(Order {
+            query,
+            place: None,
+            reach: Reach::Goal,
+            caution: Caution::Trusting,
+            fresh_starts: 0,
+            given: None,
+        }));
         walker.progress.since = self.clock.tick;
         walker.drop_guide();
         walker.cancel_search();
@@ -61,7 +80,8 @@ impl Crowd {
     /// Forgets all that was reckoned from a walker's old cell.
     pub(super) fn start_afresh(&mut self, slot: Slot) {
         let walker = &mut self.walkers[slot];
-        if let Some(order) = &walker.order {
+        if let Some(order) = &mut walker.order {
+            order.fresh_starts = 0;
             let place = order.place.map(|(place, _)| place);
             walker.drop_guide();
             self.set_home(slot, place.filter(|&place| !self.is_anothers_home(slot, place)));
@@ -81,7 +101,7 @@ impl Crowd {
         walker.drop_guide();
         walker.cancel_search();
         (walker.order, walker.course, walker.rally) = (None, Course::AsPlanned, walker.cell);
-        walker.progress.restart(walker.guide.cost, &self.clock);
+        walker.progress.come_to_rest();
         let cell = walker.cell;
         self.set_home(slot, Some(cell));
     }
@@ -106,6 +126,13 @@ impl Crowd {
         self.notify(slot, Notice::Arrived(cell.xy(), order.reach));
         self.rest(slot);
         self.walkers[slot].rally = rally;
+    }
+
+    /// The route that came with a walker's order, if it can still be walked.
+    pub(super) fn given_route(&self, ground: &Ground, slot: Slot) -> Option<Route> {
+        let walker = &self.walkers[slot];
+        let given = walker.order.as_ref()?.given.as_ref().filter(|route| route.start() == walker.cell.xy())?;
+        given.retraced(ground)
     }
 
     /// What to search for, for a walker that has asked.
@@ -158,10 +185,20 @@ impl Crowd {
         let mut guide = Guide::along(&route);
         let start = Cell::new(route.start().x, route.start().y);
         pushed.iter().flatten().fold(start, |at, &dir| guide.follow(ground, at, dir));
-        if walker.course == Course::Unplanned {
-            walker.progress.restart(guide.cost, &self.clock);
-        } else {
-            walker.progress.note_new_route(walker.guide.cost, guide.cost);
+        let (before, is_longer) = (walker.guide.cost, guide.cost > walker.guide.cost);
+        match &mut walker.order {
+            Some(order) if order.fresh_starts < FRESH_STARTS && walker.course == Course::Unplanned => {
+                order.fresh_starts += 1;
+                walker.progress.set_out(guide.cost, &self.clock);
+            }
+            Some(order) if order.caution == Caution::Trusting && walker.course != Course::Unplanned => {
+                walker.progress.note_new_route(before, guide.cost);
+            }
+            Some(order) if order.fresh_starts < FRESH_STARTS => {
+                order.fresh_starts += u8::from(is_longer);
+                walker.progress.note_new_route(before, guide.cost);
+            }
+            _ => walker.progress.note_new_route(guide.cost, guide.cost),
         }
         (walker.guide, walker.course, walker.wait, walker.inspected) = (guide, Course::AsPlanned, None, self.revision);
         if let Some(order) = &mut walker.order {
@@ -171,6 +208,7 @@ impl Crowd {
                 None if route.end().as_ivec2() == order.query.goal => Reach::Goal,
                 None => Reach::Short,
             };
+            order.given = None;
             let reach = order.reach;
             let mut route = route;
             route.reach = reach;

@@ -6,7 +6,7 @@
 use super::{
     Clock, Crowd,
     roster::Slot,
-    walker::{Course, Seat, Walker},
+    walker::{Seat, Walker},
 };
 use crate::{PathError, space::Cost};
 use std::time::Duration;
@@ -21,7 +21,7 @@ pub(super) struct Progress {
     /// The steps since its own last gain.
     pub(super) fruitless_steps: u32,
     pub(super) gained_at: Duration,
-    /// When a walker with an order last pushed this one, which has none. Unlike a gain, it is not shared.
+    /// When it was last frozen or, having no order, pushed for one that has. It never passes to a walker with an order.
     pub(super) disturbed_at: Duration,
     /// The tick from which its right of way counts.
     pub(super) since: u64,
@@ -30,15 +30,15 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub(super) fn restart(&mut self, cost: Cost, clock: &Clock) {
-        *self = Self {
-            least: cost,
-            most: cost,
-            gained_at: clock.now,
-            since: self.since,
-            first_cost: cost,
-            ..Self::default()
-        };
+    /// For a first route.
+    pub(super) fn set_out(&mut self, cost: Cost, clock: &Clock) {
+        self.come_to_rest();
+        (self.least, self.most, self.first_cost, self.gained_at) = (cost, cost, cost, clock.now);
+    }
+
+    pub(super) fn come_to_rest(&mut self) {
+        let Self { gained_at, disturbed_at, .. } = *self;
+        *self = Self { gained_at, disturbed_at, ..Self::default() };
     }
 
     /// Getting home again is no gain, so that walkers who keep displacing each other give up in the end.
@@ -53,6 +53,11 @@ impl Progress {
         } else {
             (self.most, self.fruitless_steps) = (self.most.max(after), self.fruitless_steps.saturating_add(1));
         }
+    }
+
+    /// Ground that was lost before a trade of homes must still be made up.
+    pub(super) fn note_trade(&mut self, before: Cost, after: Cost) {
+        (self.least, self.most, self.strayed) = (after - (before - self.least), after, Cost::ZERO);
     }
 
     pub(super) fn note_detour(&mut self, before: Cost, after: Cost) {
@@ -79,7 +84,7 @@ impl Walker {
 
     /// Besides its patience, it gets the time to walk back as far as it had to and forward again.
     #[inline]
-    fn is_out_of_patience(&self, now: Duration) -> bool {
+    pub(super) fn is_out_of_patience(&self, now: Duration) -> bool {
         let overdue =
             (now - self.progress.gained_at.max(self.progress.disturbed_at)).saturating_sub(self.traits.patience);
         !overdue.is_zero() && overdue > self.time_for((self.progress.most - self.progress.least + Cost::STRAIGHT) * 2)
@@ -91,9 +96,9 @@ impl Crowd {
         for at in 0..self.busy.len() {
             let slot = self.busy[at];
             let walker = &mut self.walkers[slot];
-            if walker.seat != Seat::Taken || walker.traits.is_frozen() || walker.course == Course::Unplanned {
-                walker.progress.gained_at = self.clock.now;
-            } else if walker.is_out_of_patience(self.clock.now) && walker.ticket.is_none() && !walker.guide.is_empty() {
+            if walker.seat != Seat::Taken || walker.traits.is_frozen() {
+                walker.progress.disturbed_at = self.clock.now;
+            } else if walker.is_out_of_patience(self.clock.now) && walker.ticket.is_none() && walker.wants_to_walk() {
                 self.fail(slot, PathError::Blocked);
             }
         }
@@ -101,11 +106,12 @@ impl Crowd {
 
     /// Lets a walker count another's gains as its own.
     pub(super) fn share_gains(&mut self, slot: Slot, other: Slot) {
-        let other = &self.walkers[other];
-        if !other.traits.is_frozen() && other.course != Course::Unplanned {
-            let gained_at = other.progress.gained_at;
-            let progress = &mut self.walkers[slot].progress;
-            progress.gained_at = progress.gained_at.max(gained_at);
+        let (theirs, has_order) = (self.walkers[other].progress, self.walkers[other].order.is_some());
+        let walker = &mut self.walkers[slot];
+        walker.progress.gained_at = walker.progress.gained_at.max(theirs.gained_at);
+        if walker.order.is_none() {
+            let disturbed_at = if has_order { self.clock.now } else { theirs.disturbed_at };
+            walker.progress.disturbed_at = walker.progress.disturbed_at.max(disturbed_at);
         }
     }
 }

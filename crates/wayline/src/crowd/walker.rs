@@ -2,7 +2,7 @@
 
 use super::{Body, Traits, guide::Guide, patience::Progress, planning::Ticket, traffic::Wait};
 use crate::{
-    PathQuery, Reach, Revision,
+    PathQuery, Reach, Revision, Route,
     space::{Cell, Cost, Dir, Lattice},
 };
 use glam::{IVec2, UVec2, Vec2};
@@ -137,6 +137,9 @@ pub(super) struct Order {
     pub(super) place: Option<(Cell, Reach)>,
     pub(super) reach: Reach,
     pub(super) caution: Caution,
+    pub(super) fresh_starts: u8,
+    /// A route to try before any search.
+    pub(super) given: Option<Route>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -171,6 +174,8 @@ pub(super) struct Walker {
     pub(super) wait: Option<Wait>,
     /// How often it has waited since its last step.
     pub(super) waits: u32,
+    /// How often since its last gain it has met a walker that it could not move.
+    pub(super) refusals: u32,
     pub(super) home: Option<Cell>,
     /// The cell that it was last sent to. Walkers that share one may trade homes.
     pub(super) rally: Cell,
@@ -197,6 +202,7 @@ impl Walker {
             progress: Progress::default(),
             wait: None,
             waits: 0,
+            refusals: 0,
             home: None,
             rally: cell,
             inspected,

@@ -18,6 +18,10 @@ impl Revision {
     pub fn is_same_grid(self, other: Self) -> bool {
         self.grid == other.grid
     }
+
+    pub(crate) fn earlier(self, other: Self) -> Self {
+        Self { edits: self.edits.min(other.edits), ..self }
+    }
 }
 
 /// When each patch of a grid was last edited, so that routes far from an edit need no second look.

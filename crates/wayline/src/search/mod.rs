@@ -21,4 +21,5 @@ pub use finder::{Pathfinder, SearchStats};
 pub(crate) use flow::Flood;
 pub use flow::FlowField;
 pub use query::PathQuery;
+pub(crate) use records::CellRecords;
 pub use route::{Reach, Route};

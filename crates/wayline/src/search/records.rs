@@ -19,7 +19,7 @@ struct Page {
 ///
 /// Memory follows the area searched, nothing is cleared between searches, and the same few pages stay in cache.
 #[derive(Clone, Default)]
-pub(super) struct CellRecords {
+pub(crate) struct CellRecords {
     /// For each tile, one more than its page's number, or zero.
     directory: Vec<u32>,
     across: u32,
@@ -28,7 +28,7 @@ pub(super) struct CellRecords {
 }
 
 impl CellRecords {
-    pub(super) fn reset(&mut self, size: UVec2) {
+    pub(crate) fn reset(&mut self, size: UVec2) {
         self.pages[..self.lent].iter().for_each(|page| self.directory[page.tile as usize] = 0);
         let tiles = ((size - 1) >> TILE_BITS) + 1;
         if self.directory.len() < tiles.element_product() as usize {
@@ -56,7 +56,7 @@ impl CellRecords {
     }
 
     #[inline]
-    pub(super) fn if_closed(&self, cell: Cell) -> Option<&Record<Cost>> {
+    pub(crate) fn if_closed(&self, cell: Cell) -> Option<&Record<Cost>> {
         let (tile, slot) = self.locate(cell);
         let page = &self.pages[self.directory[tile as usize].checked_sub(1)? as usize];
         Some(&page.records[slot as usize])
@@ -64,7 +64,7 @@ impl CellRecords {
     }
 
     /// Every closed cell with its cost.
-    pub(super) fn closed(&self) -> impl Iterator<Item = (Cell, Cost)> {
+    pub(crate) fn closed(&self) -> impl Iterator<Item = (Cell, Cost)> {
         self.pages[..self.lent].iter().flat_map(move |page| {
             let corner = UVec2::new(page.tile % self.across, page.tile / self.across) * TILE;
             Cell::rectangle(corner, corner + TILE).filter_map(|cell| Some((cell, self.if_closed(cell)?.g)))

@@ -1,4 +1,4 @@
-use crate::space::{Cell, Cost, Lattice, Tiling};
+use crate::space::{Cell, Cost, Ground, Lattice, Tiling};
 use glam::{IVec2, UVec2};
 use smallvec::SmallVec;
 
@@ -77,6 +77,14 @@ impl Route {
                 .map(move |steps| tiling.from_axes(from + offset.signum() * steps).as_uvec2())
         });
         std::iter::once(self.start).chain(runs)
+    }
+
+    /// The same cells at today's cost, or `None` if they are no legal walk on this ground. They may be from any grid.
+    pub(crate) fn retraced(&self, ground: &Ground) -> Option<Self> {
+        let lattice = &ground.lattice;
+        let is_open = |cell| lattice.cell(cell).is_some_and(|cell| ground.is_open(cell));
+        let start = lattice.cell(self.start).filter(|_| self.tiling == lattice.tiling && self.cells().all(is_open))?;
+        Some(Self { cost: ground.walk(start, self.turns())?, ..self.clone() })
     }
 
     pub(crate) fn turns(&self) -> impl DoubleEndedIterator<Item = Cell> {

@@ -48,7 +48,7 @@ fn meddle(scene: &mut Scene, rng: &mut Rng, walls: u8) {
             let position = scene.centre(at) + Vec2::new(rng.f32(), rng.f32()) * 0.3 * f32::from(rng.u8(..2));
             scene.crowd.teleport(walker, position).unwrap();
             let watched = scene.watched(walker);
-            (watched.position, watched.cell, watched.is_settled) = (position, at, false);
+            (watched.position, watched.cell, watched.last_centre, watched.is_settled) = (position, at, at, false);
         }
         (10, Some(walker)) => set_traits(scene, rng, walker, speed),
         (11, Some(walker)) => set_traits(scene, rng, walker, 0.0),

@@ -157,3 +157,13 @@ fn a_chain_of_thousands_is_pushed_without_recursion() {
     };
     assert_eq!(std::thread::Builder::new().stack_size(256 << 10).spawn(push).unwrap().join().unwrap(), 5000);
 }
+
+#[test]
+fn packed_blocks_change_sides_though_the_first_to_arrive_wall_in_the_rest() {
+    for (depth, height) in [(4, 8), (5, 5), (6, 10)] {
+        let last = 2 * depth + 12;
+        let left = (0..depth * height).map(|at| (at / height, at % height));
+        let trips = left.flat_map(|(x, y)| [((x, y), (last - x, y)), ((last - x, y), (x, y))]);
+        Scene::open(last + 1, height).complete(trips, 2000);
+    }
+}

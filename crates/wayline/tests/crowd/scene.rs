@@ -13,6 +13,8 @@ pub fn solid() -> Traits {
 pub struct Watched {
     pub position: Vec2,
     pub cell: UVec2,
+    /// A wall built here may be backed into, if the way on closes too.
+    pub last_centre: UVec2,
     pub top_speed: f32,
     /// Solid, and has been on a centre since it was set down.
     pub is_settled: bool,
@@ -53,6 +55,7 @@ impl Scene {
         let watched = Watched {
             position,
             cell,
+            last_centre: cell,
             top_speed: SPEED,
             is_settled: false,
             is_solid,
@@ -110,6 +113,10 @@ impl Scene {
                     watched.routes += 1;
                     continue;
                 }
+                Notice::Entered(cell) => {
+                    watched.last_centre = cell;
+                    continue;
+                }
                 _ => continue,
             });
             assert!(std::mem::take(&mut watched.has_order), "an outcome without an order");
@@ -126,11 +133,18 @@ impl Scene {
             let (state, before) = (self.crowd.state(walker).unwrap(), &self.walkers[&walker]);
             let (from, to) = (before.position, state.position);
             assert!(self.span(to - from) <= before.top_speed * TICK.as_secs_f32() + 2e-3, "a jump from {from} to {to}");
-            let is_on_own_centre = to == self.centre(state.cell) && self.crowd.occupant(state.cell) == Some(walker);
+            let is_on_centre = to == self.centre(state.cell);
+            let is_on_own_centre = is_on_centre && self.crowd.occupant(state.cell) == Some(walker);
             let is_wall = |cell: UVec2| self.grid.get(cell).is_none_or(Terrain::is_wall);
-            let is_gliding_in = before.is_solid && !before.is_settled;
-            assert!(!is_wall(state.cell) || is_wall(before.cell) || is_gliding_in, "{walker:?} entered a wall at {to}");
+
+            assert!(
+                !is_wall(state.cell) || is_wall(before.cell) || state.cell == before.last_centre,
+                "{state:?} entered a wall"
+            );
             let watched = self.watched(walker);
+            if is_on_centre {
+                watched.last_centre = state.cell;
+            }
             watched.is_settled = watched.is_solid && (watched.is_settled || is_on_own_centre);
             (watched.position, watched.cell) = (to, state.cell);
             moved |= from != to;

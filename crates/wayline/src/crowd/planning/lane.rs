@@ -46,6 +46,11 @@ impl Lane {
             if !crowd.is_valid(ticket) {
                 continue;
             }
+            if let Some(route) = crowd.given_route(&grid.view.ground, ticket.slot) {
+                self.report.work.0 += route.cells().count() as u64;
+                self.report.answers.push((ticket, Ok(route)));
+                continue;
+            }
             let (query, mut left) = (crowd.query_of(ticket.slot), slice);
             match self.finder.find_within(grid, &query, &mut left) {
                 Poll::Ready(answer) => self.report.answers.push((ticket, answer)),

@@ -43,6 +43,22 @@ impl Crowd {
         false
     }
 
+    /// Whether a walker is about to enter a corridor along which another is coming.
+    pub(super) fn faces_oncoming_in_corridor(&self, ground: &Ground, slot: Slot) -> bool {
+        let walker = &self.walkers[slot];
+        let is_narrow = |cell: Cell| ground.exits(cell).count() <= 2;
+        if is_narrow(walker.cell) || !walker.next_step(&self.lattice).is_some_and(|(_, next)| is_narrow(next)) {
+            return false;
+        }
+        let mut corridor =
+            walker.guide.steps(&self.lattice, walker.cell).take(32).take_while(|&(_, cell)| is_narrow(cell));
+        corridor.any(|(dir, cell)| {
+            self.floor.claimant(cell).is_some_and(|other| {
+                self.walkers[other].next_step(&self.lattice).is_none_or(|(way, _)| self.lattice.alignment(way, dir) < 0)
+            })
+        })
+    }
+
     fn has_junction_behind(&self, ground: &Ground, walker: &Walker, mut before: Cell) -> bool {
         let mut cell = walker.cell;
         for _ in 0..LONGEST {
@@ -69,11 +85,12 @@ impl Crowd {
             return false;
         }
         let drawn = self.lattice.heading(facing, cell);
-        let shoved = self.shove(ground, slot, self.ways_on(ground, walker, facing, cell), scratch);
+        let shoved = self.shove(ground, slot, other, self.ways_on(ground, walker, facing, cell), scratch);
         let can_follow = self.walkers[other].is_standing() && ground.exits(facing).has(drawn);
         if shoved == Shoved::Now && can_follow && self.blocker(facing, drawn, cell).is_none() {
             self.begin_step(ground, other, drawn);
-            self.share_gains(other, slot);
+            // Nobody else may push it back in before the walker has got by.
+            self.wait_for(other, slot, self.rank(slot));
         }
         shoved != Shoved::Never
     }

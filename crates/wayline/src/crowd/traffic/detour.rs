@@ -1,9 +1,9 @@
 //! Small searches that lead a walker round those near it and back to its guide.
 
-use super::SearchScratch;
+use super::{STEERING_BUDGET, SearchScratch};
 use crate::{
     Work,
-    best_first::{BestFirst, Rank, Record, Records, Space, State, Stop},
+    best_first::{BestFirst, Rank, Records, Space, State, Stop},
     crowd::{
         Crowd,
         roster::Slot,
@@ -11,53 +11,44 @@ use crate::{
     },
     space::{Cell, Cost, Dir, Ground},
 };
-use glam::IVec2;
 
-/// A detour rejoins the guide this many steps on.
-const LOOKAHEAD: usize = 6;
-/// It stays within this many cells of the walker.
-const RADIUS: i32 = 7;
-const SIDE: u32 = 16;
-/// A search gives up after so many cells, and the walker keeps its guide.
-const EFFORT: Work = Work(96);
+/// Far detours are looked for only while this much of the tick's budget is left.
+const KEPT_FOR_NEAR: Work = Work(STEERING_BUDGET.0 * 2 / 3);
 /// A walker that has gone so many steps without gaining stops dodging, and insists on the shortest way.
 const DODGES: u32 = 8;
 /// The widest change of lane that is put off.
 const WIDEST_SHIFT: usize = 6;
 
-/// What it is worth to avoid a cell, by who is on it.
+/// What it is worth to avoid a cell, by who is on it. Tuned for trip time in rooms, aisles, mazes and open ground.
 mod toll {
     use crate::space::Cost;
 
+    pub(super) const ONCOMING_IN_CORRIDOR: Cost = Cost::eighths(48);
+    pub(super) const SLOWER: Cost = Cost::eighths(40);
     pub(super) const ONCOMING: Cost = Cost::eighths(20);
-    pub(super) const RESTING: Cost = Cost::eighths(20);
+    pub(super) const WAITING: Cost = Cost::eighths(20);
+    pub(super) const IN_THE_WAY: Cost = Cost::eighths(12);
+    pub(super) const RESTING: Cost = Cost::eighths(10);
     pub(super) const COMPANION: Cost = Cost::eighths(6);
-    pub(super) const WAITING: Cost = Cost::eighths(10);
-    pub(super) const SLOWER: Cost = Cost::eighths(20);
-    pub(super) const IN_THE_WAY: Cost = Cost::eighths(6);
-    pub(super) const PASSING: Cost = Cost::eighths(1);
+    pub(super) const PASSING: Cost = Cost::eighths(2);
 }
 
-/// Records for the cells round a walker, which wrap round so that no two of them share one.
-pub(super) struct Window {
-    records: [Record<Cost>; (SIDE * SIDE) as usize],
-    in_use: [u16; SIDE as usize],
+/// How far a walker looks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Horizon {
+    /// Round its neighbours.
+    Near,
+    /// For another door or corridor.
+    Far,
 }
 
-impl Default for Window {
-    fn default() -> Self {
-        Self { records: [Record::default(); _], in_use: [0; _] }
-    }
-}
-
-impl Records<Cost> for Window {
-    #[inline]
-    fn get(&mut self, node: u32) -> &mut Record<Cost> {
-        let (x, y) = (Cell(node).x() % SIDE, (Cell(node).y() % SIDE) as usize);
-        let record = &mut self.records[y * SIDE as usize + x as usize];
-        record.state = if self.in_use[y] >> x & 1 == 1 { record.state } else { State::Unseen };
-        self.in_use[y] |= 1 << x;
-        record
+impl Horizon {
+    /// How many steps on a detour rejoins the guide, and the effort after which the walker keeps the guide as it is.
+    fn limits(self) -> (usize, Work) {
+        match self {
+            Self::Near => (8, Work(96)),
+            Self::Far => (48, Work(1200)),
+        }
     }
 }
 
@@ -91,9 +82,15 @@ impl Surroundings<'_> {
             return (next == self.target).then_some(Cost::ZERO);
         }
         Some(match heading {
-            None if crowd.are_companions(self.slot, slot) => toll::COMPANION,
+            _ if other.order.is_none() && crowd.are_companions(self.slot, slot) => toll::COMPANION,
             None => toll::RESTING,
-            Some(heading) if lattice.alignment(heading, dir) < 0 => toll::ONCOMING,
+            Some(heading) if lattice.alignment(heading, dir) < 0 => {
+                if self.ground.exits(next).count() <= 2 {
+                    toll::ONCOMING_IN_CORRIDOR
+                } else {
+                    toll::ONCOMING
+                }
+            }
             Some(_) if is_stopped => toll::WAITING,
             Some(heading) if heading == dir && is_slower(other, walker) => toll::SLOWER,
             Some(_) if is_first => toll::IN_THE_WAY,
@@ -116,7 +113,7 @@ impl Space for Surroundings<'_> {
 
     #[inline]
     fn expand(&mut self, node: u32, parent: u32, mut visit: impl FnMut(&Self, u32, Cost)) -> Work {
-        let (ground, cell, origin) = (self.ground, Cell(node), self.walker.cell.xy().as_ivec2());
+        let (ground, cell) = (self.ground, Cell(node));
         let ahead = if node == parent {
             self.walker.heading.unwrap_or(Dir::EAST)
         } else {
@@ -125,7 +122,6 @@ impl Space for Surroundings<'_> {
         for dir in ground.exits(cell).ending_with(ahead) {
             let next = ground.lattice.step(cell, dir);
             if next.0 != parent
-                && (next.xy().as_ivec2() - origin).abs().cmple(IVec2::splat(RADIUS)).all()
                 && !self.walker.order.as_ref().is_some_and(|order| order.query.avoids(next))
                 && let Some(toll) = self.toll(cell, dir, next)
             {
@@ -142,30 +138,48 @@ impl Space for Surroundings<'_> {
 
 impl Crowd {
     /// Replaces the start of a walker's guide by the best way there is, given who stands about.
-    pub(super) fn look_for_detour(&mut self, ground: &Ground, slot: Slot, scratch: &mut SearchScratch) {
+    pub(super) fn look_for_detour(
+        &mut self,
+        ground: &Ground,
+        slot: Slot,
+        horizon: Horizon,
+        scratch: &mut SearchScratch,
+    ) {
+        if scratch.budget.is_spent() {
+            self.walkers[slot].course = Course::Altered;
+            return;
+        }
+        let is_far = horizon == Horizon::Far && scratch.budget > KEPT_FOR_NEAR;
+        let (lookahead, effort) = if is_far { Horizon::Far.limits() } else { Horizon::Near.limits() };
         let walker = &self.walkers[slot];
         let (start, lattice) = (walker.cell, &ground.lattice);
-        let Some((count, (_, target))) = (1..).zip(walker.guide.steps(lattice, start)).take(LOOKAHEAD).last() else {
+        let Some((count, (_, target))) = (1..).zip(walker.guide.steps(lattice, start)).take(lookahead).last() else {
             return;
         };
-        let discount = if walker.progress.fruitless_steps > DODGES { 4 } else { 0 };
+        let discount = if walker.progress.fruitless_steps > DODGES && !is_far { 4 } else { 0 };
         let space = &mut Surroundings { crowd: self, ground, slot, walker, target, discount };
         scratch.open.reset(Rank::Total);
-        scratch.window.in_use = [0; _];
-        let (records, open) = (&mut scratch.window, &mut scratch.open);
+        scratch.records.reset(lattice.size);
+        let (records, open) = (&mut scratch.records, &mut scratch.open);
         let mut search = BestFirst { space, records, open, tracer: &mut (), improves: State::Open };
         search.seed(start.0);
-        let stop = search.run(&mut { EFFORT }, &mut 0);
+        let mut left = effort;
+        let stop = search.run(&mut left, &mut 0);
+        scratch.budget.spend(Work(4 + effort.0 - left.0));
         let walker = &mut self.walkers[slot];
         walker.course = Course::Altered;
         if matches!(stop, Stop::Found(_)) {
             let (mut at, before) = (target, walker.guide.cost);
             let backward = std::iter::from_fn(|| {
-                let parent = (at != start).then(|| Cell(scratch.window.get(at.0).parent))?;
+                let parent = (at != start).then(|| Cell(scratch.records.get(at.0).parent))?;
                 Some(lattice.heading(parent, std::mem::replace(&mut at, parent)))
             });
             walker.guide.splice(ground, start, count, backward);
             walker.progress.note_detour(before, walker.guide.cost);
+            if is_far {
+                // This is as good as a new route, and a search that ignored the crowd would only undo it.
+                walker.progress.strayed = Cost::ZERO;
+            }
         }
     }
 

@@ -14,16 +14,21 @@ use super::{
     walker::{Caution, Course, Seat},
 };
 use crate::{
-    Grid,
+    Grid, Work,
     best_first::{Heap, Record},
+    search::CellRecords,
     space::{Cell, Cost, Dir, Dirs, Ground},
 };
-use detour::Window;
+use detour::Horizon;
 use rustc_hash::FxHashMap;
 use std::time::Duration;
 
+/// What a tick may spend on detours and long chains. Once it is spent, those of lower rank wait or push on.
+const STEERING_BUDGET: Work = Work(12_000);
+/// A walker that is held up looks for another door after every so many waits and fruitless steps.
+const SETBACKS_BETWEEN_FAR_LOOKS: u32 = 4;
 /// A guide that has grown by this much is planned again, since the best way may by now be another.
-const STRAY_LIMIT: Cost = Cost::eighths(8 * 8);
+const STRAY_LIMIT: Cost = Cost::eighths(8 * 16);
 /// After so many waits in a row before a walker that will not make way, it searches for a route round.
 const WAITS_BEFORE_SEARCH: u32 = 2;
 /// It searches again after this many more.
@@ -68,7 +73,9 @@ pub(super) struct Scratch {
 #[derive(Default)]
 struct SearchScratch {
     open: Heap,
-    window: Window,
+    records: CellRecords,
+    /// What is left in this tick for looking round.
+    budget: Work,
     chain: FxHashMap<u32, Record<Cost>>,
 }
 
@@ -104,6 +111,9 @@ impl Crowd {
         }
         deciders.sort_unstable_by_key(|&(rank, _)| rank);
         let mut search = self.scratch.search.take().unwrap_or_default();
+        if self.clock.round == self.clock.first_round {
+            search.budget = STEERING_BUDGET;
+        }
         for (_, slot) in deciders.drain(..) {
             if self.walkers[slot].is_standing() && self.current_wait(slot).is_none() {
                 self.decide(ground, slot, &mut search);
@@ -146,10 +156,22 @@ impl Crowd {
                 return self.settle_nearby(ground, slot);
             }
         }
-        if walker.course != Course::Displaced && self.is_clear(slot, dir, next) {
+        let horizon = if self.faces_oncoming_in_corridor(ground, slot) {
+            Horizon::Far
+        } else if walker.course != Course::Displaced && self.is_clear(slot, dir, next) {
             return self.begin_step(ground, slot, dir);
-        }
-        self.look_for_detour(ground, slot, search);
+        } else if walker
+            .progress
+            .fruitless_steps
+            .wrapping_add(walker.waits + 1)
+            .is_multiple_of(SETBACKS_BETWEEN_FAR_LOOKS)
+        {
+            Horizon::Far
+        } else {
+            Horizon::Near
+        };
+        self.look_for_detour(ground, slot, horizon, search);
+        self.trade_homes(ground, slot);
         let Some((dir, next)) = self.legal_next_step(ground, slot) else { return self.arrive_if_there(slot) };
         let Some(other) = self.blocker(self.walkers[slot].cell, dir, next) else {
             return self.begin_step(ground, slot, dir);
@@ -157,10 +179,9 @@ impl Crowd {
         let blocker = &self.walkers[other];
         if blocker.traits.is_frozen() || (blocker.is_standing() && !blocker.makes_way_for(&self.walkers[slot])) {
             self.wait_before_unyielding(slot, other);
-        } else if !blocker.is_standing() || self.effective_rank(other) < self.rank(slot) {
+        } else if !self.is_ready(other) || self.effective_rank(other) < self.rank(slot) {
             self.wait_for(slot, other, self.rank(slot));
         } else {
-            self.trade_homes(ground, slot);
             if !self.back_out_if_need_be(ground, slot, other, search) {
                 self.push_on(ground, slot, Dirs::NONE.with(dir), other, search);
             }
@@ -168,17 +189,21 @@ impl Crowd {
     }
 
     fn push_on(&mut self, ground: &Ground, slot: Slot, dirs: Dirs, other: Slot, search: &mut SearchScratch) {
-        if self.shove(ground, slot, dirs, search) == shove::Shoved::Never {
+        if self.shove(ground, slot, other, dirs, search) == shove::Shoved::Never {
             self.wait_before_unyielding(slot, other);
         }
     }
 
     /// It also gives up its rank, so that it shuts in nobody who could get out past it.
     fn wait_before_unyielding(&mut self, slot: Slot, other: Slot) {
-        self.walkers[slot].progress.since = self.clock.tick;
-        self.wait_for(slot, other, self.rank(slot));
         let walker = &mut self.walkers[slot];
-        if walker.waits % WAITS_BETWEEN_SEARCHES == WAITS_BEFORE_SEARCH {
+        walker.refusals = walker.refusals.saturating_add(1);
+        let refusals = walker.refusals;
+        if refusals >= WAITS_BEFORE_SEARCH {
+            walker.progress.since = self.clock.tick;
+        }
+        self.wait_for(slot, other, self.rank(slot));
+        if refusals % WAITS_BETWEEN_SEARCHES == WAITS_BEFORE_SEARCH {
             self.search_warily(slot);
         }
     }
@@ -199,15 +224,25 @@ impl Crowd {
         }
         let cell = self.walkers[other].cell;
         let seen = self.look_at(cell);
+        let step = self.walkers[other].step().map(|step| self.walkers[other].time_for(step.cost));
         let walker = &mut self.walkers[slot];
-        let until = self.clock.now.saturating_add(walker.time_for(Cost::STRAIGHT));
+        let own = walker.time_for(Cost::STRAIGHT);
+        let until = self.clock.now.saturating_add(step.map_or(own, |step| step.clamp(own, own.saturating_mul(4))));
         (walker.wait, walker.waits) = (Some(Wait { cell, seen, until, rank }), walker.waits.saturating_add(1));
+    }
+
+    /// Whether a walker stands, and could step in this tick. One that has just used up its time counts as moving, or
+    /// those of lower rank would get to choose before it.
+    #[inline]
+    fn is_ready(&self, slot: Slot) -> bool {
+        let walker = &self.walkers[slot];
+        walker.is_standing() && (walker.allowance > 0 || walker.advanced_in <= self.clock.first_round)
     }
 
     #[inline]
     fn look_at(&self, cell: Cell) -> Option<(Slot, Posture)> {
         let slot = self.floor.claimant(cell)?;
-        Some((slot, if self.walkers[slot].is_standing() { Posture::Standing } else { Posture::Moving }))
+        Some((slot, if self.is_ready(slot) { Posture::Standing } else { Posture::Moving }))
     }
 
     #[inline]

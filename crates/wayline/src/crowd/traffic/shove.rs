@@ -14,16 +14,21 @@ use smallvec::SmallVec;
 
 /// A step that the pushed walker wanted anyway.
 const WILLING: Cost = Cost::eighths(1);
-const SIDEWAYS: Cost = Cost::eighths(8);
-const BACKWARD: Cost = Cost::eighths(16);
-/// For a step onto the pusher's way, from which it would have to be pushed again.
-const HINDRANCE: Cost = Cost::eighths(12);
+const UNWILLING: Cost = Cost::eighths(8);
+/// More for rousing a walker from its rest.
+const ROUSING: Cost = Cost::eighths(8);
+/// More for a step onto the pusher's way, from which it would have to be pushed again.
+const HINDRANCE: Cost = Cost::eighths(6);
+/// More for a step into another's empty home. In a packed block that is the nearest free cell, and the worst.
+const SQUATTING: Cost = Cost::eighths(200);
 /// For a step into a corridor in which it could never be passed.
 const TRAP: Cost = Cost::eighths(8 * 64);
 /// For a chain that must first wait, times the waits so far: in the end one that can move now is preferred.
-const DELAY: Cost = Cost::eighths(8);
-/// How many steps of a guide count as its walker's way.
+const DELAY: Cost = Cost::eighths(16);
+/// How many steps of its guide count as the pusher's way.
 const WAY: usize = 4;
+/// How far a chain is looked for once the tick's budget is spent.
+const SHORT_CHAIN: Work = Work(4);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shoved {
@@ -53,7 +58,7 @@ impl Press<'_> {
     fn pushable(&self, cell: Cell) -> Option<&Walker> {
         let slot = self.crowd.floor.claimant(cell)?;
         let walker = &self.crowd.walkers[slot];
-        (walker.is_standing() && self.crowd.effective_rank(slot) >= self.rank).then_some(walker)
+        (self.crowd.is_ready(slot) && self.crowd.effective_rank(slot) >= self.rank).then_some(walker)
     }
 
     /// What it adds to a chain to lead into `next`. `None` if it cannot.
@@ -88,18 +93,19 @@ impl Space for Press<'_> {
             return Work(1);
         };
         let wanted = walker.next_step(lattice).map(|(dir, _)| dir);
-        let aim = walker.guide.steps(lattice, cell).take(WAY).last().map_or(cell, |(_, cell)| cell);
         let exits = if node == parent { self.ground.exits(cell).and(self.first) } else { self.ground.exits(cell) };
         for dir in exits {
             let next = lattice.step(cell, dir);
             let Some(mut cost) = self.entry(cell, dir, next).filter(|_| next != self.pusher.cell) else { continue };
-            let is_nearer = lattice.distance_between(next, aim) < lattice.distance_between(cell, aim);
-            cost += match wanted {
-                Some(wanted) if wanted == dir => WILLING,
-                _ if self.way.contains(&next) => HINDRANCE + if is_nearer { SIDEWAYS } else { BACKWARD },
-                _ if is_nearer => SIDEWAYS,
-                _ => BACKWARD,
-            };
+            if wanted == Some(dir) {
+                cost += WILLING;
+            } else {
+                let is_home = self.pusher.guide.end() == Some(next) || self.crowd.homes.contains_key(&next);
+                cost += UNWILLING
+                    + ROUSING * wanted.is_none().into()
+                    + HINDRANCE * self.way.contains(&next).into()
+                    + SQUATTING * (is_home && self.crowd.floor.claimant(next).is_none()).into();
+            }
             if self.way.starts_with(&[cell, next]) && self.crowd.is_trap(self.ground, self.pusher, walker, 1) {
                 cost += TRAP;
             }
@@ -113,7 +119,14 @@ impl Space for Press<'_> {
 impl Crowd {
     /// Steps a walker in one of the directions `first`, pushing others on. If the chain ends at a walker that is
     /// moving or outranks it, the whole chain waits for that one.
-    pub(super) fn shove(&mut self, ground: &Ground, slot: Slot, first: Dirs, scratch: &mut SearchScratch) -> Shoved {
+    pub(super) fn shove(
+        &mut self,
+        ground: &Ground,
+        slot: Slot,
+        facing: Slot,
+        first: Dirs,
+        scratch: &mut SearchScratch,
+    ) -> Shoved {
         let (pusher, rank) = (&self.walkers[slot], self.rank(slot));
         let (start, way) =
             (pusher.cell, pusher.guide.steps(&self.lattice, pusher.cell).take(WAY).map(|(_, cell)| cell));
@@ -125,9 +138,20 @@ impl Crowd {
         let (records, open) = (&mut scratch.chain, &mut scratch.open);
         let mut search = BestFirst { space, records, open, tracer: &mut (), improves: State::Open };
         search.seed(start.0);
-        let Stop::Found(end) = search.run(&mut { Work::UNLIMITED }, &mut 0) else { return Shoved::Never };
+        let effort = if scratch.budget.is_spent() { SHORT_CHAIN } else { Work::UNLIMITED };
+        let mut left = effort;
+        let stop = search.run(&mut left, &mut 0);
+        scratch.budget.spend(Work(2 * (effort.0 - left.0)));
+        let end = match stop {
+            Stop::Found(end) => end,
+            Stop::Exhausted => return Shoved::Never,
+            Stop::OutOfBudget => {
+                self.wait_for(slot, facing, rank);
+                return Shoved::Later;
+            }
+        };
         let (mut to, awaited) = (Cell(end), self.floor.claimant(Cell(end)));
-        let has_order = self.walkers[slot].order.is_some();
+
         while to != start {
             let from = Cell(scratch.chain[&to.0].parent);
             let (dir, link) = (self.lattice.heading(from, to), self.floor.claimant(from).unwrap_or(slot));
@@ -137,9 +161,7 @@ impl Crowd {
                 None => self.begin_step(ground, link, dir),
             }
             self.share_gains(link, slot);
-            if has_order && self.walkers[link].order.is_none() {
-                self.walkers[link].progress.disturbed_at = self.clock.now;
-            }
+
             to = from;
         }
         if self.walkers[slot].is_standing() { Shoved::Later } else { Shoved::Now }

@@ -1,0 +1,49 @@
+use crate::game::*;
+use bevy::{
+    camera::{CameraProjection, RenderTargetInfo},
+    ecs::system::RunSystemOnce,
+    prelude::*,
+    window::PrimaryWindow,
+};
+use bevy_wayline::prelude::*;
+
+/// Without a renderer, nothing else works out a camera's view.
+fn camera(mut projection: impl CameraProjection, order: isize, at: Transform) -> impl Bundle {
+    let mut camera = Camera { order, ..default() };
+    projection.update(1280.0, 720.0);
+    camera.computed.clip_from_view = projection.get_clip_from_view();
+    camera.computed.target_info = Some(RenderTargetInfo { physical_size: UVec2::new(1280, 720), scale_factor: 1.0 });
+    (camera, GlobalTransform::from(at))
+}
+
+fn point_at(game: &mut Game, cursor: Option<Vec2>) -> (Option<Vec2>, Option<UVec2>) {
+    let mut window = Window::default();
+    window.set_cursor_position(cursor);
+    let window = game.world_mut().spawn((window, PrimaryWindow)).id();
+    game.ticks(1);
+    let found = game.world_mut().run_system_once(|cursor: NavCursor| (cursor.world().map(Vec2::round), cursor.cell()));
+    game.unit(window).despawn();
+    found.unwrap()
+}
+
+#[test]
+fn the_cursor_follows_pan_and_zoom_and_ignores_the_interface_camera() {
+    let mut game = Game::empty().with_map((open_grid(20, 20), GridLayout::xy(10.0)));
+    let zoomed = OrthographicProjection { scale: 0.5, ..OrthographicProjection::default_2d() };
+    game.world_mut().spawn(camera(OrthographicProjection::default_2d(), 1, Transform::IDENTITY));
+    game.world_mut().spawn(camera(zoomed, 0, Transform::from_xyz(100.0, 50.0, 0.0)));
+    assert_eq!(
+        point_at(&mut game, Some(Vec2::new(700.0, 320.0))),
+        (Some(Vec2::new(130.0, 70.0)), Some(UVec2::new(13, 7)))
+    );
+    assert_eq!(point_at(&mut game, Some(Vec2::new(0.0, 360.0))), (Some(Vec2::new(-220.0, 50.0)), None));
+    assert_eq!(point_at(&mut game, None), (None, None));
+}
+
+#[test]
+fn the_cursor_finds_the_ground_of_a_3d_game() {
+    let mut game = Game::empty().with_map((open_grid(20, 20), GridLayout::xz(1.0)));
+    let view = Transform::from_xyz(-5.0, 9.0, 30.0).looking_at(Vec3::new(4.0, 0.0, 11.0), Vec3::Y);
+    game.world_mut().spawn(camera(PerspectiveProjection::default(), 0, view));
+    assert_eq!(point_at(&mut game, Some(Vec2::new(640.0, 360.0))).1, Some(UVec2::new(4, 11)));
+}

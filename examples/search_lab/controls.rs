@@ -1,0 +1,118 @@
+//! Buttons, keys and the mouse.
+
+use crate::lab::{Lab, MUD, Playback, SIZE};
+use bevy::prelude::*;
+use bevy_wayline::NavCursor;
+use wayline::{Algorithm, Moves, Terrain};
+
+const STEPS_A_SECOND: f32 = 150.0;
+
+#[derive(Component, Clone, Copy, PartialEq)]
+pub enum Action {
+    Choose(Algorithm),
+    PlayOrPause,
+    Step,
+    Restart,
+    SwitchMoves,
+}
+
+pub const ACTIONS: [(Action, KeyCode, &str); 12] = [
+    (Action::Choose(Algorithm::Auto), KeyCode::Digit1, "1 Default"),
+    (Action::Choose(Algorithm::AStar), KeyCode::Digit2, "2 A*"),
+    (Action::Choose(Algorithm::Dijkstra), KeyCode::Digit3, "3 Dijkstra"),
+    (Action::Choose(Algorithm::BreadthFirst), KeyCode::Digit4, "4 Breadth"),
+    (Action::Choose(Algorithm::DepthFirst), KeyCode::Digit5, "5 Depth"),
+    (Action::Choose(Algorithm::Greedy), KeyCode::Digit6, "6 Greedy"),
+    (Action::Choose(Algorithm::WeightedAStar(2.0)), KeyCode::Digit7, "7 A* x2"),
+    (Action::Choose(Algorithm::BStar), KeyCode::Digit8, "8 B*"),
+    (Action::PlayOrPause, KeyCode::Space, "Space Play/pause"),
+    (Action::Step, KeyCode::KeyS, "S Step"),
+    (Action::Restart, KeyCode::KeyR, "R Restart"),
+    (Action::SwitchMoves, KeyCode::KeyM, "M 4/8 ways"),
+];
+
+#[derive(Clone, Copy)]
+pub enum Drag {
+    Start,
+    Goal,
+    Brush(Terrain),
+}
+
+pub fn hovered(cursor: &NavCursor) -> Option<UVec2> {
+    Some(cursor.world()?.round().as_ivec2().as_uvec2()).filter(|cell| cell.cmplt(SIZE).all())
+}
+
+pub fn press(
+    keys: Res<ButtonInput<KeyCode>>,
+    buttons: Query<(&Action, &Interaction), Changed<Interaction>>,
+    mut lab: ResMut<Lab>,
+) {
+    let typed = ACTIONS.iter().filter(|(_, key, _)| keys.just_pressed(*key)).map(|(action, ..)| action);
+    let clicked =
+        buttons.iter().filter(|(_, interaction)| **interaction == Interaction::Pressed).map(|(action, _)| action);
+    for &action in typed.chain(clicked) {
+        match action {
+            Action::Choose(algorithm) => lab.algorithm = algorithm,
+            Action::SwitchMoves => {
+                let moves = if lab.grid.moves() == Moves::Four { Moves::Eight } else { Moves::Four };
+                lab.grid.set_moves(moves);
+            }
+            Action::PlayOrPause if lab.playback == Playback::Playing && lab.result().is_none() => {
+                lab.playback = Playback::Paused
+            }
+            Action::PlayOrPause => lab.playback = Playback::Playing,
+            Action::Step => lab.playback = Playback::Paused,
+            Action::Restart => {}
+        }
+        if lab.result().is_some() || !matches!(action, Action::PlayOrPause | Action::Step) {
+            lab.restart();
+        }
+        if action == Action::Step {
+            lab.step();
+        }
+    }
+}
+
+pub fn draw(
+    mouse: Res<ButtonInput<MouseButton>>,
+    cursor: NavCursor,
+    mut lab: ResMut<Lab>,
+    mut drag: Local<Option<(Drag, UVec2)>>,
+) -> Result {
+    let Some(cell) = hovered(&cursor) else { return Ok(()) };
+    let brush = |terrain| Drag::Brush(if lab.grid.get(cell) == Some(terrain) { Terrain::OPEN } else { terrain });
+    let (what, from) = match mouse.get_just_pressed().next() {
+        Some(MouseButton::Left) if cell == lab.start => (Drag::Start, cell),
+        Some(MouseButton::Left) if cell == lab.goal => (Drag::Goal, cell),
+        Some(MouseButton::Left) => (brush(Terrain::WALL), cell),
+        Some(MouseButton::Right) => (brush(MUD), cell),
+        _ => match drag.take_if(|(_, from)| *from != cell || mouse.get_pressed().len() == 0) {
+            Some(drag) if mouse.get_pressed().len() + mouse.get_just_released().len() > 0 => drag,
+            _ => return Ok(()),
+        },
+    };
+    *drag = Some((what, cell)).filter(|_| mouse.get_pressed().len() > 0);
+    match what {
+        Drag::Start => lab.start = cell,
+        Drag::Goal => lab.goal = cell,
+        Drag::Brush(terrain) => {
+            let steps = from.manhattan_distance(cell).max(1);
+            let line = (1..=steps).map(|step| from.as_vec2().lerp(cell.as_vec2(), step as f32 / steps as f32));
+            lab.grid.set_many(line.map(|point| (point.round().as_uvec2(), terrain)))?;
+        }
+    }
+    // A finished search stays finished, so that its answer follows the mouse.
+    let was_finished = lab.result().is_some();
+    lab.restart();
+    if was_finished {
+        lab.finish();
+    }
+    Ok(())
+}
+
+pub fn play(time: Res<Time>, mut lab: ResMut<Lab>, mut due: Local<f32>) {
+    if lab.playback == Playback::Playing {
+        *due = due.fract() + time.delta_secs() * STEPS_A_SECOND;
+        (0..*due as u32).for_each(|_| lab.step());
+    }
+}
