@@ -51,10 +51,12 @@ impl GridLayout {
         }
     }
 
+    #[inline]
     pub(crate) fn point(&self, axes: Vec2) -> Vec3 {
         self.origin + self.offset(axes)
     }
 
+    #[inline]
     pub(crate) fn offset(&self, axes: Vec2) -> Vec3 {
         self.x * axes.x + self.y * axes.y
     }
@@ -72,7 +74,7 @@ impl GridLayout {
 
     /// Whether two points differ only in depth.
     pub(crate) fn is_same_place(&self, a: Vec3, b: Vec3) -> bool {
-        a == b || self.axes_of_offset(a - b).abs().cmplt(Vec2::splat(1e-4)).all()
+        self.axes_of_offset(a - b).abs().cmplt(Vec2::splat(1e-4)).all()
     }
 
     pub(crate) fn normal(&self) -> Vec3 {

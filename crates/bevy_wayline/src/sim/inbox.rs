@@ -3,8 +3,9 @@
 use super::{
     state::{Errand, GroupId, Inbox, Link, Traffic, Unit, UnitTraits},
     sync::world_to_parent,
+    track::Track,
 };
-use crate::{NavFrame, NavState, OnMap, PathRequest};
+use crate::{Mover, NavFrame, NavState, OnMap, PathRequest};
 use bevy::{ecs::system::SystemParam, prelude::*};
 use std::{collections::BTreeMap, time::Duration};
 use wayline::{
@@ -21,7 +22,8 @@ type Groups = BTreeMap<(GroupId, Entity), (PathQuery, Vec<WalkerId>)>;
 
 #[derive(SystemParam)]
 pub(crate) struct Enrolment<'w, 's> {
-    units: Query<'w, 's, (&'static mut Unit, Option<&'static mut NavState>)>,
+    units: Query<'w, 's, (&'static mut Unit, &'static mut Track)>,
+    states: Query<'w, 's, &'static mut NavState>,
     wishes: Query<'w, 's, (UnitTraits, Option<&'static PathRequest>, Option<&'static OnMap>)>,
     nodes: Query<'w, 's, (&'static mut Transform, Option<&'static ChildOf>)>,
     frames: Query<'w, 's, (Entity, Ref<'static, NavFrame>), With<Traffic>>,
@@ -47,18 +49,30 @@ pub(crate) fn read_inbox(mut enrolment: Enrolment, time: Res<Time>) {
 }
 
 /// Applies teleports and changes of speed that observers made in the middle of a tick. New requests wait for the next.
-pub(super) fn look_again(InRef(entities): InRef<[Entity]>, mut enrolment: Enrolment) {
+pub(super) fn look_again(
+    InRef(entities): InRef<[Entity]>,
+    retuned: Query<(), Changed<Mover>>,
+    mut enrolment: Enrolment,
+) {
     for &entity in entities {
-        if enrolment.units.get(entity).is_ok_and(|(unit, _)| unit.link.is_some()) {
+        if (retuned.contains(entity) || enrolment.was_moved_by_game(entity))
+            && enrolment.units.get(entity).is_ok_and(|(unit, _)| unit.link.is_some())
+        {
             enrolment.place(entity);
         }
     }
 }
 
 impl Enrolment<'_, '_> {
+    fn was_moved_by_game(&self, entity: Entity) -> bool {
+        let both = self.units.get(entity).ok().zip(self.nodes.get(entity).ok());
+        both.is_some_and(|((_, track), (transform, _))| track.was_moved_by_game(transform))
+    }
+
     /// Returns whether the unit has a walker.
     fn place(&mut self, entity: Entity) -> bool {
-        let (Ok((mut unit, _)), Ok((wish, request, on_map))) = (self.units.get_mut(entity), self.wishes.get(entity))
+        let (Ok((mut unit, mut track)), Ok((wish, request, on_map))) =
+            (self.units.get_mut(entity), self.wishes.get(entity))
         else {
             return false;
         };
@@ -78,33 +92,28 @@ impl Enrolment<'_, '_> {
             return false;
         };
         let position = layout.axes(transform.translation);
-        let placed = match &mut unit.link {
-            None => traffic.crowd.add(position, wish.traits()).map(|walker| {
-                traffic.register(walker, entity);
-                unit.link = Some(Link::new(map, walker, layout, transform.translation));
-            }),
-            Some(link) => {
-                traffic.crowd.set_traits(link.walker, wish.traits());
-                let is_reframed = layout != link.layout;
-                let rides =
-                    is_reframed && frame.is_changed() && wish.mover.is_some() && !link.was_moved_by_game(&transform);
-                if rides {
-                    (link.layout, link.normal) = (layout, layout.normal());
-                    link.write(&mut transform, link.position);
-                    Ok(())
-                } else if is_reframed && position.abs_diff_eq(link.position, ROUNDING) {
-                    (link.layout, link.normal, link.seen) = (layout, layout.normal(), transform.translation);
-                    Ok(())
-                } else if is_reframed || link.was_moved_by_game(&transform) {
-                    *link = Link::new(map, link.walker, layout, transform.translation);
-                    // A unit that the game steers itself gets a path from where it asked.
-                    let is_followed = wish.mover.is_some() || wish.is_solid;
-                    if is_followed { traffic.crowd.teleport(link.walker, position) } else { Ok(()) }
-                } else {
-                    Ok(())
+        let mut placed = Ok(());
+        if let Some(Link { walker, .. }) = unit.link {
+            traffic.crowd.set_traits(walker, wish.traits());
+            let (was_moved, is_reframed) = (track.was_moved_by_game(&transform), layout != track.layout);
+            let rides = frame.is_changed() && wish.mover.is_some() && !was_moved;
+            if is_reframed && (rides || position.abs_diff_eq(track.position, ROUNDING)) {
+                track.reframe(layout);
+                track.show(&mut transform);
+            } else if is_reframed || was_moved {
+                *track = Track::new(layout, transform.translation);
+                // A unit that the game steers itself gets a path from where it asked.
+                if wish.mover.is_some() || wish.is_solid {
+                    placed = traffic.crowd.teleport(walker, position);
                 }
             }
-        };
+        } else {
+            *track = Track::new(layout, transform.translation);
+            placed = traffic.crowd.add(position, wish.traits()).map(|walker| {
+                traffic.register(walker, entity);
+                unit.link = Some(Link { map, walker });
+            });
+        }
         if let Err(reason) = placed {
             unit.unlink(&mut self.traffic);
             self.inbox.waiting.insert(entity);
@@ -138,16 +147,18 @@ impl Enrolment<'_, '_> {
     }
 
     fn refresh_state(&mut self, entity: Entity) {
-        if let Ok((unit, Some(mut state))) = self.units.get_mut(entity) {
-            let described = unit
-                .link
-                .and_then(|link| Some(link.describe(self.traffic.get(link.map).ok()?.crowd.state(link.walker)?)));
-            let mut described = described.unwrap_or_default();
-            if unit.link.is_none() && unit.errand != Errand::None {
-                described.activity = Activity::Planning;
+        let (Ok((unit, mut track)), Ok(mut shown)) = (self.units.get_mut(entity), self.states.get_mut(entity)) else {
+            return;
+        };
+        let mut described = *shown;
+        match unit.link.and_then(|link| self.traffic.get(link.map).ok()?.crowd.state(link.walker)) {
+            Some(state) => track.describe(state, &mut described),
+            None => {
+                let activity = if unit.errand == Errand::None { Activity::Idle } else { Activity::Planning };
+                described = NavState { activity, ..default() };
             }
-            state.set_if_neq(described);
         }
+        shown.set_if_neq(described);
     }
 
     fn warn_of_long_waits(&mut self, delta: Duration) {

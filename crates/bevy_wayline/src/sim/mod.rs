@@ -7,6 +7,7 @@ mod smoothing;
 mod state;
 mod sync;
 mod tick;
+mod track;
 
 pub(crate) use inbox::read_inbox;
 pub(crate) use observers::observe;

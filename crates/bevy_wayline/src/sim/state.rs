@@ -1,6 +1,7 @@
 //! The plugin's own records on maps and units.
 
-use crate::{GridLayout, HoldGround, Mover, NavState, NavTeam, Solid};
+use super::track::Track;
+use crate::{HoldGround, Mover, NavTeam, Solid};
 use bevy::{
     ecs::{entity::EntityIndexSet, query::QueryData},
     prelude::*,
@@ -8,7 +9,7 @@ use bevy::{
 use std::time::Duration;
 use wayline::{
     Grid,
-    crowd::{Body, Crowd, Team, Traits, WalkerId, WalkerState},
+    crowd::{Body, Crowd, Team, Traits, WalkerId},
 };
 
 /// A map's units.
@@ -24,6 +25,7 @@ impl Traffic {
         Self { crowd: Crowd::new(grid), entities: Vec::new() }
     }
 
+    #[inline]
     pub(crate) fn entity(&self, walker: WalkerId) -> Option<Entity> {
         self.entities.get(walker.index())?.filter(|&(id, _)| id == walker).map(|(_, entity)| entity)
     }
@@ -50,42 +52,6 @@ impl Traffic {
 pub(crate) struct Link {
     pub(crate) map: Entity,
     pub(crate) walker: WalkerId,
-    /// The map's cells in the space of the unit's parent.
-    pub(super) layout: GridLayout,
-    pub(super) normal: Vec3,
-    /// The translation as the plugin last wrote or read it.
-    pub(super) seen: Vec3,
-    /// Along the axes: where it is, and where it was a tick ago.
-    pub(super) position: Vec2,
-    pub(super) previous: Vec2,
-}
-
-impl Link {
-    pub(super) fn new(map: Entity, walker: WalkerId, layout: GridLayout, translation: Vec3) -> Self {
-        let position = layout.axes(translation);
-        Self { map, walker, layout, normal: layout.normal(), seen: translation, position, previous: position }
-    }
-
-    #[inline]
-    pub(super) fn was_moved_by_game(&self, transform: &Transform) -> bool {
-        !self.layout.is_same_place(transform.translation, self.seen)
-    }
-
-    /// Puts the unit at a place along the axes, at the depth that the game gave it.
-    #[inline]
-    pub(super) fn write(&mut self, transform: &mut Mut<Transform>, axes: Vec2) {
-        let (point, normal) = (self.layout.point(axes), self.normal);
-        self.seen = (point - normal * normal.dot(point)) + normal * normal.dot(transform.translation);
-        if transform.translation != self.seen {
-            transform.translation = self.seen;
-        }
-    }
-
-    #[inline]
-    pub(super) fn describe(&self, state: WalkerState) -> NavState {
-        let heading = self.layout.offset(state.heading.as_vec2()).normalize_or_zero();
-        NavState { activity: state.activity, cell: Some(state.cell), heading, distance_left: state.cost_left }
-    }
 }
 
 /// Tells one request of a unit from the next.
@@ -108,6 +74,7 @@ pub(super) enum Errand {
 
 /// On everything that has a `Mover`, a `Solid` or a `PathRequest`, or once had.
 #[derive(Component, Default)]
+#[require(Track)]
 pub(crate) struct Unit {
     pub(crate) link: Option<Link>,
     pub(super) serial: Serial,

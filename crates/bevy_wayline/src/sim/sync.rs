@@ -1,6 +1,10 @@
 //! Notices what a game has changed in place: grids, transforms and speeds.
 
-use super::state::{Inbox, Traffic, Unit};
+use super::{
+    smoothing::Moving,
+    state::{Inbox, Traffic, Unit},
+    track::Track,
+};
 use crate::{Mover, NavFrame, NavGrid, NavTeam};
 use bevy::{math::Affine3A, prelude::*};
 
@@ -36,29 +40,33 @@ pub(crate) fn follow_maps(
 }
 
 pub(crate) fn follow_units(
-    moved: Query<(Entity, &Unit, &Transform), Changed<Transform>>,
+    moved: Query<(Entity, &Unit, &Track, Ref<Transform>), Changed<Transform>>,
+    moving: Option<Res<Moving>>,
     changed: Query<Entity, (With<Unit>, Or<(Changed<Mover>, Changed<NavTeam>)>)>,
-    children: Query<(Entity, &Unit, &ChildOf)>,
+    children: Query<(Entity, &Unit, &Track, &ChildOf)>,
     nodes: Query<(&Transform, Option<&ChildOf>)>,
     units: Query<&Unit>,
     frames: Query<&NavFrame>,
     mut inbox: ResMut<Inbox>,
 ) {
     let first = inbox.units.len();
-    let was_moved = |(_, unit, transform): &(Entity, &Unit, &Transform)| {
-        unit.link.as_ref().is_none_or(|link| link.was_moved_by_game(transform))
-    };
-    inbox.units.extend(moved.iter().filter(was_moved).map(|(entity, ..)| entity).chain(&changed));
+    let restored = moving.map(|moving| moving.restored);
+    moved.iter().for_each(|(entity, unit, track, transform)| {
+        if Some(transform.last_changed()) != restored && (track.was_moved_by_game(&transform) || unit.link.is_none()) {
+            inbox.units.push(entity);
+        }
+    });
+    inbox.units.extend(&changed);
     // Siblings mostly come in runs, so the last answer is kept.
     let mut last = None;
-    for (entity, unit, child_of) in &children {
+    for (entity, unit, track, child_of) in &children {
         let Some(link) = &unit.link else { continue };
         let key = (child_of.parent(), link.map);
         if last.is_none_or(|(known, _)| known != key) {
             let into_parent = world_to_parent(Some(child_of), |entity| nodes.get(entity).ok());
             last = frames.get(link.map).ok().map(|frame| (key, frame.layout.transformed(into_parent)));
         }
-        if last.is_some_and(|(_, layout)| layout != link.layout) {
+        if last.is_some_and(|(_, layout)| layout != track.layout) {
             inbox.units.push(entity);
         }
     }

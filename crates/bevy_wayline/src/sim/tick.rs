@@ -5,6 +5,7 @@ use super::{
     outcomes::pass_on_notices,
     smoothing::Moving,
     state::{Traffic, Unit},
+    track::Track,
 };
 use crate::{NavDiagnostics, NavGrid, NavState, PlanningBudget};
 use bevy::{
@@ -78,7 +79,8 @@ enum Round {
 fn advance(
     InMut(concerned): InMut<Vec<Entity>>,
     mut maps: Query<(&NavGrid, &mut Traffic)>,
-    mut units: Query<(&mut Unit, &mut Transform, Option<&mut NavState>)>,
+    units: Query<&Unit>,
+    mut movers: Query<(&mut Track, &mut Transform, &mut NavState)>,
     mut moving: Option<ResMut<Moving>>,
     mut commands: Commands,
 ) -> Round {
@@ -88,19 +90,22 @@ fn advance(
         traffic.crowd.advance();
         for (walker, state) in traffic.crowd.changed() {
             let Some(entity) = traffic.entity(walker) else { continue };
-            let Ok((mut unit, mut transform, Some(mut shown))) = units.get_mut(entity) else { continue };
+            let Ok((mut track, mut transform, mut shown)) = movers.get_mut(entity) else { continue };
+            let track = track.bypass_change_detection();
             // A teleport by another unit's observer stands, and is taken up on the next tick.
-            let Some(link) = unit.link.as_mut().filter(|link| !link.was_moved_by_game(&transform)) else { continue };
-            if link.position != state.position {
-                if let Some(moving) = moving.as_mut().filter(|_| link.position == link.previous) {
-                    moving.0.push(entity);
-                }
-                link.position = state.position;
-                link.write(&mut transform, state.position);
+            if track.was_moved_by_game(&transform) {
+                continue;
             }
-            shown.set_if_neq(link.describe(state));
+            if track.position != state.position {
+                if let Some(moving) = moving.as_mut().filter(|_| !track.has_moved()) {
+                    moving.units.push(entity);
+                }
+                track.move_to(state.position);
+                track.show(&mut transform);
+            }
+            track.describe(state, &mut shown);
         }
-        let order_of = |entity| units.get(entity).ok()?.0.sent_order(entity);
+        let order_of = |entity| units.get(entity).ok()?.sent_order(entity);
         pass_on_notices(&mut traffic, order_of, &mut commands, |entity| concerned.push(entity));
         if traffic.crowd.has_time_left() {
             round = Round::NotLast;

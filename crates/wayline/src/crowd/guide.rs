@@ -8,33 +8,36 @@ use crate::{
 /// Straight runs from the walker's cell to its destination. Whatever step the walker takes, they still join the two.
 #[derive(Clone, Default)]
 pub(super) struct Guide {
-    /// The destination first, and the next turn last. Empty on the destination.
-    turns: Vec<Cell>,
+    /// `None` on the destination. It is kept apart so that a step reads no other memory.
+    turn: Option<Cell>,
     pub(super) cost: Cost,
+    /// The turns after that, the destination first.
+    later: Vec<Cell>,
 }
 
 impl Guide {
     pub(super) fn along(route: &Route) -> Self {
         let is_trivial = route.waypoints() == [route.start()];
-        Self { turns: route.turns().rev().filter(|_| !is_trivial).collect(), cost: route.cost }
+        let mut later: Vec<Cell> = route.turns().rev().collect();
+        Self { turn: later.pop().filter(|_| !is_trivial), cost: route.cost, later }
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.turns.is_empty()
+        self.turn.is_none()
     }
 
     pub(super) fn end(&self) -> Option<Cell> {
-        self.turns.first().copied()
+        self.later.first().copied().or(self.turn)
     }
 
     pub(super) fn turns(&self) -> impl Iterator<Item = Cell> + Clone {
-        self.turns.iter().rev().copied()
+        self.turn.into_iter().chain(self.later.iter().rev().copied())
     }
 
     /// The next step of a walker on `at`.
     #[inline]
     pub(super) fn next(&self, lattice: &Lattice, at: Cell) -> Option<(Dir, Cell)> {
-        let dir = lattice.heading(at, *self.turns.last()?);
+        let dir = lattice.heading(at, self.turn?);
         Some((dir, lattice.step(at, dir)))
     }
 
@@ -48,13 +51,15 @@ impl Guide {
     #[inline]
     pub(super) fn follow(&mut self, ground: &Ground, from: Cell, dir: Dir) -> Cell {
         let to = ground.lattice.step(from, dir);
-        let wanted = self.turns.last().map(|&turn| ground.lattice.heading(from, turn));
+        let wanted = self.turn.map(|turn| ground.lattice.heading(from, turn));
         if wanted == Some(dir) {
-            self.turns.pop_if(|turn| *turn == to);
+            if self.turn == Some(to) {
+                self.turn = self.later.pop();
+            }
             self.cost = if self.is_empty() { Cost::ZERO } else { self.cost - ground.step_cost(dir, to) };
         } else {
             if wanted != Some(dir.opposite()) {
-                self.turns.push(from);
+                self.later.extend(self.turn.replace(from));
             }
             self.cost += ground.step_cost(dir, from);
         }

@@ -34,6 +34,20 @@ impl Crowd {
         self.walkers[slot].seat == Seat::Taken && self.homes.get(&cell).is_some_and(|&owner| owner != slot)
     }
 
+    /// A walker learns that its destination is another's home when it is next to it, or meets those gathered there.
+    #[inline]
+    pub(super) fn finds_destination_taken(&self, slot: Slot, next: Cell) -> bool {
+        let guide = &self.walkers[slot].guide;
+        let idler = self.floor.claimant(next).map(|other| &self.walkers[other]).filter(|other| other.order.is_none());
+        let is_worth_a_look = idler.is_some() || guide.turns().next() == Some(next);
+        is_worth_a_look
+            && guide.end().is_some_and(|end| {
+                let owner =
+                    || self.homes.get(&end).filter(|&&owner| owner != slot).map(|&owner| self.walkers[owner].rally);
+                if end == next { owner().is_some() } else { idler.is_some_and(|idler| owner() == Some(idler.rally)) }
+            })
+    }
+
     /// Sends a walker whose destination is taken to the nearest place that is not.
     pub(super) fn settle_nearby(&mut self, ground: &Ground, slot: Slot) {
         let walker = &self.walkers[slot];

@@ -85,7 +85,9 @@ pub struct Crowd {
     busy: Vec<Slot>,
     /// Those that may yet move in this tick.
     running: Vec<Slot>,
-    changed: Vec<Slot>,
+    /// Those of them that were on a centre when the round began.
+    standing: Vec<Slot>,
+    changed: Vec<(WalkerId, WalkerState)>,
     planning: Planning,
     inspection: Inspection,
     scratch: Scratch,
@@ -116,6 +118,7 @@ impl Crowd {
             unseated: Vec::new(),
             busy: Vec::new(),
             running: Vec::new(),
+            standing: Vec::new(),
             changed: Vec::new(),
             planning: Planning::default(),
             inspection: Inspection::default(),
@@ -198,11 +201,16 @@ impl Crowd {
             self.turn_back_from_walls(&grid.view.ground);
         }
         self.seat_newcomers(&grid.view.ground);
-        self.busy.retain(|&slot| self.walkers[slot].start_tick(delta));
+        self.standing.clear();
+        self.busy.retain(|&slot| {
+            let walker = &mut self.walkers[slot];
+            let is_busy = walker.start_tick(&self.clock);
+            self.standing.extend((is_busy && walker.is_standing()).then_some(slot));
+            is_busy
+        });
         self.walkers.recycle();
         self.running.clone_from(&self.busy);
         self.inspect_routes(grid);
-        self.give_up_where_hopeless();
     }
 
     /// Whether any walker may still move in this tick.
@@ -212,8 +220,7 @@ impl Crowd {
 
     /// The walkers whose state may have changed by the end of the last [`Crowd::advance`].
     pub fn changed(&self) -> impl Iterator<Item = (WalkerId, WalkerState)> {
-        let present = self.changed.iter().filter(|&&slot| self.walkers.is_present(slot));
-        present.map(|&slot| (self.walkers.id(slot), self.walkers[slot].state(&self.lattice)))
+        self.changed.iter().copied().filter(|(walker, _)| walker.is_real())
     }
 
     /// Hands over what has happened since the last call, in order. Notices pile up until they are taken.
@@ -271,6 +278,7 @@ impl Crowd {
         }
         if walker.join_round() {
             self.running.push(slot);
+            self.standing.extend(walker.is_standing().then_some(slot));
         }
     }
 

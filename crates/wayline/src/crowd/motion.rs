@@ -9,7 +9,7 @@ use super::{
     roster::Slot,
     walker::{Course, Motion, Seat, Sense, Step},
 };
-use crate::space::{Cell, Dir, Ground};
+use crate::space::{Cell, Dir, Dirs, Ground};
 
 /// After so many rounds of one tick only walkers that gain ground go on, so that jostling at any speed ends.
 const JOSTLING_ROUNDS: u64 = 64;
@@ -27,9 +27,9 @@ impl Crowd {
     pub fn advance(&mut self) {
         self.clock.round += 1;
         self.changed.clear();
-        let (round, mut queue, mut any_stopped) = (self.clock.round, Vec::new(), false);
-        let mut running = std::mem::take(&mut self.running);
-        for &first in &running {
+        self.standing.clear();
+        let (round, mut queue) = (self.clock.round, Vec::new());
+        for first in std::mem::take(&mut self.running) {
             // Those in front go first.
             let mut next = Some(first);
             while let Some(slot) = next.filter(|&slot| self.walkers[slot].advanced_in != round) {
@@ -39,34 +39,52 @@ impl Crowd {
             }
             while let Some(slot) = queue.pop() {
                 let moved = self.move_walker(slot);
-                any_stopped |= moved == Moved::ToCentre;
-                if moved != Moved::No {
-                    self.changed.push(slot);
+
+                self.end_round(slot, moved);
+            }
+        }
+        self.rouse_neighbours();
+    }
+
+    /// Lets those who wait for a walker that has just stopped choose in the same round as it does.
+    fn rouse_neighbours(&mut self) {
+        for at in 0..self.standing.len() {
+            let walker = &self.walkers[self.standing[at]];
+            let (cell, dirs) = (walker.cell, if walker.seat == Seat::Taken { self.lattice.dirs } else { Dirs::NONE });
+            for dir in dirs {
+                let neighbour = self.lattice.neighbour(cell, dir).and_then(|cell| self.floor.claimant(cell));
+                if let Some(slot) = neighbour.filter(|&slot| self.walkers[slot].waits_for(cell)) {
+                    self.wake(slot);
                 }
             }
         }
-        // A walker that stood still gets a second chance, since the one that it waits for may just have stopped.
-        let rounds = round - self.clock.first_round;
-        if rounds > 1 {
-            running.iter().for_each(|&slot| self.walkers[slot].leave_round());
-            running.clone_from(&self.changed);
-        } else {
-            self.changed.clone_from(&running);
+    }
+
+    /// Reports a walker, and keeps it for the next round if it may yet use its time.
+    #[inline]
+    fn end_round(&mut self, slot: Slot, moved: Moved) {
+        let (rounds, walker) = (self.clock.round - self.clock.first_round, &self.walkers[slot]);
+        let has_more = walker.allowance > 0
+            && match moved {
+                Moved::ToCentre => walker.is_under_way() || walker.wants_to_walk(),
+                _ if walker.is_standing() => false,
+                _ => self.walker_in_front(slot).is_some_and(|front| self.walkers[front].is_running()),
+            };
+        let is_jostling = || rounds > JOSTLING_ROUNDS && walker.seat == Seat::Taken && !walker.is_gaining();
+        let goes_on = has_more && !is_jostling();
+        let activity = walker.activity();
+        if moved != Moved::No || activity != walker.reported {
+            self.changed.push((self.walkers.id(slot), walker.state(&self.lattice)));
         }
-        running.retain(|&slot| {
-            let walker = &mut self.walkers[slot];
-            let is_jostling = rounds > JOSTLING_ROUNDS && walker.seat == Seat::Taken && !walker.is_gaining();
-            let has_more = walker.allowance > 0 && (walker.wants_to_walk() || walker.is_under_way());
-            let goes_on = any_stopped && has_more && !is_jostling;
-            if goes_on {
-                _ = walker.join_round()
-            } else {
-                walker.leave_round()
-            }
-            goes_on
-        });
-        running.append(&mut self.running);
-        self.running = running;
+        let walker = &mut self.walkers[slot];
+        walker.reported = activity;
+        if goes_on {
+            walker.join_round();
+            self.running.push(slot);
+            self.standing.extend(walker.is_standing().then_some(slot));
+        } else {
+            walker.leave_round();
+        }
     }
 
     /// The walker whose step limits this one's.
@@ -75,7 +93,8 @@ impl Crowd {
         let walker = &self.walkers[slot];
         let step = walker.step().filter(|_| walker.seat == Seat::Taken)?;
         match step.sense {
-            Sense::Forward => self.floor.leaver(step.to),
+            Sense::Following => self.floor.leaver(step.to),
+            Sense::Forward => None,
             Sense::Back => self.floor.claimant(step.from).filter(|&follower| follower != slot),
         }
     }
@@ -84,37 +103,33 @@ impl Crowd {
     fn move_walker(&mut self, slot: Slot) -> Moved {
         let Some(&step) = self.walkers[slot].step() else { return self.glide(slot) };
         let front = self.walker_in_front(slot).map(|front| &self.walkers[front]);
-        if step.sense == Sense::Forward && front.is_some_and(|front| front.traits.is_frozen()) {
+        let level = |front: &Step| front.done * step.cost.0 / front.cost.0;
+        let (sense, limit) = match (step.sense, front.and_then(|front| front.step())) {
+            (Sense::Back, None) => (Sense::Back, 0),
+            // One more than level, so that the follower is always back first.
+            (Sense::Back, Some(front)) => (Sense::Back, (level(front) + 1).min(step.done)),
+            (_, None) => (Sense::Forward, step.length()),
+            (_, Some(front)) if self.lattice.alignment(step.dir, front.dir) < 0 => (Sense::Following, step.done),
+            (_, Some(front)) => (Sense::Following, level(front).max(step.done)),
+        };
+        let (is_clear, is_stranded) = (front.is_none(), front.is_some_and(|front| front.traits.is_frozen()));
+        let walker = &mut self.walkers[slot];
+        if sense == Sense::Following && (is_stranded || walker.is_out_of_patience(self.clock.now)) {
             self.scratch.stranded.push(slot);
         }
-        let limit = match (step.sense, front.and_then(|front| front.step())) {
-            (Sense::Forward, None) => step.length(),
-            (Sense::Forward, Some(front)) if self.lattice.alignment(step.dir, front.dir) < 0 => step.done,
-            (Sense::Forward, Some(front)) => (front.done * step.cost.0 / front.cost.0).max(step.done),
-            (Sense::Back, None) => 0,
-            // One more than level, so that the follower is always back first.
-            (Sense::Back, Some(front)) => (front.done * step.cost.0 / front.cost.0 + 1).min(step.done),
-        };
-        let is_clear = front.is_none();
-        let walker = &mut self.walkers[slot];
         let travel = limit.abs_diff(step.done).min(walker.allowance);
-        let (done, end) = match step.sense {
-            Sense::Forward => (step.done + travel, step.length()),
-            Sense::Back => (step.done - travel, 0),
-        };
+        let (done, end) =
+            if sense == Sense::Back { (step.done - travel, 0) } else { (step.done + travel, step.length()) };
         walker.allowance -= travel;
+        if travel > 0 && walker.seat == Seat::Taken && sense != Sense::Back && walker.is_gaining() {
+            walker.progress.gained_at = self.clock.now;
+        }
         if done == end && is_clear {
             self.finish_step(slot, step);
             return Moved::ToCentre;
         }
-        walker.motion = Motion::Stepping(Step { done, ..step });
-        if travel == 0 {
-            return Moved::No;
-        }
-        if walker.seat == Seat::Taken && walker.is_gaining() {
-            walker.progress.gained_at = self.clock.now;
-        }
-        Moved::Partway
+        walker.motion = Motion::Stepping(Step { done, sense, ..step });
+        if travel == 0 { Moved::No } else { Moved::Partway }
     }
 
     fn finish_step(&mut self, slot: Slot, step: Step) {
@@ -124,12 +139,8 @@ impl Crowd {
                 self.release(slot, step.to);
             }
         }
-        let walker = &mut self.walkers[slot];
-        walker.motion = Motion::Standing;
-        if walker.is_gaining() && step.sense == Sense::Forward {
-            walker.progress.gained_at = self.clock.now;
-        }
-        if step.sense == Sense::Forward {
+        self.walkers[slot].motion = Motion::Standing;
+        if step.sense != Sense::Back {
             self.notify(slot, Notice::Entered(step.to.xy()));
         }
         self.arrive_if_there(slot);
@@ -162,7 +173,7 @@ impl Crowd {
         let walker = &mut self.walkers[slot];
         let (from, to) = (walker.cell, self.lattice.step(walker.cell, dir));
         let cost = ground.step_cost(dir, to);
-        walker.motion = Motion::Stepping(Step { from, to, dir, sense: Sense::Forward, cost, done: 0 });
+        walker.motion = Motion::Stepping(Step { from, to, dir, sense: Sense::Following, cost, done: 0 });
         (walker.wait, walker.waits) = (None, 0);
         self.note_step(ground, slot, dir);
         if self.walkers[slot].seat == Seat::Taken {
@@ -215,7 +226,7 @@ impl Crowd {
         let mut next = Some(first);
         while let Some(slot) = next.take()
             && let Motion::Stepping(step) = &mut self.walkers[slot].motion
-            && step.sense == Sense::Forward
+            && step.sense != Sense::Back
         {
             step.sense = Sense::Back;
             let step = *step;

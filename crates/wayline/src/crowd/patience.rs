@@ -3,12 +3,8 @@
 //! A walker *gains* when it comes nearer to its destination than ever before, and shares the gains of those that it
 //! waits for. There can be only so many gains, so every wait ends.
 
-use super::{
-    Clock, Crowd,
-    roster::Slot,
-    walker::{Seat, Walker},
-};
-use crate::{PathError, space::Cost};
+use super::{Clock, Crowd, roster::Slot, walker::Walker};
+use crate::space::Cost;
 use std::time::Duration;
 
 #[derive(Clone, Copy, Default)]
@@ -92,18 +88,6 @@ impl Walker {
 }
 
 impl Crowd {
-    pub(super) fn give_up_where_hopeless(&mut self) {
-        for at in 0..self.busy.len() {
-            let slot = self.busy[at];
-            let walker = &mut self.walkers[slot];
-            if walker.seat != Seat::Taken || walker.traits.is_frozen() {
-                walker.progress.disturbed_at = self.clock.now;
-            } else if walker.is_out_of_patience(self.clock.now) && walker.ticket.is_none() && walker.wants_to_walk() {
-                self.fail(slot, PathError::Blocked);
-            }
-        }
-    }
-
     /// Lets a walker count another's gains as its own.
     pub(super) fn share_gains(&mut self, slot: Slot, other: Slot) {
         let (theirs, has_order) = (self.walkers[other].progress, self.walkers[other].order.is_some());

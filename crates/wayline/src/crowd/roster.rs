@@ -12,8 +12,14 @@ pub struct WalkerId {
 
 impl WalkerId {
     /// A small number that no other present walker has, to index arrays with. It is reused from the next tick on.
+    #[inline]
     pub fn index(self) -> usize {
         self.slot.0 as usize
+    }
+
+    /// False for the name of a vacant slot.
+    pub(super) fn is_real(self) -> bool {
+        self.serial != VACANT
     }
 }
 
@@ -61,10 +67,6 @@ impl Roster {
 
     pub(super) fn find(&self, id: WalkerId) -> Option<Slot> {
         (self.serials.get(id.index()) == Some(&id.serial)).then_some(id.slot)
-    }
-
-    pub(super) fn is_present(&self, slot: Slot) -> bool {
-        self.serials[slot.0 as usize] != VACANT
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &Walker> {

@@ -57,7 +57,7 @@ impl Crowd {
 
     fn seat(&mut self, slot: Slot) {
         let walker = &mut self.walkers[slot];
-        walker.seat = Seat::Taken;
+        (walker.seat, walker.progress.disturbed_at) = (Seat::Taken, self.clock.now);
         self.floor.set_claimant(walker.cell, Some(slot));
         self.start_afresh(slot);
     }

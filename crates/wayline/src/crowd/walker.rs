@@ -1,6 +1,6 @@
 //! One walker's state.
 
-use super::{Body, Traits, guide::Guide, patience::Progress, planning::Ticket, traffic::Wait};
+use super::{Body, Clock, Traits, guide::Guide, patience::Progress, planning::Ticket, traffic::Wait};
 use crate::{
     PathQuery, Reach, Revision, Route,
     space::{Cell, Cost, Dir, Lattice},
@@ -46,6 +46,9 @@ pub struct WalkerState {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Sense {
+    /// Onward, perhaps behind a walker that is leaving the cell ahead.
+    Following,
+    /// Onward, and known to have the cell ahead to itself.
     Forward,
     /// Going back to where the step began.
     Back,
@@ -150,7 +153,7 @@ enum Listing {
 }
 
 /// The fields that every tick reads come first.
-#[repr(C)]
+#[repr(C, align(64))]
 pub(super) struct Walker {
     pub(super) motion: Motion,
     /// How much farther it may go in this tick.
@@ -163,14 +166,16 @@ pub(super) struct Walker {
     pub(super) course: Course,
     listing: Listing,
     pub(super) heading: Option<Dir>,
-    pub(super) traits: Traits,
+    /// Its activity when its state was last handed out.
+    pub(super) reported: Activity,
     pub(super) order: Option<Box<Order>>,
     pub(super) guide: Guide,
+    pub(super) traits: Traits,
+    pub(super) progress: Progress,
     /// The search that it is waiting for.
     pub(super) ticket: Option<Ticket>,
     /// The steps that it has been pushed since that search began, if the search is paused.
     pub(super) pushed_since_search: Option<Vec<Dir>>,
-    pub(super) progress: Progress,
     pub(super) wait: Option<Wait>,
     /// How often it has waited since its last step.
     pub(super) waits: u32,
@@ -194,6 +199,7 @@ impl Walker {
             course: Course::AsPlanned,
             listing: Listing::Idle,
             heading: None,
+            reported: Activity::Idle,
             traits,
             order: None,
             guide: Guide::default(),
@@ -232,7 +238,11 @@ impl Walker {
 
     /// Returns whether it has anything to do.
     #[inline]
-    pub(super) fn start_tick(&mut self, delta: f64) -> bool {
+    pub(super) fn start_tick(&mut self, clock: &Clock) -> bool {
+        let delta = clock.delta;
+        if self.seat == Seat::Taken && self.traits.is_frozen() {
+            self.progress.disturbed_at = clock.now;
+        }
         let is_busy = self.is_under_way() || self.order.is_some() || !self.guide.is_empty();
         (self.listing, self.allowance) = (if is_busy { Listing::Running } else { Listing::Idle }, self.stride(delta));
         is_busy
@@ -250,6 +260,10 @@ impl Walker {
     /// Returns whether it was out of the running.
     pub(super) fn join_round(&mut self) -> bool {
         std::mem::replace(&mut self.listing, Listing::Running) != Listing::Running
+    }
+
+    pub(super) fn is_running(&self) -> bool {
+        self.listing == Listing::Running
     }
 
     pub(super) fn leave_round(&mut self) {
@@ -294,7 +308,7 @@ impl Walker {
         self.traits.body == Body::Solid && self.traits.team == other.traits.team && !self.traits.is_frozen()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn position(&self, lattice: &Lattice) -> Vec2 {
         match &self.motion {
             Motion::Standing => lattice.axes(self.cell).as_vec2(),
@@ -310,29 +324,33 @@ impl Walker {
     }
 
     #[inline]
+    pub(super) fn activity(&self) -> Activity {
+        match self.course {
+            _ if self.order.is_none() => Activity::Idle,
+            Course::Unplanned => Activity::Planning,
+            _ if self.traits.is_frozen() => Activity::Paused,
+            _ if self.is_standing() && (self.wait.is_some() || !self.wants_to_walk()) => Activity::Waiting,
+            _ => Activity::Walking,
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn state(&self, lattice: &Lattice) -> WalkerState {
         let position = self.position(lattice);
         let (cell, to_go) = match &self.motion {
             Motion::Standing => (self.cell, 0),
             Motion::Stepping(step) => (
                 if step.done * 2 < step.length() { step.from } else { step.to },
-                if step.sense == Sense::Forward { step.length() - step.done } else { step.done },
+                if step.sense == Sense::Back { step.done } else { step.length() - step.done },
             ),
             Motion::Gliding(glide) => (
                 lattice.cell_at_axes(lattice.tiling.nearest_axes(position)).unwrap_or(self.cell),
                 if self.is_under_way() { glide.leg(lattice).1 - glide.done } else { 0 },
             ),
         };
-        let activity = match self.course {
-            _ if self.order.is_none() => Activity::Idle,
-            Course::Unplanned => Activity::Planning,
-            _ if self.traits.is_frozen() => Activity::Paused,
-            _ if self.is_standing() && (self.wait.is_some() || !self.wants_to_walk()) => Activity::Waiting,
-            _ => Activity::Walking,
-        };
         let cost_left = (self.guide.cost.0 + (to_go >> FINE_BITS)) as i64 as f32 / Cost::STRAIGHT.0 as f32;
         WalkerState {
-            activity,
+            activity: self.activity(),
             position,
             cell: cell.xy(),
             heading: self.heading.map_or(IVec2::ZERO, Dir::offset),

@@ -11,10 +11,10 @@ mod shove;
 use super::{
     Crowd,
     roster::Slot,
-    walker::{Caution, Course, Seat},
+    walker::{Caution, Course, Seat, Walker},
 };
 use crate::{
-    Grid, Work,
+    Grid, PathError, Work,
     best_first::{Heap, Record},
     search::CellRecords,
     space::{Cell, Cost, Dir, Dirs, Ground},
@@ -24,7 +24,7 @@ use rustc_hash::FxHashMap;
 use std::time::Duration;
 
 /// What a tick may spend on detours and long chains. Once it is spent, those of lower rank wait or push on.
-const STEERING_BUDGET: Work = Work(12_000);
+const STEERING_BUDGET: Work = Work(8_000);
 /// A walker that is held up looks for another door after every so many waits and fruitless steps.
 const SETBACKS_BETWEEN_FAR_LOOKS: u32 = 4;
 /// A guide that has grown by this much is planned again, since the best way may by now be another.
@@ -79,6 +79,12 @@ struct SearchScratch {
     chain: FxHashMap<u32, Record<Cost>>,
 }
 
+impl Walker {
+    pub(super) fn waits_for(&self, cell: Cell) -> bool {
+        self.is_standing() && self.wait.is_some_and(|wait| wait.cell == cell)
+    }
+}
+
 impl Crowd {
     /// Lets each walker that stands on a centre choose its next step.
     pub fn steer(&mut self, grid: &Grid) {
@@ -97,8 +103,8 @@ impl Crowd {
             }
         }
         let mut deciders = std::mem::take(&mut self.scratch.deciders);
-        for at in 0..self.running.len() {
-            let slot = self.running[at];
+        for at in 0..self.standing.len() {
+            let slot = self.standing[at];
             let walker = &self.walkers[slot];
             if !walker.is_standing() || walker.allowance == 0 || !walker.wants_to_walk() {
                 continue;
@@ -115,7 +121,10 @@ impl Crowd {
             search.budget = STEERING_BUDGET;
         }
         for (_, slot) in deciders.drain(..) {
-            if self.walkers[slot].is_standing() && self.current_wait(slot).is_none() {
+            if self.walkers[slot].is_standing()
+                && self.walkers[slot].wants_to_walk()
+                && self.current_wait(slot).is_none()
+            {
                 self.decide(ground, slot, &mut search);
             }
         }
@@ -140,6 +149,9 @@ impl Crowd {
     fn decide(&mut self, ground: &Ground, slot: Slot, search: &mut SearchScratch) {
         let walker = &mut self.walkers[slot];
         walker.wait = None;
+        if walker.ticket.is_none() && walker.is_out_of_patience(self.clock.now) {
+            return self.fail(slot, PathError::Blocked);
+        }
         if walker.progress.strayed > STRAY_LIMIT && walker.ticket.is_none() {
             self.ask_for_route(slot);
         }
@@ -148,13 +160,8 @@ impl Crowd {
         }
         let Some((dir, next)) = self.legal_next_step(ground, slot) else { return };
         let walker = &self.walkers[slot];
-        let end = walker.guide.end().unwrap_or(next);
-        let meets_idler = self.floor.claimant(next).is_some_and(|other| self.walkers[other].order.is_none());
-        if (next == end || (meets_idler && self.homes.contains_key(&next))) && self.is_anothers_home(slot, end) {
-            let owner = self.homes.get(&end).map(|&owner| self.walkers[owner].rally);
-            if next == end || self.floor.claimant(next).map(|other| self.walkers[other].rally) == owner {
-                return self.settle_nearby(ground, slot);
-            }
+        if self.finds_destination_taken(slot, next) {
+            return self.settle_nearby(ground, slot);
         }
         let horizon = if self.faces_oncoming_in_corridor(ground, slot) {
             Horizon::Far

@@ -1,0 +1,89 @@
+//! Writes a unit's place into its `Transform`, and tells those writes from the game's.
+
+use crate::{GridLayout, NavState};
+use bevy::{math::Vec3A, prelude::*};
+use wayline::crowd::WalkerState;
+
+/// It is read several times a tick for every moving unit, so it stands apart from the rest of the unit's record.
+#[derive(Component, Clone, Copy, Default)]
+#[repr(C, align(64))]
+pub(crate) struct Track {
+    /// The translation as the plugin last wrote or read it.
+    seen: Vec3A,
+    normal: Vec3A,
+    /// At depth zero: where the unit is, and where it was a tick ago.
+    place: Vec3A,
+    previous: Vec3A,
+    /// The map's cells in the space of the unit's parent.
+    pub(super) layout: GridLayout,
+    /// Where it is along the axes.
+    pub(super) position: Vec2,
+    heading: IVec2,
+}
+
+impl Track {
+    pub(super) fn new(layout: GridLayout, translation: Vec3) -> Self {
+        let mut track = Self { seen: translation.into(), position: layout.axes(translation), ..default() };
+        track.reframe(layout);
+        track
+    }
+
+    /// Keeps the unit on its cell of a map that has moved. The next write shows it there.
+    pub(super) fn reframe(&mut self, layout: GridLayout) {
+        (self.layout, self.normal, self.heading) = (layout, layout.normal().into(), IVec2::ZERO);
+        self.move_to(self.position);
+        self.previous = self.place;
+    }
+
+    #[inline]
+    pub(super) fn move_to(&mut self, position: Vec2) {
+        let point = Vec3A::from(self.layout.point(position));
+        (self.position, self.place) = (position, point - self.normal * self.normal.dot(point));
+    }
+
+    #[inline]
+    pub(super) fn has_moved(&self) -> bool {
+        self.place != self.previous
+    }
+
+    #[inline]
+    pub(super) fn forget_move(&mut self) {
+        self.previous = self.place;
+    }
+
+    #[inline]
+    pub(super) fn was_moved_by_game(&self, transform: &Transform) -> bool {
+        Vec3A::from(transform.translation) != self.seen
+            && !self.layout.is_same_place(transform.translation, self.seen.into())
+    }
+
+    /// Shows the unit where it truly is.
+    #[inline]
+    pub(super) fn show(&mut self, transform: &mut Mut<Transform>) {
+        self.write(transform, self.place);
+    }
+
+    /// Shows the unit a share of the way through its last tick.
+    #[inline]
+    pub(super) fn show_between(&mut self, transform: &mut Mut<Transform>, share: f32) {
+        self.write(transform, self.previous + (self.place - self.previous) * share);
+    }
+
+    /// The depth stays as the game set it.
+    #[inline]
+    fn write(&mut self, transform: &mut Mut<Transform>, place: Vec3A) {
+        let old = Vec3A::from(transform.translation);
+        self.seen = place + self.normal * self.normal.dot(old);
+        if self.seen != old {
+            transform.translation = self.seen.into();
+        }
+    }
+
+    #[inline]
+    pub(super) fn describe(&mut self, state: WalkerState, shown: &mut NavState) {
+        if std::mem::replace(&mut self.heading, state.heading) != state.heading && state.heading != IVec2::ZERO {
+            shown.heading = self.layout.offset(state.heading.as_vec2()).normalize_or_zero();
+        }
+        (shown.activity, shown.cell, shown.distance_left) = (state.activity, Some(state.cell), state.cost_left);
+    }
+}
