@@ -49,9 +49,16 @@ impl Plugin for WaylinePlugin {
             .add_systems(
                 self.schedule,
                 (
-                    (read_maps, sim::follow_maps, sim::follow_units, sim::read_inbox).chain().in_set(Sync),
-                    (sim::plan, sim::report).chain().in_set(Plan),
-                    sim::steer.in_set(Traffic),
+                    (
+                        read_maps,
+                        on_this_thread(sim::follow_maps),
+                        on_this_thread(sim::follow_units),
+                        on_this_thread(sim::read_inbox),
+                    )
+                        .chain()
+                        .in_set(Sync),
+                    (on_this_thread(sim::plan), on_this_thread(sim::report)).chain().in_set(Plan),
+                    on_this_thread(sim::steer).in_set(Traffic),
                     sim::move_units.in_set(Move),
                 ),
             )
@@ -59,13 +66,22 @@ impl Plugin for WaylinePlugin {
         sim::observe(app);
         if self.smoothing == Smoothing::Interpolate {
             let after_ticks = RunFixedMainLoopSystems::AfterFixedMainLoop;
-            app.init_resource::<sim::Moving>()
-                .add_systems(FixedFirst, sim::restore)
-                .add_systems(RunFixedMainLoop, sim::interpolate.in_set(after_ticks).after(read_maps_unless_ticked));
+            app.init_resource::<sim::Moving>().add_systems(FixedFirst, on_this_thread(sim::restore)).add_systems(
+                RunFixedMainLoop,
+                on_this_thread(sim::interpolate).in_set(after_ticks).after(read_maps_unless_ticked),
+            );
         }
         #[cfg(feature = "tilemap")]
         tilemap::observe(app);
     }
+}
+
+/// Each part of a tick reads what the one before wrote. Left to the executor they hop between cores, and with 10,000
+/// units that makes a tick a third slower.
+fn on_this_thread<M>(
+    system: impl IntoSystem<(), (), M> + Copy + Send + Sync + 'static,
+) -> impl Fn(&mut World) -> Result {
+    move |world| Ok(world.run_system_cached(system)?)
 }
 
 #[derive(Resource, Default, PartialEq)]

@@ -50,11 +50,19 @@ impl TraceStep<u32> {
 /// Receives the steps of a search. Steps are made on demand, so `()` compiles to nothing.
 pub(crate) trait Tracer {
     fn report(&mut self, step: impl FnOnce() -> TraceStep<u32>);
+
+    fn is_listening(&self) -> bool {
+        true
+    }
 }
 
 impl Tracer for () {
     #[inline]
     fn report(&mut self, _: impl FnOnce() -> TraceStep<u32>) {}
+
+    fn is_listening(&self) -> bool {
+        false
+    }
 }
 
 impl Tracer for &mut dyn FnMut(TraceStep<u32>) {

@@ -5,6 +5,9 @@ use crate::{
 };
 use smallvec::SmallVec;
 
+/// What one call that edits may spend on repairs that earlier edits left.
+const REPAIR_WITH_EDIT: Work = Work(4096);
+
 /// Whether a grid keeps the tables that make searches fast. Costs are the same either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
@@ -55,6 +58,9 @@ impl View {
             if old == 0 || weight == 0 {
                 toggled.push(cell);
             }
+        }
+        if let Some(landmarks) = &mut self.landmarks {
+            landmarks.catch_up(&self.ground, &mut { REPAIR_WITH_EDIT });
         }
         self.regions.update(&self.ground, &toggled);
         match &mut self.jumps {

@@ -35,7 +35,7 @@ impl<'a> Aim<'a> {
         let at = lattice.axes(cell);
         let unobstructed = lattice.distance(at.max(self.min).min(self.max) - at) * self.ground.lightest();
         match &self.landmarks {
-            Some(landmarks) => unobstructed.max(landmarks.from(lattice.index(cell))),
+            Some(landmarks) => unobstructed.max(landmarks.from(lattice.index(cell), self.ground.weight(cell))),
             None => unobstructed,
         }
     }

@@ -1,14 +1,14 @@
 //! Picks the parts that suit an algorithm and a map, and runs them.
 
 use super::{
-    Algorithm, PathQuery, SearchStats, branch_star::Probes, estimate::Aim, jumping::Jumping, records::CellRecords,
-    stepping::Stepping,
+    Algorithm, PathQuery, SearchStats, branch_star::Probes, estimate::Aim, four_way::FourWay, jumping::Jumping,
+    records::CellRecords, stepping::Stepping,
 };
 use crate::{
     Work,
-    best_first::{BestFirst, Buckets, End, Heap, Line, OpenList, Rank, Space, State, Stop, Tracer},
+    best_first::{BestFirst, Buckets, End, Heap, Line, OpenList, Rank, Records, Space, State, Stop, Tracer},
     grid::View,
-    space::{Cell, Cost, Dirs},
+    space::{Cell, Cost, Dirs, Lattice, Tiling},
 };
 
 /// Beyond this, weighted A* is greedy search anyway, and sums stay far from overflow.
@@ -17,6 +17,7 @@ const GREATEST_FACTOR: f32 = 65_536.0;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Method {
     Jumps,
+    FourWay,
     /// Single steps of one length, with landmarks.
     EvenSteps,
     /// Single steps with landmarks.
@@ -30,12 +31,10 @@ impl Method {
     pub(super) fn choose(view: &View, query: &PathQuery, goals: &[Cell]) -> Self {
         let even = view.ground.lattice.dirs != Dirs::EIGHT;
         let pays_to_jump = view.jumps.as_ref().is_some_and(|jumps| !(even && jumps.are_short(&view.ground)));
+        let is_plain = goals.len() == 1 && query.avoided.is_none();
         match query.algorithm {
-            Algorithm::Auto
-                if pays_to_jump && view.ground.is_uniform() && goals.len() == 1 && query.avoided.is_none() =>
-            {
-                Self::Jumps
-            }
+            Algorithm::Auto if is_plain && pays_to_jump && view.ground.is_uniform() => Self::Jumps,
+            Algorithm::Auto if is_plain && even && view.ground.lattice.tiling == Tiling::Square => Self::FourWay,
             Algorithm::Auto if even => Self::EvenSteps,
             Algorithm::Auto => Self::Steps,
             Algorithm::BStar => Self::Probes,
@@ -68,13 +67,32 @@ pub(super) struct Explorer {
     pub(super) records: CellRecords,
     pub(super) probes: Probes,
     pub(super) stats: SearchStats,
+    four_way: FourWay,
+    successors: Vec<(Cell, Cost)>,
     heap: Heap,
     buckets: Buckets,
     line: Line,
 }
 
 impl Explorer {
+    /// The cost of the way that was found to `end`.
+    pub(super) fn cost(&mut self, method: Method, end: Cell) -> Cost {
+        if method == Method::FourWay { self.four_way.cost } else { self.records.get(end.0).g }
+    }
+
+    #[inline]
+    pub(super) fn parent(&mut self, method: Method, lattice: &Lattice, cell: Cell) -> Cell {
+        if method == Method::FourWay {
+            self.four_way.parent(lattice, cell)
+        } else {
+            Cell(self.records.get(cell.0).parent)
+        }
+    }
+
     pub(super) fn explore(&mut self, leg: &Leg, tracer: &mut impl Tracer, budget: &mut Work) -> Stop {
+        if leg.method == Method::FourWay {
+            return self.four_way.run(leg, budget, &mut self.stats.expanded);
+        }
         let (view, ground, avoided) = (leg.view, &leg.view.ground, leg.query.avoided.as_deref());
         let textbook = if let Method::Textbook(algorithm) = leg.method { Some(algorithm) } else { None };
         if leg.start.is_some() {
@@ -84,15 +102,18 @@ impl Explorer {
             self.buckets.reset();
         }
         let landmarks = view.landmarks.as_ref().filter(|_| textbook.is_none());
-        let aim = &Aim::new(ground, leg.goals, landmarks.and_then(|landmarks| landmarks.toward(ground, leg.goals)));
+        let landmarks = landmarks.and_then(|landmarks| landmarks.toward(ground, leg.goals));
+        let aim = &Aim::new(ground, leg.goals, landmarks);
         let mut run = Run { records: &mut self.records, tracer, start: leg.start, budget, stats: &mut self.stats };
         let exact = Stepping { ground, aim, avoided, scale: |estimate| estimate };
         match (leg.method, &view.jumps) {
-            (Method::Jumps, Some(jumps)) => {
-                run.search(Jumping { ground, jumps, aim, goal: leg.goals[0] }, &mut self.heap, State::Open)
-            }
+            (Method::Jumps, Some(jumps)) => run.search(
+                Jumping { ground, jumps, landmarks, found: &mut self.successors, goal: leg.goals[0] },
+                &mut self.heap,
+                State::Open,
+            ),
             (Method::Jumps, None) => Stop::Exhausted,
-            (Method::EvenSteps, _) => run.search(exact, &mut self.buckets, State::Open),
+            (Method::FourWay | Method::EvenSteps, _) => run.search(exact, &mut self.buckets, State::Open),
             (Method::Steps, _) => run.search(exact, &mut self.heap, State::Open),
             (Method::Probes, _) => self.probes.run(leg, run.records, run.tracer, run.budget, &mut run.stats.expanded),
             (Method::Textbook(algorithm), _) => {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Grid, Moves, PathError, Revision, Work,
-    best_first::{Records, Stop, Tracer},
+    best_first::{Stop, Tracer},
     space::{Cell, CellMap, Cost, Ground},
 };
 use smallvec::smallvec;
@@ -83,7 +83,7 @@ impl Job {
             };
             let (lattice, mut at) = (grid.lattice(), at);
             while at != self.ends.start && !budget.is_spent() {
-                let parent = Cell(explorer.records.get(at.0).parent);
+                let parent = explorer.parent(self.method, lattice, at);
                 trail.push(at);
                 if self.method == Method::Jumps {
                     trail.push(elbow(lattice, parent, at));
@@ -110,11 +110,15 @@ impl Job {
         tracer: &mut impl Tracer,
         budget: &mut Work,
     ) -> Result<(), PathError> {
+        if tracer.is_listening() && self.method == Method::FourWay {
+            // Only the general loop keeps what a trace reports.
+            self.method = Method::EvenSteps;
+        }
         let start = matches!(self.stage, Stage::Fresh).then_some(self.ends.start);
         let leg = Leg { view: &grid.view, query: &self.query, method: self.method, goals: &self.ends.goals, start };
         self.stage = match explorer.explore(&leg, tracer, budget) {
             Stop::OutOfBudget => Stage::Exploring,
-            Stop::Found(end) => Stage::Retracing { at: Cell(end), cost: explorer.records.get(end).g },
+            Stop::Found(end) => Stage::Retracing { at: Cell(end), cost: explorer.cost(self.method, Cell(end)) },
             Stop::Exhausted if self.method == Method::Probes => {
                 explorer.stats.fell_back = true;
                 self.method = Method::Textbook(Algorithm::AStar);

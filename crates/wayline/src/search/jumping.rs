@@ -4,21 +4,24 @@
 //! grid), each followed by a straight *ray*, and that leaves a ray only where a wall beside it ends. So only those
 //! jump points need be nodes.
 
-use super::estimate::Aim;
 use crate::{
     Work,
     best_first::Space,
     space::{Cell, Cost, Dir, Dirs, Ground, Lattice},
-    tables::{Jumps, Ray},
+    tables::{Branches, Jumps, LandmarkBound, Ray},
 };
 
 /// A sweep queues itself after so many steps, and goes on only if the estimate still favours it.
-const LONGEST_SWEEP: u32 = 24;
+const LONGEST_SWEEP: u32 = 128;
+/// It does so too where f has risen by more than this.
+const TOLERANCE: Cost = Cost::eighths(8);
 
 pub(super) struct Jumping<'a> {
     pub(super) ground: &'a Ground,
     pub(super) jumps: &'a Jumps,
-    pub(super) aim: &'a Aim<'a>,
+    pub(super) landmarks: Option<LandmarkBound<'a>>,
+    /// Scratch memory for one node's successors.
+    pub(super) found: &'a mut Vec<(Cell, Cost)>,
     pub(super) goal: Cell,
 }
 
@@ -61,6 +64,23 @@ impl Jumping<'_> {
         exits.and(around.fold(openings.with(dir), Dirs::with))
     }
 
+    #[inline(always)]
+    fn sweep(&self, origin: Cell, dir: Dir) -> Sweep<'_> {
+        let (lattice, offset) = (&self.ground.lattice, dir.offset());
+        let to_goal = (self.goal.xy().as_ivec2() - origin.xy().as_ivec2()) * offset;
+        Sweep {
+            jumps: self.jumps,
+            exits: self.ground.cells().1,
+            dir,
+            branches: Branches::new(Self::branches(dir)),
+            origin,
+            index: lattice.index(origin),
+            stride: (offset.y * lattice.size.x as i32 + offset.x) as isize,
+            taken: 0,
+            level_with_goal: to_goal.as_uvec2().to_array(),
+        }
+    }
+
     /// The goal or jump point that a ray meets, and how many steps away.
     #[inline(always)]
     fn cast(&self, from: Cell, dir: Dir) -> Option<(Cell, u32)> {
@@ -86,42 +106,83 @@ impl Space for Jumping<'_> {
 
     #[inline(always)]
     fn estimate(&self, node: u32) -> Cost {
-        self.aim.estimate(Cell(node))
+        let (cell, lattice, weight) = (Cell(node), &self.ground.lattice, self.ground.lightest());
+        let (x, y) = (cell.x().abs_diff(self.goal.x()), cell.y().abs_diff(self.goal.y()));
+        let corner = if lattice.dirs == Dirs::FOUR { Cost::STRAIGHT } else { Cost::DIAGONAL - Cost::STRAIGHT };
+        let unobstructed = (Cost::STRAIGHT * x.max(y) + corner * x.min(y)) * weight;
+        match &self.landmarks {
+            Some(landmarks) => unobstructed.max(landmarks.from(lattice.index(cell), weight as u8)),
+            None => unobstructed,
+        }
     }
 
     #[inline]
     fn expand(&mut self, node: u32, parent: u32, mut visit: impl FnMut(&Self, u32, Cost)) -> Work {
-        let (ground, goal, origin) = (self.ground, self.goal, Cell(node));
-        let (lattice, straight) = (&ground.lattice, Cost::STRAIGHT * ground.lightest());
-        let mut swept = 0;
+        let (origin, straight) = (Cell(node), Cost::STRAIGHT * self.ground.lightest());
+        let (mut work, allowed) = (2, self.estimate(node) + TOLERANCE);
+        let mut found = std::mem::take(self.found);
         for dir in self.onward(origin, Cell(parent)) {
             if !self.is_sweep(dir) {
                 if let Some((end, steps)) = self.cast(origin, dir) {
-                    visit(self, end.0, straight * steps);
+                    found.push((end, straight * steps));
                 }
                 continue;
             }
-            let (branches, stride) = (Self::branches(dir), lattice.length(dir) * ground.lightest());
-            let (mut at, delta) = (origin, lattice.step(origin, dir).0.wrapping_sub(node));
-            for taken in 1..=LONGEST_SWEEP {
-                at = Cell(at.0.wrapping_add(delta));
-                swept += 1;
-                if at == goal || taken == LONGEST_SWEEP {
-                    visit(self, at.0, stride * taken);
+            let (branches, stride) = (Self::branches(dir), self.ground.lattice.length(dir) * self.ground.lightest());
+            let mut sweep = self.sweep(origin, dir);
+            while let Some((at, taken)) = sweep.next_stop() {
+                work += 1;
+                if at == self.goal || taken == LONGEST_SWEEP || stride * taken + self.estimate(at.0) > allowed {
+                    found.push((at, stride * taken));
                     break;
                 }
-                if at.x() == goal.x() || at.y() == goal.y() || !self.jumps.are_dead_ends(lattice.index(at), branches) {
-                    for branch in branches {
-                        if let Some((end, steps)) = self.cast(at, branch) {
-                            visit(self, end.0, stride * taken + straight * steps);
-                        }
+                for branch in branches {
+                    if let Some((end, steps)) = self.cast(at, branch) {
+                        found.push((end, stride * taken + straight * steps));
                     }
                 }
-                if !ground.exits(at).has(dir) {
-                    break;
-                }
+            }
+            work += u64::from(sweep.taken) / 16;
+        }
+        if let Some(landmarks) = &self.landmarks {
+            found.iter().for_each(|&(cell, _)| landmarks.touch(self.ground.lattice.index(cell)));
+        }
+        work += found.len() as u64;
+        found.drain(..).for_each(|(cell, cost)| visit(self, cell.0, cost));
+        *self.found = found;
+        Work(work)
+    }
+}
+
+/// A walk along a sweep, which passes over the cells whose rays can meet nothing.
+struct Sweep<'a> {
+    jumps: &'a Jumps,
+    exits: &'a [Dirs],
+    dir: Dir,
+    branches: Branches,
+    origin: Cell,
+    index: usize,
+    stride: isize,
+    taken: u32,
+    /// After how many steps it is level with the goal, in x and in y.
+    level_with_goal: [u32; 2],
+}
+
+impl Sweep<'_> {
+    /// The next cell that needs a look and the steps to it, or `None` at a wall.
+    #[inline(always)]
+    fn next_stop(&mut self) -> Option<(Cell, u32)> {
+        let ahead = self.level_with_goal.map(|steps| if steps > self.taken { steps } else { u32::MAX });
+        let limit = ahead[0].min(ahead[1]).min(LONGEST_SWEEP);
+        while self.exits[self.index].has(self.dir) {
+            self.index = self.index.wrapping_add_signed(self.stride);
+            self.taken += 1;
+            if self.taken == limit || self.jumps.may_branch(self.index, self.branches) {
+                let offset = self.dir.offset();
+                let delta = ((offset.y << 16) + offset.x) * self.taken as i32;
+                return Some((Cell(self.origin.0.wrapping_add_signed(delta)), self.taken));
             }
         }
-        Work(3 + swept / 6)
+        None
     }
 }

@@ -7,6 +7,7 @@ mod estimate;
 mod explorer;
 mod finder;
 mod flow;
+mod four_way;
 mod job;
 mod jumping;
 mod query;

@@ -68,6 +68,11 @@ impl Dirs {
     }
 
     #[inline]
+    pub(crate) const fn with_if(self, dir: Dir, condition: bool) -> Self {
+        Self(self.0 | (condition as u8) << dir.index())
+    }
+
+    #[inline]
     pub(crate) const fn without(self, dir: Dir) -> Self {
         Self(self.0 & !(1 << dir.index()))
     }

@@ -76,6 +76,11 @@ impl Ground {
         self.exits[self.lattice.index(cell)]
     }
 
+    /// Every cell's weight and exits, by index.
+    pub(crate) fn cells(&self) -> (&[u8], &[Dirs]) {
+        (&self.weights, &self.exits[..self.weights.len()])
+    }
+
     /// The cells one legal step away.
     #[inline]
     pub(crate) fn neighbours(&self, cell: Cell) -> impl Iterator<Item = (Dir, Cell)> {

@@ -18,6 +18,17 @@ pub(crate) enum Ray {
     DeadEnd(u32),
 }
 
+/// Two of the four sides, as their `JUMP` bits in a cell's entries.
+#[derive(Clone, Copy)]
+pub(crate) struct Branches(u32);
+
+impl Branches {
+    #[inline]
+    pub(crate) fn new(dirs: [Dir; 2]) -> Self {
+        Self(dirs.map(|dir| u32::from(JUMP) << (dir.index() / 2 * 8)).into_iter().sum())
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Jumps {
     entries: Vec<[u8; 4]>,
@@ -96,11 +107,12 @@ impl Jumps {
         }
     }
 
-    /// Whether both lines from the cell at `index` soon end at a wall.
-    #[inline]
-    pub(crate) fn are_dead_ends(&self, index: usize, dirs: [Dir; 2]) -> bool {
-        let entries = self.entries[index];
-        entries[dirs[0].index() / 2].max(entries[dirs[1].index() / 2]) < FAR
+    /// False if both lines from the cell at `index` soon end at a wall.
+    #[inline(always)]
+    pub(crate) fn may_branch(&self, index: usize, branches: Branches) -> bool {
+        // Adding one carries `FAR` into the `JUMP` bit.
+        let entries = u32::from_le_bytes(self.entries[index]);
+        (entries | ((entries & u32::from_le_bytes([FAR; 4])) + u32::from_le_bytes([1; 4]))) & branches.0 != 0
     }
 
     /// Whether obstacles are so scattered that nearly every jump is a single step.

@@ -4,6 +4,6 @@ mod jumps;
 mod landmarks;
 mod regions;
 
-pub(crate) use jumps::{Jumps, Ray};
+pub(crate) use jumps::{Branches, Jumps, Ray};
 pub(crate) use landmarks::{LandmarkBound, Landmarks};
 pub(crate) use regions::{Region, Regions};

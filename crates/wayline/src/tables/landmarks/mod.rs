@@ -3,21 +3,24 @@
 //! Each cell holds one *height* a lane: greatest at that lane's landmark, falling with distance, and never
 //! below zero.
 //!
-//! Invariant: in a lane that is in use, the heights of neighbours differ by no more than the [`Scale`]d cost of
-//! the step between them. Then any difference in height is a consistent lower bound. Dearer ground keeps the
+//! Invariant: in a lane that is in use, height falls over a step by no more than its [`Scale`]d cost. Then any fall
+//! is a consistent lower bound, and so is any rise, less what the way there costs more than the way back.
+//! Dearer ground keeps the
 //! invariant as it is. Cheaper ground may break it, and the lanes concerned rest until the repair has spread.
 
 mod scale;
 mod survey;
+mod table;
 
 use super::Regions;
 use crate::{
     Work,
-    space::{Cell, Cost, Ground},
+    space::{Cell, Cost, Dirs, Ground},
 };
 use scale::Scale;
 use std::{array, collections::VecDeque};
 use survey::Survey;
+use table::Table;
 
 /// Half a cache line a cell.
 const LANES: usize = 16;
@@ -38,7 +41,7 @@ type Repairs = VecDeque<(Cell, Lanes)>;
 #[derive(Clone, Default)]
 pub(crate) struct Landmarks {
     /// Empty until the first survey.
-    heights: Vec<Heights>,
+    heights: Table,
     scale: Scale,
     /// Lanes whose survey is complete.
     surveyed: Lanes,
@@ -65,7 +68,7 @@ impl Landmarks {
         if old_weight == 0 {
             // A wall's heights mean nothing. The least that its neighbours allow disturbs least.
             self.heights[index] = ground.neighbours(cell).fold([0; LANES], |heights, (dir, near)| {
-                lifted(heights, self.heights[ground.lattice.index(near)], self.scale.drop(ground, cell, dir, near))
+                lifted(heights, self.heights[ground.lattice.index(near)], self.scale.drop(ground, near, dir, cell))
             });
         }
         // Opening a cell also opens diagonals between its neighbours.
@@ -80,6 +83,14 @@ impl Landmarks {
         }
     }
 
+    /// Spreads waiting repairs a little, so that a grid which is edited but never optimised keeps its lanes.
+    pub(crate) fn catch_up(&mut self, ground: &Ground, budget: &mut Work) {
+        repair(&mut self.heights, &mut self.repairs, ground, self.scale, budget);
+        if self.repairs.is_empty() {
+            (self.broken, self.repairs) = Default::default();
+        }
+    }
+
     pub(crate) fn is_up_to_date(&self) -> bool {
         self.next_lane == LANES && self.repairs.is_empty() && !self.is_stale()
     }
@@ -90,13 +101,10 @@ impl Landmarks {
 
     /// Repairs, then surveys, for as long as the budget lasts.
     pub(crate) fn improve(&mut self, ground: &Ground, regions: &Regions, budget: &mut Work) {
-        repair(&mut self.heights, &mut self.repairs, ground, self.scale, budget);
-        if self.repairs.is_empty() {
-            (self.broken, self.repairs) = Default::default();
-        }
+        self.catch_up(ground, budget);
         while !budget.is_spent() && !self.is_up_to_date() {
             if self.heights.is_empty() {
-                self.heights = vec![[0; LANES]; ground.lattice.area()];
+                self.heights = Table::new(ground.lattice.area());
                 self.scale = Scale::finest(ground);
             }
             if self.next_lane == LANES {
@@ -123,12 +131,15 @@ impl Landmarks {
         // A lane that is not in use spans every height, so it bounds nothing.
         let mut high: Heights = array::from_fn(|lane| if usable >> lane & 1 == 1 { 0 } else { u16::MAX });
         let mut low = high.map(|height| !height);
+        // Where all steps are as long, a way and the way back differ by just the weights of their ends.
+        let weight_mask = if ground.lattice.dirs == Dirs::EIGHT { 0 } else { u8::MAX };
         for &goal in goals {
             let heights = self.heights[ground.lattice.index(goal)];
-            low = array::from_fn(|lane| low[lane].min(heights[lane]));
+            let weight = u16::from(ground.weight(goal) & weight_mask);
+            low = array::from_fn(|lane| low[lane].min(heights[lane].saturating_add(weight)));
             high = array::from_fn(|lane| high[lane].max(heights[lane]));
         }
-        Some(LandmarkBound { heights: &self.heights, low, high, scale: self.scale })
+        Some(LandmarkBound { heights: &self.heights, low, high, weight_mask, scale: self.scale })
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -159,19 +170,39 @@ fn repair(heights: &mut [Heights], queue: &mut Repairs, ground: &Ground, scale: 
 }
 
 /// A consistent estimate of the cost to a set of goals.
+#[derive(Clone, Copy)]
 pub(crate) struct LandmarkBound<'a> {
     heights: &'a [Heights],
     /// The range of the goals' heights.
     low: Heights,
     high: Heights,
+    weight_mask: u8,
     scale: Scale,
 }
 
 impl LandmarkBound<'_> {
-    #[inline]
-    pub(crate) fn from(&self, index: usize) -> Cost {
-        let here = &self.heights[index];
-        let gap = |lane: usize| here[lane].saturating_sub(self.high[lane]) | self.low[lane].saturating_sub(here[lane]);
-        self.scale.cost((0..LANES).map(gap).fold(0, u16::max))
+    /// From the cell at `index`, which has this weight.
+    #[inline(always)]
+    pub(crate) fn from(&self, index: usize, weight: u8) -> Cost {
+        self.scale.cost(self.height(index, weight))
+    }
+
+    /// Starts to fetch a cell's heights, so that waits for several overlap.
+    #[inline(always)]
+    pub(crate) fn touch(&self, index: usize) {
+        std::hint::black_box(self.heights[index][0]);
+    }
+
+    /// The same, unscaled. Where all steps are as long, it counts steps.
+    #[inline(always)]
+    pub(crate) fn height(&self, index: usize, weight: u8) -> u16 {
+        let (here, weight) = (&self.heights[index], u16::from(weight & self.weight_mask));
+        // At most one of the two is above zero. In this shape it compiles to a handful of vector instructions.
+        let mut gaps = [0; LANES];
+        for lane in 0..LANES {
+            let rise = self.low[lane].saturating_sub(here[lane]).saturating_sub(weight);
+            gaps[lane] = (here[lane].saturating_sub(self.high[lane]) | rise) as i16 ^ i16::MIN;
+        }
+        (gaps.into_iter().fold(i16::MIN, i16::max) ^ i16::MIN) as u16
     }
 }

@@ -29,10 +29,12 @@ impl Scale {
         Self { ratio, drops: std::array::from_fn(|dir| RATIOS[ratio][dir % 2]), unit }
     }
 
-    /// The most that heights may differ over a step. It takes the lighter end, so that it holds both ways.
+    /// The most that heights may fall over a step. Where steps differ in length it takes the lighter end, so that
+    /// it holds both ways.
     #[inline]
     pub(super) fn drop(&self, ground: &Ground, from: Cell, dir: Dir, to: Cell) -> u16 {
-        self.drops[dir.index()] * u16::from(ground.weight(from).min(ground.weight(to)))
+        let (from, to) = (ground.weight(from), ground.weight(to));
+        self.drops[dir.index()] * u16::from(if ground.lattice.dirs == Dirs::EIGHT { from.min(to) } else { to })
     }
 
     /// The drop over the longest step on ground of this weight.
