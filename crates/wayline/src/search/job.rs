@@ -6,6 +6,7 @@ use super::{
     explorer::{Explorer, Leg, Method},
     jumping::elbow,
     query::OutOfReach,
+    sense::Sense,
     straighten::straighten,
 };
 use crate::{
@@ -41,6 +42,7 @@ pub(super) struct Job {
     moves: Moves,
     ends: Ends,
     method: Method,
+    sense: Sense,
     stage: Stage,
     broken: Option<Broken>,
 }
@@ -59,7 +61,16 @@ impl Job {
             method => method,
         };
         let (began, moves) = (grid.revision(), grid.moves());
-        Ok(Self { query: query.clone(), began, moves, ends, method, stage: Stage::Fresh, broken: None })
+        Ok(Self {
+            query: query.clone(),
+            began,
+            moves,
+            ends,
+            method,
+            sense: Sense::FromStart,
+            stage: Stage::Fresh,
+            broken: None,
+        })
     }
 
     pub(super) fn can_resume_on(&self, grid: &Grid) -> bool {
@@ -81,8 +92,8 @@ impl Job {
                 self.explore(grid, explorer, tracer, budget)?;
                 continue;
             };
-            let (lattice, mut at) = (grid.lattice(), at);
-            while at != self.ends.start && !budget.is_spent() {
+            let (lattice, mut at, (origin, _)) = (grid.lattice(), at, self.sense.ends(&self.ends));
+            while at != origin && !budget.is_spent() {
                 let parent = explorer.parent(self.method, lattice, at);
                 trail.push(at);
                 if self.method == Method::Jumps {
@@ -92,9 +103,12 @@ impl Job {
                 budget.spend(Work(1));
             }
             self.stage = Stage::Retracing { at, cost };
-            if at == self.ends.start {
+            if at == origin {
                 trail.push(at);
-                trail.reverse();
+                if self.sense == Sense::FromStart {
+                    trail.reverse();
+                }
+                let cost = self.sense.cost(&grid.view.ground, &self.ends, cost);
                 if let Some(route) = self.finish(grid, trail, cost, budget)? {
                     return Poll::Ready(Ok(route));
                 }
@@ -114,8 +128,17 @@ impl Job {
             // Only the general loop keeps what a trace reports.
             self.method = Method::EvenSteps;
         }
-        let start = matches!(self.stage, Stage::Fresh).then_some(self.ends.start);
-        let leg = Leg { view: &grid.view, query: &self.query, method: self.method, goals: &self.ends.goals, start };
+        if matches!(self.stage, Stage::Fresh) {
+            // A trace that ran backward would only confuse.
+            self.sense = if tracer.is_listening() {
+                Sense::FromStart
+            } else {
+                Sense::choose(&grid.view, self.method, &self.ends)
+            };
+        }
+        let (origin, goals) = self.sense.ends(&self.ends);
+        let start = matches!(self.stage, Stage::Fresh).then_some(origin);
+        let leg = Leg { view: &grid.view, query: &self.query, method: self.method, goals, start };
         self.stage = match explorer.explore(&leg, tracer, budget) {
             Stop::OutOfBudget => Stage::Exploring,
             Stop::Found(end) => Stage::Retracing { at: Cell(end), cost: explorer.cost(self.method, Cell(end)) },

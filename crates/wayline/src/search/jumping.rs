@@ -70,7 +70,7 @@ impl Jumping<'_> {
         let to_goal = (self.goal.xy().as_ivec2() - origin.xy().as_ivec2()) * offset;
         Sweep {
             jumps: self.jumps,
-            exits: self.ground.cells().1,
+            crossed: if dir.is_oblique() { Self::branches(dir) } else { [dir; 2] },
             dir,
             branches: Branches::new(Self::branches(dir)),
             origin,
@@ -157,7 +157,8 @@ impl Space for Jumping<'_> {
 /// A walk along a sweep, which passes over the cells whose rays can meet nothing.
 struct Sweep<'a> {
     jumps: &'a Jumps,
-    exits: &'a [Dirs],
+    /// The sides that a step crosses: twice the same, unless it is diagonal.
+    crossed: [Dir; 2],
     dir: Dir,
     branches: Branches,
     origin: Cell,
@@ -174,8 +175,12 @@ impl Sweep<'_> {
     fn next_stop(&mut self) -> Option<(Cell, u32)> {
         let ahead = self.level_with_goal.map(|steps| if steps > self.taken { steps } else { u32::MAX });
         let limit = ahead[0].min(ahead[1]).min(LONGEST_SWEEP);
-        while self.exits[self.index].has(self.dir) {
+        // The jump table also tells which steps are legal, which saves reading a second one.
+        while self.crossed.iter().all(|&side| self.jumps.is_open(self.index, side)) {
             self.index = self.index.wrapping_add_signed(self.stride);
+            if !self.jumps.is_open(self.index, self.crossed[0].opposite()) {
+                break;
+            }
             self.taken += 1;
             if self.taken == limit || self.jumps.may_branch(self.index, self.branches) {
                 let offset = self.dir.offset();

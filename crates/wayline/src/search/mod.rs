@@ -13,6 +13,7 @@ mod jumping;
 mod query;
 mod records;
 mod route;
+mod sense;
 mod stepping;
 mod straighten;
 

@@ -120,6 +120,10 @@ impl Ground {
         self.lightest.into()
     }
 
+    pub(crate) fn heaviest(&self) -> u8 {
+        (1..=u8::MAX).rfind(|&weight| self.census[usize::from(weight)] > 0).unwrap_or(1)
+    }
+
     pub(crate) fn open_cells(&self) -> usize {
         self.weights.len() - self.census[0] as usize
     }

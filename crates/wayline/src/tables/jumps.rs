@@ -107,6 +107,12 @@ impl Jumps {
         }
     }
 
+    /// Whether a step leads across this side of the cell at `index`.
+    #[inline(always)]
+    pub(crate) fn is_open(&self, index: usize, side: Dir) -> bool {
+        self.entries[index][side.index() / 2] != 0
+    }
+
     /// False if both lines from the cell at `index` soon end at a wall.
     #[inline(always)]
     pub(crate) fn may_branch(&self, index: usize, branches: Branches) -> bool {

@@ -187,6 +187,13 @@ impl LandmarkBound<'_> {
         self.scale.cost(self.height(index, weight))
     }
 
+    /// Whether the lane that gives the best bound from a cell has its landmark behind that cell, not behind the goal.
+    pub(crate) fn is_from_behind(&self, index: usize) -> bool {
+        let here = &self.heights[index];
+        let fall = (0..LANES).map(|lane| here[lane].saturating_sub(self.high[lane])).max();
+        fall > (0..LANES).map(|lane| self.low[lane].saturating_sub(here[lane])).max()
+    }
+
     /// Starts to fetch a cell's heights, so that waits for several overlap.
     #[inline(always)]
     pub(crate) fn touch(&self, index: usize) {

@@ -1,7 +1,7 @@
 use crate::space::{Cell, Cost, Dir, Dirs, Ground};
 
 /// Whole numbers for a straight and a diagonal step, from the closest to √2 to the longest in range.
-const RATIOS: [[u16; 2]; 4] = [[12, 17], [5, 7], [2, 3], [1, 1]];
+const RATIOS: [[u16; 2]; 5] = [[29, 41], [12, 17], [5, 7], [2, 3], [1, 1]];
 
 /// Fits costs into 16-bit heights, always rounding so that a bound stays a bound.
 #[derive(Clone, Copy, Default)]

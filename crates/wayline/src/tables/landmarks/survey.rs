@@ -114,6 +114,6 @@ impl Survey {
             }
         }
         // Within one step of the bottom, the range has run out.
-        Some(self.height.saturating_sub(scale.longest_drop(u8::MAX)))
+        Some(self.height.saturating_sub(scale.longest_drop(ground.heaviest())))
     }
 }
