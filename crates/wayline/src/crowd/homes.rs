@@ -97,6 +97,10 @@ impl Crowd {
             onward.follow(ground, at, dir);
             back.follow(ground, next, dir.opposite());
             let inspected = walker.inspected.earlier(ahead.inspected);
+            let records = [walker.progress, ahead.progress];
+            self.walkers[slot].progress.note_trade(records[1], back.cost);
+            self.walkers[other].progress.note_trade(records[0], onward.cost);
+            self.share_gains(other, slot);
             self.rehome(slot, other_home, back, inspected);
             self.rehome(other, home, onward, inspected);
             slot = other;
@@ -109,7 +113,7 @@ impl Crowd {
         if walker.order.is_none() && walker.guide.is_empty() {
             walker.progress.leave_home(&self.clock);
         }
-        walker.progress.note_trade(walker.guide.cost, guide.cost);
+
         (walker.guide, walker.inspected, walker.wait) = (guide, inspected, None);
         walker.cancel_search();
         if let Some(((place, _), home)) = walker.order.as_mut().and_then(|order| order.place.as_mut()).zip(home) {

@@ -73,11 +73,14 @@ impl Crowd {
         let is_jostling = || rounds > JOSTLING_ROUNDS && walker.seat == Seat::Taken && !walker.is_gaining();
         let goes_on = has_more && !is_jostling();
         let activity = walker.activity();
-        if moved != Moved::No || activity != walker.reported {
+        let is_news = moved != Moved::No || Some(activity) != walker.reported;
+        // Until its last round, only a stop on a centre is worth telling.
+        let tells = is_news && (!goes_on || moved == Moved::ToCentre);
+        if tells {
             self.changed.push((self.walkers.id(slot), walker.state(&self.lattice)));
         }
         let walker = &mut self.walkers[slot];
-        walker.reported = activity;
+        walker.reported = (tells || !is_news).then_some(activity);
         if goes_on {
             walker.join_round();
             self.running.push(slot);

@@ -1,7 +1,7 @@
 //! An order's life: given, routed, and carried out or given up.
 
 use super::{
-    Activity, Crowd, Notice, WalkerId,
+    Crowd, Notice, WalkerId,
     guide::Guide,
     roster::Slot,
     walker::{Caution, Course, Order, Walker},
@@ -64,7 +64,7 @@ impl Crowd {
             fresh_starts: 0,
             given: None,
         }));
-        (walker.progress.since, walker.reported) = (self.clock.tick, Activity::Planning);
+        (walker.progress.since, walker.reported) = (self.clock.tick, None);
         walker.drop_guide();
         walker.cancel_search();
         self.wake(slot);

@@ -4,8 +4,11 @@
 //! waits for. There can be only so many gains, so every wait ends.
 
 use super::{Clock, Crowd, roster::Slot, walker::Walker};
-use crate::space::Cost;
+use crate::space::{Cell, Cost};
+use glam::UVec2;
 use std::time::Duration;
+
+const EARSHOT: UVec2 = UVec2::splat(4);
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Progress {
@@ -51,9 +54,9 @@ impl Progress {
         }
     }
 
-    /// Ground that was lost before a trade of homes must still be made up.
-    pub(super) fn note_trade(&mut self, before: Cost, after: Cost) {
-        (self.least, self.most, self.strayed) = (after - (before - self.least), after, Cost::ZERO);
+    /// The record goes with the home, so that trading it back and forth is no gain.
+    pub(super) fn note_trade(&mut self, former_owner: Self, cost: Cost) {
+        (self.least, self.most, self.strayed) = (former_owner.least.min(cost), cost, Cost::ZERO);
     }
 
     pub(super) fn note_detour(&mut self, before: Cost, after: Cost) {
@@ -88,6 +91,27 @@ impl Walker {
 }
 
 impl Crowd {
+    /// A walker that only its own team holds up may be milling at the back of a crowd, behind nobody in particular.
+    /// So before it gives up, it looks for gains round about.
+    pub(super) fn is_hopeless(&mut self, slot: Slot) -> bool {
+        let walker = &self.walkers[slot];
+        if !walker.is_out_of_patience(self.clock.now) {
+            return false;
+        }
+        if walker.refusals == 0 {
+            let (at, team) = (walker.cell.xy(), walker.traits.team);
+            for cell in Cell::rectangle(at.saturating_sub(EARSHOT), (at + EARSHOT + 1).min(self.lattice.size)) {
+                if let Some(other) = self.floor.claimant(cell).filter(|&other| self.walkers[other].traits.team == team)
+                {
+                    let gained_at = self.walkers[other].progress.gained_at;
+                    let progress = &mut self.walkers[slot].progress;
+                    progress.gained_at = progress.gained_at.max(gained_at);
+                }
+            }
+        }
+        self.walkers[slot].is_out_of_patience(self.clock.now)
+    }
+
     /// Lets a walker count another's gains as its own.
     pub(super) fn share_gains(&mut self, slot: Slot, other: Slot) {
         let (theirs, has_order) = (self.walkers[other].progress, self.walkers[other].order.is_some());

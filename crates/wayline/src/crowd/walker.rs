@@ -166,8 +166,8 @@ pub(super) struct Walker {
     pub(super) course: Course,
     listing: Listing,
     pub(super) heading: Option<Dir>,
-    /// Its activity when its state was last handed out.
-    pub(super) reported: Activity,
+    /// Its activity when its state was last handed out; `None` if it has changed since in any case.
+    pub(super) reported: Option<Activity>,
     pub(super) order: Option<Box<Order>>,
     pub(super) guide: Guide,
     pub(super) traits: Traits,
@@ -199,7 +199,7 @@ impl Walker {
             course: Course::AsPlanned,
             listing: Listing::Idle,
             heading: None,
-            reported: Activity::Idle,
+            reported: None,
             traits,
             order: None,
             guide: Guide::default(),

@@ -162,7 +162,10 @@ impl Scene {
         let (deadline, mut last_move) = (self.ticks + most_ticks, self.ticks);
         while self.ticks < last_move + 64 || self.walkers.values().any(|watched| watched.has_order) {
             last_move = if self.tick() { self.ticks } else { last_move };
-            let open = self.walkers.iter().filter(|(_, watched)| watched.has_order);
+            let open = self
+                .walkers
+                .iter()
+                .filter(|&(&id, _)| self.crowd.way_ahead(id).count() > 1 || self.walkers[&id].has_order);
             assert!(
                 self.ticks < deadline + 64,
                 "not at rest: {:?}",

@@ -110,7 +110,11 @@ impl Crowd {
                 continue;
             }
             if walker.seat == Seat::Taken {
-                deciders.push((self.rank(slot), slot));
+                if walker.ticket.is_none() && self.is_hopeless(slot) {
+                    self.fail(slot, PathError::Blocked);
+                } else {
+                    deciders.push((self.rank(slot), slot));
+                }
             } else if let Some((dir, _)) = self.legal_next_step(ground, slot) {
                 self.begin_step(ground, slot, dir);
             }
@@ -149,9 +153,6 @@ impl Crowd {
     fn decide(&mut self, ground: &Ground, slot: Slot, search: &mut SearchScratch) {
         let walker = &mut self.walkers[slot];
         walker.wait = None;
-        if walker.ticket.is_none() && walker.is_out_of_patience(self.clock.now) {
-            return self.fail(slot, PathError::Blocked);
-        }
         if walker.progress.strayed > STRAY_LIMIT && walker.ticket.is_none() {
             self.ask_for_route(slot);
         }
@@ -177,6 +178,9 @@ impl Crowd {
         } else {
             Horizon::Near
         };
+        if let Some(other) = self.floor.claimant(next).filter(|&other| self.walkers[other].makes_way_for(walker)) {
+            self.share_gains(slot, other);
+        }
         self.look_for_detour(ground, slot, horizon, search);
         self.trade_homes(ground, slot);
         let Some((dir, next)) = self.legal_next_step(ground, slot) else { return self.arrive_if_there(slot) };
