@@ -1,1 +1,72 @@
-fn main() {}
+//! Benchmarks. Each prints a Markdown table.
+
+mod algorithms;
+mod chart;
+mod contenders;
+mod crowds;
+mod maps;
+mod peers;
+mod race;
+mod report;
+mod scaling;
+mod ticks;
+
+use clap::{Parser, Subcommand};
+use maps::{Map, Mode};
+use std::{path::PathBuf, process::ExitCode};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Measures Wayline, beside other libraries where there are any.
+#[derive(Parser)]
+struct Arguments {
+    /// A Moving AI `.map` file, or a folder of them. Trips come from a `.scen` file beside each, or else are random.
+    /// Without it, maps are generated.
+    #[arg(long, global = true)]
+    maps: Option<PathBuf>,
+    #[command(subcommand)]
+    benchmark: Option<Benchmark>,
+}
+
+#[derive(Subcommand)]
+enum Benchmark {
+    /// Search time and route cost beside other libraries (the default).
+    Peers {
+        /// Also draw the means into this SVG file.
+        #[arg(long)]
+        chart: Option<PathBuf>,
+    },
+    /// Time, nodes expanded and route cost of each algorithm.
+    Algorithms {
+        /// The kind of ground.
+        #[arg(long, value_enum, default_value_t = Mode::Four)]
+        mode: Mode,
+    },
+    /// Time and memory for tables and edits, as maps grow.
+    Scaling,
+    /// How much longer trips take in a crowd of solid units.
+    Crowds {
+        /// How many units, at most, on each map.
+        #[arg(long, default_value_t = 1000)]
+        units: usize,
+    },
+    /// Tick times for 10,000 units, also with walls changing and across a huge maze.
+    Ticks,
+}
+
+fn run(arguments: Arguments) -> Result {
+    let maps = || arguments.maps.as_deref().map_or_else(Map::generated, Map::load_all);
+    match arguments.benchmark.unwrap_or(Benchmark::Peers { chart: None }) {
+        Benchmark::Peers { chart } => peers::run(&maps()?, chart),
+        Benchmark::Algorithms { mode } => algorithms::run(&maps()?, mode),
+        Benchmark::Scaling => scaling::run(),
+        Benchmark::Crowds { units } => crowds::run(&maps()?, units),
+        Benchmark::Ticks => ticks::run(&maps()?[0]),
+    }
+}
+
+fn main() -> ExitCode {
+    run(Arguments::parse())
+        .inspect_err(|error| eprintln!("error: {error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}

@@ -7,7 +7,7 @@ use bevy_wayline::{PlanningBudget, prelude::*, wayline::Work};
 use std::{process::Command, time::Duration};
 
 /// It changes whenever the rules of traffic do.
-const PINNED: u64 = 0;
+const PINNED: u64 = 6_261_400_992_558_273_317;
 const TICKS: u64 = 300;
 
 #[derive(Resource)]
