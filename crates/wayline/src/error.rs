@@ -22,7 +22,7 @@ pub enum GridError {
         size: UVec2,
     },
     /// A flat array does not hold one value a cell.
-    #[error("the grid has {expected} cells, but the array has {found} values")]
+    #[error("the grid has {expected} cells, but {found} values were given")]
     WrongLength {
         /// Width times height.
         expected: usize,
@@ -37,6 +37,9 @@ pub enum GridError {
         /// What stands there.
         value: u8,
     },
+    /// The grid has as many links as it may.
+    #[error("a grid has at most {} links", crate::Link::MOST)]
+    TooManyLinks,
 }
 
 /// Why there is no route, or why a unit gave up on one.
@@ -75,4 +78,25 @@ pub enum PathError {
     /// The unit's map ceased to exist.
     #[error("the map was removed")]
     MapRemoved,
+    /// The entity that the unit was sent to is gone, or is on another map.
+    #[error("the target is gone")]
+    TargetLost,
+    /// A range or a movement budget is negative or not a number.
+    #[error("the range is negative or not finite")]
+    InvalidRange,
+    /// The goals and their range span more than [`PathQuery::MOST_GOALS`](crate::PathQuery::MOST_GOALS) cells.
+    #[error("there are too many goals, or their range is too wide")]
+    TooManyGoals,
+    /// A profile's size is 0 or over [`Profile::MAX_SIZE`](crate::Profile::MAX_SIZE).
+    #[error("a unit's size is 1 to {}", crate::Profile::MAX_SIZE)]
+    InvalidSize,
+    /// A unit is larger than one cell on a hexagonal or staggered grid.
+    #[error("only square grids take units larger than one cell")]
+    SizeNeedsSquares,
+    /// The grid serves [`Grid::MOST_PROFILES`](crate::Grid::MOST_PROFILES) others already.
+    #[error("a grid serves at most {} profiles", crate::Grid::MOST_PROFILES)]
+    TooManyProfiles,
+    /// A solid unit was asked to move at any angle.
+    #[error("a solid unit cannot move at any angle")]
+    SolidAnyAngle,
 }

@@ -1,6 +1,6 @@
 //! What a cell is made of.
 
-/// A game's own name for a sort of ground, such as water or lava. It never changes a cost by itself.
+/// A game's own name for a sort of ground, such as water or lava. Only a [`Profile`](crate::Profile) acts on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -15,10 +15,10 @@ impl TerrainKind {
     pub const WATER: Self = Self(255);
 }
 
-/// A cell's ground: a wall or a weight, and a [`TerrainKind`].
+/// A cell's ground: a wall or a weight, and a [`TerrainKind`]. Dearer ground sorts later, and [`Terrain::WALL`] last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct Terrain {
     /// Zero for a wall.
     weight: u8,
@@ -61,5 +61,18 @@ impl Terrain {
 impl Default for Terrain {
     fn default() -> Self {
         Self::OPEN
+    }
+}
+
+impl Ord for Terrain {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        let rank = |terrain: &Self| (terrain.weight.wrapping_sub(1), std::cmp::Reverse(terrain.kind));
+        rank(self).cmp(&rank(other))
+    }
+}
+
+impl PartialOrd for Terrain {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
     }
 }

@@ -104,6 +104,11 @@ impl<S: Space, R: Records<S::Cost>, O: OpenList<S::Cost>, T: Tracer> BestFirst<'
         self.tracer.report(|| TraceStep::new(TraceAction::Added, start, record, h));
     }
 
+    /// Runs with no budget.
+    pub(crate) fn finish(&mut self) -> Stop {
+        self.run(&mut { Work::UNLIMITED }, &mut 0)
+    }
+
     pub(crate) fn run(&mut self, budget: &mut Work, expanded: &mut u64) -> Stop {
         let Self { space, records, open, tracer, improves } = self;
         while !budget.is_spent() {

@@ -37,6 +37,14 @@ impl Crowd {
                 continue;
             }
             self.inspection.clean = 0;
+            let ground = grid.ground_for(&walker.profile);
+            budget.spend(Work(
+                walker.guide.later_legs().map(|(_, leg)| leg.cost.steps() as u64).sum::<u64>() / CELLS_PER_WORK,
+            ));
+            if !walker.guide.is_sound_beyond(ground, &grid.fixtures.links, walker.cell) && walker.ticket.is_none() {
+                self.ask_for_route(slot);
+                continue;
+            }
             let mut runs = std::iter::once(walker.cell).chain(walker.guide.turns()).zip(walker.guide.turns());
             budget.spend(Work(4 + walker.guide.turns().count() as u64 / 2));
             if walker.course == Course::Unplanned || !runs.any(|(a, b)| grid.history.may_have_changed(then, a, b)) {
@@ -44,7 +52,6 @@ impl Crowd {
             }
             drop(runs);
             budget.spend(Work(walker.guide.steps(&self.lattice, walker.cell).count() as u64 / CELLS_PER_WORK));
-            let ground = &grid.view.ground;
             let ends_well = walker.guide.end().is_none_or(|end| ground.is_open(end));
             let cost = ground.walk(walker.cell, walker.guide.turns()).filter(|_| ends_well);
             let expected = walker.guide.cost;

@@ -21,6 +21,7 @@
 //!
 //! Positions are along the [`Tiling`](crate::Tiling)'s axes: on a square grid, cell (x, y) is centred on (x, y).
 
+mod doors;
 mod floor;
 mod guide;
 mod homes;
@@ -31,17 +32,18 @@ mod patience;
 mod planning;
 mod roster;
 mod seating;
+mod shortcut;
 mod traffic;
 mod traits;
 mod walker;
 
 pub use planning::{PLANNING_BUDGET, PlanningStats, PlanningTask};
 pub use roster::WalkerId;
-pub use traits::{Body, Team, Traits};
+pub use traits::{Body, Gait, Team, Traits};
 pub use walker::{Activity, WalkerState};
 
 use crate::{
-    Grid, PathError, Reach, Revision, Route,
+    FixtureId, Grid, PathError, Profile, Reach, Revision, Route,
     space::{Cell, CellMap, Lattice},
 };
 use floor::Floor;
@@ -50,7 +52,7 @@ use inspection::Inspection;
 use planning::Planning;
 use roster::{Roster, Slot};
 use std::{fmt, time::Duration};
-use traffic::Scratch;
+use traffic::{Reservation, Scratch};
 use walker::{Motion, Seat, Walker};
 
 /// Something that happened to a walker. Each order ends in one `Arrived` or `Failed`, unless it is replaced or halted.
@@ -61,6 +63,17 @@ pub enum Notice {
     Routed(Route),
     /// It reached the centre of this cell.
     Entered(UVec2),
+    /// It stands before this closed door, and will go on when that is removed.
+    AtDoor(FixtureId),
+    /// It came out of a link.
+    Linked {
+        /// The link's id.
+        link: FixtureId,
+        /// The entry.
+        from: UVec2,
+        /// The exit.
+        to: UVec2,
+    },
     /// It carried out its order, and stands on this cell.
     Arrived(UVec2, Reach),
     /// It gave up its order.
@@ -79,6 +92,7 @@ pub struct Crowd {
     floor: Floor,
     /// Where solid walkers rest, or have been promised that they may.
     homes: CellMap<Slot>,
+    reservations: CellMap<Reservation>,
     /// Solid walkers that have no cell to themselves yet.
     unseated: Vec<Slot>,
     /// The walkers that have something to do. The others cost nothing.
@@ -115,6 +129,7 @@ impl Crowd {
             walkers: Roster::default(),
             floor: Floor::new(grid.size()),
             homes: CellMap::default(),
+            reservations: CellMap::default(),
             unseated: Vec::new(),
             busy: Vec::new(),
             running: Vec::new(),
@@ -151,10 +166,27 @@ impl Crowd {
 
     /// Moves a walker at once. It keeps its order, and plans again from there.
     pub fn teleport(&mut self, walker: WalkerId, position: Vec2) -> Result<(), PathError> {
-        let cell = self.cell_under(position)?;
-        if let Some(slot) = self.walkers.find(walker) {
-            self.put(slot, position, cell);
+        let Some(slot) = self.walkers.find(walker) else { return Ok(()) };
+        let position = position - self.walkers[slot].profile.extent.shift();
+        self.put(slot, position, self.cell_under(position)?);
+        Ok(())
+    }
+
+    /// Changes how a walker sees the ground, and how large it is. It keeps its order, and plans again.
+    pub fn set_profile(&mut self, grid: &Grid, walker: WalkerId, profile: &Profile) -> Result<(), PathError> {
+        let Some(slot) = self.walkers.find(walker).filter(|&slot| self.walkers[slot].profile != *profile) else {
+            return Ok(());
+        };
+        grid.view_for(profile)?;
+        self.unseat(slot);
+        let walker = &mut self.walkers[slot];
+        let old = std::mem::replace(&mut walker.profile, profile.clone());
+        if let Some(order) = &mut walker.order {
+            (order.query.profile, order.place) = (profile.clone(), None);
         }
+        let position = walker.position(&self.lattice) + old.extent.shift() - profile.extent.shift();
+        let fallback = walker.cell;
+        self.put(slot, position, self.cell_under(position).unwrap_or(fallback));
         Ok(())
     }
 
@@ -173,7 +205,7 @@ impl Crowd {
             }
             _ => {}
         }
-        self.check_speed(slot);
+        self.check_traits(slot);
     }
 
     /// Plans, steers and moves for one tick, on this thread.
@@ -196,11 +228,13 @@ impl Crowd {
         let (now, delta) = (now.saturating_add(delta), delta.as_secs_f64());
         self.clock = Clock { now, delta, tick: tick + 1, round, first_round: round };
         self.lattice = *grid.lattice();
-        if std::mem::replace(&mut self.revision, grid.revision()) != self.revision {
+        let before = std::mem::replace(&mut self.revision, grid.revision());
+        if before != self.revision {
             self.inspection.restart();
-            self.turn_back_from_walls(&grid.view.ground);
+            self.turn_back_from_walls(grid, before);
         }
-        self.seat_newcomers(&grid.view.ground);
+        self.reservations.retain(|_, reservation| reservation.until > now);
+        self.seat_newcomers(grid);
         self.standing.clear();
         self.busy.retain(|&slot| {
             let walker = &mut self.walkers[slot];
@@ -233,16 +267,27 @@ impl Crowd {
         self.walkers.find(walker).map(|slot| self.walkers[slot].state(&self.lattice))
     }
 
-    /// The cell that a walker is stepping to or standing on, then the turns that it means to take.
+    /// The cell that a walker is stepping to or standing on, then the turns and links that it means to take.
     pub fn way_ahead(&self, walker: WalkerId) -> impl Iterator<Item = UVec2> {
         let walker = self.walkers.find(walker).map(|slot| &self.walkers[slot]);
-        walker.into_iter().flat_map(|walker| std::iter::once(walker.cell).chain(walker.guide.turns())).map(Cell::xy)
+        let legs = walker
+            .into_iter()
+            .flat_map(|walker| [(walker.cell, &walker.guide)].into_iter().chain(walker.guide.later_legs()));
+        legs.flat_map(|(start, guide)| std::iter::once(start).chain(guide.turns())).map(Cell::xy)
     }
 
     /// The solid walker that stands on a cell or is entering it, or else the one that is still leaving it.
     pub fn occupant(&self, cell: impl Into<UVec2>) -> Option<WalkerId> {
         let cell = self.lattice.cell(cell.into())?;
         self.floor.claimant(cell).or(self.floor.leaver(cell)).map(|slot| self.walkers.id(slot))
+    }
+
+    /// Every cell that has an occupant, with that walker. A cell may come twice.
+    pub fn occupied(&self) -> impl Iterator<Item = (UVec2, WalkerId)> {
+        let seated = self.walkers.iter().filter(|(_, walker)| walker.seat == Seat::Taken);
+        seated.flat_map(move |(slot, walker)| {
+            walker.cells(self.lattice.size).map(move |cell| (cell.xy(), self.walkers.id(slot)))
+        })
     }
 
     fn cell_under(&self, position: Vec2) -> Result<Cell, PathError> {

@@ -9,7 +9,10 @@ use super::{
     roster::Slot,
     walker::{Course, Motion, Seat, Sense, Step},
 };
-use crate::space::{Cell, Dir, Dirs, Ground};
+use crate::{
+    Grid, Revision,
+    space::{Cell, Dir, Dirs, Ground},
+};
 
 /// After so many rounds of one tick only walkers that gain ground go on, so that jostling at any speed ends.
 const JOSTLING_ROUNDS: u64 = 64;
@@ -66,7 +69,7 @@ impl Crowd {
         let (rounds, walker) = (self.clock.round - self.clock.first_round, &self.walkers[slot]);
         let has_more = walker.allowance > 0
             && match moved {
-                Moved::ToCentre => walker.is_under_way() || walker.wants_to_walk(),
+                Moved::ToCentre => walker.is_under_way() || walker.wants_to_walk() || walker.is_at_link(),
                 _ if walker.is_standing() => false,
                 _ => self.walker_in_front(slot).is_some_and(|front| self.walkers[front].is_running()),
             };
@@ -136,7 +139,13 @@ impl Crowd {
     }
 
     fn finish_step(&mut self, slot: Slot, step: Step) {
-        if self.walkers[slot].seat == Seat::Taken {
+        let walker = &self.walkers[slot];
+        if walker.seat == Seat::Taken && walker.is_large() {
+            let (extent, size) = (walker.profile.extent, self.lattice.size);
+            let kept = extent.cells(walker.cell, size);
+            extent.swept(step.from, step.to, size).for_each(|cell| self.floor.set_claimant(cell, None));
+            kept.for_each(|cell| self.floor.set_claimant(cell, Some(slot)));
+        } else if walker.seat == Seat::Taken {
             self.floor.set_leaver(step.from, None);
             if step.sense == Sense::Back {
                 self.release(slot, step.to);
@@ -151,35 +160,48 @@ impl Crowd {
 
     fn glide(&mut self, slot: Slot) -> Moved {
         let walker = &mut self.walkers[slot];
-        let may_move = walker.is_under_way() && walker.allowance > 0;
+        let may_move = walker.is_under_way();
         let (Motion::Gliding(glide), true) = (&mut walker.motion, may_move) else { return Moved::No };
         let (to, length) = glide.leg(&self.lattice);
         let travel = (length - glide.done).min(walker.allowance);
+        if travel == 0 && glide.done < length {
+            return Moved::No;
+        }
         walker.allowance -= travel;
-        walker.progress.gained_at = self.clock.now;
+        if travel > 0 {
+            walker.progress.gained_at = self.clock.now;
+        }
         glide.done += travel;
         if glide.done < length {
             return Moved::Partway;
         }
-        glide.way.pop();
+        let passed = glide.way.pop().zip(glide.shortcut.as_mut());
+        if let Some((cell, shortcut)) = passed {
+            shortcut.entered = cell;
+        }
         // A glide that has begun stays under way.
         (glide.from, glide.done) = (to, 1);
-        if glide.way.is_empty() {
-            walker.motion = Motion::Standing;
+        let (entered, is_over) = (glide.shortcut.map(|shortcut| shortcut.entered), glide.way.is_empty());
+        if let Some(cell) = entered {
+            self.notify(slot, Notice::Entered(cell.xy()));
+        }
+        if is_over {
+            self.walkers[slot].motion = Motion::Standing;
             self.arrive_if_there(slot);
         }
         Moved::ToCentre
     }
 
     /// Sets a standing walker off. If it is solid, the cell ahead must have no claimant.
-    pub(super) fn begin_step(&mut self, ground: &Ground, slot: Slot, dir: Dir) {
+    pub(super) fn begin_step(&mut self, grid: &Grid, slot: Slot, dir: Dir) {
         let walker = &mut self.walkers[slot];
+        let ground = grid.ground_for(&walker.profile);
         let (from, to) = (walker.cell, self.lattice.step(walker.cell, dir));
-        let cost = ground.step_cost(dir, to);
+        let cost = self.lattice.length(dir) * ground.pace(to).into();
         walker.motion = Motion::Stepping(Step { from, to, dir, sense: Sense::Following, cost, done: 0 });
-        (walker.wait, walker.waits) = (None, 0);
+        walker.stop_waiting();
         self.note_step(ground, slot, dir);
-        if self.walkers[slot].seat == Seat::Taken {
+        if self.walkers[slot].seat == Seat::Taken && !self.walkers[slot].is_large() {
             self.floor.set_claimant(from, None);
             self.floor.set_leaver(from, Some(slot));
             self.floor.set_claimant(to, Some(slot));
@@ -188,16 +210,16 @@ impl Crowd {
     }
 
     /// Moves a walker's cell one step on, and everything that is reckoned from it.
-    fn note_step(&mut self, ground: &Ground, slot: Slot, dir: Dir) {
+    pub(super) fn note_step(&mut self, ground: &Ground, slot: Slot, dir: Dir) {
         let walker = &mut self.walkers[slot];
         let (before, is_chosen) =
-            (walker.guide.cost, walker.next_step(&self.lattice).is_some_and(|next| next.0 == dir));
-        if walker.guide.is_empty() && walker.order.is_none() {
+            (walker.guide.whole_cost(), walker.next_step(&self.lattice).is_some_and(|next| next.0 == dir));
+        if walker.is_at_rest() {
             walker.progress.leave_home(&self.clock);
         }
         walker.cell = walker.guide.follow(ground, walker.cell, dir);
         walker.heading = Some(dir);
-        walker.progress.note_step(before, walker.guide.cost);
+        walker.progress.note_step(before, walker.guide.whole_cost());
         if walker.is_gaining() {
             walker.refusals = 0;
         }
@@ -210,12 +232,14 @@ impl Crowd {
     }
 
     /// Turns back every walker whose step an edit has made illegal.
-    pub(super) fn turn_back_from_walls(&mut self, ground: &Ground) {
+    pub(super) fn turn_back_from_walls(&mut self, grid: &Grid, since: Revision) {
         for at in 0..self.busy.len() {
             let slot = self.busy[at];
             let walker = &self.walkers[slot];
+            let ground = grid.ground_for(&walker.profile);
             match &walker.motion {
-                Motion::Stepping(step) if !ground.allows(step.from, step.dir) => self.turn_back(ground, slot),
+                Motion::Stepping(step) if !ground.allows(step.from, step.dir) => self.turn_back(grid, slot),
+                Motion::Gliding(glide) if glide.shortcut.is_some() => self.check_shortcut(grid, slot, since),
                 Motion::Gliding(glide) if glide.way.iter().any(|&cell| !ground.is_open(cell)) => {
                     self.put_down_here(slot)
                 }
@@ -225,7 +249,7 @@ impl Crowd {
     }
 
     /// Reverses a step, and those of the walkers that follow it. Each keeps its claim until it is back.
-    pub(super) fn turn_back(&mut self, ground: &Ground, first: Slot) {
+    pub(super) fn turn_back(&mut self, grid: &Grid, first: Slot) {
         let mut next = Some(first);
         while let Some(slot) = next.take()
             && let Motion::Stepping(step) = &mut self.walkers[slot].motion
@@ -234,8 +258,8 @@ impl Crowd {
             step.sense = Sense::Back;
             let step = *step;
             let walker = &self.walkers[slot];
-            let has_nowhere_to_go = walker.order.is_none() && walker.guide.is_empty();
-            self.note_step(ground, slot, step.dir.opposite());
+            let has_nowhere_to_go = walker.is_at_rest();
+            self.note_step(grid.ground_for(&walker.profile), slot, step.dir.opposite());
             if self.walkers[slot].seat == Seat::Taken {
                 next = self.floor.claimant(step.from);
                 self.floor.set_claimant(step.from, next.or(Some(slot)));

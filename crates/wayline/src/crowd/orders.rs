@@ -6,17 +6,14 @@ use super::{
     roster::Slot,
     walker::{Caution, Course, Order, Walker},
 };
-use crate::{
-    PathError, PathQuery, Reach, Route,
-    space::{Cell, Ground},
-};
+use crate::{Grid, PathError, PathQuery, Reach, Route, space::Cell};
 
 /// How often other walkers may send one to another place or the long way round before its patience ceases to be renewed.
 const FRESH_STARTS: u8 = 12;
 
 impl Walker {
     pub(super) fn drop_guide(&mut self) {
-        (self.guide, self.course, self.wait) = (Guide::default(), Course::Unplanned, None);
+        (self.guide, self.course, self.wait, self.door) = (Guide::default(), Course::Unplanned, None, None);
     }
 
     pub(super) fn cancel_search(&mut self) {
@@ -26,12 +23,12 @@ impl Walker {
 
 impl Crowd {
     /// Gives a walker a new order, in place of any that it has. The route begins where the walker is, whatever the
-    /// query's start, and leads out of a wall if need be.
+    /// query's start, is for the walker's own profile, and leads out of a wall if need be.
     pub fn send(&mut self, walker: WalkerId, query: PathQuery) {
         if let Some(slot) = self.walkers.find(walker) {
             self.give_order(slot, query);
             self.ask_for_route(slot);
-            self.check_speed(slot);
+            self.check_traits(slot);
         }
     }
 
@@ -52,10 +49,11 @@ impl Crowd {
     }
 
     pub(super) fn give_order(&mut self, slot: Slot, query: PathQuery) {
+        self.leave_shortcut(slot);
         self.set_home(slot, None);
         let walker = &mut self.walkers[slot];
-        walker.rally = self.lattice.cell(query.goal.as_uvec2()).unwrap_or(walker.cell);
-        let query = query.leaving_walls();
+        walker.rally = self.lattice.cell(query.aim().as_uvec2()).unwrap_or(walker.cell);
+        let query = query.leaving_walls().with_profile(&walker.profile);
         walker.order = Some(Box::new(Order {
             query,
             place: None,
@@ -70,10 +68,10 @@ impl Crowd {
         self.wake(slot);
     }
 
-    pub(super) fn check_speed(&mut self, slot: Slot) {
+    pub(super) fn check_traits(&mut self, slot: Slot) {
         let walker = &self.walkers[slot];
-        if walker.order.is_some() && !walker.traits.has_valid_speed() {
-            self.fail(slot, PathError::InvalidSpeed);
+        if let Some(error) = walker.traits.check().err().filter(|_| walker.order.is_some()) {
+            self.fail(slot, error);
         }
     }
 
@@ -97,6 +95,7 @@ impl Crowd {
 
     /// Makes a walker's cell its home, and ends its order.
     pub(super) fn rest(&mut self, slot: Slot) {
+        self.leave_shortcut(slot);
         let walker = &mut self.walkers[slot];
         walker.drop_guide();
         walker.cancel_search();
@@ -116,7 +115,11 @@ impl Crowd {
     pub(super) fn arrive_if_there(&mut self, slot: Slot) {
         let walker = &self.walkers[slot];
         let (cell, rally) = (walker.cell, walker.rally);
-        if !walker.guide.is_empty() || !walker.is_standing() || walker.course == Course::Unplanned {
+        if !walker.guide.is_empty()
+            || walker.guide.onward.is_some()
+            || !walker.is_standing()
+            || walker.course == Course::Unplanned
+        {
             return;
         }
         let Some(order) = &walker.order else { return self.walkers[slot].cancel_search() };
@@ -129,10 +132,10 @@ impl Crowd {
     }
 
     /// The route that came with a walker's order, if it can still be walked.
-    pub(super) fn given_route(&self, ground: &Ground, slot: Slot) -> Option<Route> {
+    pub(super) fn given_route(&self, grid: &Grid, slot: Slot) -> Option<Route> {
         let walker = &self.walkers[slot];
         let given = walker.order.as_ref()?.given.as_ref().filter(|route| route.start() == walker.cell.xy())?;
-        given.retraced(ground)
+        given.retraced(grid.ground_for(&walker.profile), &grid.fixtures.links)
     }
 
     /// What to search for, for a walker that has asked.
@@ -140,26 +143,30 @@ impl Crowd {
         let walker = &self.walkers[slot];
         let start = walker.cell.xy();
         let Some(order) = &walker.order else {
-            return PathQuery::new(start, walker.home.unwrap_or(walker.cell).xy());
+            return PathQuery::new(start, walker.home.unwrap_or(walker.cell).xy()).with_profile(&walker.profile);
         };
         let mut query = order.query.clone();
         query.start = start;
         if let Some((place, _)) = order.place {
-            query.goal = place.xy().as_ivec2();
+            query = query.ending_on(place);
         }
-        match self.planning.unyielding(walker.traits.team).filter(|_| order.caution == Caution::Wary) {
-            // The end is known by now, and falling short of it would turn a wait into an arrival.
-            Some(cells) => {
-                query.goal = walker.guide.end().map_or(query.goal, |end| end.xy().as_ivec2());
-                query.also_avoiding(cells).exactly()
-            }
-            None => query,
+        let sighted = self.planning.unyielding(walker.traits.team).filter(|_| order.caution == Caution::Wary);
+        let Some(mut cells) = sighted.cloned() else { return query };
+        if walker.is_large() {
+            let cells = std::sync::Arc::make_mut(&mut cells);
+            cells.retain(|&cell| self.floor.claimant(cell) != Some(slot));
         }
+        // The end is known by now, and falling short of it would turn a wait into an arrival.
+        if let Some(end) = walker.guide.destination().filter(|_| !query.is_area() || order.reach == Reach::Short) {
+            query = query.ending_on(end);
+        }
+        query.also_avoiding(&cells).exactly()
     }
 
     /// Takes the answer to a walker's search.
-    pub(super) fn answer(&mut self, ground: &Ground, slot: Slot, answer: Result<Route, PathError>) {
+    pub(super) fn answer(&mut self, grid: &Grid, slot: Slot, answer: Result<Route, PathError>) {
         let walker = &mut self.walkers[slot];
+        let (ground, links) = (grid.ground_for(&walker.profile), &grid.fixtures.links);
         let pushed = walker.pushed_since_search.take();
         walker.ticket = None;
         let route = match (answer, &mut walker.order) {
@@ -167,7 +174,8 @@ impl Crowd {
             // Those in the way may yet move. If walls are in the way too, a plain search will say so.
             (Err(_), Some(order)) if order.caution == Caution::Wary => {
                 order.caution = Caution::Trusting;
-                let is_walkable = walker.wants_to_walk() && ground.walk(walker.cell, walker.guide.turns()).is_some();
+                let is_walkable = (walker.wants_to_walk() || walker.is_at_link())
+                    && ground.walk(walker.cell, walker.guide.turns()).is_some();
                 if !is_walkable {
                     self.ask_for_route(slot);
                 }
@@ -182,30 +190,38 @@ impl Crowd {
             }
             (Err(error), _) => return self.fail(slot, error),
         };
-        let mut guide = Guide::along(&route);
+        let mut guide = Guide::along(&route, ground, links);
         let start = Cell::new(route.start().x, route.start().y);
         pushed.iter().flatten().fold(start, |at, &dir| guide.follow(ground, at, dir));
-        let (before, is_longer) = (walker.guide.cost, guide.cost > walker.guide.cost);
+        // A search that was begun at a link's entry must not make the walker pay for the link again.
+        if walker.guide.is_empty()
+            && guide.is_empty()
+            && let Some((new, old)) = guide.onward.as_mut().zip(walker.guide.onward.as_ref())
+            && new.exit() == old.exit()
+        {
+            new.waited = old.waited;
+        }
+        let (before, after) = (walker.guide.whole_cost(), guide.whole_cost());
         match &mut walker.order {
             Some(order) if order.fresh_starts < FRESH_STARTS && walker.course == Course::Unplanned => {
                 order.fresh_starts += 1;
-                walker.progress.set_out(guide.cost, &self.clock);
+                walker.progress.set_out(after, &self.clock);
             }
             Some(order) if order.caution == Caution::Trusting && walker.course != Course::Unplanned => {
-                walker.progress.note_new_route(before, guide.cost);
+                walker.progress.note_new_route(before, after);
             }
             Some(order) if order.fresh_starts < FRESH_STARTS => {
-                order.fresh_starts += u8::from(is_longer);
-                walker.progress.note_new_route(before, guide.cost);
+                order.fresh_starts += u8::from(after > before);
+                walker.progress.note_new_route(before, after);
             }
-            _ => walker.progress.note_new_route(guide.cost, guide.cost),
+            _ => walker.progress.note_new_route(after, after),
         }
         (walker.guide, walker.course, walker.wait, walker.inspected) = (guide, Course::AsPlanned, None, self.revision);
         if let Some(order) = &mut walker.order {
             order.reach = match order.place {
                 _ if route.reach == Reach::Short => Reach::Short,
                 Some((_, reach)) => reach,
-                None if route.end().as_ivec2() == order.query.goal => Reach::Goal,
+                None if order.query.is_met_on(&self.lattice, Cell::new(route.end().x, route.end().y)) => Reach::Goal,
                 None => Reach::Short,
             };
             order.given = None;

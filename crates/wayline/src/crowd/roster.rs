@@ -69,8 +69,8 @@ impl Roster {
         (self.serials.get(id.index()) == Some(&id.serial)).then_some(id.slot)
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = &Walker> {
-        self.walkers.iter()
+    pub(super) fn iter(&self) -> impl Iterator<Item = (Slot, &Walker)> {
+        (0..).map(Slot).zip(&self.walkers)
     }
 }
 

@@ -1,5 +1,6 @@
 //! What sets one walker apart from another.
 
+use crate::PathError;
 use std::time::Duration;
 
 /// Whether a walker takes up room.
@@ -20,12 +21,24 @@ pub enum Body {
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 pub struct Team(pub u32);
 
+/// The lines that a walker follows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Gait {
+    /// From centre to centre.
+    #[default]
+    CellByCell,
+    /// Straight across even ground, well clear of walls. Only ghosts can.
+    AnyAngle,
+}
+
 /// How a walker moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Traits {
     pub(super) speed: f32,
     pub(super) body: Body,
+    pub(super) gait: Gait,
     pub(super) team: Team,
     pub(super) patience: Duration,
 }
@@ -36,12 +49,17 @@ impl Traits {
 
     /// A ghost that walks so many cells of open ground a second. At 0 it keeps its order and cannot be pushed.
     pub fn new(speed: f32) -> Self {
-        Self { speed, body: Body::Ghost, team: Team::default(), patience: Self::PATIENCE }
+        Self { speed, body: Body::Ghost, gait: Gait::CellByCell, team: Team::default(), patience: Self::PATIENCE }
     }
 
     /// With another body.
     pub fn with_body(self, body: Body) -> Self {
         Self { body, ..self }
+    }
+
+    /// With another gait.
+    pub fn with_gait(self, gait: Gait) -> Self {
+        Self { gait, ..self }
     }
 
     /// On another team than `Team(0)`.
@@ -54,8 +72,12 @@ impl Traits {
         Self { patience, ..self }
     }
 
-    pub(super) fn has_valid_speed(&self) -> bool {
-        (0.0..f32::INFINITY).contains(&self.speed)
+    pub(super) fn check(&self) -> Result<(), PathError> {
+        match (self.body, self.gait) {
+            _ if !(0.0..f32::INFINITY).contains(&self.speed) => Err(PathError::InvalidSpeed),
+            (Body::Solid | Body::Firm, Gait::AnyAngle) => Err(PathError::SolidAnyAngle),
+            _ => Ok(()),
+        }
     }
 
     /// Whether it cannot move at all.

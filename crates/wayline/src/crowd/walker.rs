@@ -1,8 +1,10 @@
 //! One walker's state.
 
-use super::{Body, Clock, Traits, guide::Guide, patience::Progress, planning::Ticket, traffic::Wait};
+use super::{
+    Body, Clock, Traits, guide::Guide, patience::Progress, planning::Ticket, shortcut::Shortcut, traffic::Wait,
+};
 use crate::{
-    PathQuery, Reach, Revision, Route,
+    FixtureId, PathQuery, Profile, Reach, Revision, Route,
     space::{Cell, Cost, Dir, Lattice},
 };
 use glam::{IVec2, UVec2, Vec2};
@@ -22,7 +24,7 @@ pub enum Activity {
     Planning,
     /// It is on its way.
     Walking,
-    /// It is on its way, but held up by others or by a search for a new route.
+    /// It is on its way, but held up by others, by a door or by a search for a new route.
     Waiting,
     /// It has an order, and a speed of zero.
     Paused,
@@ -34,11 +36,11 @@ pub enum Activity {
 pub struct WalkerState {
     /// What it is doing.
     pub activity: Activity,
-    /// Where it is, along the tiling's axes.
+    /// Where its middle is, along the tiling's axes.
     pub position: Vec2,
     /// The cell whose centre is nearest.
     pub cell: UVec2,
-    /// The direction of its latest step, along the axes. Zero before the first.
+    /// The direction of its latest step, along the axes and of any length. Zero before the first.
     pub heading: IVec2,
     /// The cost of the rest of its way.
     pub cost_left: f32,
@@ -77,14 +79,23 @@ pub(super) struct Glide {
     /// The cells to pass, last first. Never empty.
     pub(super) way: Vec<Cell>,
     pub(super) done: u64,
+    /// If so, it passes the cells along this line instead of over their centres.
+    pub(super) shortcut: Option<Shortcut>,
 }
 
 impl Glide {
-    /// The next centre, and how far it is from `from`.
+    /// The next point to reach, and what it costs from `from`.
     pub(super) fn leg(&self, lattice: &Lattice) -> (Vec2, u64) {
-        let to = self.way.last().map_or(self.from, |&cell| lattice.axes(cell).as_vec2());
-        let length = f64::from(lattice.tiling.span(to - self.from)) * (Cost::STRAIGHT.0 << FINE_BITS) as f64;
-        (to, (length as u64).max(1))
+        let to = match (&self.way[..], &self.shortcut) {
+            ([_, .., next], Some(shortcut)) => shortcut.line.beside(lattice.axes(*next)),
+            (way, _) => way.last().map_or(self.from, |&cell| lattice.axes(cell).as_vec2()),
+        };
+        (to, self.cost_to(lattice, to))
+    }
+
+    fn cost_to(&self, lattice: &Lattice, to: Vec2) -> u64 {
+        let step = Cost::STRAIGHT * self.shortcut.map_or(1, |shortcut| shortcut.pace.into());
+        ((f64::from(lattice.tiling.span(to - self.from)) * (step.0 << FINE_BITS) as f64) as u64).max(1)
     }
 }
 
@@ -101,7 +112,7 @@ impl Motion {
         const NEAR_ENOUGH: f32 = 1.0 / 1024.0;
         match way[..] {
             [cell] if from.abs_diff_eq(lattice.axes(cell).as_vec2(), NEAR_ENOUGH) => Self::Standing,
-            _ => Self::Gliding(Box::new(Glide { from, way, done: 0 })),
+            _ => Self::Gliding(Box::new(Glide { from, way, done: 0, shortcut: None })),
         }
     }
 }
@@ -170,6 +181,7 @@ pub(super) struct Walker {
     pub(super) reported: Option<Activity>,
     pub(super) order: Option<Box<Order>>,
     pub(super) guide: Guide,
+    pub(super) profile: Profile,
     pub(super) traits: Traits,
     pub(super) progress: Progress,
     /// The search that it is waiting for.
@@ -177,6 +189,8 @@ pub(super) struct Walker {
     /// The steps that it has been pushed since that search began, if the search is paused.
     pub(super) pushed_since_search: Option<Vec<Dir>>,
     pub(super) wait: Option<Wait>,
+    /// The door that it has said it is waiting for.
+    pub(super) door: Option<FixtureId>,
     /// How often it has waited since its last step.
     pub(super) waits: u32,
     /// How often since its last gain it has met a walker that it could not move.
@@ -201,12 +215,14 @@ impl Walker {
             heading: None,
             reported: None,
             traits,
+            profile: Profile::default(),
             order: None,
             guide: Guide::default(),
             ticket: None,
             pushed_since_search: None,
             progress: Progress::default(),
             wait: None,
+            door: None,
             waits: 0,
             refusals: 0,
             home: None,
@@ -243,7 +259,7 @@ impl Walker {
         if self.seat == Seat::Taken && self.traits.is_frozen() {
             self.progress.disturbed_at = clock.now;
         }
-        let is_busy = self.is_under_way() || self.order.is_some() || !self.guide.is_empty();
+        let is_busy = self.is_under_way() || !self.is_at_rest();
         (self.listing, self.allowance) = (if is_busy { Listing::Running } else { Listing::Idle }, self.stride(delta));
         is_busy
     }
@@ -298,6 +314,42 @@ impl Walker {
         !self.guide.is_empty() && self.course != Course::Unplanned && self.pushed_since_search.is_none()
     }
 
+    /// Whether it has nowhere to go.
+    #[inline]
+    pub(super) fn is_at_rest(&self) -> bool {
+        self.order.is_none() && self.guide.is_empty() && self.guide.onward.is_none()
+    }
+
+    /// Whether its next move is through a link.
+    #[inline]
+    pub(super) fn is_at_link(&self) -> bool {
+        self.guide.is_empty() && self.guide.onward.is_some() && self.pushed_since_search.is_none()
+    }
+
+    /// The cells that it covers, at either end of any step that it is taking.
+    pub(super) fn cells(&self, size: UVec2) -> impl Iterator<Item = Cell> + use<> {
+        let (extent, ends) = (self.profile.extent, self.step().map(|step| [step.from, step.to]));
+        let ends = ends.unwrap_or([self.cell; 2]).into_iter().take(1 + usize::from(ends.is_some()));
+        ends.flat_map(move |cell| extent.cells(cell, size))
+    }
+
+    pub(super) fn shortcut(&self) -> Option<&Shortcut> {
+        if let Motion::Gliding(glide) = &self.motion { glide.shortcut.as_ref() } else { None }
+    }
+
+    #[inline]
+    pub(super) fn is_large(&self) -> bool {
+        !self.profile.extent.is_single()
+    }
+
+    #[inline]
+    pub(super) fn stop_waiting(&mut self) {
+        (self.wait, self.door, self.waits) = (None, None, 0);
+        if let Some(onward) = &mut self.guide.onward {
+            onward.waited = 0;
+        }
+    }
+
     #[inline]
     pub(super) fn next_step(&self, lattice: &Lattice) -> Option<(Dir, Cell)> {
         self.guide.next(lattice, self.cell).filter(|_| self.wants_to_walk())
@@ -305,9 +357,18 @@ impl Walker {
 
     #[inline]
     pub(super) fn makes_way_for(&self, other: &Self) -> bool {
-        self.traits.body == Body::Solid && self.traits.team == other.traits.team && !self.traits.is_frozen()
+        self.traits.body == Body::Solid
+            && self.traits.team == other.traits.team
+            && !self.traits.is_frozen()
+            && !self.is_large()
     }
 
+    /// Whether it is going nowhere, and cannot be pushed.
+    pub(super) fn is_unyielding_to(&self, other: &Self) -> bool {
+        self.traits.is_frozen() || (self.is_standing() && !self.makes_way_for(other))
+    }
+
+    /// Of its own cell, which is not the middle of a walker of even size.
     #[inline(always)]
     pub(super) fn position(&self, lattice: &Lattice) -> Vec2 {
         match &self.motion {
@@ -329,8 +390,10 @@ impl Walker {
             _ if self.order.is_none() => Activity::Idle,
             Course::Unplanned => Activity::Planning,
             _ if self.traits.is_frozen() => Activity::Paused,
-            _ if self.is_standing() && (self.wait.is_some() || !self.wants_to_walk()) => Activity::Waiting,
-            _ => Activity::Walking,
+            _ if !self.is_standing() => Activity::Walking,
+            _ if self.wait.is_some() || self.door.is_some() => Activity::Waiting,
+            _ if self.wants_to_walk() || self.is_at_link() => Activity::Walking,
+            _ => Activity::Waiting,
         }
     }
 
@@ -345,15 +408,22 @@ impl Walker {
             ),
             Motion::Gliding(glide) => (
                 lattice.cell_at_axes(lattice.tiling.nearest_axes(position)).unwrap_or(self.cell),
-                if self.is_under_way() { glide.leg(lattice).1 - glide.done } else { 0 },
+                match glide.shortcut {
+                    Some(_) => glide.cost_to(lattice, lattice.axes(self.cell).as_vec2()).saturating_sub(glide.done),
+                    None if self.is_under_way() => glide.leg(lattice).1 - glide.done,
+                    None => 0,
+                },
             ),
         };
-        let cost_left = (self.guide.cost.0 + (to_go >> FINE_BITS)) as i64 as f32 / Cost::STRAIGHT.0 as f32;
+        let cost_left = (self.guide.whole_cost().0 + (to_go >> FINE_BITS)) as i64 as f32 / Cost::STRAIGHT.0 as f32;
         WalkerState {
             activity: self.activity(),
-            position,
+            position: position + self.profile.extent.shift(),
             cell: cell.xy(),
-            heading: self.heading.map_or(IVec2::ZERO, Dir::offset),
+            heading: match self.shortcut() {
+                Some(shortcut) => shortcut.line.offset,
+                None => self.heading.map_or(IVec2::ZERO, Dir::offset),
+            },
             cost_left,
         }
     }

@@ -3,8 +3,8 @@ use glam::UVec2;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 const PATCH_BITS: u32 = 5;
-/// An edit can close a diagonal this far away, on any tiling.
-const MARGIN: u32 = 2;
+/// An edit can close a diagonal this far away, on any tiling and for a unit of any size.
+const MARGIN: u32 = 1 + crate::Profile::MAX_SIZE as u32 / 2;
 
 /// A moment in one grid's life. It changes with every edit, and no two grids share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,18 +1,28 @@
 //! The map that searches run on.
 
+mod fixtures;
 mod history;
+mod profiles;
+#[cfg(feature = "serde")]
+mod saved;
+mod sight;
 mod view;
 
+pub use fixtures::{Fixture, FixtureId, Link};
 pub use history::Revision;
+#[cfg(feature = "serde")]
+pub use saved::FormatVersion;
 pub use view::Tables;
 pub(crate) use view::View;
 
 use crate::{
-    GridError, MAX_SIDE, Terrain, Work,
+    GridError, MAX_SIDE, Profile, Terrain, Work,
     space::{Cell, Ground, Lattice, Moves, Tiling},
 };
+use fixtures::Fixtures;
 use glam::UVec2;
 use history::History;
+use profiles::Profiles;
 use smallvec::SmallVec;
 use std::fmt;
 
@@ -22,25 +32,33 @@ use std::fmt;
 #[derive(Clone)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect), reflect(opaque, Clone, Debug))]
 pub struct Grid {
+    /// With fixtures on it.
     terrain: Vec<Terrain>,
     tables: Tables,
+    /// For the default profile.
     pub(crate) view: View,
+    profiles: Profiles,
+    pub(crate) fixtures: Fixtures,
     pub(crate) history: History,
 }
 
 impl Grid {
     /// A grid whose cells come from a closure. Each side has 1 to [`MAX_SIDE`] cells.
     pub fn from_fn(size: UVec2, moves: Moves, mut terrain: impl FnMut(UVec2) -> Terrain) -> Result<Self, GridError> {
-        let lattice = Lattice::new(checked(size)?, moves, Tiling::Square);
+        let lattice = Lattice::new(checked_size(size)?, moves, Tiling::Square);
         let mut cells = Vec::with_capacity(lattice.area());
         lattice.cells().for_each(|cell| cells.push(terrain(cell.xy())));
-        let view = view_of(&cells, lattice, Tables::On);
-        Ok(Self { terrain: cells, tables: Tables::On, view, history: History::new(size) })
+        Ok(Self::new(lattice, cells, Tables::On))
+    }
+
+    fn new(lattice: Lattice, terrain: Vec<Terrain>, tables: Tables) -> Self {
+        let (view, history) = (view_of(&terrain, lattice, tables), History::new(lattice.size));
+        Self { terrain, tables, view, profiles: Profiles::default(), fixtures: Fixtures::default(), history }
     }
 
     /// A grid from a flat array of 0 (open) and 1 (wall), in which cell (x, y) has index `y * size.x + x`.
     pub fn from_walls(size: UVec2, moves: Moves, walls: &[u8]) -> Result<Self, GridError> {
-        let expected = checked(size)?.element_product() as usize;
+        let expected = checked_size(size)?.element_product() as usize;
         if walls.len() != expected {
             return Err(GridError::WrongLength { expected, found: walls.len() });
         }
@@ -56,6 +74,7 @@ impl Grid {
     pub fn with_tiling(mut self, tiling: Tiling) -> Self {
         if tiling != self.tiling() {
             self.view = view_of(&self.terrain, Lattice::new(self.size(), self.moves(), tiling), self.tables);
+            self.profiles.drop_views();
             self.history = History::new(self.size());
         }
         self
@@ -75,6 +94,7 @@ impl Grid {
     pub fn set_moves(&mut self, moves: Moves) {
         if moves != self.moves() {
             self.view = view_of(&self.terrain, Lattice::new(self.size(), moves, self.tiling()), self.tables);
+            self.profiles.drop_views();
             self.history.record_everywhere();
         }
     }
@@ -84,7 +104,7 @@ impl Grid {
         self.lattice().tiling
     }
 
-    /// A cell's terrain, or `None` off the grid.
+    /// A cell's terrain, with any obstacle on it, or `None` off the grid.
     pub fn get(&self, cell: impl Into<UVec2>) -> Option<Terrain> {
         self.lattice().cell(cell.into()).map(|cell| self.terrain[self.lattice().index(cell)])
     }
@@ -94,30 +114,44 @@ impl Grid {
         self.lattice().cells().map(Cell::xy).zip(self.terrain.iter().copied())
     }
 
-    /// Changes one cell.
+    /// Changes one cell. Under an obstacle, the change shows once that is removed.
     pub fn set(&mut self, cell: impl Into<UVec2>, terrain: Terrain) -> Result<(), GridError> {
         self.set_many([(cell.into(), terrain)])
     }
 
     /// Changes many cells, faster than one at a time. If any is off the grid, nothing changes.
     pub fn set_many(&mut self, edits: impl IntoIterator<Item = (UVec2, Terrain)>) -> Result<(), GridError> {
-        let lattice = *self.lattice();
-        let on_grid = |cell| lattice.cell(cell).ok_or(GridError::Outside { cell, size: lattice.size });
-        let edits: SmallVec<[(Cell, Terrain); 4]> =
-            edits.into_iter().map(|(cell, terrain)| Ok((on_grid(cell)?, terrain))).collect::<Result<_, _>>()?;
-        for &(cell, terrain) in &edits {
-            if std::mem::replace(&mut self.terrain[lattice.index(cell)], terrain) != terrain {
-                self.history.record(cell);
-            }
-        }
-        self.view.reweigh(edits.iter().map(|&(cell, terrain)| (cell, terrain.weight().unwrap_or(0))));
+        let mut edits: SmallVec<[(Cell, Terrain); 4]> =
+            edits.into_iter().map(|(cell, terrain)| Ok((self.checked(cell)?, terrain))).collect::<Result<_, _>>()?;
+        edits.iter_mut().for_each(|(cell, terrain)| *terrain = self.fixtures.set_beneath(*cell, *terrain));
+        self.write(&edits);
         Ok(())
     }
 
-    /// Whether a route leads from one cell to the other. It answers without searching.
+    fn checked(&self, cell: UVec2) -> Result<Cell, GridError> {
+        self.lattice().cell(cell).ok_or(GridError::Outside { cell, size: self.size() })
+    }
+
+    fn write(&mut self, edits: &[(Cell, Terrain)]) {
+        for &(cell, terrain) in edits {
+            if std::mem::replace(&mut self.terrain[self.view.ground.lattice.index(cell)], terrain) != terrain {
+                self.history.record(cell);
+            }
+        }
+        self.view.reweigh(edits.iter().map(|&(cell, terrain)| (cell, Profile::default().footing(terrain))));
+        self.profiles.follow_edits(&self.terrain, edits);
+    }
+
+    /// Whether a route leads from one cell to the other, for the default profile. It answers without searching.
     pub fn is_reachable(&self, from: impl Into<UVec2>, to: impl Into<UVec2>) -> bool {
-        let region = |cell| self.view.region(self.lattice().cell(cell)?);
-        region(from.into()).is_some_and(|start| region(to.into()) == Some(start))
+        let cells = self.lattice().cell(from.into()).zip(self.lattice().cell(to.into()));
+        cells.is_some_and(|(from, to)| self.joins(&self.view, from, to))
+    }
+
+    pub(crate) fn joins(&self, view: &View, from: Cell, to: Cell) -> bool {
+        view.region(from).zip(view.region(to)).is_some_and(|(from, to)| {
+            from == to || view.regions_in_reach(&self.fixtures.links, from, &mut { Work::UNLIMITED }).contains(&to)
+        })
     }
 
     /// Brings the speed-up tables up to date. Optional: costs are the same without it.
@@ -128,11 +162,12 @@ impl Grid {
     /// Does as much of [`Grid::optimize`] as the budget allows. Searches use each part as it is finished.
     pub fn optimize_within(&mut self, budget: &mut Work) {
         self.view.improve(budget);
+        self.optimize_profiles(budget);
     }
 
     /// Whether [`Grid::optimize`] has nothing left to do.
     pub fn is_optimized(&self) -> bool {
-        self.view.is_up_to_date()
+        self.view.is_up_to_date() && self.profile_to_optimize().is_none()
     }
 
     /// Whether the grid keeps speed-up tables.
@@ -144,12 +179,13 @@ impl Grid {
     pub fn set_tables(&mut self, tables: Tables) {
         if std::mem::replace(&mut self.tables, tables) != tables {
             self.view.set_tables(tables);
+            self.profiles.drop_views();
         }
     }
 
     /// The bytes that the grid and its tables hold.
     pub fn memory_used(&self) -> usize {
-        size_of_val(&*self.terrain) + self.view.bytes()
+        size_of_val(&*self.terrain) + self.view.bytes() + self.profiles.bytes()
     }
 
     /// A value to compare with later, to learn whether the grid has changed.
@@ -170,10 +206,10 @@ impl fmt::Debug for Grid {
     }
 }
 
-fn checked(size: UVec2) -> Result<UVec2, GridError> {
+fn checked_size(size: UVec2) -> Result<UVec2, GridError> {
     if size.min_element() == 0 || size.max_element() > MAX_SIDE { Err(GridError::BadSize(size)) } else { Ok(size) }
 }
 
 fn view_of(terrain: &[Terrain], lattice: Lattice, tables: Tables) -> View {
-    View::new(Ground::new(lattice, terrain.iter().map(|terrain| terrain.weight().unwrap_or(0)).collect()), tables)
+    View::new(Ground::new(lattice, terrain.iter().map(|terrain| terrain.weight().unwrap_or(0)).collect(), None), tables)
 }

@@ -1,8 +1,9 @@
 use crate::{
     Work,
-    space::{Cell, Ground, Moves, Tiling},
+    space::{Cell, Footing, Ground, Links, Moves, Tiling},
     tables::{Jumps, Landmarks, Region, Regions},
 };
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 /// What one call that edits may spend on repairs that earlier edits left.
@@ -44,14 +45,14 @@ impl View {
         self.landmarks = on.then(Landmarks::default);
     }
 
-    pub(super) fn reweigh(&mut self, weights: impl IntoIterator<Item = (Cell, u8)>) {
+    pub(super) fn reweigh(&mut self, footings: impl IntoIterator<Item = (Cell, Footing)>) {
         let mut toggled = SmallVec::<[Cell; 4]>::new();
-        for (cell, weight) in weights {
-            let old = self.ground.weight(cell);
+        for (cell, footing) in footings {
+            let (old, weight) = (self.ground.weight(cell), footing.weight);
+            self.ground.set(cell, footing);
             if old == weight {
                 continue;
             }
-            self.ground.set(cell, weight);
             if let Some(landmarks) = &mut self.landmarks {
                 landmarks.update(&self.ground, cell, old);
             }
@@ -86,6 +87,26 @@ impl View {
     /// `None` for a wall.
     pub(crate) fn region(&self, cell: Cell) -> Option<Region> {
         self.regions.of(&self.ground, cell)
+    }
+
+    /// A region and those that links lead to from it, sorted.
+    pub(crate) fn regions_in_reach(&self, links: &Links, start: Region, budget: &mut Work) -> SmallVec<[Region; 1]> {
+        if links.is_empty() {
+            return [start].into();
+        }
+        let mut onward = FxHashMap::<Region, Vec<Region>>::default();
+        for (from, to) in links.usable(&self.ground).filter_map(|hop| self.region(hop.from).zip(self.region(hop.to))) {
+            budget.spend(Work(2));
+            onward.entry(from).or_default().push(to);
+        }
+        let (mut reached, mut next) = (SmallVec::from([start]), 0);
+        while let Some(region) = reached.get(next) {
+            reached.extend(onward.remove(region).unwrap_or_default());
+            next += 1;
+        }
+        reached.sort_unstable();
+        reached.dedup();
+        reached
     }
 
     pub(super) fn bytes(&self) -> usize {

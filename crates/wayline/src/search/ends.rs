@@ -5,13 +5,14 @@ use super::{
     query::{OutOfReach, WalledIn},
 };
 use crate::{
-    PathError, Work,
+    Grid, PathError, Work,
     grid::View,
     space::{Cell, Spread},
+    tables::Region,
 };
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-/// Sorted, and never empty.
+/// Sorted.
 pub(crate) type Goals = SmallVec<[Cell; 4]>;
 
 #[derive(Clone)]
@@ -19,36 +20,48 @@ pub(crate) struct Ends {
     /// The walls walked through before `start`.
     pub(super) way_out: Vec<Cell>,
     pub(super) start: Cell,
-    /// All in the start's region.
+    /// All in reach of the start, and never empty.
     pub(crate) goals: Goals,
     pub(crate) reach: Reach,
 }
 
 impl Ends {
-    pub(crate) fn resolve(view: &View, query: &PathQuery, budget: &mut Work) -> Result<Self, PathError> {
+    pub(crate) fn resolve(grid: &Grid, query: &PathQuery, budget: &mut Work) -> Result<Self, PathError> {
+        let view = grid.view_for(&query.profile)?;
         let ground = &view.ground;
         let mut start = ground.lattice.cell(query.start).ok_or(PathError::StartOutside)?;
-        let goal = ground.lattice.cell(query.goal.as_uvec2()).ok_or(PathError::GoalOutside).and_then(|goal| {
-            let region = view.region(goal).filter(|_| goal == start || !query.avoids(goal));
-            Ok((goal, region.ok_or(PathError::GoalBlocked)?))
-        });
+        let mut goals = query.goal_cells(&ground.lattice, budget)?;
+        let mut refusal = if goals.is_empty() { PathError::GoalOutside } else { PathError::GoalBlocked };
+        goals.retain(|&mut goal| ground.is_open(goal) && (goal == start || !query.avoids(goal)));
+        if !goals.is_empty() {
+            refusal = PathError::Unreachable;
+        }
         let mut way_out = Vec::new();
         if !ground.is_open(start) && query.walled_in == WalledIn::WalkOut {
-            let wanted = goal.as_ref().ok().map(|(_, region)| *region);
-            let preference = |cell: Cell| {
-                (view.region(cell) != wanted, cell.xy().as_i64vec2().distance_squared(query.goal.as_i64vec2()))
-            };
+            let (wanted, aim) = (goals.first().and_then(|&goal| view.region(goal)), query.aim().as_i64vec2());
+            let preference = |cell: Cell| (view.region(cell) != wanted, cell.xy().as_i64vec2().distance_squared(aim));
             way_out = Spread::way_out_of_walls(ground, start, preference, budget).ok_or(PathError::StartBlocked)?;
             start = way_out.pop().unwrap_or(start);
         }
         let region = view.region(start).ok_or(PathError::StartBlocked)?;
-        let goal = goal.and_then(|(goal, at)| if at == region { Ok(goal) } else { Err(PathError::Unreachable) });
-        let (mut goals, reach) = match (goal, query.out_of_reach) {
-            (Ok(goal), _) => (smallvec![goal], Reach::Goal),
-            (Err(error), OutOfReach::Fail) => return Err(error),
-            (Err(_), OutOfReach::GoNear) => (view.regions.closest(ground, region, query.goal, budget), Reach::Short),
+        let regions = view.regions_in_reach(&grid.fixtures.links, region, budget);
+        goals.retain(|&mut goal| view.region(goal).is_some_and(|region| regions.binary_search(&region).is_ok()));
+        let (goals, reach) = match query.out_of_reach {
+            _ if !goals.is_empty() => (goals, Reach::Goal),
+            OutOfReach::Fail => return Err(refusal),
+            OutOfReach::GoNear => (closest(view, &regions, query, budget), Reach::Short),
         };
-        goals.sort_unstable();
         Ok(Self { way_out, start, goals, reach })
     }
+}
+
+fn closest(view: &View, regions: &[Region], query: &PathQuery, budget: &mut Work) -> Goals {
+    let (lattice, aim) = (&view.ground.lattice, query.aim());
+    let gap = |cell: Cell| lattice.tiling.span_squared(lattice.axes(cell) - lattice.tiling.to_axes(aim.as_uvec2()));
+    let mut cells: Goals =
+        regions.iter().flat_map(|&region| view.regions.closest(&view.ground, region, aim, budget)).collect();
+    let least = cells.iter().map(|&cell| gap(cell)).min();
+    cells.retain(|&mut cell| Some(gap(cell)) == least);
+    cells.sort_unstable();
+    cells
 }

@@ -8,7 +8,7 @@ use crate::{
     Work,
     best_first::{BestFirst, Buckets, End, Heap, Line, OpenList, Rank, Records, Space, State, Stop, Tracer},
     grid::View,
-    space::{Cell, Cost, Dirs, Lattice, Tiling},
+    space::{Cell, Cost, Dirs, Lattice, Links, Tiling},
 };
 
 /// Beyond this, weighted A* is greedy search anyway, and sums stay far from overflow.
@@ -28,11 +28,14 @@ pub(super) enum Method {
 }
 
 impl Method {
-    pub(super) fn choose(view: &View, query: &PathQuery, goals: &[Cell]) -> Self {
+    pub(super) fn choose(view: &View, links: &Links, query: &PathQuery, goals: &[Cell]) -> Self {
         let even = view.ground.lattice.dirs != Dirs::EIGHT;
         let pays_to_jump = view.jumps.as_ref().is_some_and(|jumps| !(even && jumps.are_short(&view.ground)));
         let is_plain = goals.len() == 1 && query.avoided.is_none();
         match query.algorithm {
+            // Jumps, buckets and probes all take every move to be a step.
+            Algorithm::Auto if !links.is_empty() => Self::Steps,
+            Algorithm::BStar if !links.is_empty() => Self::Textbook(Algorithm::AStar),
             Algorithm::Auto if is_plain && pays_to_jump && view.ground.is_uniform() => Self::Jumps,
             Algorithm::Auto if is_plain && even && view.ground.lattice.tiling == Tiling::Square => Self::FourWay,
             Algorithm::Auto if even => Self::EvenSteps,
@@ -54,6 +57,7 @@ impl Method {
 /// One search from a cell to the nearest of some goals.
 pub(super) struct Leg<'a> {
     pub(super) view: &'a View,
+    pub(super) links: &'a Links,
     pub(super) query: &'a PathQuery,
     pub(super) method: Method,
     pub(super) goals: &'a [Cell],
@@ -93,7 +97,7 @@ impl Explorer {
         if leg.method == Method::FourWay {
             return self.four_way.run(leg, budget, &mut self.stats.expanded);
         }
-        let (view, ground, avoided) = (leg.view, &leg.view.ground, leg.query.avoided.as_deref());
+        let (&Leg { view, links, query, .. }, ground) = (leg, &leg.view.ground);
         let textbook = if let Method::Textbook(algorithm) = leg.method { Some(algorithm) } else { None };
         if leg.start.is_some() {
             self.records.reset(ground.lattice.size);
@@ -103,9 +107,9 @@ impl Explorer {
         }
         let landmarks = view.landmarks.as_ref().filter(|_| textbook.is_none());
         let landmarks = landmarks.and_then(|landmarks| landmarks.toward(ground, leg.goals));
-        let aim = &Aim::new(ground, leg.goals, landmarks);
+        let aim = &Aim::new(ground, leg.goals, landmarks).allowing_for(links);
         let mut run = Run { records: &mut self.records, tracer, start: leg.start, budget, stats: &mut self.stats };
-        let exact = Stepping { ground, aim, avoided, scale: |estimate| estimate };
+        let exact = Stepping { ground, aim, links, query, scale: |estimate| estimate };
         match (leg.method, &view.jumps) {
             (Method::Jumps, Some(jumps)) => run.search(
                 Jumping { ground, jumps, landmarks, found: &mut self.successors, goal: leg.goals[0] },
@@ -124,7 +128,7 @@ impl Explorer {
                 };
                 let factor = (f64::from(factor) * 65_536.0) as u64;
                 let scaled =
-                    Stepping { ground, aim, avoided, scale: |estimate: Cost| Cost((estimate.0 * factor) >> 16) };
+                    Stepping { ground, aim, links, query, scale: |estimate: Cost| Cost((estimate.0 * factor) >> 16) };
                 match algorithm {
                     Algorithm::BreadthFirst | Algorithm::DepthFirst => {
                         run.search(scaled, &mut self.line, State::Unseen)

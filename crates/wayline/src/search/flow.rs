@@ -2,9 +2,9 @@
 
 use super::{Route, estimate::Aim, records::CellRecords};
 use crate::{
-    Grid, PathError, Revision, Work,
+    Grid, PathError, Profile, Revision, Work,
     best_first::{BestFirst, Buckets, Heap, OpenList, Space, State, Stop},
-    space::{Cell, Cost, Dirs, Ground, Lattice},
+    space::{Cell, CellSet, Cost, Dirs, Ground, Lattice, Links},
 };
 use glam::UVec2;
 use std::fmt;
@@ -26,22 +26,36 @@ pub struct FlowField {
     lattice: Lattice,
     revision: Revision,
     records: CellRecords,
+    /// The cells that are best left through a link.
+    entries: CellSet,
 }
 
 impl FlowField {
     /// Floods all that can reach the goals. Each goal must be an open cell, and there must be at least one.
     pub fn new(grid: &Grid, goals: impl IntoIterator<Item = UVec2>) -> Result<Self, PathError> {
+        Self::for_profile(grid, &Profile::default(), goals)
+    }
+
+    /// The same for units that see the ground another way, or are larger than a cell.
+    pub fn for_profile(
+        grid: &Grid,
+        profile: &Profile,
+        goals: impl IntoIterator<Item = UVec2>,
+    ) -> Result<Self, PathError> {
+        let ground = &grid.view_for(profile)?.ground;
         let checked = |goal| {
             let cell = grid.lattice().cell(goal).ok_or(PathError::GoalOutside)?;
-            grid.view.ground.is_open(cell).then_some(cell).ok_or(PathError::GoalBlocked)
+            ground.is_open(cell).then_some(cell).ok_or(PathError::GoalBlocked)
         };
         let goals: Vec<Cell> = goals.into_iter().map(checked).collect::<Result<_, _>>()?;
         if goals.is_empty() {
             return Err(PathError::Unreachable);
         }
         let mut flood = Flood::new(grid, goals, None);
-        flood.grow(grid, &mut { Work::UNLIMITED });
-        Ok(flood.field)
+        flood.grow(ground, &grid.fixtures.links, &mut { Work::UNLIMITED });
+        let taken =
+            grid.fixtures.links.usable(ground).filter(|hop| flood.field.records.leads(hop.to, hop.from, hop.cost));
+        Ok(Self { entries: taken.map(|hop| hop.from).collect(), ..flood.field })
     }
 
     /// The cost from a cell to its nearest goal, or `None` if no route leads from it.
@@ -49,17 +63,17 @@ impl FlowField {
         self.cost_from(self.lattice.cell(cell.into())?).map(Cost::steps)
     }
 
-    /// The cell to step to, or `None` on a goal and where no route leads from the cell.
+    /// The cell to step or take a link to, or `None` on a goal and where no route leads from the cell.
     pub fn next(&self, cell: impl Into<UVec2>) -> Option<UVec2> {
         let cell = self.lattice.cell(cell.into())?;
-        self.next_from(cell).map(Cell::xy)
+        self.records.parent(cell).map(Cell::xy)
     }
 
     /// The whole route from a cell, or `None` if there is none.
     pub fn route(&self, start: impl Into<UVec2>) -> Option<Route> {
         let start = self.lattice.cell(start.into())?;
-        let cells = std::iter::successors(Some(start), |&cell| self.next_from(cell));
-        Some(Route::through(&self.lattice, start, cells, self.cost_from(start)?))
+        let cells: Vec<Cell> = std::iter::successors(Some(start), |&cell| self.records.parent(cell)).collect();
+        Some(Route::linked(&self.lattice, &cells, |from, _| self.entries.contains(&from), self.cost_from(start)?))
     }
 
     /// Whether this is the grid that the field was made from, with no edit since.
@@ -71,10 +85,6 @@ impl FlowField {
         self.records.if_closed(cell).map(|record| record.g)
     }
 
-    fn next_from(&self, cell: Cell) -> Option<Cell> {
-        self.records.if_closed(cell).map(|record| Cell(record.parent)).filter(|&next| next != cell)
-    }
-
     /// The cells from `start` to a goal. It goes straight on where that is as cheap, so neighbours walk abreast.
     pub(crate) fn descent(&self, ground: &Ground, start: Cell) -> impl Iterator<Item = Cell> {
         let onward = move |&(before, cell): &(Cell, Cell)| {
@@ -82,7 +92,7 @@ impl FlowField {
             let ahead = (before != cell && ground.exits(cell).has(dir)).then(|| self.lattice.step(cell, dir));
             let is_as_cheap =
                 |&next: &Cell| self.cost_from(next).is_some_and(|g| g + ground.step_cost(dir, next) == cost);
-            Some((cell, ahead.filter(is_as_cheap).or_else(|| self.next_from(cell))?))
+            Some((cell, ahead.filter(is_as_cheap).or_else(|| self.records.parent(cell))?))
         };
         std::iter::successors(Some((start, start)), onward).map(|(_, cell)| cell)
     }
@@ -108,15 +118,15 @@ impl Flood {
     pub(crate) fn new(grid: &Grid, goals: Vec<Cell>, toward: Option<Vec<Cell>>) -> Self {
         let mut records = CellRecords::default();
         records.reset(grid.size());
-        let field = FlowField { lattice: *grid.lattice(), revision: grid.revision(), records };
+        let field =
+            FlowField { lattice: *grid.lattice(), revision: grid.revision(), records, entries: CellSet::default() };
         Self { field, seeds: goals, toward, heap: Heap::default(), buckets: Buckets::default() }
     }
 
-    pub(crate) fn grow(&mut self, grid: &Grid, budget: &mut Work) -> Stop {
-        let ground = &grid.view.ground;
+    pub(crate) fn grow(&mut self, ground: &Ground, links: &Links, budget: &mut Work) -> Stop {
         let aim = self.toward.as_deref().map(|cells| Aim::new(ground, cells, None));
-        let (space, records, seeds) = (Upstream { ground, aim }, &mut self.field.records, &mut self.seeds);
-        if self.field.lattice.dirs == Dirs::EIGHT {
+        let (space, records, seeds) = (Upstream { ground, links, aim }, &mut self.field.records, &mut self.seeds);
+        if self.field.lattice.dirs == Dirs::EIGHT || !links.is_empty() {
             space.flood(records, &mut self.heap, seeds, budget)
         } else {
             space.flood(records, &mut self.buckets, seeds, budget)
@@ -127,6 +137,7 @@ impl Flood {
 /// The grid with every step reversed.
 struct Upstream<'a> {
     ground: &'a Ground,
+    links: &'a Links,
     aim: Option<Aim<'a>>,
 }
 
@@ -158,6 +169,9 @@ impl Space for Upstream<'_> {
     fn expand(&mut self, node: u32, _: u32, mut visit: impl FnMut(&Self, u32, Cost)) -> Work {
         for (dir, before) in self.ground.neighbours(Cell(node)) {
             visit(self, before.0, self.ground.step_cost(dir, Cell(node)));
+        }
+        if !self.links.is_empty() {
+            self.links.entering(self.ground, Cell(node)).for_each(|hop| visit(self, hop.from.0, hop.cost));
         }
         Work(1)
     }

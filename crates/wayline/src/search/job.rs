@@ -12,7 +12,8 @@ use super::{
 use crate::{
     Grid, Moves, PathError, Revision, Work,
     best_first::{Stop, Tracer},
-    space::{Cell, CellMap, Cost, Ground},
+    grid::View,
+    space::{Cell, CellMap, Cost, Ground, Passage},
 };
 use smallvec::smallvec;
 use std::task::Poll;
@@ -40,6 +41,7 @@ pub(super) struct Job {
     pub(super) query: PathQuery,
     pub(super) began: Revision,
     moves: Moves,
+    links_version: u64,
     ends: Ends,
     method: Method,
     sense: Sense,
@@ -52,11 +54,12 @@ impl Job {
         if matches!(query.algorithm, Algorithm::WeightedAStar(factor) if !(1.0..f32::INFINITY).contains(&factor)) {
             return Err(PathError::InvalidFactor);
         }
-        let ends = Ends::resolve(&grid.view, query, budget)?;
-        let method = match Method::choose(&grid.view, query, &ends.goals) {
+        let ends = Ends::resolve(grid, query, budget)?;
+        let (view, links) = (grid.view_for(&query.profile)?, &grid.fixtures.links);
+        let method = match Method::choose(view, links, query, &ends.goals) {
             // Only an exact search can tell which of several ends is the cheapest.
             _ if ends.goals.len() > 1 => {
-                Method::choose(&grid.view, &query.clone().with_algorithm(Algorithm::Auto), &ends.goals)
+                Method::choose(view, links, &query.clone().with_algorithm(Algorithm::Auto), &ends.goals)
             }
             method => method,
         };
@@ -65,6 +68,7 @@ impl Job {
             query: query.clone(),
             began,
             moves,
+            links_version: links.version,
             ends,
             method,
             sense: Sense::FromStart,
@@ -74,7 +78,9 @@ impl Job {
     }
 
     pub(super) fn can_resume_on(&self, grid: &Grid) -> bool {
-        self.began.is_same_grid(grid.revision()) && self.moves == grid.moves() && self.method.still_suits(&grid.view)
+        self.began.is_same_grid(grid.revision())
+            && (self.moves, self.links_version) == (grid.moves(), grid.fixtures.links.version)
+            && grid.view_for(&self.query.profile).is_ok_and(|view| self.method.still_suits(view))
     }
 
     /// `trail` is scratch memory that must be left alone between calls.
@@ -86,10 +92,11 @@ impl Job {
         tracer: &mut impl Tracer,
         budget: &mut Work,
     ) -> Poll<Result<Route, PathError>> {
+        let view = grid.view_for(&self.query.profile)?;
         while !budget.is_spent() {
             let Stage::Retracing { at, cost } = self.stage else {
                 trail.clear();
-                self.explore(grid, explorer, tracer, budget)?;
+                self.explore(grid, view, explorer, tracer, budget)?;
                 continue;
             };
             let (lattice, mut at, (origin, _)) = (grid.lattice(), at, self.sense.ends(&self.ends));
@@ -108,8 +115,14 @@ impl Job {
                 if self.sense == Sense::FromStart {
                     trail.reverse();
                 }
-                let cost = self.sense.cost(&grid.view.ground, &self.ends, cost);
-                if let Some(route) = self.finish(grid, trail, cost, budget)? {
+                let cost = self.sense.cost(&view.ground, &self.ends, cost);
+                let route = if grid.fixtures.links.is_empty() {
+                    self.finish(grid, view, trail, cost, budget)?
+                } else {
+                    self.finish_linked(grid, view, trail, budget)?
+                };
+                if let Some(mut route) = route {
+                    route.reach = self.ends.reach;
                     return Poll::Ready(Ok(route));
                 }
             }
@@ -120,6 +133,7 @@ impl Job {
     fn explore(
         &mut self,
         grid: &Grid,
+        view: &View,
         explorer: &mut Explorer,
         tracer: &mut impl Tracer,
         budget: &mut Work,
@@ -130,15 +144,12 @@ impl Job {
         }
         if matches!(self.stage, Stage::Fresh) {
             // A trace that ran backward would only confuse.
-            self.sense = if tracer.is_listening() {
-                Sense::FromStart
-            } else {
-                Sense::choose(&grid.view, self.method, &self.ends)
-            };
+            self.sense =
+                if tracer.is_listening() { Sense::FromStart } else { Sense::choose(view, self.method, &self.ends) };
         }
         let (origin, goals) = self.sense.ends(&self.ends);
         let start = matches!(self.stage, Stage::Fresh).then_some(origin);
-        let leg = Leg { view: &grid.view, query: &self.query, method: self.method, goals, start };
+        let leg = Leg { view, links: &grid.fixtures.links, query: &self.query, method: self.method, goals, start };
         self.stage = match explorer.explore(&leg, tracer, budget) {
             Stop::OutOfBudget => Stage::Exploring,
             Stop::Found(end) => Stage::Retracing { at: Cell(end), cost: explorer.cost(self.method, Cell(end)) },
@@ -154,7 +165,7 @@ impl Job {
             // The goal's region is the start's, so only avoided cells can be in the way.
             Stop::Exhausted if self.query.out_of_reach == OutOfReach::GoNear => {
                 let (lattice, tiling) = (grid.lattice(), grid.tiling());
-                let goal = tiling.to_axes(self.query.goal.as_uvec2());
+                let goal = tiling.to_axes(self.query.aim().as_uvec2());
                 let closed = explorer.records.closed();
                 let nearest = closed.min_by_key(|&(cell, cost)| (tiling.span_squared(lattice.axes(cell) - goal), cost));
                 let (at, cost) = nearest.ok_or(PathError::Unreachable)?;
@@ -170,13 +181,14 @@ impl Job {
     fn finish(
         &mut self,
         grid: &Grid,
+        view: &View,
         trail: &[Cell],
         cost: Cost,
         budget: &mut Work,
     ) -> Result<Option<Route>, PathError> {
-        let (ground, lattice) = (&grid.view.ground, grid.lattice());
+        let (ground, lattice) = (&view.ground, grid.lattice());
         let is_final = self.began == grid.revision() && self.broken.is_none() && self.ends.way_out.is_empty();
-        let mut route = if is_final && self.method != Method::Probes {
+        let route = if is_final && self.method != Method::Probes {
             Route::through(lattice, trail[0], trail.iter().copied(), cost)
         } else {
             let steps = trail.windows(2).flat_map(|pair| lattice.run(pair[0], pair[1]).map(|(_, cell)| cell));
@@ -186,7 +198,7 @@ impl Job {
             }
             budget.spend(Work(cells.len() as u64));
             if let Some(cut) = first_break(ground, &cells) {
-                self.go_round(grid, cells, cut, budget)?;
+                self.go_round(grid, view, cells, cut, budget)?;
                 return Ok(None);
             }
             if self.query.algorithm == Algorithm::BStar {
@@ -199,20 +211,47 @@ impl Job {
             };
             Route::through(lattice, cells[0], cells.iter().copied(), cost)
         };
-        route.reach = self.ends.reach;
         Ok(Some(route))
     }
 
+    /// The same on a grid with links, where the trail holds every cell. A broken route is searched for afresh.
+    fn finish_linked(
+        &mut self,
+        grid: &Grid,
+        view: &View,
+        trail: &[Cell],
+        budget: &mut Work,
+    ) -> Result<Option<Route>, PathError> {
+        let cells = [&self.ends.way_out, trail].concat();
+        budget.spend(Work(cells.len() as u64));
+        let passage = |from, to| grid.fixtures.links.passage(&view.ground, from, to);
+        let cost = cells.windows(2).try_fold(Cost::ZERO, |sum, pair| Some(sum + passage(pair[0], pair[1])?.0));
+        let Some(cost) = cost.filter(|_| view.ground.is_open(self.ends.start)) else {
+            *self = Self::new(grid, &self.query, budget)?;
+            return Ok(None);
+        };
+        let is_link = |from, to| matches!(passage(from, to), Some((_, Passage::Link)));
+        Ok(Some(Route::linked(grid.lattice(), &cells, is_link, cost)))
+    }
+
     /// Sets out from `cells[cut]` for the next cell of the route that is still in reach, or else starts again.
-    fn go_round(&mut self, grid: &Grid, mut cells: Vec<Cell>, cut: usize, budget: &mut Work) -> Result<(), PathError> {
-        let region = |at: usize| grid.view.region(cells[at]);
+    fn go_round(
+        &mut self,
+        grid: &Grid,
+        view: &View,
+        mut cells: Vec<Cell>,
+        cut: usize,
+        budget: &mut Work,
+    ) -> Result<(), PathError> {
+        let region = |at: usize| view.region(cells[at]);
         let is_joined = region(0).is_some() && region(0) == region(cells.len() - 1);
         let Some(rejoin) = (cut + 1..cells.len()).find(|&at| is_joined && region(at) == region(0)) else {
             *self = Self::new(grid, &self.query, budget)?;
             return Ok(());
         };
         (self.ends.start, self.ends.goals) = (cells[cut], smallvec![cells[rejoin]]);
-        (self.method, self.stage) = (Method::choose(&grid.view, &self.query, &self.ends.goals), Stage::Fresh);
+        (self.method, self.stage) =
+            (Method::choose(view, &grid.fixtures.links, &self.query, &self.ends.goals), Stage::Fresh);
         let after = cells.split_off(rejoin + 1);
         cells.truncate(cut);
         self.broken = Some(Broken { before: cells, after });

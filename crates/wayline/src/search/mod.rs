@@ -2,15 +2,18 @@
 
 mod algorithm;
 mod branch_star;
+mod cut;
 mod ends;
 mod estimate;
 mod explorer;
 mod finder;
 mod flow;
 mod four_way;
+mod goals;
 mod job;
 mod jumping;
 mod query;
+mod range;
 mod records;
 mod route;
 mod sense;
@@ -23,5 +26,6 @@ pub use finder::{Pathfinder, SearchStats};
 pub(crate) use flow::Flood;
 pub use flow::FlowField;
 pub use query::PathQuery;
+pub use range::MoveRange;
 pub(crate) use records::CellRecords;
 pub use route::{Reach, Route};

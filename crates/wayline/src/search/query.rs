@@ -1,5 +1,8 @@
 use super::Algorithm;
-use crate::space::{Cell, CellSet};
+use crate::{
+    Profile,
+    space::{Cell, CellSet},
+};
 use glam::{IVec2, UVec2};
 use std::sync::Arc;
 
@@ -12,6 +15,10 @@ const FARTHEST: i32 = 1 << 20;
 pub struct PathQuery {
     pub(crate) start: UVec2,
     pub(crate) goal: IVec2,
+    /// In place of `goal`.
+    pub(super) goals: Option<Arc<[IVec2]>>,
+    pub(super) range: Option<f32>,
+    pub(crate) profile: Profile,
     pub(super) out_of_reach: OutOfReach,
     pub(super) walled_in: WalledIn,
     pub(crate) algorithm: Algorithm,
@@ -33,7 +40,19 @@ pub(super) enum WalledIn {
 impl PathQuery {
     /// Asks for the cheapest route from one cell to another.
     pub fn new(start: impl Into<UVec2>, goal: impl Into<UVec2>) -> Self {
-        Self::toward(start, goal.into().min(UVec2::splat(FARTHEST as u32)).as_ivec2())
+        Self::toward(start, clamped(goal.into()))
+    }
+
+    /// Asks for the route to whichever of the goals is the cheapest to reach.
+    pub fn to_any(start: impl Into<UVec2>, goals: impl IntoIterator<Item = UVec2>) -> Self {
+        let goals = goals.into_iter().take(Self::MOST_GOALS + 1).map(clamped).collect();
+        Self { goals: Some(goals), ..Self::from_cell(start) }
+    }
+
+    /// A query with no goal but its start, for a [`MoveRange`](super::MoveRange).
+    pub fn from_cell(start: impl Into<UVec2>) -> Self {
+        let start = start.into();
+        Self::new(start, start)
     }
 
     /// As [`PathQuery::new`], for a goal that may lie off the grid on any side, as a click can.
@@ -41,6 +60,9 @@ impl PathQuery {
         Self {
             start: start.into(),
             goal: goal.clamp(IVec2::splat(-FARTHEST), IVec2::splat(FARTHEST)),
+            goals: None,
+            range: None,
+            profile: Profile::default(),
             out_of_reach: OutOfReach::Fail,
             walled_in: WalledIn::Fail,
             algorithm: Algorithm::Auto,
@@ -50,6 +72,7 @@ impl PathQuery {
 
     /// If the goal is a wall, cut off or outside the grid, ends on the reachable cell closest to it in a straight
     /// line, and on a tie the one that is cheaper to walk to. The route then reports [`Reach::Short`](super::Reach).
+    /// Of many goals, it heads for the one closest to the start.
     pub fn or_nearest(self) -> Self {
         Self { out_of_reach: OutOfReach::GoNear, ..self }
     }
@@ -57,6 +80,17 @@ impl PathQuery {
     /// If the start is a wall, begins by walking through walls to the nearest open ground, instead of failing.
     pub fn leaving_walls(self) -> Self {
         Self { walled_in: WalledIn::WalkOut, ..self }
+    }
+
+    /// Ends on the cheapest cell that is at most so many cells from a goal, in a straight line, walls or not. The
+    /// goal itself may then be a wall. 1 is beside it, and 1.5 takes in its corners. A large unit measures from its edge.
+    pub fn within(self, range: f32) -> Self {
+        Self { range: Some(range), ..self }
+    }
+
+    /// For a unit that sees the ground another way, or is larger than a cell.
+    pub fn with_profile(self, profile: &Profile) -> Self {
+        Self { profile: profile.clone(), ..self }
     }
 
     /// Searches another way than the default.
@@ -80,6 +114,11 @@ impl PathQuery {
         self.start
     }
 
+    /// With this one cell for its goal.
+    pub(crate) fn ending_on(self, cell: Cell) -> Self {
+        Self { goal: cell.xy().as_ivec2(), goals: None, range: None, ..self }
+    }
+
     /// Whether only the goal itself will do.
     pub(crate) fn exactly(self) -> Self {
         Self { out_of_reach: OutOfReach::Fail, ..self }
@@ -93,7 +132,15 @@ impl PathQuery {
         self
     }
 
+    /// Whether a unit on this cell would cover one that is avoided.
+    #[inline]
     pub(crate) fn avoids(&self, cell: Cell) -> bool {
-        self.avoided.as_ref().is_some_and(|avoided| avoided.contains(&cell))
+        self.avoided.as_ref().is_some_and(|avoided| {
+            self.profile.extent.cells(cell, UVec2::splat(crate::MAX_SIDE)).any(|cell| avoided.contains(&cell))
+        })
     }
+}
+
+fn clamped(goal: UVec2) -> IVec2 {
+    goal.min(UVec2::splat(FARTHEST as u32)).as_ivec2()
 }

@@ -63,6 +63,17 @@ impl CellRecords {
             .filter(|record| page.in_use >> slot & 1 == 1 && record.state == State::Closed)
     }
 
+    /// `None` where the search began, and where it has not been.
+    pub(crate) fn parent(&self, cell: Cell) -> Option<Cell> {
+        self.if_closed(cell).map(|record| Cell(record.parent)).filter(|&parent| parent != cell)
+    }
+
+    /// Whether the best way to `child` came from `parent` at this cost.
+    pub(crate) fn leads(&self, parent: Cell, child: Cell, cost: Cost) -> bool {
+        let both = self.if_closed(parent).zip(self.if_closed(child));
+        both.is_some_and(|(before, after)| after.parent == parent.0 && before.g + cost == after.g)
+    }
+
     /// Every closed cell with its cost.
     pub(crate) fn closed(&self) -> impl Iterator<Item = (Cell, Cost)> {
         self.pages[..self.lent].iter().flat_map(move |page| {

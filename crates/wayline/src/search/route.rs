@@ -1,4 +1,4 @@
-use crate::space::{Cell, Cost, Ground, Lattice, Tiling};
+use crate::space::{Cell, Cost, Ground, Lattice, Links, Tiling};
 use glam::{IVec2, UVec2};
 use smallvec::SmallVec;
 
@@ -19,6 +19,8 @@ pub enum Reach {
 pub struct Route {
     start: UVec2,
     waypoints: SmallVec<[UVec2; 8]>,
+    /// The indices of the waypoints that are reached through a link.
+    exits: Vec<usize>,
     pub(crate) cost: Cost,
     pub(crate) reach: Reach,
     tiling: Tiling,
@@ -39,7 +41,23 @@ impl Route {
             }
         }
         waypoints.push(at.xy());
-        Self { start: start.xy(), waypoints, cost, reach: Reach::Goal, tiling: lattice.tiling }
+        Self { start: start.xy(), waypoints, exits: Vec::new(), cost, reach: Reach::Goal, tiling: lattice.tiling }
+    }
+
+    /// The route over `cells`, of which there is at least one, where each follows by a step or a link.
+    pub(crate) fn linked(lattice: &Lattice, cells: &[Cell], is_link: impl Fn(Cell, Cell) -> bool, cost: Cost) -> Self {
+        let mut route = Self::through(lattice, cells[0], std::iter::empty(), cost);
+        route.waypoints.clear();
+        for (index, leg) in cells.chunk_by(|&from, &to| !is_link(from, to)).enumerate() {
+            if index > 0 {
+                route.exits.push(route.waypoints.len());
+                route.waypoints.push(leg[0].xy());
+            }
+            if leg.len() > 1 || cells.len() == 1 {
+                route.waypoints.extend(Self::through(lattice, leg[0], leg.iter().copied(), cost).waypoints);
+            }
+        }
+        route
     }
 
     /// One step over open ground is 1.0.
@@ -62,32 +80,55 @@ impl Route {
         self.reach
     }
 
-    /// The cells where the route turns, ending with its last.
+    /// The cells where the route turns, or enters or leaves a link, ending with its last.
     pub fn waypoints(&self) -> &[UVec2] {
         &self.waypoints
+    }
+
+    /// The entry and the exit of each link that it takes.
+    pub fn links(&self) -> impl Iterator<Item = (UVec2, UVec2)> {
+        self.exits.iter().map(|&index| (self.before(index), self.waypoints[index]))
+    }
+
+    fn before(&self, index: usize) -> UVec2 {
+        index.checked_sub(1).map_or(self.start, |index| self.waypoints[index])
     }
 
     /// Every cell, first and last included.
     pub fn cells(&self) -> impl Iterator<Item = UVec2> {
         let tiling = self.tiling;
-        let corners = std::iter::once(&self.start).chain(&self.waypoints);
-        let runs = corners.zip(&self.waypoints).flat_map(move |(&from, &to)| {
-            let (from, offset) = (tiling.to_axes(from), tiling.to_axes(to) - tiling.to_axes(from));
-            (1..=offset.abs().max_element())
-                .map(move |steps| tiling.from_axes(from + offset.signum() * steps).as_uvec2())
+        let runs = self.waypoints.iter().enumerate().flat_map(move |(index, &to)| {
+            let (to, offset) = (tiling.to_axes(to), tiling.to_axes(to) - tiling.to_axes(self.before(index)));
+            let count = if self.exits.binary_search(&index).is_ok() { 1 } else { offset.abs().max_element() };
+            (0..count).rev().map(move |left| tiling.from_axes(to - offset.signum() * left).as_uvec2())
         });
         std::iter::once(self.start).chain(runs)
     }
 
-    /// The same cells at today's cost, or `None` if they are no legal walk on this ground. They may be from any grid.
-    pub(crate) fn retraced(&self, ground: &Ground) -> Option<Self> {
+    /// The same cells at today's cost, or `None` if they are no legal way on this ground. They may be from any grid.
+    pub(crate) fn retraced(&self, ground: &Ground, links: &Links) -> Option<Self> {
         let lattice = &ground.lattice;
         let is_open = |cell| lattice.cell(cell).is_some_and(|cell| ground.is_open(cell));
-        let start = lattice.cell(self.start).filter(|_| self.tiling == lattice.tiling && self.cells().all(is_open))?;
-        Some(Self { cost: ground.walk(start, self.turns())?, ..self.clone() })
+        if self.tiling != lattice.tiling || !self.cells().all(is_open) {
+            return None;
+        }
+        let hops = self.links().map(|(from, to)| Some(links.cheapest(ground, cell(&from), cell(&to))?.cost));
+        let mut costs = self.legs().map(|(start, turns)| ground.walk(start, turns)).chain(hops);
+        Some(Self { cost: costs.try_fold(Cost::ZERO, |sum, cost| Some(sum + cost?))?, ..self.clone() })
+    }
+
+    /// Each stretch between links: its first cell, and its turns.
+    pub(crate) fn legs(&self) -> impl Iterator<Item = (Cell, impl DoubleEndedIterator<Item = Cell> + Clone)> {
+        let firsts = std::iter::once((self.start, 0)).chain(self.exits.iter().map(|&at| (self.waypoints[at], at + 1)));
+        let ends = self.exits.iter().copied().chain([self.waypoints.len()]);
+        firsts.zip(ends).map(|((start, first), end)| (cell(&start), self.waypoints[first..end].iter().map(cell)))
     }
 
     pub(crate) fn turns(&self) -> impl DoubleEndedIterator<Item = Cell> {
-        self.waypoints.iter().map(|cell| Cell::new(cell.x, cell.y))
+        self.waypoints.iter().map(cell)
     }
+}
+
+fn cell(at: &UVec2) -> Cell {
+    Cell::new(at.x, at.y)
 }

@@ -1,15 +1,16 @@
-use super::estimate::Aim;
+use super::{PathQuery, estimate::Aim};
 use crate::{
     Work,
     best_first::Space,
-    space::{Cell, CellSet, Cost, Ground},
+    space::{Cell, Cost, Ground, Links},
 };
 
-/// The general search space: a cell's successors are its neighbours.
+/// The general search space: a cell's successors are its neighbours, and the far ends of its links.
 pub(super) struct Stepping<'a, H> {
     pub(super) ground: &'a Ground,
     pub(super) aim: &'a Aim<'a>,
-    pub(super) avoided: Option<&'a CellSet>,
+    pub(super) links: &'a Links,
+    pub(super) query: &'a PathQuery,
     /// Turns the estimate into the one that the algorithm uses.
     pub(super) scale: H,
 }
@@ -32,12 +33,18 @@ impl<H: Fn(Cost) -> Cost> Space for Stepping<'_, H> {
         let (ground, cell) = (self.ground, Cell(node));
         let ahead = ground.lattice.heading(Cell(parent), cell);
         let exits = ground.exits(cell);
-        let exits = if parent == node { exits } else { exits.without(ahead.opposite()) };
+        let exits =
+            if ground.lattice.step(Cell(parent), ahead) == cell { exits.without(ahead.opposite()) } else { exits };
         // Ties go to the newest entry, so visiting straight ahead last gives routes with few turns.
         for dir in exits.ending_with(ahead) {
             let next = ground.lattice.step(cell, dir);
-            if self.avoided.is_none_or(|avoided| !avoided.contains(&next)) {
+            if !self.query.avoids(next) {
                 visit(self, next.0, ground.step_cost(dir, next));
+            }
+        }
+        if !self.links.is_empty() {
+            for hop in self.links.leaving(ground, cell).filter(|hop| !self.query.avoids(hop.to)) {
+                visit(self, hop.to.0, hop.cost);
             }
         }
         Work(1)

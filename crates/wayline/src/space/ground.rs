@@ -1,5 +1,18 @@
 use super::{Cell, Corners, Cost, Dir, Dirs, Lattice, Moves};
 
+/// What a cell is to a unit.
+#[derive(Clone, Copy)]
+pub(crate) struct Footing {
+    /// In searches. Zero for a wall.
+    pub(crate) weight: u8,
+    /// How many times as long it takes to enter as open ground.
+    pub(crate) pace: u8,
+}
+
+impl Footing {
+    pub(crate) const WALL: Self = Self { weight: 0, pace: 0 };
+}
+
 /// A grid as one kind of unit sees it: a weight and the legal steps for each cell.
 ///
 /// Steps are symmetric: where one leads from a to b, one leads back. Walls have none.
@@ -8,6 +21,8 @@ pub(crate) struct Ground {
     pub(crate) lattice: Lattice,
     /// Zero for a wall.
     weights: Vec<u8>,
+    /// `None` where they are the weights.
+    paces: Option<Vec<u8>>,
     exits: Vec<Dirs>,
     /// How many cells have each weight.
     census: Box<[u32; 256]>,
@@ -15,10 +30,10 @@ pub(crate) struct Ground {
 }
 
 impl Ground {
-    pub(crate) fn new(lattice: Lattice, weights: Vec<u8>) -> Self {
+    pub(crate) fn new(lattice: Lattice, weights: Vec<u8>, paces: Option<Vec<u8>>) -> Self {
         let mut census = Box::new([0; 256]);
         weights.iter().for_each(|&weight| census[usize::from(weight)] += 1);
-        let mut ground = Self { lattice, weights, exits: Vec::new(), census, lightest: 1 };
+        let mut ground = Self { lattice, weights, paces, exits: Vec::new(), census, lightest: 1 };
         let mut exits = Vec::with_capacity(lattice.area());
         lattice.cells().for_each(|cell| exits.push(ground.legal_steps(cell)));
         ground.exits = exits;
@@ -26,7 +41,10 @@ impl Ground {
         ground
     }
 
-    pub(crate) fn set(&mut self, cell: Cell, weight: u8) {
+    pub(crate) fn set(&mut self, cell: Cell, Footing { weight, pace }: Footing) {
+        if let Some(paces) = &mut self.paces {
+            paces[self.lattice.index(cell)] = pace;
+        }
         let old = std::mem::replace(&mut self.weights[self.lattice.index(cell)], weight);
         self.census[usize::from(old)] -= 1;
         self.census[usize::from(weight)] += 1;
@@ -64,6 +82,12 @@ impl Ground {
     #[inline]
     pub(crate) fn weight(&self, cell: Cell) -> u8 {
         self.weights[self.lattice.index(cell)]
+    }
+
+    /// At least 1, even in a wall.
+    #[inline]
+    pub(crate) fn pace(&self, cell: Cell) -> u8 {
+        self.paces.as_ref().unwrap_or(&self.weights)[self.lattice.index(cell)].max(1)
     }
 
     #[inline]
@@ -134,6 +158,6 @@ impl Ground {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        size_of_val(&*self.weights) + size_of_val(&*self.exits)
+        size_of_val(&*self.weights) + size_of_val(&*self.exits) + self.paces.as_ref().map_or(0, Vec::len)
     }
 }

@@ -3,17 +3,23 @@
 mod cell;
 mod cost;
 mod direction;
+mod extent;
 mod ground;
 mod lattice;
+mod links;
 mod moves;
+mod segment;
 mod spread;
 mod tiling;
 
 pub(crate) use cell::{Cell, CellMap, CellSet};
 pub(crate) use cost::Cost;
 pub(crate) use direction::{Dir, Dirs};
-pub(crate) use ground::Ground;
+pub(crate) use extent::Extent;
+pub(crate) use ground::{Footing, Ground};
 pub(crate) use lattice::Lattice;
+pub(crate) use links::{Hop, Links, Passage};
 pub use moves::{Corners, Moves};
+pub(crate) use segment::{Segment, Touch};
 pub(crate) use spread::Spread;
 pub use tiling::Tiling;

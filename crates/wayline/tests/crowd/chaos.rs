@@ -5,6 +5,8 @@ use fastrand::Rng;
 use std::time::Duration;
 use wayline::{crowd::*, *};
 
+const FIXTURES: u64 = 6;
+
 fn terrain(rng: &mut Rng, walls: u8) -> Terrain {
     if rng.u8(..100) < walls { Terrain::WALL } else { Terrain::weighted(rng.choice([1, 1, 1, 1, 2, 4]).unwrap()) }
 }
@@ -15,7 +17,12 @@ fn cell(rng: &mut Rng, size: UVec2) -> UVec2 {
 
 fn traits(rng: &mut Rng, speed: f32) -> Traits {
     let body = rng.choice([Body::Solid, Body::Solid, Body::Solid, Body::Solid, Body::Firm, Body::Ghost]).unwrap();
-    Traits::new(speed).with_body(body).with_team(Team(rng.u32(..8) / 7)).with_patience(Duration::from_secs(1))
+    let gait = if body == Body::Ghost && rng.bool() { Gait::AnyAngle } else { Gait::CellByCell };
+    Traits::new(speed)
+        .with_body(body)
+        .with_gait(gait)
+        .with_team(Team(rng.u32(..8) / 7))
+        .with_patience(Duration::from_secs(1))
 }
 
 fn set_traits(scene: &mut Scene, rng: &mut Rng, walker: WalkerId, speed: f32) {
@@ -25,11 +32,32 @@ fn set_traits(scene: &mut Scene, rng: &mut Rng, walker: WalkerId, speed: f32) {
     scene.crowd.set_traits(walker, traits);
 }
 
+fn furnish(scene: &mut Scene, rng: &mut Rng) {
+    let (id, [here, there]) = (FixtureId(rng.u64(..FIXTURES)), [(); 2].map(|()| cell(rng, scene.grid.size())));
+    let fixture = match rng.u8(..8) {
+        0 => return scene.grid.remove_fixture(id),
+        1 => Fixture::Obstacle(vec![here, there], Terrain::WALL.with_kind(TerrainKind::WATER)),
+        2 => Fixture::ClosedDoor(vec![here], None),
+        3 => Fixture::Link(Link::one_way(here, there).with_cost(rng.u16(..3))),
+        4 => Fixture::Link(Link::two_way(here, there)),
+        _ => {
+            let plain = Profile::default();
+            let swimmer = plain.clone().with_kind(TerrainKind::WATER, Terrain::OPEN);
+            let shy = plain.clone().with_aversion(TerrainKind::PLAIN, 3);
+            let profile = rng.choice([swimmer, shy, plain.clone().over_walls(), plain.with_size(2 + here.x as u8 % 2)]);
+            let walker = rng.choice(scene.walkers.keys().copied());
+            return walker.zip(profile).into_iter().for_each(|(walker, profile)| scene.set_profile(walker, &profile));
+        }
+    };
+    scene.grid.place(id, fixture).unwrap();
+}
+
 fn meddle(scene: &mut Scene, rng: &mut Rng, walls: u8) {
     let (size, everyone) = (scene.grid.size(), scene.walkers.keys().copied().collect::<Vec<_>>());
     let (at, walker, speed) =
         (cell(rng, size), rng.choice(&everyone).copied(), rng.choice([5.0, 9.0, 16.0, 16.0, 31.0, 150.0]).unwrap());
     let query = if rng.bool() { PathQuery::new(at, at).or_nearest() } else { PathQuery::new(at, at) };
+    let query = if rng.u8(..8) == 0 { query.within(1.5) } else { query };
     match (rng.u8(..24), walker) {
         (0..=2, _) | (_, None) => {
             let walker = scene.add(at, Traits::new(0.0));
@@ -47,6 +75,7 @@ fn meddle(scene: &mut Scene, rng: &mut Rng, walls: u8) {
         (9, Some(walker)) => {
             let position = scene.centre(at) + Vec2::new(rng.f32(), rng.f32()) * 0.3 * f32::from(rng.u8(..2));
             scene.crowd.teleport(walker, position).unwrap();
+            let at = scene.crowd.state(walker).unwrap().cell;
             let watched = scene.watched(walker);
             (watched.position, watched.cell, watched.last_centre, watched.is_settled) = (position, at, at, false);
         }
@@ -59,7 +88,7 @@ fn meddle(scene: &mut Scene, rng: &mut Rng, walls: u8) {
 
 #[test]
 fn nothing_overlaps_enters_a_wall_or_goes_without_an_outcome() {
-    for seed in 0..std::env::var("SEEDS").map_or(60, |seeds| seeds.parse().unwrap()) {
+    for seed in 0..std::env::var("SEEDS").map_or(100, |seeds| seeds.parse().unwrap()) {
         println!("seed {seed}");
         let rng = &mut Rng::with_seed(seed);
         let (size, walls) = (UVec2::new(rng.u32(3..24), rng.u32(2..24)), rng.u8(..35));
@@ -69,7 +98,15 @@ fn nothing_overlaps_enters_a_wall_or_goes_without_an_outcome() {
         let mut scene = Scene::new(Grid::from_fn(size, moves, |_| terrain(rng, walls)).unwrap().with_tiling(tiling));
         for _ in 0..400 {
             (0..rng.u8(..4)).for_each(|_| meddle(&mut scene, rng, walls));
+            if seed % 2 == 1 && rng.u8(..6) == 0 {
+                furnish(&mut scene, rng);
+            }
             scene.tick();
+        }
+        for id in (0..FIXTURES).map(FixtureId) {
+            if matches!(scene.grid.fixture(id), Some(Fixture::ClosedDoor(..))) {
+                scene.grid.remove_fixture(id);
+            }
         }
         for walker in scene.walkers.keys().copied().collect::<Vec<_>>() {
             set_traits(&mut scene, rng, walker, SPEED);

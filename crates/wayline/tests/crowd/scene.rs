@@ -22,6 +22,9 @@ pub struct Watched {
     pub outcome: Option<Result<Reach, PathError>>,
     pub has_order: bool,
     pub routes: usize,
+    pub profile: Profile,
+    /// It came through a link in this tick.
+    pub has_hopped: bool,
 }
 
 pub struct Scene {
@@ -29,11 +32,13 @@ pub struct Scene {
     pub crowd: Crowd,
     pub walkers: BTreeMap<WalkerId, Watched>,
     pub ticks: u32,
+    /// Of doors and links.
+    pub other_notices: Vec<Notice>,
 }
 
 impl Scene {
     pub fn new(grid: Grid) -> Self {
-        Self { crowd: Crowd::new(&grid), grid, walkers: BTreeMap::new(), ticks: 0 }
+        Self { crowd: Crowd::new(&grid), grid, walkers: BTreeMap::new(), ticks: 0, other_notices: Vec::new() }
     }
 
     pub fn picture(picture: &str) -> Self {
@@ -62,6 +67,8 @@ impl Scene {
             outcome: None,
             has_order: false,
             routes: 0,
+            profile: Profile::default(),
+            has_hopped: false,
         };
         self.walkers.insert(walker, watched);
         walker
@@ -69,6 +76,18 @@ impl Scene {
 
     pub fn watched(&mut self, walker: WalkerId) -> &mut Watched {
         self.walkers.get_mut(&walker).unwrap()
+    }
+
+    pub fn set_profile(&mut self, walker: WalkerId, profile: &Profile) {
+        if self.walkers[&walker].profile != *profile && self.crowd.set_profile(&self.grid, walker, profile).is_ok() {
+            let (cell, watched) = (self.crowd.state(walker).unwrap().cell, self.watched(walker));
+            (watched.profile, watched.is_settled, watched.cell) = (profile.clone(), false, cell);
+        }
+    }
+
+    /// Whether any cell under a walker on `cell` is a wall to it.
+    fn is_wall(&self, profile: &Profile, cell: UVec2) -> bool {
+        MoveRange::new(&self.grid, &PathQuery::from_cell(cell).with_profile(profile), 0.0).is_err()
     }
 
     pub fn send(&mut self, walker: WalkerId, goal: impl Into<UVec2>) {
@@ -117,7 +136,11 @@ impl Scene {
                     watched.last_centre = cell;
                     continue;
                 }
-                _ => continue,
+                other => {
+                    watched.has_hopped |= matches!(other, Notice::Linked { .. });
+                    self.other_notices.push(other);
+                    continue;
+                }
             });
             assert!(std::mem::take(&mut watched.has_order), "an outcome without an order");
         }
@@ -128,17 +151,21 @@ impl Scene {
         self.crowd.tick(&self.grid, TICK);
         self.ticks += 1;
         self.read_notices();
-        let (mut moved, mut solids) = (false, Vec::<Vec2>::new());
+        let (mut moved, mut solids) = (false, Vec::<(Vec2, f32)>::new());
         for walker in self.walkers.keys().copied().collect::<Vec<_>>() {
             let (state, before) = (self.crowd.state(walker).unwrap(), &self.walkers[&walker]);
             let (from, to) = (before.position, state.position);
-            assert!(self.span(to - from) <= before.top_speed * TICK.as_secs_f32() + 2e-3, "a jump from {from} to {to}");
-            let is_on_centre = to == self.centre(state.cell);
-            let is_on_own_centre = is_on_centre && self.crowd.occupant(state.cell) == Some(walker);
-            let is_wall = |cell: UVec2| self.grid.get(cell).is_none_or(Terrain::is_wall);
-
+            let stride = before.top_speed * TICK.as_secs_f32() + 2e-3;
+            assert!(before.has_hopped || self.span(to - from) <= stride, "a jump from {from} to {to}");
+            let size = f32::from(before.profile.size());
+            let is_on_centre = to == self.centre(state.cell) + (size + 1.0) % 2.0 / 2.0;
+            let margins = [(1.0 - size) / 2.0, (size - 1.0) / 2.0]
+                .map(|margin| self.grid.tiling().from_axes((to + margin).as_ivec2()));
+            let holds = |corner: IVec2| self.crowd.occupant(corner.as_uvec2()) == Some(walker);
+            let is_on_own_centre = is_on_centre && margins.into_iter().all(holds);
+            let is_wall = |cell| self.is_wall(&before.profile, cell);
             assert!(
-                !is_wall(state.cell) || is_wall(before.cell) || state.cell == before.last_centre,
+                [before.cell, before.last_centre].contains(&state.cell) || !is_wall(state.cell) || is_wall(before.cell),
                 "{state:?} entered a wall"
             );
             let watched = self.watched(walker);
@@ -146,12 +173,16 @@ impl Scene {
                 watched.last_centre = state.cell;
             }
             watched.is_settled = watched.is_solid && (watched.is_settled || is_on_own_centre);
-            (watched.position, watched.cell) = (to, state.cell);
+            (watched.position, watched.cell, watched.has_hopped) = (to, state.cell, false);
             moved |= from != to;
             if watched.is_settled {
-                let near = solids.iter().find(|&&other| self.span(other - to) < 0.7);
+                let near = solids.iter().find(|&&(other, other_size)| {
+                    // Between the nearest of the cells that each covers.
+                    let spread = Vec2::splat((size + other_size) / 2.0 - 1.0);
+                    self.span(other - to - (other - to).clamp(-spread, spread)) < 0.7
+                });
                 assert!(near.is_none(), "an overlap at {to} and {near:?} on tick {}", self.ticks);
-                solids.push(to);
+                solids.push((to, size));
             }
         }
         moved

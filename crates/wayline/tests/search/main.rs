@@ -4,5 +4,10 @@ mod algorithms;
 mod cases;
 mod exactness;
 mod files;
+mod fixtures;
 mod graphs;
+mod profiles;
+mod questions;
 mod reference;
+#[cfg(feature = "serde")]
+mod saves;

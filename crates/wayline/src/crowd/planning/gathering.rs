@@ -5,13 +5,14 @@ use super::{
     formation::{Standing, in_rows, middle, nearest_places, same_shape},
 };
 use crate::{
-    Algorithm, FlowField, Grid, PathQuery, Pathfinder, Reach, Route, Work,
+    Algorithm, FlowField, Grid, PathQuery, Pathfinder, Profile, Reach, Route, Work,
     best_first::Stop,
     crowd::{Crowd, WalkerId, roster::Slot},
     search::{Ends, Flood},
-    space::{Cell, CellSet, Cost, Ground},
+    space::{Cell, CellSet, Cost, Ground, Links},
 };
 use glam::IVec2;
+use std::collections::BTreeMap;
 
 /// Up to this many members keep their shape and search one by one.
 const SMALL_GROUP: usize = 32;
@@ -59,15 +60,22 @@ impl Gathering {
 impl Crowd {
     /// Gives walkers one order together, as [`Crowd::send`] does for one. Each gets its own place near the goal.
     pub fn send_group(&mut self, walkers: impl IntoIterator<Item = WalkerId>, query: PathQuery) {
-        let mut members = Vec::new();
+        let mut parties = BTreeMap::<Profile, Vec<Ticket>>::new();
         for walker in walkers {
-            if let Some(slot) = self.walkers.find(walker) {
-                self.give_order(slot, query.clone());
-                members.push(self.issue_ticket(slot));
-                self.check_speed(slot);
+            let Some(slot) = self.walkers.find(walker) else { continue };
+            // These find their places as they arrive.
+            if query.is_area() || self.walkers[slot].is_large() {
+                self.send(walker, query.clone());
+                continue;
             }
+            self.give_order(slot, query.clone());
+            parties.entry(self.walkers[slot].profile.clone()).or_default().push(self.issue_ticket(slot));
+            self.check_traits(slot);
         }
-        self.planning.gatherings.push_back(Gathering { query, members, stage: Stage::Called });
+        for (profile, members) in parties {
+            let query = query.clone().with_profile(&profile);
+            self.planning.gatherings.push_back(Gathering { query, members, stage: Stage::Called });
+        }
     }
 
     /// New groups are placed at once. Large ones then take turns with the budget.
@@ -96,26 +104,28 @@ impl Crowd {
         let Gathering { query, members, stage } = gathering;
         members.retain(|&ticket| self.is_valid(ticket));
         let cell_of = |ticket: &Ticket| self.walkers[ticket.slot].cell;
+        let (view, lattice) = (grid.view_for(&query.profile).unwrap_or(&grid.view), grid.lattice());
+        let goal = lattice.cell(query.goal.as_uvec2());
         let leader =
-            members.iter().map(cell_of).min_by_key(|cell| !grid.is_reachable(cell.xy(), query.goal.as_uvec2()));
+            members.iter().map(cell_of).min_by_key(|&cell| !goal.is_some_and(|goal| grid.joins(view, cell, goal)));
         let Some(leader) = leader else { return };
         query.start = leader.xy();
         let site =
-            Ends::resolve(&grid.view, query, budget).ok().map(|ends| Site { centre: ends.goals[0], reach: ends.reach });
-        let can_come =
-            |ticket: &Ticket| site.is_some_and(|site| grid.is_reachable(cell_of(ticket).xy(), site.centre.xy()));
+            Ends::resolve(grid, query, budget).ok().map(|ends| Site { centre: ends.goals[0], reach: ends.reach });
+        let can_come = |ticket: &Ticket| site.is_some_and(|site| grid.joins(view, cell_of(ticket), site.centre));
         let (coming, apart): (Vec<Ticket>, Vec<Ticket>) = members.drain(..).partition(can_come);
         let cells: Vec<Cell> = coming.iter().map(cell_of).collect();
         apart.into_iter().for_each(|ticket| self.ask_for_route(ticket.slot));
         budget.spend(Work(4 * cells.len() as u64));
         let Some(site) = site else { return };
-        let shares_field = query.algorithm == Algorithm::Auto && query.avoided.is_none();
+        let shares_field =
+            query.algorithm == Algorithm::Auto && query.avoided.is_none() && grid.fixtures.links.is_empty();
         if coming.len() > SMALL_GROUP && shares_field {
             let flood = Box::new(Flood::new(grid, vec![site.centre], Some(corners(grid, &cells))));
             (*members, *stage) = (coming, Stage::Flooding { site, flood, covered: 0 });
             return;
         }
-        let (ground, lattice) = (&grid.view.ground, grid.lattice());
+        let ground = &view.ground;
         let is_free = |cell| !self.homes.contains_key(&cell);
         let shape = (cells.len() <= SMALL_GROUP).then(|| same_shape(ground, &cells, site.centre, is_free)).flatten();
         let pairs: Vec<(Slot, Cell)> = match shape {
@@ -130,24 +140,16 @@ impl Crowd {
                     .collect()
             }
         };
-        pairs.into_iter().for_each(|(slot, place)| self.promise_place(slot, place, site));
+        pairs.into_iter().for_each(|(slot, place)| self.promise_place(slot, place, site.centre, site.reach));
         coming.into_iter().for_each(|ticket| self.ask_for_route(ticket.slot));
-    }
-
-    fn promise_place(&mut self, slot: Slot, place: Cell, site: Site) {
-        self.set_home(slot, Some(place));
-        let walker = &mut self.walkers[slot];
-        walker.rally = site.centre;
-        if let Some(order) = &mut walker.order {
-            order.place = Some((place, site.reach));
-        }
     }
 
     fn flood(&mut self, grid: &Grid, gathering: &mut Gathering, budget: &mut Work) {
         let Stage::Flooding { site, flood, covered } = &mut gathering.stage else { return gathering.members.clear() };
         let mut slice = FLOOD_SLICE.min(*budget);
         budget.spend(slice);
-        let is_exhausted = matches!(flood.grow(grid, &mut slice), Stop::Exhausted);
+        let ground = grid.ground_for(&gathering.query.profile);
+        let is_exhausted = matches!(flood.grow(ground, &Links::default(), &mut slice), Stop::Exhausted);
         let is_covered = |&&ticket: &&Ticket| {
             !self.is_valid(ticket) || flood.field.cost_from(self.walkers[ticket.slot].cell).is_some()
         };
@@ -160,7 +162,7 @@ impl Crowd {
         let members = &mut gathering.members;
         members.retain(|&ticket| self.is_valid(ticket));
         budget.spend(Work(12 * members.len() as u64));
-        let edge = self.place_column(&grid.view.ground, &flood.field, members, site) + APPROACH;
+        let edge = self.place_column(ground, &flood.field, members, site) + APPROACH;
         // The front sets out first.
         members.sort_by_cached_key(|ticket| std::cmp::Reverse(flood.field.cost_from(self.walkers[ticket.slot].cell)));
         gathering.stage = Stage::Routing { field: flood.field, edge, finder: Box::default() };
@@ -188,7 +190,7 @@ impl Crowd {
         });
         let rows = places.iter().map(|&cell| (Standing::facing(coming_in, lattice.axes(cell)), cell));
         for (slot, place) in in_rows(column.collect()).zip(in_rows(rows.collect())) {
-            self.promise_place(slot, place, site);
+            self.promise_place(slot, place, site.centre, site.reach);
         }
         field.cost_from(entry).unwrap_or_default()
     }
@@ -196,7 +198,8 @@ impl Crowd {
     fn route_next(&mut self, grid: &Grid, gathering: &mut Gathering, budget: &mut Work, stats: &mut PlanningStats) {
         let Stage::Routing { field, edge, finder } = &mut gathering.stage else { return };
         let Some(ticket) = gathering.members.pop().filter(|&ticket| self.is_valid(ticket)) else { return };
-        let (ground, lattice, start) = (&grid.view.ground, grid.lattice(), self.walkers[ticket.slot].cell);
+        let (ground, lattice, start) =
+            (grid.ground_for(&gathering.query.profile), grid.lattice(), self.walkers[ticket.slot].cell);
         let is_far = |cell: &Cell| *cell == start || field.cost_from(*cell).is_some_and(|cost| cost > *edge);
         let mut cells: Vec<Cell> = field.descent(ground, start).take_while(is_far).collect();
         budget.spend(Work(1 + cells.len() as u64 / 2));
@@ -206,7 +209,7 @@ impl Crowd {
         let approach = finder.find_within(grid, &query, &mut slice);
         budget.spend(Work(FLOOD_SLICE.0 - slice.0));
         let route = match approach {
-            std::task::Poll::Ready(Ok(approach)) => {
+            std::task::Poll::Ready(Ok(approach)) if approach.links().next().is_none() => {
                 cells.extend(approach.turns());
                 ground
                     .walk(start, cells.iter().copied())
@@ -216,7 +219,7 @@ impl Crowd {
         };
         stats.searches += usize::from(route.is_some());
         match route {
-            Some(route) => self.answer(ground, ticket.slot, Ok(route)),
+            Some(route) => self.answer(grid, ticket.slot, Ok(route)),
             // An edit has spoilt the field here, or the place is a long way round.
             None => self.ask_for_route(ticket.slot),
         }

@@ -46,7 +46,7 @@ impl Lane {
             if !crowd.is_valid(ticket) {
                 continue;
             }
-            if let Some(route) = crowd.given_route(&grid.view.ground, ticket.slot) {
+            if let Some(route) = crowd.given_route(grid, ticket.slot) {
                 self.report.work.0 += route.cells().count() as u64;
                 self.report.answers.push((ticket, Ok(route)));
                 continue;

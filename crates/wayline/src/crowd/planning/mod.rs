@@ -13,7 +13,7 @@ use lane::Lane;
 use rustc_hash::FxHashMap;
 use std::{collections::VecDeque, sync::Arc};
 
-/// A tick's planning, unless the caller says otherwise: about a millisecond and a half of one core.
+/// A tick's planning, unless the caller says otherwise: about two milliseconds of one core.
 pub const PLANNING_BUDGET: Work = Work(26_000);
 /// Fixed, so that results do not depend on the number of threads.
 const LANES: usize = 4;
@@ -81,7 +81,7 @@ impl Crowd {
                 self.walkers[ticket.slot].pushed_since_search.get_or_insert_default();
             }
             for (ticket, answer) in report.answers {
-                self.answer(&grid.view.ground, ticket.slot, answer);
+                self.answer(grid, ticket.slot, answer);
             }
         }
         stats.queued = self.planning.lanes.iter().map(Lane::queued).sum::<usize>()
@@ -115,12 +115,11 @@ impl Crowd {
             return;
         }
         let mut cells = CellSet::default();
-        for walker in self.walkers.iter().filter(|walker| walker.seat == Seat::Taken) {
-            let is_stubborn = walker.traits.body == Body::Firm || walker.traits.team != team;
-            if walker.traits.is_frozen() {
-                cells.extend(walker.step().into_iter().flat_map(|step| [step.from, step.to]).chain([walker.cell]));
-            } else if is_stubborn && walker.is_standing() && (walker.wait.is_some() || !walker.wants_to_walk()) {
-                cells.insert(walker.cell);
+        for (_, walker) in self.walkers.iter().filter(|(_, walker)| walker.seat == Seat::Taken) {
+            let is_stubborn = walker.traits.body == Body::Firm || walker.traits.team != team || walker.is_large();
+            let is_stopped = walker.is_standing() && (walker.wait.is_some() || !walker.wants_to_walk());
+            if walker.traits.is_frozen() || (is_stubborn && is_stopped) {
+                cells.extend(walker.cells(self.lattice.size));
             }
         }
         sightings.insert(team, (tick, Arc::new(cells)));

@@ -2,6 +2,7 @@
 
 use super::{SearchScratch, shove::Shoved};
 use crate::{
+    Grid,
     crowd::{Crowd, roster::Slot, walker::Walker},
     space::{Cell, Dirs, Ground},
 };
@@ -74,21 +75,22 @@ impl Crowd {
     /// Returns whether the walker's turn is spent.
     pub(super) fn back_out_if_need_be(
         &mut self,
-        ground: &Ground,
+        grid: &Grid,
         slot: Slot,
         other: Slot,
         scratch: &mut SearchScratch,
     ) -> bool {
         let (walker, blocker) = (&self.walkers[slot], &self.walkers[other]);
-        let (cell, facing) = (walker.cell, blocker.cell);
+        let (ground, cell, facing) = (grid.ground_for(&walker.profile), walker.cell, blocker.cell);
         if !self.is_trap(ground, walker, blocker, 0) || !self.has_junction_behind(ground, walker, facing) {
             return false;
         }
         let drawn = self.lattice.heading(facing, cell);
-        let shoved = self.shove(ground, slot, other, self.ways_on(ground, walker, facing, cell), scratch);
-        let can_follow = self.walkers[other].is_standing() && ground.exits(facing).has(drawn);
+        let errand = self.errand(slot, self.ways_on(ground, walker, facing, cell));
+        let shoved = self.shove(grid, slot, other, errand, scratch);
+        let can_follow = self.walkers[other].is_standing() && self.walkers[other].open_ways(grid).has(drawn);
         if shoved == Shoved::Now && can_follow && self.blocker(facing, drawn, cell).is_none() {
-            self.begin_step(ground, other, drawn);
+            self.begin_step(grid, other, drawn);
             // Nobody else may push it back in before the walker has got by.
             self.wait_for(other, slot, self.rank(slot));
         }

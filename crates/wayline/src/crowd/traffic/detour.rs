@@ -2,7 +2,7 @@
 
 use super::{STEERING_BUDGET, SearchScratch};
 use crate::{
-    Work,
+    Grid, Work,
     best_first::{BestFirst, Rank, Records, Space, State, Stop},
     crowd::{
         Crowd,
@@ -16,6 +16,8 @@ use crate::{
 const KEPT_FOR_NEAR: Work = Work(STEERING_BUDGET.0 * 2 / 3);
 /// A walker that has gone so many steps without gaining stops dodging, and insists on the shortest way.
 const DODGES: u32 = 8;
+/// A walker that is held up looks for another door after every so many waits and fruitless steps.
+const SETBACKS_BETWEEN_FAR_LOOKS: u32 = 4;
 /// The widest change of lane that is put off.
 const WIDEST_SHIFT: usize = 6;
 
@@ -24,6 +26,7 @@ mod toll {
     use crate::space::Cost;
 
     pub(super) const ONCOMING_IN_CORRIDOR: Cost = Cost::eighths(48);
+    pub(super) const CLOSED_DOOR: Cost = Cost::eighths(48);
     pub(super) const SLOWER: Cost = Cost::eighths(40);
     pub(super) const ONCOMING: Cost = Cost::eighths(20);
     pub(super) const WAITING: Cost = Cost::eighths(20);
@@ -43,6 +46,11 @@ pub(super) enum Horizon {
 }
 
 impl Horizon {
+    pub(super) fn after_setbacks(walker: &Walker) -> Self {
+        let setbacks = walker.progress.fruitless_steps.wrapping_add(walker.waits.wrapping_add(1));
+        if setbacks.is_multiple_of(SETBACKS_BETWEEN_FAR_LOOKS) { Self::Far } else { Self::Near }
+    }
+
     /// How many steps on a detour rejoins the guide, and the effort after which the walker keeps the guide as it is.
     fn limits(self) -> (usize, Work) {
         match self {
@@ -58,6 +66,7 @@ pub(super) fn is_slower(other: &Walker, walker: &Walker) -> bool {
 
 struct Surroundings<'a> {
     crowd: &'a Crowd,
+    grid: &'a Grid,
     ground: &'a Ground,
     slot: Slot,
     walker: &'a Walker,
@@ -67,10 +76,25 @@ struct Surroundings<'a> {
 }
 
 impl Surroundings<'_> {
+    /// A large walker goes round all that it cannot push, moving or not.
+    fn toll_for_large(&self, from: Cell, next: Cell) -> Option<Cost> {
+        let swept = self.walker.profile.extent.swept(from, next, self.ground.lattice.size);
+        let mut others = swept.filter_map(|cell| self.crowd.floor.claimant(cell)).filter(|&other| other != self.slot);
+        others.try_fold(Cost::ZERO, |sum, other| {
+            (self.crowd.walkers[other].makes_way_for(self.walker) || next == self.target).then_some(sum + toll::PASSING)
+        })
+    }
+
     /// `None` where the walker cannot go at all.
     #[inline]
     fn toll(&self, from: Cell, dir: Dir, next: Cell) -> Option<Cost> {
         let (crowd, walker, lattice) = (self.crowd, self.walker, &self.ground.lattice);
+        if self.grid.door_ahead(&walker.profile, from, dir).is_some() {
+            return Some(toll::CLOSED_DOOR);
+        }
+        if walker.is_large() {
+            return self.toll_for_large(from, next);
+        }
         let is_first = from == walker.cell;
         let Some(slot) = (if is_first { crowd.blocker(from, dir, next) } else { crowd.floor.claimant(next) }) else {
             return Some(if is_first && !crowd.is_clear(self.slot, dir, next) { toll::IN_THE_WAY } else { Cost::ZERO });
@@ -138,13 +162,7 @@ impl Space for Surroundings<'_> {
 
 impl Crowd {
     /// Replaces the start of a walker's guide by the best way there is, given who stands about.
-    pub(super) fn look_for_detour(
-        &mut self,
-        ground: &Ground,
-        slot: Slot,
-        horizon: Horizon,
-        scratch: &mut SearchScratch,
-    ) {
+    pub(super) fn look_for_detour(&mut self, grid: &Grid, slot: Slot, horizon: Horizon, scratch: &mut SearchScratch) {
         if scratch.budget.is_spent() {
             self.walkers[slot].course = Course::Altered;
             return;
@@ -152,12 +170,12 @@ impl Crowd {
         let is_far = horizon == Horizon::Far && scratch.budget > KEPT_FOR_NEAR;
         let (lookahead, effort) = if is_far { Horizon::Far.limits() } else { Horizon::Near.limits() };
         let walker = &self.walkers[slot];
-        let (start, lattice) = (walker.cell, &ground.lattice);
+        let (ground, start, lattice) = (grid.ground_for(&walker.profile), walker.cell, grid.lattice());
         let Some((count, (_, target))) = (1..).zip(walker.guide.steps(lattice, start)).take(lookahead).last() else {
             return;
         };
         let discount = if walker.progress.fruitless_steps > DODGES && !is_far { 4 } else { 0 };
-        let space = &mut Surroundings { crowd: self, ground, slot, walker, target, discount };
+        let space = &mut Surroundings { crowd: self, grid, ground, slot, walker, target, discount };
         scratch.open.reset(Rank::Total);
         scratch.records.reset(lattice.size);
         let (records, open) = (&mut scratch.records, &mut scratch.open);
@@ -169,13 +187,13 @@ impl Crowd {
         let walker = &mut self.walkers[slot];
         walker.course = Course::Altered;
         if matches!(stop, Stop::Found(_)) {
-            let (mut at, before) = (target, walker.guide.cost);
+            let (mut at, before) = (target, walker.guide.whole_cost());
             let backward = std::iter::from_fn(|| {
                 let parent = (at != start).then(|| Cell(scratch.records.get(at.0).parent))?;
                 Some(lattice.heading(parent, std::mem::replace(&mut at, parent)))
             });
             walker.guide.splice(ground, start, count, backward);
-            walker.progress.note_detour(before, walker.guide.cost);
+            walker.progress.note_detour(before, walker.guide.whole_cost());
             if is_far {
                 // This is as good as a new route, and a search that ignored the crowd would only undo it.
                 walker.progress.strayed = Cost::ZERO;
@@ -184,14 +202,15 @@ impl Crowd {
     }
 
     /// Puts off rejoining the old line for as long as that costs nothing, so that a stream of walkers spreads out.
-    pub(super) fn keep_lane(&mut self, ground: &Ground, slot: Slot) {
-        let (walker, lattice) = (&self.walkers[slot], &ground.lattice);
+    pub(super) fn keep_lane(&mut self, grid: &Grid, slot: Slot) {
+        let (walker, lattice) = (&self.walkers[slot], grid.lattice());
+        let ground = grid.ground_for(&walker.profile);
         let (start, mut turns) = (walker.cell, walker.guide.turns());
         let (Some(heading), Some(corner), Some(after)) = (walker.heading, turns.next(), turns.next()) else { return };
         drop(turns);
         let (shift, width) =
             (lattice.heading(start, corner), lattice.run(start, corner).take(WIDEST_SHIFT + 1).count());
-        if lattice.heading(corner, after) != heading || width > WIDEST_SHIFT || !ground.exits(start).has(heading) {
+        if lattice.heading(corner, after) != heading || width > WIDEST_SHIFT || !walker.open_ways(grid).has(heading) {
             return;
         }
         let (ahead, joint) = (lattice.step(start, heading), lattice.step(corner, heading));

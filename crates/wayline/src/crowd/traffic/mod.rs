@@ -6,10 +6,15 @@
 
 mod corridor;
 mod detour;
+mod large;
+mod link;
+mod room;
 mod shove;
 
+pub(super) use room::Reservation;
+
 use super::{
-    Crowd,
+    Crowd, Gait,
     roster::Slot,
     walker::{Caution, Course, Seat, Walker},
 };
@@ -17,7 +22,7 @@ use crate::{
     Grid, PathError, Work,
     best_first::{Heap, Record},
     search::CellRecords,
-    space::{Cell, Cost, Dir, Dirs, Ground},
+    space::{Cell, Cost, Dir, Dirs},
 };
 use detour::Horizon;
 use rustc_hash::FxHashMap;
@@ -25,8 +30,8 @@ use std::time::Duration;
 
 /// What a tick may spend on detours and long chains. Once it is spent, those of lower rank wait or push on.
 const STEERING_BUDGET: Work = Work(8_000);
-/// A walker that is held up looks for another door after every so many waits and fruitless steps.
-const SETBACKS_BETWEEN_FAR_LOOKS: u32 = 4;
+/// What it may spend on looking for shortcuts at any angle. After that, walkers take a plain step.
+const SHORTCUT_BUDGET: Work = Work(40_000);
 /// A guide that has grown by this much is planned again, since the best way may by now be another.
 const STRAY_LIMIT: Cost = Cost::eighths(8 * 16);
 /// After so many waits in a row before a walker that will not make way, it searches for a route round.
@@ -39,6 +44,7 @@ const WAITS_BETWEEN_SEARCHES: u32 = 16;
 pub(super) struct Rank(u128);
 
 impl Rank {
+    const FIRST: Self = Self(0);
     const NONE: Self = Self(u128::MAX);
 }
 
@@ -76,6 +82,7 @@ struct SearchScratch {
     records: CellRecords,
     /// What is left in this tick for looking round.
     budget: Work,
+    shortcut_budget: Work,
     chain: FxHashMap<u32, Record<Cost>>,
 }
 
@@ -86,121 +93,125 @@ impl Walker {
 }
 
 impl Crowd {
+    /// No wait lasts longer than a walker takes over this cost.
+    const LONGEST_WAIT: Cost = Cost::eighths(8 * 4);
+
     /// Lets each walker that stands on a centre choose its next step.
     pub fn steer(&mut self, grid: &Grid) {
         if !self.is_for(grid) {
             return;
         }
-        let ground = &grid.view.ground;
-        self.lattice = ground.lattice;
+        self.lattice = *grid.lattice();
         while let Some(slot) = self.scratch.stranded.pop() {
-            self.turn_back(ground, slot);
+            self.turn_back(grid, slot);
         }
         while let Some(slot) = self.scratch.homeless.pop() {
             let walker = &self.walkers[slot];
             if walker.order.is_some() && walker.course != Course::Unplanned {
-                self.settle_nearby(ground, slot);
+                self.settle_nearby(grid, slot);
             }
         }
         let mut deciders = std::mem::take(&mut self.scratch.deciders);
+        let mut search = self.scratch.search.take().unwrap_or_default();
+        if self.clock.round == self.clock.first_round {
+            (search.budget, search.shortcut_budget) = (STEERING_BUDGET, SHORTCUT_BUDGET);
+        }
         for at in 0..self.standing.len() {
             let slot = self.standing[at];
             let walker = &self.walkers[slot];
-            if !walker.is_standing() || walker.allowance == 0 || !walker.wants_to_walk() {
+            if !walker.is_standing() || walker.allowance == 0 {
                 continue;
             }
-            if walker.seat == Seat::Taken {
-                if walker.ticket.is_none() && self.is_hopeless(slot) {
-                    self.fail(slot, PathError::Blocked);
-                } else {
-                    deciders.push((self.rank(slot), slot));
+            if !walker.wants_to_walk() {
+                if walker.is_at_link() {
+                    self.pass_link(grid, slot, &mut search);
                 }
-            } else if let Some((dir, _)) = self.legal_next_step(ground, slot) {
-                self.begin_step(ground, slot, dir);
+            } else if walker.seat != Seat::Taken {
+                self.walk_on(grid, slot, &mut search.shortcut_budget);
+            } else if walker.ticket.is_none() && self.is_hopeless(slot) {
+                self.fail(slot, PathError::Blocked);
+            } else {
+                deciders.push((self.rank(slot), slot));
             }
         }
         deciders.sort_unstable_by_key(|&(rank, _)| rank);
-        let mut search = self.scratch.search.take().unwrap_or_default();
-        if self.clock.round == self.clock.first_round {
-            search.budget = STEERING_BUDGET;
-        }
         for (_, slot) in deciders.drain(..) {
             if self.walkers[slot].is_standing()
                 && self.walkers[slot].wants_to_walk()
                 && self.current_wait(slot).is_none()
             {
-                self.decide(ground, slot, &mut search);
+                self.decide(grid, slot, &mut search);
             }
         }
         (self.scratch.deciders, self.scratch.search) = (deciders, Some(search));
     }
 
-    /// The guide's next step. If an edit has closed it, the walker asks for a new route.
-    fn legal_next_step(&mut self, ground: &Ground, slot: Slot) -> Option<(Dir, Cell)> {
-        let walker = &self.walkers[slot];
-        let (dir, next) = walker.next_step(&self.lattice)?;
-        // Only a route that began in a wall may lead on through one.
-        let is_way_out = !ground.is_open(walker.cell) && (ground.is_open(next) || walker.inspected == self.revision);
-        if ground.exits(walker.cell).has(dir) || (is_way_out && walker.ticket.is_none()) {
-            return Some((dir, next));
+    /// For a walker that heeds no other.
+    #[inline]
+    fn walk_on(&mut self, grid: &Grid, slot: Slot, budget: &mut Work) {
+        if let Some((dir, _)) = self.legal_next_step(grid, slot)
+            && !(self.walkers[slot].traits.gait == Gait::AnyAngle && self.take_shortcut(grid, slot, budget))
+        {
+            self.begin_step(grid, slot, dir);
         }
-        if walker.ticket.is_none() {
+    }
+
+    /// The guide's next step, unless a door is closed there. If an edit has barred it, the walker asks for a new route.
+    fn legal_next_step(&mut self, grid: &Grid, slot: Slot) -> Option<(Dir, Cell)> {
+        let walker = &self.walkers[slot];
+        let (ground, (dir, next)) = (grid.ground_for(&walker.profile), walker.next_step(&self.lattice)?);
+        // Only a route that began in a wall may lead on through one.
+        let is_way_out = || !ground.is_open(walker.cell) && (ground.is_open(next) || walker.inspected == self.revision);
+        if ground.exits(walker.cell).has(dir) || (is_way_out() && walker.ticket.is_none()) {
+            let Some(door) = grid.door_ahead(&walker.profile, walker.cell, dir) else { return Some((dir, next)) };
+            self.wait_at_door(slot, door);
+        } else if walker.ticket.is_none() {
             self.ask_for_route(slot);
         }
         None
     }
 
-    fn decide(&mut self, ground: &Ground, slot: Slot, search: &mut SearchScratch) {
+    fn decide(&mut self, grid: &Grid, slot: Slot, search: &mut SearchScratch) {
         let walker = &mut self.walkers[slot];
+        let ground = grid.ground_for(&walker.profile);
         walker.wait = None;
         if walker.progress.strayed > STRAY_LIMIT && walker.ticket.is_none() {
             self.ask_for_route(slot);
         }
-        if self.walkers[slot].course == Course::Altered {
-            self.keep_lane(ground, slot);
+        if self.walkers[slot].course == Course::Altered && !self.walkers[slot].is_large() {
+            self.keep_lane(grid, slot);
         }
-        let Some((dir, next)) = self.legal_next_step(ground, slot) else { return };
+        let Some((dir, next)) = self.legal_next_step(grid, slot) else { return };
         let walker = &self.walkers[slot];
+        if walker.is_large() {
+            return self.decide_for_large(grid, slot, next, search);
+        }
         if self.finds_destination_taken(slot, next) {
-            return self.settle_nearby(ground, slot);
+            return self.settle_nearby(grid, slot);
         }
         let horizon = if self.faces_oncoming_in_corridor(ground, slot) {
             Horizon::Far
         } else if walker.course != Course::Displaced && self.is_clear(slot, dir, next) {
-            return self.begin_step(ground, slot, dir);
-        } else if walker
-            .progress
-            .fruitless_steps
-            .wrapping_add(walker.waits + 1)
-            .is_multiple_of(SETBACKS_BETWEEN_FAR_LOOKS)
-        {
-            Horizon::Far
+            return self.begin_step(grid, slot, dir);
         } else {
-            Horizon::Near
+            Horizon::after_setbacks(walker)
         };
         if let Some(other) = self.floor.claimant(next).filter(|&other| self.walkers[other].makes_way_for(walker)) {
             self.share_gains(slot, other);
         }
-        self.look_for_detour(ground, slot, horizon, search);
+        self.look_for_detour(grid, slot, horizon, search);
         self.trade_homes(ground, slot);
-        let Some((dir, next)) = self.legal_next_step(ground, slot) else { return self.arrive_if_there(slot) };
-        let Some(other) = self.blocker(self.walkers[slot].cell, dir, next) else {
-            return self.begin_step(ground, slot, dir);
-        };
-        let blocker = &self.walkers[other];
-        if blocker.traits.is_frozen() || (blocker.is_standing() && !blocker.makes_way_for(&self.walkers[slot])) {
+        let Some((dir, next)) = self.legal_next_step(grid, slot) else { return self.arrive_if_there(slot) };
+        let cell = self.walkers[slot].cell;
+        let Some(other) = self.blocker(cell, dir, next) else { return self.begin_step(grid, slot, dir) };
+        let is_reserved = self.reserver(cell, next).is_some();
+        if !is_reserved && self.walkers[other].is_unyielding_to(&self.walkers[slot]) {
             self.wait_before_unyielding(slot, other);
-        } else if !self.is_ready(other) || self.effective_rank(other) < self.rank(slot) {
+        } else if is_reserved || !self.is_ready(other) || self.effective_rank(other) < self.rank(slot) {
             self.wait_for(slot, other, self.rank(slot));
-        } else {
-            if !self.back_out_if_need_be(ground, slot, other, search) {
-                self.push_on(ground, slot, Dirs::NONE.with(dir), other, search);
-            }
-        }
-    }
-
-    fn push_on(&mut self, ground: &Ground, slot: Slot, dirs: Dirs, other: Slot, search: &mut SearchScratch) {
-        if self.shove(ground, slot, other, dirs, search) == shove::Shoved::Never {
+        } else if !self.back_out_if_need_be(grid, slot, other, search)
+            && self.shove(grid, slot, other, self.errand(slot, Dirs::NONE.with(dir)), search) == shove::Shoved::Never
+        {
             self.wait_before_unyielding(slot, other);
         }
     }
@@ -267,7 +278,7 @@ impl Crowd {
     #[inline]
     fn rank(&self, slot: Slot) -> Rank {
         let walker = &self.walkers[slot];
-        if !walker.wants_to_walk() {
+        if !walker.wants_to_walk() && !walker.is_at_link() {
             return Rank::NONE;
         }
         let cost = walker.progress.first_cost.0.min(u32::MAX.into());
@@ -290,11 +301,15 @@ impl Crowd {
         self.blocker(walker.cell, dir, next).is_none() && !self.floor.leaver(next).is_some_and(hinders)
     }
 
-    /// The walker that keeps a step from beginning: on the cell, stuck in leaving it, or crossing the diagonal.
+    /// The walker that keeps a step from beginning: it has reserved the cell, is on it or stuck in leaving it, or is
+    /// crossing the diagonal.
     #[inline]
     fn blocker(&self, from: Cell, dir: Dir, next: Cell) -> Option<Slot> {
         let stuck = || self.floor.leaver(next).filter(|&leaver| self.walkers[leaver].traits.is_frozen());
-        self.crosser(from, dir).or_else(|| self.floor.claimant(next)).or_else(stuck)
+        self.reserver(from, next)
+            .or_else(|| self.crosser(from, dir))
+            .or_else(|| self.floor.claimant(next))
+            .or_else(stuck)
     }
 
     #[inline]

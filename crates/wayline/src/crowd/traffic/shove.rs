@@ -4,7 +4,7 @@
 
 use super::{Rank, SearchScratch};
 use crate::{
-    Work,
+    Grid, Work,
     best_first::{self, BestFirst, Record, Records, Space, State, Stop},
     crowd::{Crowd, roster::Slot, walker::Walker},
     space::{Cell, Cost, Dir, Dirs, Ground},
@@ -43,14 +43,21 @@ impl Records<Cost> for FxHashMap<u32, Record<Cost>> {
     }
 }
 
+/// What a chain is for.
+pub(super) struct Errand {
+    pub(super) rank: Rank,
+    /// The steps that the pusher may take.
+    pub(super) first: Dirs,
+    /// The cells that had better be left clear.
+    pub(super) way: SmallVec<[Cell; WAY]>,
+}
+
 struct Press<'a> {
+    grid: &'a Grid,
     crowd: &'a Crowd,
     ground: &'a Ground,
     pusher: &'a Walker,
-    rank: Rank,
-    /// The steps that the pusher may take.
-    first: Dirs,
-    way: SmallVec<[Cell; WAY]>,
+    errand: Errand,
 }
 
 impl Press<'_> {
@@ -58,14 +65,14 @@ impl Press<'_> {
     fn pushable(&self, cell: Cell) -> Option<&Walker> {
         let slot = self.crowd.floor.claimant(cell)?;
         let walker = &self.crowd.walkers[slot];
-        (self.crowd.is_ready(slot) && self.crowd.effective_rank(slot) >= self.rank).then_some(walker)
+        (self.crowd.is_ready(slot) && self.crowd.effective_rank(slot) >= self.errand.rank).then_some(walker)
     }
 
     /// What it adds to a chain to lead into `next`. `None` if it cannot.
     fn entry(&self, from: Cell, dir: Dir, next: Cell) -> Option<Cost> {
         let Some(slot) = self.crowd.blocker(from, dir, next) else { return Some(Cost::ZERO) };
         let other = &self.crowd.walkers[slot];
-        if other.cell != next || !other.makes_way_for(self.pusher) {
+        if self.crowd.floor.claimant(next) != Some(slot) || other.cell != next || !other.makes_way_for(self.pusher) {
             return None;
         }
         Some(if self.pushable(next).is_some() {
@@ -93,7 +100,7 @@ impl Space for Press<'_> {
             return Work(1);
         };
         let wanted = walker.next_step(lattice).map(|(dir, _)| dir);
-        let exits = if node == parent { self.ground.exits(cell).and(self.first) } else { self.ground.exits(cell) };
+        let exits = walker.open_ways(self.grid).and(if node == parent { self.errand.first } else { Dirs::EIGHT });
         for dir in exits {
             let next = lattice.step(cell, dir);
             let Some(mut cost) = self.entry(cell, dir, next).filter(|_| next != self.pusher.cell) else { continue };
@@ -103,10 +110,10 @@ impl Space for Press<'_> {
                 let is_home = self.pusher.guide.end() == Some(next) || self.crowd.homes.contains_key(&next);
                 cost += UNWILLING
                     + ROUSING * wanted.is_none().into()
-                    + HINDRANCE * self.way.contains(&next).into()
+                    + HINDRANCE * self.errand.way.contains(&next).into()
                     + SQUATTING * (is_home && self.crowd.floor.claimant(next).is_none()).into();
             }
-            if self.way.starts_with(&[cell, next]) && self.crowd.is_trap(self.ground, self.pusher, walker, 1) {
+            if self.errand.way.starts_with(&[cell, next]) && self.crowd.is_trap(self.ground, self.pusher, walker, 1) {
                 cost += TRAP;
             }
             let slowness = self.ground.step_cost(dir, next) - Cost::STRAIGHT * self.ground.lightest();
@@ -117,30 +124,36 @@ impl Space for Press<'_> {
 }
 
 impl Crowd {
-    /// Steps a walker in one of the directions `first`, pushing others on. If the chain ends at a walker that is
+    /// For a walker that pushes on its own account.
+    pub(super) fn errand(&self, slot: Slot, first: Dirs) -> Errand {
+        let steps = self.walkers[slot].guide.steps(&self.lattice, self.walkers[slot].cell);
+        Errand { rank: self.rank(slot), first, way: steps.take(WAY).map(|(_, cell)| cell).collect() }
+    }
+
+    /// Steps a walker in one of the errand's directions, pushing others on. If the chain ends at a walker that is
     /// moving or outranks it, the whole chain waits for that one.
     pub(super) fn shove(
         &mut self,
-        ground: &Ground,
+        grid: &Grid,
         slot: Slot,
         facing: Slot,
-        first: Dirs,
+        errand: Errand,
         scratch: &mut SearchScratch,
     ) -> Shoved {
-        let (pusher, rank) = (&self.walkers[slot], self.rank(slot));
-        let (start, way) =
-            (pusher.cell, pusher.guide.steps(&self.lattice, pusher.cell).take(WAY).map(|(_, cell)| cell));
-        let space = &mut Press { crowd: self, ground, pusher, rank, first, way: way.collect() };
+        let (pusher, rank) = (&self.walkers[slot], errand.rank);
+        let start = pusher.cell;
+        let mut space = Press { crowd: self, grid, ground: grid.ground_for(&pusher.profile), pusher, errand };
         scratch.open.reset(best_first::Rank::Total);
         scratch.chain.clear();
         // Clearing takes as long as the table is large, and most chains are short.
         scratch.chain.shrink_to(64);
         let (records, open) = (&mut scratch.chain, &mut scratch.open);
-        let mut search = BestFirst { space, records, open, tracer: &mut (), improves: State::Open };
+        let mut search = BestFirst { space: &mut space, records, open, tracer: &mut (), improves: State::Open };
         search.seed(start.0);
         let effort = if scratch.budget.is_spent() { SHORT_CHAIN } else { Work::UNLIMITED };
         let mut left = effort;
         let stop = search.run(&mut left, &mut 0);
+        drop(space);
         scratch.budget.spend(Work(2 * (effort.0 - left.0)));
         let end = match stop {
             Stop::Found(end) => end,
@@ -158,7 +171,7 @@ impl Crowd {
             // Two links of one chain may cross. Those beyond the crossing have moved, which does no harm.
             match awaited.or_else(|| self.blocker(from, dir, to)) {
                 Some(other) => self.wait_for(link, other, rank),
-                None => self.begin_step(ground, link, dir),
+                None => self.begin_step(grid, link, dir),
             }
             self.share_gains(link, slot);
 

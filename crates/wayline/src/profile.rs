@@ -1,0 +1,147 @@
+//! How one sort of unit sees the ground.
+
+use crate::{
+    PathError, Terrain, TerrainKind,
+    space::{Extent, Footing, Tiling},
+};
+use std::{collections::BTreeMap, sync::Arc};
+
+/// What a sort of unit can cross, at what cost, and how large it is. The default takes the grid as it is.
+///
+/// ```
+/// # use wayline::*;
+/// const FIRE: TerrainKind = TerrainKind(1);
+/// let boat = Profile::default().with_kind(TerrainKind::WATER, Terrain::OPEN).with_other_kinds(Terrain::WALL);
+/// let flyer = Profile::default().with_other_kinds(Terrain::OPEN).over_walls();
+/// let ogre = Profile::default().with_size(2).with_aversion(FIRE, 20);
+/// ```
+///
+/// A grid keeps a copy of its ground for each profile that it has been asked about, so share a few among many units.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect), reflect(opaque, Clone, Debug, PartialEq))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(from = "Saved", into = "Saved"))]
+#[must_use]
+pub struct Profile {
+    pub(crate) extent: Extent,
+    rules: Option<Arc<Rules>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+struct Rules {
+    kinds: BTreeMap<TerrainKind, Terrain>,
+    others: Option<Terrain>,
+    aversions: BTreeMap<TerrainKind, u8>,
+    walls: Walls,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+enum Walls {
+    #[default]
+    Block,
+    AreOpen,
+}
+
+impl Profile {
+    /// The most cells that a unit may span on a side.
+    pub const MAX_SIZE: u8 = 8;
+
+    /// Sees ground of this kind as `terrain`: a weight for both cost and pace, or a wall to ban it.
+    /// [`Terrain::WALL`] itself stays a wall, whatever is said of its kind.
+    pub fn with_kind(self, kind: TerrainKind, terrain: Terrain) -> Self {
+        self.with_rule(|rules| _ = rules.kinds.insert(kind, terrain))
+    }
+
+    /// Sees as `terrain` all ground whose kind [`Profile::with_kind`] did not name.
+    pub fn with_other_kinds(self, terrain: Terrain) -> Self {
+        self.with_rule(|rules| rules.others = Some(terrain))
+    }
+
+    /// Adds to the weight of this kind in searches, up to 255, without slowing the unit on it.
+    pub fn with_aversion(self, kind: TerrainKind, extra_weight: u8) -> Self {
+        self.with_rule(|rules| _ = rules.aversions.insert(kind, extra_weight))
+    }
+
+    /// Crosses [`Terrain::WALL`] as open ground, and waits at no door.
+    pub fn over_walls(self) -> Self {
+        self.with_rule(|rules| rules.walls = Walls::AreOpen)
+    }
+
+    /// Spans `size` by `size` cells of a square grid, and pays for the dearest ground under it.
+    ///
+    /// The unit's *cell* is its middle one. At an even size, that is the lowest in x and y of the middle four.
+    pub fn with_size(self, size: u8) -> Self {
+        Self { extent: Extent(size), ..self }
+    }
+
+    /// The cells that it spans on a side.
+    pub fn size(&self) -> u8 {
+        self.extent.0
+    }
+
+    fn with_rule(mut self, change: impl FnOnce(&mut Rules)) -> Self {
+        change(Arc::make_mut(self.rules.get_or_insert_default()));
+        self
+    }
+
+    #[inline]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.rules.is_none() && self.extent.is_single()
+    }
+
+    pub(crate) fn check(&self, tiling: Tiling) -> Result<(), PathError> {
+        match self.size() {
+            1 => Ok(()),
+            2..=Self::MAX_SIZE if tiling == Tiling::Square => Ok(()),
+            2..=Self::MAX_SIZE => Err(PathError::SizeNeedsSquares),
+            _ => Err(PathError::InvalidSize),
+        }
+    }
+
+    pub(crate) fn has_aversions(&self) -> bool {
+        self.rules.as_ref().is_some_and(|rules| !rules.aversions.is_empty())
+    }
+
+    pub(crate) fn heeds_doors(&self) -> bool {
+        self.rules.as_ref().is_none_or(|rules| rules.walls == Walls::Block)
+    }
+
+    /// What one cell is to this profile.
+    #[inline]
+    pub(crate) fn footing(&self, terrain: Terrain) -> Footing {
+        let (seen, aversion) = match &self.rules {
+            None => (terrain, 0),
+            Some(rules) if terrain == Terrain::WALL => {
+                (if rules.walls == Walls::Block { terrain } else { Terrain::OPEN }, 0)
+            }
+            Some(rules) => (
+                rules.kinds.get(&terrain.kind()).copied().or(rules.others).unwrap_or(terrain),
+                rules.aversions.get(&terrain.kind()).copied().unwrap_or(0),
+            ),
+        };
+        seen.weight().map_or(Footing::WALL, |pace| Footing { weight: pace.saturating_add(aversion), pace })
+    }
+}
+
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Saved {
+    size: u8,
+    rules: Option<Rules>,
+}
+
+#[cfg(feature = "serde")]
+impl From<Profile> for Saved {
+    fn from(profile: Profile) -> Self {
+        Self { size: profile.size(), rules: profile.rules.map(Arc::unwrap_or_clone) }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl From<Saved> for Profile {
+    fn from(saved: Saved) -> Self {
+        Self { extent: Extent(saved.size), rules: saved.rules.map(Arc::new) }
+    }
+}

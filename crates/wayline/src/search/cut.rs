@@ -1,0 +1,59 @@
+//! Whether walls that are not there yet would close the last way.
+
+use super::{Ends, PathQuery, estimate::Aim, records::CellRecords};
+use crate::{
+    Grid, Work,
+    best_first::{BestFirst, Heap, Rank, Space, State, Stop},
+    space::{Cell, Cost, Ground, Links},
+};
+use glam::UVec2;
+
+/// Only the steps that connect count, since a diagonal that the new walls leave open can also be walked round.
+struct Connections<'a> {
+    ground: &'a Ground,
+    links: &'a Links,
+    aim: Aim<'a>,
+    query: &'a PathQuery,
+}
+
+impl Space for Connections<'_> {
+    type Cost = Cost;
+
+    fn is_goal(&mut self, node: u32) -> bool {
+        self.aim.is_goal(Cell(node))
+    }
+
+    fn estimate(&self, node: u32) -> Cost {
+        self.aim.estimate(Cell(node))
+    }
+
+    fn expand(&mut self, node: u32, _: u32, mut visit: impl FnMut(&Self, u32, Cost)) -> Work {
+        let (cell, lattice) = (Cell(node), &self.ground.lattice);
+        let steps = self.ground.exits(cell).and(lattice.connecting_dirs()).map(|dir| lattice.step(cell, dir));
+        for next in steps.chain(self.links.leaving(self.ground, cell).map(|hop| hop.to)) {
+            if !self.query.avoids(next) {
+                visit(self, next.0, Cost::ZERO);
+            }
+        }
+        Work(1)
+    }
+}
+
+impl Grid {
+    /// Whether the query would have no route if these cells were walls. The grid is left as it is.
+    ///
+    /// A "no" is found by heading for the goal; a "yes" floods the start's side of the walls.
+    pub fn would_cut(&self, walls: impl IntoIterator<Item = UVec2>, query: &PathQuery) -> bool {
+        let query = &query.clone().exactly().avoiding(walls);
+        let ends = Ends::resolve(self, query, &mut { Work::UNLIMITED }).ok().filter(|ends| !query.avoids(ends.start));
+        let Some(ends) = ends else { return true };
+        let (ground, links) = (self.ground_for(&query.profile), &self.fixtures.links);
+        let (records, open) = (&mut CellRecords::default(), &mut Heap::default());
+        records.reset(self.size());
+        open.reset(Rank::EstimateAlone);
+        let space = &mut Connections { ground, links, aim: Aim::new(ground, &ends.goals, None), query };
+        let mut search = BestFirst { space, records, open, tracer: &mut (), improves: State::Unseen };
+        search.seed(ends.start.0);
+        !matches!(search.finish(), Stop::Found(_))
+    }
+}

@@ -1,0 +1,73 @@
+//! Which cells meet a query.
+
+use super::{PathQuery, ends::Goals};
+use crate::{
+    PathError, Work,
+    space::{Cell, Lattice},
+};
+use glam::IVec2;
+
+impl PathQuery {
+    /// The most cells that may have to be looked at to list the goals: their number, times the square that a range
+    /// spans round each.
+    pub const MOST_GOALS: usize = 1 << 18;
+
+    /// Whether more cells than one may do.
+    pub(crate) fn is_area(&self) -> bool {
+        self.goals.is_some() || self.range.is_some()
+    }
+
+    fn targets(&self) -> &[IVec2] {
+        self.goals.as_deref().unwrap_or(std::slice::from_ref(&self.goal))
+    }
+
+    /// The goal to get near to, if none can be reached.
+    pub(crate) fn aim(&self) -> IVec2 {
+        let distance = |goal: &IVec2| goal.as_i64vec2().distance_squared(self.start.as_i64vec2());
+        self.targets().iter().copied().min_by_key(distance).unwrap_or(self.goal)
+    }
+
+    /// Whether a unit is near enough when the goal is at this offset from its cell.
+    fn is_in_range(&self, lattice: &Lattice, offset: IVec2) -> bool {
+        self.range.map_or(offset == IVec2::ZERO, |range| {
+            lattice.tiling.span_squared(self.profile.extent.gap(offset)) as f64 <= f64::from(range).powi(2) + 1e-4
+        })
+    }
+
+    pub(crate) fn is_met_on(&self, lattice: &Lattice, cell: Cell) -> bool {
+        let offset = |goal: &IVec2| lattice.tiling.to_axes(goal.as_uvec2()) - lattice.axes(cell);
+        self.targets().iter().any(|goal| self.is_in_range(lattice, offset(goal)))
+    }
+
+    /// Every cell of the grid that meets it, open or not, sorted.
+    pub(super) fn goal_cells(&self, lattice: &Lattice, budget: &mut Work) -> Result<Goals, PathError> {
+        if !self.is_area() {
+            return Ok(lattice.cell(self.goal.as_uvec2()).into_iter().collect());
+        }
+        let radius = match self.range {
+            None => 0,
+            // Along a hexagon's axes, a circle reaches 2/√3 of its radius.
+            Some(range @ 0.0..1e4) => (range * 1.16) as i32 + i32::from(self.profile.size() / 2),
+            Some(1e4..f32::INFINITY) => return Err(PathError::TooManyGoals),
+            Some(_) => return Err(PathError::InvalidRange),
+        };
+        let count = match self.targets().len() {
+            0 => return Err(PathError::Unreachable),
+            targets => targets.saturating_mul((2 * radius as usize + 1).pow(2)),
+        };
+        if count > Self::MOST_GOALS {
+            return Err(PathError::TooManyGoals);
+        }
+        budget.spend(Work(count as u64));
+        let square = (-radius..=radius).flat_map(|y| (-radius..=radius).map(move |x| IVec2::new(x, y)));
+        let offsets: Vec<IVec2> = square.filter(|&offset| self.is_in_range(lattice, offset)).collect();
+        let around = |goal: &IVec2| {
+            let goal = lattice.tiling.to_axes(goal.as_uvec2());
+            offsets.iter().filter_map(move |&offset| lattice.cell_at_axes(goal - offset))
+        };
+        let mut cells: Goals = self.targets().iter().flat_map(around).collect();
+        cells.sort_unstable();
+        cells.dedup();
+        Ok(cells)
+    }
+}

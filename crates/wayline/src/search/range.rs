@@ -1,0 +1,90 @@
+//! Everywhere that a unit can get to for a price.
+
+use super::{PathQuery, Route, estimate::Aim, records::CellRecords, stepping::Stepping};
+use crate::{
+    Grid, PathError,
+    best_first::{BestFirst, Heap, OpenList, State},
+    space::{Cell, CellSet, Cost, Lattice},
+};
+use glam::UVec2;
+use std::fmt;
+
+/// All cells within a movement budget, each with its cheapest route. It is a snapshot, which no later edit changes.
+///
+/// ```
+/// # use wayline::*;
+/// let grid = Grid::from_picture("..3..", Moves::Four)?;
+/// let range = MoveRange::new(&grid, &PathQuery::from_cell((1, 0)), 3.0)?;
+/// assert_eq!(range.cells().count(), 3);
+/// assert_eq!(range.cost((2, 0)), Some(3.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct MoveRange {
+    lattice: Lattice,
+    records: CellRecords,
+    /// The cells that are best entered through a link.
+    exits: CellSet,
+}
+
+/// Lets nothing in that costs more than the limit.
+struct Capped(Heap, Cost);
+
+impl OpenList<Cost> for Capped {
+    fn push(&mut self, node: u32, g: Cost, h: Cost) {
+        if g <= self.1 {
+            self.0.push(node, g, h);
+        }
+    }
+
+    fn pop(&mut self) -> Option<u32> {
+        OpenList::<Cost>::pop(&mut self.0)
+    }
+}
+
+impl MoveRange {
+    /// Floods from the query's start, with its profile and round the cells that it avoids. Its goal plays no part.
+    pub fn new(grid: &Grid, query: &PathQuery, budget: f64) -> Result<Self, PathError> {
+        let (ground, links) = (&grid.view_for(&query.profile)?.ground, &grid.fixtures.links);
+        let start = ground.lattice.cell(query.start).ok_or(PathError::StartOutside)?;
+        if !ground.is_open(start) {
+            return Err(PathError::StartBlocked);
+        }
+        if budget.is_nan() || budget < 0.0 {
+            return Err(PathError::InvalidRange);
+        }
+        let mut records = CellRecords::default();
+        records.reset(grid.size());
+        let space = &mut Stepping { ground, links, query, aim: &Aim::new(ground, &[], None), scale: |zero| zero };
+        let open = &mut Capped(Heap::default(), Cost((budget * Cost::STRAIGHT.0 as f64).round() as u64));
+        let mut search = BestFirst { space, records: &mut records, open, tracer: &mut (), improves: State::Open };
+        search.seed(start.0);
+        search.finish();
+        let exits = links.usable(ground).filter(|hop| records.leads(hop.from, hop.to, hop.cost));
+        Ok(Self { lattice: ground.lattice, exits: exits.map(|hop| hop.to).collect(), records })
+    }
+
+    /// Each cell in range with the cost of getting there, the start included.
+    pub fn cells(&self) -> impl Iterator<Item = (UVec2, f64)> {
+        self.records.closed().map(|(cell, cost)| (cell.xy(), cost.steps()))
+    }
+
+    /// The cost of getting to a cell, or `None` if it is out of range.
+    pub fn cost(&self, cell: impl Into<UVec2>) -> Option<f64> {
+        self.records.if_closed(self.lattice.cell(cell.into())?).map(|record| record.g.steps())
+    }
+
+    /// The cheapest route to a cell, or `None` if it is out of range.
+    pub fn route(&self, goal: impl Into<UVec2>) -> Option<Route> {
+        let goal = self.lattice.cell(goal.into())?;
+        let mut cells: Vec<Cell> = std::iter::successors(Some(goal), |&cell| self.records.parent(cell)).collect();
+        cells.reverse();
+        Some(Route::linked(&self.lattice, &cells, |_, to| self.exits.contains(&to), self.records.if_closed(goal)?.g))
+    }
+}
+
+impl fmt::Debug for MoveRange {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("MoveRange").field("cells", &self.cells().count()).finish_non_exhaustive()
+    }
+}
