@@ -68,3 +68,27 @@ pub struct CellEntered {
     /// The cell.
     pub cell: UVec2,
 }
+
+/// A unit stands before a closed [`NavDoor`](crate::NavDoor), and waits for as long as it stays closed.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct WaitingAtDoor {
+    /// The unit.
+    pub entity: Entity,
+    /// The door's entity, or the map's for a door that was placed on the grid itself.
+    pub door: Entity,
+}
+
+/// A unit came out of a [`NavLink`](crate::NavLink).
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct LinkTaken {
+    /// The unit.
+    pub entity: Entity,
+    /// The link's entity, or the map's for a link that was placed on the grid itself.
+    pub link: Entity,
+    /// Where it went in.
+    pub from: UVec2,
+    /// Where it came out.
+    pub to: UVec2,
+}

@@ -4,16 +4,16 @@ use bevy::{
     math::{Affine3A, DVec2},
     prelude::*,
 };
-use wayline::Tiling;
+use wayline::{Grid, Tiling};
 
 /// Where a grid's cells lie in its entity's local space. By default cell (x, y) is centred on the point (x, y, 0).
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default)]
 #[must_use]
 pub struct GridLayout {
-    origin: Vec3,
-    x: Vec3,
-    y: Vec3,
+    pub(crate) origin: Vec3,
+    pub(crate) x: Vec3,
+    pub(crate) y: Vec3,
 }
 
 impl Default for GridLayout {
@@ -36,6 +36,15 @@ impl GridLayout {
     /// Any layout, from what one step along each of the [`Tiling`]'s axes adds to a point.
     pub fn from_axes(x: Vec3, y: Vec3) -> Self {
         Self { origin: Vec3::ZERO, x, y }
+    }
+
+    /// Regular hexagons on the XY plane, with their centres this far apart, in rows or columns as the tiling says.
+    pub fn hexagons(tiling: Tiling, spacing: f32) -> Self {
+        let (along, across) = (Vec3::X * spacing, Vec3::new(0.5, 0.75_f32.sqrt(), 0.0) * spacing);
+        match tiling {
+            Tiling::HexColumnOdd | Tiling::HexColumnEven => Self::from_axes(across.yxz(), along.yxz()),
+            _ => Self::from_axes(along, across),
+        }
     }
 
     /// With cell (0, 0) centred on this point.
@@ -92,6 +101,11 @@ pub struct NavFrame {
 }
 
 impl NavFrame {
+    /// The frame that a map of this grid and layout has at the world's origin, to place things before it is spawned.
+    pub fn new(grid: &Grid, layout: GridLayout) -> Self {
+        Self { layout, size: grid.size(), tiling: grid.tiling() }
+    }
+
     /// The world point at a cell's centre.
     pub fn center(&self, cell: impl Into<UVec2>) -> Vec3 {
         self.layout.point(self.tiling.to_axes(cell.into()).as_vec2())

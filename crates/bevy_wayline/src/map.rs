@@ -41,6 +41,6 @@ pub struct MapUnits(EntityHashSet);
 pub(crate) fn place_maps(mut maps: Query<(Entity, &NavGrid, &GridLayout, &mut NavFrame)>, hierarchy: TransformHelper) {
     for (map, grid, layout, mut frame) in &mut maps {
         let layout = layout.transformed(hierarchy.compute_global_transform(map).unwrap_or_default().affine());
-        frame.set_if_neq(NavFrame { layout, size: grid.size(), tiling: grid.tiling() });
+        frame.set_if_neq(NavFrame::new(grid, layout));
     }
 }

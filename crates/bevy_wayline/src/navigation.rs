@@ -1,33 +1,58 @@
 //! Questions that are answered at once.
 
 use crate::{
-    NavFrame, NavGrid,
+    NavFrame, NavGrid, NavProfile,
     sim::{Traffic, Unit},
 };
 use bevy::{ecs::system::SystemParam, prelude::*};
-use wayline::Grid;
+use std::sync::{Mutex, PoisonError};
+use wayline::{Grid, MoveRange, PathError, PathQuery, Pathfinder, Profile, Route, Terrain, TerrainKind};
 
-/// Answers questions about maps and the units on them, as of the last tick.
+/// Answers questions about maps and the units on them, at once and outside the planning budget. Units count as they
+/// stood after the last tick.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn walk_if_near(unit: Single<Entity, With<Mover>>, navigation: Navigation, mut commands: Commands) {
+///     let route = navigation.unit(*unit).and_then(|unit| unit.avoiding_units().preview((7, 3)).ok());
+///     if let Some(route) = route.filter(|route| route.cost() <= 6.0) {
+///         commands.entity(*unit).insert(PathRequest::along(&route));
+///     }
+/// }
+/// ```
 #[derive(SystemParam)]
 pub struct Navigation<'w, 's> {
     maps: Query<'w, 's, (&'static NavGrid, &'static NavFrame, Option<&'static Traffic>)>,
-    units: Query<'w, 's, &'static Unit>,
+    units: Query<'w, 's, (&'static Unit, Option<&'static NavProfile>)>,
+    finder: Local<'s, Mutex<Pathfinder>>,
 }
 
 impl Navigation<'_, '_> {
     /// The map, if there is exactly one.
     pub fn only_map(&self) -> Option<MapView<'_>> {
-        self.maps.single().ok().map(MapView::new)
+        let (grid, frame, traffic) = self.maps.single().ok()?;
+        Some(MapView { grid, frame, traffic, finder: &self.finder })
     }
 
     /// The map on this entity.
     pub fn map(&self, map: Entity) -> Option<MapView<'_>> {
-        self.maps.get(map).ok().map(MapView::new)
+        let (grid, frame, traffic) = self.maps.get(map).ok()?;
+        Some(MapView { grid, frame, traffic, finder: &self.finder })
+    }
+
+    /// A [`Mover`](crate::Mover) or [`Solid`](crate::Solid) unit, from its first tick on a map.
+    pub fn unit(&self, entity: Entity) -> Option<UnitView<'_>> {
+        let (unit, profile) = self.units.get(entity).ok()?;
+        let map = self.map(unit.link?.map)?;
+        let start = map.traffic?.crowd.way_ahead(unit.link?.walker).next()?;
+        let profile = profile.map(|profile| profile.0.clone()).unwrap_or_default();
+        Some(UnitView { map, entity, start, profile, avoided: Vec::new() })
     }
 
     /// The world points that a unit means to pass: the centre that it is stepping to, then each turn.
     pub fn way_ahead(&self, unit: Entity) -> impl Iterator<Item = Vec3> {
-        let link = self.units.get(unit).ok().and_then(|unit| unit.link);
+        let link = self.units.get(unit).ok().and_then(|(unit, _)| unit.link);
         let way = link.and_then(|link| {
             let (_, frame, traffic) = self.maps.get(link.map).ok()?;
             Some(traffic?.crowd.way_ahead(link.walker).map(|cell| frame.center(cell)))
@@ -42,13 +67,10 @@ pub struct MapView<'a> {
     grid: &'a Grid,
     frame: &'a NavFrame,
     traffic: Option<&'a Traffic>,
+    finder: &'a Mutex<Pathfinder>,
 }
 
 impl<'a> MapView<'a> {
-    fn new((grid, frame, traffic): (&'a NavGrid, &'a NavFrame, Option<&'a Traffic>)) -> Self {
-        Self { grid, frame, traffic }
-    }
-
     /// Its cells.
     pub fn grid(&self) -> &'a Grid {
         self.grid
@@ -63,5 +85,77 @@ impl<'a> MapView<'a> {
     pub fn occupant(&self, cell: impl Into<UVec2>) -> Option<Entity> {
         let traffic = self.traffic?;
         traffic.entity(traffic.crowd.occupant(cell)?)
+    }
+
+    /// The route for any query.
+    pub fn find(&self, query: &PathQuery) -> Result<Route, PathError> {
+        self.finder.lock().unwrap_or_else(PoisonError::into_inner).find(self.grid, query)
+    }
+
+    /// Whether no wall or closed door lies between two cells. Water hides nothing; for other rules, see
+    /// [`Grid::line_of_sight`].
+    pub fn line_of_sight(&self, from: impl Into<UVec2>, to: impl Into<UVec2>) -> bool {
+        self.grid.line_of_sight(from, to, |terrain: Terrain| terrain.is_wall() && terrain.kind() != TerrainKind::WATER)
+    }
+
+    /// Whether walls on these cells would leave the query without a route.
+    pub fn would_cut(&self, walls: impl IntoIterator<Item = UVec2>, query: &PathQuery) -> bool {
+        self.grid.would_cut(walls, query)
+    }
+}
+
+/// Where one unit could go, with its own profile and size, from the cell that it stands on or is stepping to.
+#[derive(Clone)]
+#[must_use]
+pub struct UnitView<'a> {
+    map: MapView<'a>,
+    entity: Entity,
+    start: UVec2,
+    profile: Profile,
+    avoided: Vec<UVec2>,
+}
+
+impl<'a> UnitView<'a> {
+    /// The map that it is on.
+    pub fn map(&self) -> MapView<'a> {
+        self.map
+    }
+
+    /// The cell that its routes start from.
+    pub fn start(&self) -> UVec2 {
+        self.start
+    }
+
+    /// Counts these cells as blocked.
+    pub fn avoiding(mut self, cells: impl IntoIterator<Item = UVec2>) -> Self {
+        self.avoided.extend(cells);
+        self
+    }
+
+    /// Counts the cells of all other solid units as blocked.
+    pub fn avoiding_units(self) -> Self {
+        let (Some(traffic), own) = (self.map.traffic, Some(self.entity)) else { return self };
+        self.avoiding(
+            traffic.crowd.occupied().filter(|&(_, walker)| traffic.entity(walker) != own).map(|(cell, _)| cell),
+        )
+    }
+
+    /// The route to a cell. [`PathRequest::along`](crate::PathRequest::along) makes the unit walk it.
+    pub fn preview(&self, goal: impl Into<UVec2>) -> Result<Route, PathError> {
+        self.map.find(&self.query(goal.into()))
+    }
+
+    /// All cells that it can get to for this cost or less.
+    pub fn range(&self, budget: f64) -> Result<MoveRange, PathError> {
+        MoveRange::new(self.map.grid, &self.query(self.start), budget)
+    }
+
+    /// Whether any route leads to a cell.
+    pub fn can_reach(&self, goal: impl Into<UVec2>) -> bool {
+        !self.map.would_cut([], &self.query(goal.into()))
+    }
+
+    fn query(&self, goal: UVec2) -> PathQuery {
+        PathQuery::new(self.start, goal).with_profile(&self.profile).avoiding(self.avoided.iter().copied())
     }
 }

@@ -39,7 +39,7 @@ impl Plugin for WaylinePlugin {
     fn build(&self, app: &mut App) {
         use NavSystems::*;
         app.register_type::<(NavGrid, GridLayout, NavFrame, OnMap, MapUnits, PlanningBudget)>()
-            .register_type::<(Mover, NavState, Solid, HoldGround, NavTeam, PathRequest, Path)>()
+            .register_type::<(Mover, NavState, Solid, HoldGround, NavTeam, NavProfile, AnyAngle, PathRequest, Path)>()
             .register_diagnostic(Diagnostic::new(NavDiagnostics::SEARCHES))
             .register_diagnostic(Diagnostic::new(NavDiagnostics::QUEUED))
             .register_diagnostic(Diagnostic::new(NavDiagnostics::PLANNING_TIME).with_suffix("ms"))
@@ -53,6 +53,8 @@ impl Plugin for WaylinePlugin {
                         read_maps,
                         on_this_thread(sim::follow_maps),
                         on_this_thread(sim::follow_units),
+                        on_this_thread(itinerary::start_itineraries),
+                        on_this_thread(sim::pursue),
                         on_this_thread(sim::read_inbox),
                     )
                         .chain()
@@ -64,6 +66,8 @@ impl Plugin for WaylinePlugin {
             )
             .add_systems(RunFixedMainLoop, read_maps_unless_ticked.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
         sim::observe(app);
+        fixtures::observe(app);
+        itinerary::observe(app);
         if self.smoothing == Smoothing::Interpolate {
             let after_ticks = RunFixedMainLoopSystems::AfterFixedMainLoop;
             app.init_resource::<sim::Moving>().add_systems(FixedFirst, on_this_thread(sim::restore)).add_systems(
@@ -73,6 +77,20 @@ impl Plugin for WaylinePlugin {
         }
         #[cfg(feature = "tilemap")]
         tilemap::observe(app);
+        #[cfg(feature = "asset")]
+        asset::register(app);
+        #[cfg(feature = "ldtk")]
+        app.register_type::<LdtkNav>();
+        #[cfg(feature = "serde")]
+        app.register_type::<SaveId>();
+        #[cfg(feature = "tiled")]
+        app.register_type::<TiledNav>();
+    }
+
+    /// A game may add this plugin before Bevy's own.
+    #[cfg(feature = "asset")]
+    fn finish(&self, app: &mut App) {
+        asset::register(app);
     }
 }
 
@@ -93,9 +111,16 @@ enum MapsRead {
 
 /// Ticks and frames share one instance of each system, so that no change is read twice.
 fn read_maps(world: &mut World) -> Result {
+    #[cfg(feature = "asset")]
+    world.run_system_cached(asset::copy_grids)?;
+    #[cfg(feature = "ldtk")]
+    world.run_system_cached(editors::ldtk::read_levels)?;
+    #[cfg(feature = "tiled")]
+    world.run_system_cached(editors::tiled::dress_layers)?;
     #[cfg(feature = "tilemap")]
     tilemap::sync(world)?;
     world.run_system_cached(map::place_maps)?;
+    world.run_system_cached(fixtures::lay_fixtures)?;
     world.insert_resource(MapsRead::ThisFrame);
     Ok(())
 }

@@ -12,6 +12,10 @@ pub enum Goal {
     Cell(UVec2),
     /// The cell that holds a world point.
     Point(Vec3),
+    /// Whichever of these cells is the cheapest to reach.
+    Any(Vec<UVec2>),
+    /// The cells that an entity covers, wherever it goes.
+    Entity(Entity),
 }
 
 /// A game's own name for a request, which comes back with its outcome. The default is 0.
@@ -19,9 +23,15 @@ pub enum Goal {
 pub struct RequestTag(pub u64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
-enum OutOfReach {
+pub(crate) enum OutOfReach {
     Fail,
     GoNear,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+pub(crate) enum Ending {
+    OnArrival,
+    Never,
 }
 
 /// Sends a unit somewhere, from wherever its `Transform` says it is.
@@ -37,8 +47,10 @@ enum OutOfReach {
 #[must_use]
 pub struct PathRequest {
     goal: Goal,
-    out_of_reach: OutOfReach,
-    algorithm: Algorithm,
+    pub(crate) range: Option<f32>,
+    pub(crate) ending: Ending,
+    pub(crate) out_of_reach: OutOfReach,
+    pub(crate) algorithm: Algorithm,
     tag: RequestTag,
     pub(crate) given: Option<Route>,
 }
@@ -59,6 +71,22 @@ impl PathRequest {
         Self::new(Goal::Point(point))
     }
 
+    /// To whichever of the cells is the cheapest to reach.
+    pub fn to_any(cells: impl IntoIterator<Item = impl Into<UVec2>>) -> Self {
+        Self::new(Goal::Any(cells.into_iter().take(PathQuery::MOST_GOALS + 1).map(Into::into).collect()))
+    }
+
+    /// To a cell beside an entity, such as a building's [`Footprint`](crate::Footprint) or a unit that may be moving.
+    /// If the entity is despawned, the request fails as `TargetLost`.
+    pub fn to_entity(target: Entity) -> Self {
+        Self::new(Goal::Entity(target)).within(1.0)
+    }
+
+    /// As [`PathRequest::to_entity`], but it never arrives: it waits beside the entity, and sets off when that moves.
+    pub fn follow(target: Entity) -> Self {
+        Self { ending: Ending::Never, ..Self::to_entity(target) }
+    }
+
     /// Along a route that was found earlier, such as a [`Path`](crate::Path) that the player was shown. If it does not
     /// start on the unit's cell or an edit has blocked it, the unit finds its own way to the route's end.
     pub fn along(route: &Route) -> Self {
@@ -68,6 +96,8 @@ impl PathRequest {
     fn new(goal: Goal) -> Self {
         Self {
             goal,
+            range: None,
+            ending: Ending::OnArrival,
             out_of_reach: OutOfReach::Fail,
             algorithm: Algorithm::Auto,
             tag: RequestTag::default(),
@@ -78,6 +108,12 @@ impl PathRequest {
     /// If the goal is a wall, cut off or off the map, goes as near as it can and arrives with `Reach::Short`.
     pub fn or_nearest(self) -> Self {
         Self { out_of_reach: OutOfReach::GoNear, ..self }
+    }
+
+    /// Stops at most so many cells from the goal, in a straight line, walls or not. 1 is beside it, and 1.5 takes in
+    /// its corners. The goal itself may then be a wall.
+    pub fn within(self, range: f32) -> Self {
+        Self { range: Some(range), ..self }
     }
 
     /// Searches another way than the default.
@@ -100,14 +136,18 @@ impl PathRequest {
         self.tag
     }
 
-    pub(crate) fn query(&self, start: UVec2, frame: &NavFrame) -> Result<PathQuery, PathError> {
+    /// The crowd fills in the start. `target` holds the cells of a goal that is an entity.
+    pub(crate) fn query(&self, frame: &NavFrame, target: &[UVec2]) -> Result<PathQuery, PathError> {
+        let start = UVec2::ZERO;
         let query = match self.goal {
+            Goal::Any(ref cells) => PathQuery::to_any(start, cells.iter().copied()),
+            Goal::Entity(_) => PathQuery::to_any(start, target.iter().copied()),
             Goal::Cell(cell) => PathQuery::new(start, cell),
             Goal::Point(point) => {
                 PathQuery::toward(start, frame.cell_on_or_off(point).ok_or(PathError::NonFinitePoint)?)
             }
         };
-        let query = query.with_algorithm(self.algorithm);
+        let query = self.range.into_iter().fold(query, PathQuery::within).with_algorithm(self.algorithm);
         Ok(if self.out_of_reach == OutOfReach::GoNear { query.or_nearest() } else { query })
     }
 }

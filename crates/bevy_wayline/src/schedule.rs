@@ -17,7 +17,7 @@ pub enum NavSystems {
     Move,
 }
 
-/// How much searching and table building each map may do in a tick. The default is about 1.5 ms of one core.
+/// How much searching and table building each map may do in a tick. The default is about 2 ms of one core.
 ///
 /// It counts work rather than time, so that results are the same on every machine.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Reflect)]

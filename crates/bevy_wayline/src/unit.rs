@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use std::time::Duration;
 use wayline::{
-    Route,
+    Profile, Route,
     crowd::{Activity, Traits},
 };
 
@@ -23,7 +23,7 @@ pub struct Mover {
     /// Cells of open ground a second. If it is negative or not finite, requests fail.
     pub speed: f32,
     pace: Pace,
-    patience: Duration,
+    pub(crate) patience: Duration,
 }
 
 impl Mover {
@@ -76,6 +76,17 @@ pub struct HoldGround;
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
 #[reflect(Component, Default)]
 pub struct NavTeam(pub u32);
+
+/// What a unit can cross and at what cost, and how large it is. A large unit's `Transform` is at its middle.
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Default)]
+pub struct NavProfile(pub Profile);
+
+/// Lets a [`Mover`] cut straight across even ground instead of walking from centre to centre. It keeps clear of walls,
+/// and never takes dearer ground than its route. On a [`Solid`] unit, requests fail as `SolidAnyAngle`.
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Default)]
+pub struct AnyAngle;
 
 /// The route that was last planned for a unit, from where it then stood. It derefs to the [`Route`].
 ///

@@ -5,11 +5,14 @@ use super::{
     sync::world_to_parent,
     track::Track,
 };
-use crate::{Mover, NavFrame, NavState, OnMap, PathRequest};
+use crate::{Goal, Mover, NavFrame, NavGrid, NavProfile, NavState, OnMap, PathRequest};
 use bevy::{ecs::system::SystemParam, prelude::*};
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 use wayline::{
-    PathQuery,
+    Grid, PathError, PathQuery, Profile,
     crowd::{Activity, WalkerId},
 };
 
@@ -28,12 +31,33 @@ pub(crate) struct Enrolment<'w, 's> {
     nodes: Query<'w, 's, (&'static mut Transform, Option<&'static ChildOf>)>,
     frames: Query<'w, 's, (Entity, Ref<'static, NavFrame>), With<Traffic>>,
     traffic: Query<'w, 's, &'static mut Traffic>,
+    grids: Query<'w, 's, &'static mut NavGrid>,
+    profiles: Profiles<'w, 's>,
     inbox: ResMut<'w, Inbox>,
     commands: Commands<'w, 's>,
 }
 
+#[derive(SystemParam)]
+struct Profiles<'w, 's> {
+    worn: Query<'w, 's, &'static NavProfile>,
+    /// Listed at most once a tick, when a grid is full.
+    in_use: Local<'s, Option<BTreeSet<Profile>>>,
+}
+
+impl Profiles<'_, '_> {
+    /// Has a grid serve a profile, if need be in place of those that no unit has any more.
+    fn admit(&mut self, grid: &mut Grid, profile: &Profile) -> Result<(), PathError> {
+        if grid.keep_tables_for(profile) == Err(PathError::TooManyProfiles) {
+            let in_use = self.in_use.get_or_insert_with(|| self.worn.iter().map(|worn| worn.0.clone()).collect());
+            grid.retain_profiles(|profile| in_use.contains(profile));
+        }
+        grid.keep_tables_for(profile)
+    }
+}
+
 pub(crate) fn read_inbox(mut enrolment: Enrolment, time: Res<Time>) {
     let mut groups = Groups::new();
+    *enrolment.profiles.in_use = None;
     for entity in std::mem::take(&mut enrolment.inbox.units) {
         if enrolment.place(entity) {
             enrolment.send(entity, &mut groups);
@@ -114,6 +138,12 @@ impl Enrolment<'_, '_> {
                 unit.link = Some(Link { map, walker });
             });
         }
+        if let (Ok(()), Some(link), Ok(mut grid)) = (&placed, unit.link, self.grids.get_mut(map)) {
+            let (grid, plain) = (grid.bypass_change_detection(), Profile::default());
+            let profile = wish.profile.map_or(&plain, |profile| &profile.0);
+            placed =
+                self.profiles.admit(grid, profile).and_then(|()| traffic.crowd.set_profile(grid, link.walker, profile));
+        }
         if let Err(reason) = placed {
             unit.unlink(&mut self.traffic);
             self.inbox.waiting.insert(entity);
@@ -129,12 +159,17 @@ impl Enrolment<'_, '_> {
         else {
             return;
         };
-        let (Errand::Unsent(group), Some(link)) = (unit.errand, unit.link) else { return };
+        let (Errand::Unsent, Some(link)) = (unit.errand, unit.link) else { return };
         let (Ok((_, frame)), Ok(mut traffic)) = (self.frames.get(link.map), self.traffic.get_mut(link.map)) else {
             return;
         };
+        let query = match (&unit.pursuit, request.goal()) {
+            (Some(pursuit), _) => request.query(&frame, &pursuit.cells),
+            (None, Goal::Entity(_)) => return,
+            (None, _) => request.query(&frame, &[]),
+        };
         unit.errand = Errand::Sent;
-        match (request.query(UVec2::ZERO, &frame), group) {
+        match (query, unit.group.filter(|_| unit.pursuit.is_none())) {
             (Err(reason), _) => self.commands.queue(unit.order(entity).fail(reason)),
             (Ok(query), None) => match request.given.clone() {
                 Some(route) => traffic.crowd.send_along(link.walker, route),

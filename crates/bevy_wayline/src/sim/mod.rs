@@ -3,6 +3,7 @@
 mod inbox;
 mod observers;
 mod outcomes;
+mod pursuit;
 mod smoothing;
 mod state;
 mod sync;
@@ -11,6 +12,7 @@ mod track;
 
 pub(crate) use inbox::read_inbox;
 pub(crate) use observers::observe;
+pub(crate) use pursuit::pursue;
 pub(crate) use smoothing::{Moving, interpolate, restore};
 pub(crate) use state::{Traffic, Unit};
 pub(crate) use sync::{follow_maps, follow_units};

@@ -2,7 +2,8 @@
 
 use super::state::{Errand, Inbox, Traffic, Unit};
 use crate::{
-    GroupMove, Halt, HoldGround, Mover, NavGrid, NavState, NavTeam, OnMap, Path, PathCancelled, PathRequest, Solid,
+    AnyAngle, Goal, GroupMove, Halt, HoldGround, Mover, NavGrid, NavProfile, NavState, NavTeam, OnMap, Path,
+    PathCancelled, PathRequest, Solid,
 };
 use bevy::prelude::*;
 use wayline::PathError;
@@ -19,11 +20,11 @@ pub(crate) fn observe(app: &mut App) {
         .add_observer(drop_mover)
         .add_observer(drop_unit)
         .add_observer(drop_map)
-        .add_observer(|on: On<Insert, (Mover, Solid, HoldGround, OnMap)>, mut inbox: ResMut<Inbox>| {
+        .add_observer(|on: On<Insert, (Mover, Solid, HoldGround, AnyAngle, OnMap)>, mut inbox: ResMut<Inbox>| {
             inbox.units.push(on.entity)
         })
         .add_observer(
-            |on: On<Remove, (Solid, HoldGround, NavTeam, OnMap, ChildOf)>,
+            |on: On<Remove, (Solid, HoldGround, AnyAngle, NavProfile, NavTeam, OnMap, ChildOf)>,
              units: Query<(), With<Unit>>,
              mut inbox: ResMut<Inbox>| {
                 inbox.units.extend(units.contains(on.entity).then_some(on.entity));
@@ -33,14 +34,17 @@ pub(crate) fn observe(app: &mut App) {
 
 fn take_request(
     on: On<Insert, PathRequest>,
-    mut units: Query<(&mut Unit, Has<Path>)>,
+    mut units: Query<(&mut Unit, &PathRequest, Has<Path>)>,
     mut inbox: ResMut<Inbox>,
     mut commands: Commands,
 ) {
-    let Ok((mut unit, has_path)) = units.get_mut(on.entity) else { return };
+    let Ok((mut unit, request, has_path)) = units.get_mut(on.entity) else { return };
     unit.serial.0 += 1;
-    unit.errand = Errand::Unsent(None);
+    (unit.errand, unit.group, unit.pursuit) = (Errand::Unsent, None, None);
     inbox.units.push(on.entity);
+    if matches!(request.goal(), Goal::Entity(_)) {
+        inbox.pursuers.insert(on.entity);
+    }
     if has_path {
         commands.entity(on.entity).try_remove::<Path>();
     }
@@ -89,9 +93,9 @@ fn move_group(on: On<GroupMove>, mut inbox: ResMut<Inbox>, mut commands: Command
             member.insert(request.clone());
             // An observer may have given it yet another request.
             if let Some(mut unit) = world.get_mut::<Unit>(entity)
-                && (unit.serial.0, unit.errand) == (expected, Errand::Unsent(None))
+                && (unit.serial.0, unit.errand) == (expected, Errand::Unsent)
             {
-                unit.errand = Errand::Unsent(Some(group));
+                unit.group = Some(group);
             }
         }
     });
@@ -151,7 +155,7 @@ impl Unit {
             traffic.remove(link.walker);
         }
         if self.errand == Errand::Sent {
-            self.errand = Errand::Unsent(None);
+            self.errand = Errand::Unsent;
         }
     }
 }

@@ -1,7 +1,10 @@
 //! Ends requests. Each command checks that its request is still the unit's, since observers may have acted since.
 
-use super::state::{Errand, Serial, Traffic, Unit};
-use crate::{Arrived, CellEntered, Mover, NavState, Path, PathFailed, PathFound, PathRequest};
+use super::state::{Chase, Errand, Serial, Traffic, Unit};
+use crate::{
+    Arrived, CellEntered, LinkTaken, Mover, NavState, Path, PathFailed, PathFound, PathRequest, WaitingAtDoor,
+    fixtures::Laid, itinerary, request::Ending,
+};
 use bevy::prelude::*;
 use wayline::{
     PathError, Reach, Route,
@@ -46,9 +49,26 @@ impl Order {
         }
     }
 
+    /// `Some` if the end of a route is not the end of the request, since its target has moved or is being followed.
+    fn keep_pursuing(self, world: &mut World, cell: UVec2) -> Option<()> {
+        let ending = self.request(world)?.ending;
+        let mut entity = world.entity_mut(self.entity);
+        let unit = entity.get_mut::<Unit>()?.into_inner();
+        let chase = &mut unit.pursuit.as_mut()?.chase;
+        match (*chase, ending) {
+            (Chase::Outdated, _) => unit.errand = Errand::Unsent,
+            (_, Ending::Never) => *chase = Chase::Resting(cell),
+            (_, Ending::OnArrival) => return None,
+        }
+        entity.remove::<Path>();
+        Some(())
+    }
+
     fn arrive(self, cell: UVec2, reach: Reach) -> impl Command {
         move |world: &mut World| {
-            if let Some(request) = self.close(world) {
+            if self.keep_pursuing(world, cell).is_none()
+                && let Some(request) = self.close(world)
+            {
                 world.trigger(Arrived {
                     entity: self.entity,
                     goal: request.goal().clone(),
@@ -56,6 +76,9 @@ impl Order {
                     cell,
                     reach,
                 });
+                // What the game's observers order goes before the itinerary.
+                world.flush();
+                itinerary::go_on(world, self.entity);
             }
         }
     }
@@ -77,15 +100,21 @@ impl Order {
 
 /// Turns what a crowd has to tell into components and events. `concerned` hears of each unit involved.
 pub(super) fn pass_on_notices(
-    traffic: &mut Traffic,
+    (map, traffic): (Entity, &mut Traffic),
+    laid: &Laid,
     order_of: impl Fn(Entity) -> Option<Order>,
     commands: &mut Commands,
-    mut concerned: impl FnMut(Entity),
+    mut concerned: impl FnMut(Entity, &Notice),
 ) {
     for (walker, notice) in traffic.crowd.take_notices() {
         let Some(entity) = traffic.entity(walker) else { continue };
-        concerned(entity);
+        concerned(entity, &notice);
+        let owner = |fixture| laid.owner(fixture).unwrap_or(map);
         match (notice, order_of(entity)) {
+            (Notice::AtDoor(door), _) => commands.trigger(WaitingAtDoor { entity, door: owner(door) }),
+            (Notice::Linked { link, from, to }, _) => {
+                commands.trigger(LinkTaken { entity, link: owner(link), from, to })
+            }
             (Notice::Entered(cell), _) => commands.trigger(CellEntered { entity, cell }),
             (Notice::Routed(route), Some(order)) => commands.queue(order.give_path(route)),
             (Notice::Arrived(cell, reach), Some(order)) => commands.queue(order.arrive(cell, reach)),

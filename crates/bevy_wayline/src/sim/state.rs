@@ -1,7 +1,7 @@
 //! The plugin's own records on maps and units.
 
 use super::track::Track;
-use crate::{HoldGround, Mover, NavTeam, Solid};
+use crate::{AnyAngle, HoldGround, Mover, NavProfile, NavTeam, Solid};
 use bevy::{
     ecs::{entity::EntityIndexSet, query::QueryData},
     prelude::*,
@@ -9,7 +9,7 @@ use bevy::{
 use std::time::Duration;
 use wayline::{
     Grid,
-    crowd::{Body, Crowd, Team, Traits, WalkerId},
+    crowd::{Body, Crowd, Gait, Team, Traits, WalkerId},
 };
 
 /// A map's units.
@@ -60,7 +60,7 @@ pub(super) struct Serial(pub(super) u64);
 
 /// Ties together the requests of one `GroupMove`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct GroupId(pub(super) u64);
+pub(crate) struct GroupId(pub(crate) u64);
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Errand {
@@ -68,8 +68,24 @@ pub(super) enum Errand {
     #[default]
     None,
     /// The crowd does not know of it yet.
-    Unsent(Option<GroupId>),
+    Unsent,
     Sent,
+}
+
+/// A request whose goal is an entity.
+pub(super) struct Pursuit {
+    /// The target's cells when the unit was last sent there. Never empty.
+    pub(super) cells: Vec<UVec2>,
+    pub(super) chase: Chase,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Chase {
+    OnTarget,
+    /// The target has moved since, but not far.
+    Outdated,
+    /// A follower has caught up, and stands on this cell.
+    Resting(UVec2),
 }
 
 /// On everything that has a `Mover`, a `Solid` or a `PathRequest`, or once had.
@@ -79,6 +95,8 @@ pub(crate) struct Unit {
     pub(crate) link: Option<Link>,
     pub(super) serial: Serial,
     pub(super) errand: Errand,
+    pub(crate) group: Option<GroupId>,
+    pub(super) pursuit: Option<Box<Pursuit>>,
 }
 
 /// The units that need a look on the next tick, in the order in which they changed.
@@ -90,6 +108,8 @@ pub(crate) struct Inbox {
     /// How long requests have been waiting for a map.
     pub(super) waited: Duration,
     pub(super) last_group: GroupId,
+    /// Those whose goal is an entity, in order of their requests.
+    pub(super) pursuers: EntityIndexSet,
 }
 
 #[derive(QueryData)]
@@ -97,7 +117,9 @@ pub(super) struct UnitTraits {
     pub(super) mover: Option<&'static Mover>,
     pub(super) is_solid: Has<Solid>,
     holds_ground: Has<HoldGround>,
+    is_any_angle: Has<AnyAngle>,
     team: Option<&'static NavTeam>,
+    pub(super) profile: Option<&'static NavProfile>,
 }
 
 impl UnitTraitsItem<'_, '_> {
@@ -110,6 +132,7 @@ impl UnitTraitsItem<'_, '_> {
         self.mover
             .map_or(Traits::new(0.0), Mover::traits)
             .with_body(body)
+            .with_gait(if self.is_any_angle { Gait::AnyAngle } else { Gait::CellByCell })
             .with_team(Team(self.team.map_or(0, |team| team.0)))
     }
 }

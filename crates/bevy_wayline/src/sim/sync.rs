@@ -5,7 +5,7 @@ use super::{
     state::{Inbox, Traffic, Unit},
     track::Track,
 };
-use crate::{Mover, NavFrame, NavGrid, NavTeam};
+use crate::{Mover, NavFrame, NavGrid, NavProfile, NavTeam};
 use bevy::{math::Affine3A, prelude::*};
 
 pub(crate) fn follow_maps(
@@ -42,7 +42,7 @@ pub(crate) fn follow_maps(
 pub(crate) fn follow_units(
     moved: Query<(Entity, &Unit, &Track, Ref<Transform>), Changed<Transform>>,
     moving: Option<Res<Moving>>,
-    changed: Query<Entity, (With<Unit>, Or<(Changed<Mover>, Changed<NavTeam>)>)>,
+    changed: Query<Entity, (With<Unit>, Or<(Changed<Mover>, Changed<NavTeam>, Changed<NavProfile>)>)>,
     children: Query<(Entity, &Unit, &Track, &ChildOf)>,
     nodes: Query<(&Transform, Option<&ChildOf>)>,
     units: Query<&Unit>,

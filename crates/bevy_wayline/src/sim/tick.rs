@@ -7,14 +7,17 @@ use super::{
     state::{Traffic, Unit},
     track::Track,
 };
-use crate::{NavDiagnostics, NavGrid, NavState, PlanningBudget};
+use crate::{NavDiagnostics, NavGrid, NavState, PlanningBudget, fixtures::Laid};
 use bevy::{
     diagnostic::Diagnostics,
     platform::time::Instant,
     prelude::*,
     tasks::{ComputeTaskPool, TaskPool},
 };
-use wayline::{Work, crowd::PlanningTask};
+use wayline::{
+    Work,
+    crowd::{Notice, PlanningTask},
+};
 
 /// However many searches wait, tables get this share of the budget, since they make the searches cheaper.
 const TABLES_SHARE: u64 = 4;
@@ -49,9 +52,15 @@ fn run_on_pool(mut tasks: Vec<PlanningTask>) {
     });
 }
 
-pub(crate) fn report(mut maps: Query<&mut Traffic>, units: Query<&Unit>, mut commands: Commands) {
-    for mut traffic in &mut maps {
-        pass_on_notices(&mut traffic, |entity| units.get(entity).ok()?.sent_order(entity), &mut commands, |_| ());
+pub(crate) fn report(
+    mut maps: Query<(Entity, &mut Traffic)>,
+    units: Query<&Unit>,
+    laid: Res<Laid>,
+    mut commands: Commands,
+) {
+    for (map, mut traffic) in &mut maps {
+        let order_of = |entity| units.get(entity).ok()?.sent_order(entity);
+        pass_on_notices((map, &mut traffic), &laid, order_of, &mut commands, |_, _| ());
     }
 }
 
@@ -78,15 +87,16 @@ enum Round {
 
 fn advance(
     InMut(concerned): InMut<Vec<Entity>>,
-    mut maps: Query<(&NavGrid, &mut Traffic)>,
+    mut maps: Query<(Entity, &NavGrid, &mut Traffic)>,
     units: Query<&Unit>,
+    laid: Res<Laid>,
     mut movers: Query<(&mut Track, &mut Transform, &mut NavState)>,
     mut moving: Option<ResMut<Moving>>,
     mut commands: Commands,
 ) -> Round {
     let mut round = Round::Last;
     concerned.clear();
-    for (_, mut traffic) in maps.iter_mut().filter(|(grid, traffic)| traffic.crowd.is_for(grid)) {
+    for (map, _, mut traffic) in maps.iter_mut().filter(|(_, grid, traffic)| traffic.crowd.is_for(grid)) {
         traffic.crowd.advance();
         for (walker, state) in traffic.crowd.changed() {
             let Some(entity) = traffic.entity(walker) else { continue };
@@ -106,7 +116,15 @@ fn advance(
             track.describe(state, &mut shown);
         }
         let order_of = |entity| units.get(entity).ok()?.sent_order(entity);
-        pass_on_notices(&mut traffic, order_of, &mut commands, |entity| concerned.push(entity));
+        pass_on_notices((map, &mut traffic), &laid, order_of, &mut commands, |entity, notice| {
+            concerned.push(entity);
+            // A unit must not be drawn sliding from a link's entry to its exit.
+            if let Notice::Linked { .. } = notice
+                && let Ok((mut track, ..)) = movers.get_mut(entity)
+            {
+                track.forget_move();
+            }
+        });
         if traffic.crowd.has_time_left() {
             round = Round::NotLast;
         }

@@ -48,8 +48,6 @@ impl Stacks {
 
     /// The dearest terrain of the highest layer, so that the answer does not depend on the order of spawning.
     pub(super) fn terrain(&self, spot: Spot) -> Option<Terrain> {
-        let rank =
-            |cover: &&Cover| (cover.height, cover.terrain.is_wall(), cover.terrain.weight(), cover.terrain.kind());
-        self.covers.get(&spot)?.iter().max_by_key(rank).map(|cover| cover.terrain)
+        self.covers.get(&spot)?.iter().map(|cover| (cover.height, cover.terrain)).max().map(|(_, terrain)| terrain)
     }
 }

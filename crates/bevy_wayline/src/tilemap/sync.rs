@@ -108,7 +108,7 @@ fn write_grids(
             grid.set_moves(nav.moves);
         }
         let edits = cells.into_iter().map(|cell| (cell, terrain(cell)));
-        let edits: Vec<_> = edits.filter(|&(cell, new)| grid.get(cell).is_some_and(|old| old != new)).collect();
+        let edits: Vec<_> = edits.filter(|&(cell, new)| grid.beneath(cell).is_some_and(|old| old != new)).collect();
         if !edits.is_empty() {
             grid.set_many(edits)?;
         }

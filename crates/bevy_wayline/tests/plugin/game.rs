@@ -95,6 +95,19 @@ impl Game {
         self.edit::<NavGrid>(map).set(cell, terrain).unwrap();
     }
 
+    /// The map as a picture, after one frame that has no tick.
+    pub fn drawn(&mut self) -> String {
+        self.frames(1, Duration::ZERO);
+        let grid = self.get::<NavGrid>(self.map);
+        let symbol = |x, y| match grid.get((x, y)).unwrap().weight() {
+            None => '#',
+            Some(1) => '.',
+            Some(weight) => char::from(b'0' + weight),
+        };
+        let rows = (0..grid.size().y).rev().map(|y| (0..grid.size().x).map(|x| symbol(x, y)).collect());
+        rows.collect::<Vec<String>>().join("\n")
+    }
+
     pub fn at(&self, unit: Entity) -> Vec2 {
         self.get::<Transform>(unit).translation.truncate()
     }

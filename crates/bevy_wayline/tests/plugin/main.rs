@@ -4,9 +4,17 @@ mod crowds;
 #[cfg(feature = "cursor")]
 mod cursor;
 mod determinism;
+#[cfg(all(feature = "asset", feature = "ldtk", feature = "tiled"))]
+mod files;
+mod fixtures;
 mod game;
 mod maps;
 mod movement;
+mod orders;
+mod profiles;
+mod questions;
 mod requests;
+#[cfg(feature = "serde")]
+mod saves;
 #[cfg(feature = "tilemap")]
 mod tilemaps;

@@ -175,3 +175,36 @@ fn each_step_is_to_one_of_the_tilemaps_own_neighbours() {
         }
     }
 }
+
+#[test]
+fn an_obstacle_on_a_tile_covers_it_whatever_the_tile_becomes() {
+    let mut game = game(TilemapNav::default());
+    let map = game.map;
+    let tile = lay(&mut game, map, 1, NavObstacle(MUD));
+    assert_eq!(row(&mut game), [Terrain::OPEN, MUD, Terrain::OPEN]);
+    game.unit(tile).insert(NavTile(MUD));
+    game.ticks(1);
+    game.unit(tile).remove::<NavObstacle>();
+    assert_eq!(row(&mut game), [Terrain::OPEN, MUD, Terrain::OPEN]);
+}
+
+#[test]
+fn solid_units_swap_sides_on_every_type_of_map() {
+    for map_type in every_type() {
+        let mut game = game(TilemapNav::default());
+        let map = game.map;
+        game.unit(map).insert(map_type);
+        game.ticks(1);
+        let frame = *game.get::<NavFrame>(map);
+        let trips: Vec<_> = (1..5).flat_map(|y| [((1, y), (5, y)), ((5, y), (1, y))]).collect();
+        let spawn = |&(from, to): &((u32, u32), (u32, u32))| {
+            let at = frame.center(from);
+            (game.spawn(at.x, at.y, (Mover::new(SPEED), Solid, PathRequest::to_cell(to))), to)
+        };
+        let units: Vec<_> = trips.iter().map(spawn).collect();
+        game.ticks(400);
+        for (unit, to) in units {
+            assert!(game.at(unit).distance(frame.center(to).truncate()) < 0.01, "{map_type:?}");
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! What a save holds. These types are the stored format, so they change only with its version.
+
+use super::SaveId;
+use bevy::{platform::collections::HashSet, prelude::*};
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+use wayline::{Algorithm, FormatVersion, Grid, Link, Profile, Terrain};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename = "NavSave", deny_unknown_fields)]
+pub(super) struct File {
+    pub(super) version: FormatVersion<1>,
+    pub(super) entities: Vec<Record>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Record {
+    pub(super) id: SaveId,
+    /// Translation, rotation and scale.
+    pub(super) transform: Option<(Vec3, Quat, Vec3)>,
+    pub(super) parts: Vec<Part>,
+}
+
+/// One component.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) enum Part {
+    Map {
+        grid: Box<Grid>,
+        origin: Vec3,
+        axes: (Vec3, Vec3),
+    },
+    OnMap(SaveId),
+    Mover {
+        speed: f32,
+        patience: Duration,
+        is_paused: bool,
+    },
+    Solid,
+    HoldGround,
+    AnyAngle,
+    Team(u32),
+    Profile(Profile),
+    /// Units whose requests have one group number were sent together.
+    Request {
+        request: Request,
+        group: Option<u64>,
+    },
+    Queue(Vec<Request>),
+    Patrol(Vec<Request>),
+    Obstacle(Terrain),
+    Door {
+        is_open: bool,
+        terrain: Option<Terrain>,
+    },
+    Link(Link),
+    Rectangle(UVec2),
+    Cells(Vec<IVec2>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Request {
+    pub(super) goal: Goal,
+    pub(super) range: Option<f32>,
+    pub(super) or_nearest: bool,
+    pub(super) algorithm: Algorithm,
+    pub(super) tag: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Goal {
+    Cell(UVec2),
+    Point(Vec3),
+    Any(Vec<UVec2>),
+    Reach(SaveId),
+    Follow(SaveId),
+}
+
+impl File {
+    /// Every id must stand once, and every reference lead to one.
+    pub(super) fn check(&self) -> Result<(), super::SaveError> {
+        let mut ids = HashSet::new();
+        if let Some(twice) = self.entities.iter().find(|record| !ids.insert(record.id)) {
+            return Err(super::SaveError::DuplicateId(twice.id));
+        }
+        let mut references = self.entities.iter().flat_map(|record| &record.parts).flat_map(Part::references);
+        references.find(|id| !ids.contains(id)).map_or(Ok(()), |id| Err(super::SaveError::UnknownId(id)))
+    }
+}
+
+impl Part {
+    fn references(&self) -> Vec<SaveId> {
+        let requests = match self {
+            Self::OnMap(map) => return vec![*map],
+            Self::Request { request, .. } => std::slice::from_ref(request),
+            Self::Queue(requests) | Self::Patrol(requests) => requests,
+            _ => &[],
+        };
+        let target = |request: &Request| match request.goal {
+            Goal::Reach(id) | Goal::Follow(id) => Some(id),
+            _ => None,
+        };
+        requests.iter().filter_map(target).collect()
+    }
+}

@@ -1,0 +1,53 @@
+use crate::game::*;
+use bevy::{ecs::system::RunSystemOnce, prelude::*};
+use bevy_wayline::prelude::*;
+
+fn ask<T: 'static>(game: &mut Game, question: impl Fn(&Navigation) -> T + Send + Sync + 'static) -> T {
+    game.world_mut()
+        .run_system_once(move |navigation: Navigation| Some(question(&navigation)))
+        .map(|answer: Option<T>| answer)
+        .unwrap()
+        .unwrap()
+}
+
+#[test]
+fn a_previewed_route_is_walked_cell_for_cell_at_its_cost() {
+    let mut game = Game::picture("..4...\n.#.#2.\n......");
+    let unit = game.spawn(0.0, 0.0, Mover::new(SPEED));
+    game.spawn(3.0, 0.0, Solid);
+    game.ticks(1);
+    let route =
+        ask(&mut game, move |navigation| navigation.unit(unit).unwrap().avoiding_units().preview((5, 0)).unwrap());
+    assert_eq!(route.cost(), 12.0);
+    game.unit(unit).insert(PathRequest::along(&route));
+    assert_eq!(game.finish(unit), 12 * 4);
+    assert_eq!(game.log().entered, route.cells().skip(1).collect::<Vec<_>>());
+}
+
+#[test]
+fn ranges_and_reach_use_the_units_profile_and_can_count_units_and_cells_as_blocked() {
+    let mut game = Game::picture("..~...");
+    let swimmer = NavProfile(Profile::default().with_kind(TerrainKind::WATER, Terrain::weighted(2)));
+    let (walker, swimmer) = (game.spawn(0.0, 0.0, Mover::new(SPEED)), game.spawn(1.0, 0.0, (Solid, swimmer)));
+    game.spawn(4.0, 0.0, Solid);
+    game.ticks(1);
+    ask(&mut game, move |navigation| {
+        let [walker, swimmer] = [walker, swimmer].map(|unit| navigation.unit(unit).unwrap());
+        let (wary, shy) = (swimmer.clone().avoiding_units(), swimmer.clone().avoiding([UVec2::X * 3]));
+        let views = [walker, swimmer, wary, shy];
+        assert_eq!(views.each_ref().map(|unit| unit.range(4.0).unwrap().cells().count()), [2, 5, 4, 3]);
+        assert_eq!(views.map(|unit| unit.can_reach((5, 0))), [false, true, false, false]);
+    });
+}
+
+#[test]
+fn a_map_says_what_is_in_sight_and_what_a_wall_would_cut_off() {
+    let mut game = Game::picture("..#..\n..~..\n.....");
+    game.ticks(1);
+    ask(&mut game, |navigation| {
+        let (map, across) = (navigation.only_map().unwrap(), PathQuery::new((0, 2), (4, 2)));
+        assert_eq!([0, 1, 2].map(|y| map.line_of_sight((0, y), (4, y))), [true, true, false]);
+        assert_eq!([(2, 0), (1, 1)].map(|wall| map.would_cut([wall.into()], &across)), [true, false]);
+        assert_eq!(map.find(&across).unwrap().cost(), 8.0);
+    });
+}

@@ -1,0 +1,106 @@
+use crate::game::*;
+use bevy::prelude::*;
+use bevy_wayline::{SaveError, prelude::*};
+
+/// A save of `scene` after ten ticks, in format version 1. It must load in every later release.
+const VERSION_1: &str = include_str!("version_1.ron");
+
+fn scene() -> Game {
+    let grid = Grid::from_picture("....#....\n..3.#..~.\n.........", Moves::Four).unwrap();
+    let mut game = Game::empty().with_map((SaveId(0), NavGrid::new(grid)));
+    let map = game.map;
+    let barn = game.spawn(7.5, 0.0, (SaveId(1), NavObstacle::default(), Footprint::rectangle(2, 1)));
+    let lock = NavDoor::default().with_terrain(Terrain::weighted(9));
+    game.spawn(4.0, 0.0, (SaveId(2), lock, Footprint::cells([IVec2::ZERO])));
+    game.world_mut().spawn((SaveId(3), NavLink(Link::two_way((3, 2), (5, 2)).with_cost(2))));
+    let (mover, swimmer) = (Mover::new(SPEED), Profile::default().with_kind(TerrainKind::WATER, Terrain::OPEN));
+    let swim = PathRequest::to_cell((7, 1)).with_tag(RequestTag(44));
+    game.spawn(0.0, 0.0, (SaveId(4), mover, OnMap(map), NavProfile(swimmer), AnyAngle, swim));
+    let rounds = Itinerary::queue([PathRequest::to_any([(0, 0), (5, 1)]).within(0.0), PathRequest::to_entity(barn)]);
+    game.spawn(0.0, 1.0, (SaveId(5), mover, rounds, PathRequest::to_world(Vec2::new(99.0, 2.0)).or_nearest()));
+    game.spawn(3.0, 0.0, (SaveId(6), HoldGround, NavTeam(2)));
+    game.ticks(10);
+    game
+}
+
+fn text(game: &mut Game) -> String {
+    ron::ser::to_string_pretty(&NavSave::capture(game.world_mut()).unwrap(), default()).unwrap()
+}
+
+fn load(game: &mut Game, text: &str) {
+    ron::from_str::<NavSave>(text).unwrap().restore(game.world_mut());
+    game.map = by_id(game, 0);
+}
+
+fn by_id(game: &mut Game, id: u64) -> Entity {
+    let mut marked = game.world_mut().query::<(Entity, &SaveId)>();
+    marked.iter(game.world()).find(|(_, found)| found.0 == id).unwrap().0
+}
+
+fn assert_carries_on(mut game: Game) {
+    game.ticks(300);
+    let [barn, swimmer, farmer] = [1, 4, 5].map(|id| by_id(&mut game, id));
+    assert_eq!([swimmer, farmer].map(|unit| game.at(unit)), [Vec2::new(7.0, 1.0), Vec2::new(6.0, 0.0)]);
+    assert!(game.log().outcomes.contains(&(swimmer, ARRIVED, RequestTag(44))));
+    assert!(game.outcomes(farmer).ends_with(&[Outcome::Arrived(Reach::Short), ARRIVED, ARRIVED]));
+    assert_eq!(game.drawn(), "....#....\n..3.#..#.\n....9..##");
+    game.unit(barn).despawn();
+    assert_eq!(game.drawn(), "....#....\n..3.#..#.\n....9....");
+}
+
+#[test]
+fn units_in_mid_route_carry_on_in_a_new_world_and_in_the_old_one() {
+    let (mut old, mut new) = (scene(), Game::empty());
+    let saved = text(&mut old);
+    load(&mut new, &saved);
+    assert_eq!(text(&mut new), saved);
+    old.ticks(20);
+    old.set((3, 2), Terrain::WALL);
+    load(&mut old, &saved);
+    [scene(), new, old].into_iter().for_each(assert_carries_on);
+}
+
+#[test]
+fn a_save_of_version_1_loads_however_its_lines_end() {
+    for text in [VERSION_1.to_owned(), VERSION_1.replace('\n', "\r\n\r\n")] {
+        let mut game = Game::empty();
+        load(&mut game, &text);
+        assert_carries_on(game);
+    }
+}
+
+#[test]
+fn a_group_is_still_a_group() {
+    let mut old = Game::empty().with_map((SaveId(0), open_grid(20, 5)));
+    let units = [1, 2, 3].map(|id| old.spawn(0.0, id as f32, (SaveId(id), Mover::new(SPEED), Solid)));
+    old.world_mut().commands().trigger(GroupMove::new(units, PathRequest::to_cell((17, 2))));
+    old.ticks(9);
+    let mut new = Game::empty();
+    load(&mut new, &text(&mut old));
+    new.ticks(200);
+    assert_eq!(new.log().outcomes.iter().map(|(_, outcome, _)| outcome).collect::<Vec<_>>(), [&ARRIVED; 3]);
+}
+
+#[test]
+fn a_damaged_or_newer_save_is_an_error() {
+    let refusal = |text: &str| ron::from_str::<NavSave>(text).unwrap_err().to_string();
+    assert!(refusal(&VERSION_1.replacen("version: 1", "version: 2", 1)).contains("version 2 is newer"));
+    assert!(refusal(&VERSION_1.replace("id: 6", "id: 5")).contains("two entities have the save id 5"));
+    assert!(refusal(&VERSION_1.replace("Reach(1)", "Reach(8)")).contains("the id 8"));
+    (0..VERSION_1.trim_end().len()).step_by(7).for_each(|end| _ = refusal(&VERSION_1[..end]));
+}
+
+#[test]
+fn what_could_not_be_loaded_is_not_saved() {
+    let mut game = Game::open(2, 2);
+    let map = game.map;
+    game.spawn(0.0, 0.0, (SaveId(1), OnMap(map)));
+    assert_eq!(NavSave::capture(game.world_mut()).unwrap_err(), SaveError::Unsaved(map));
+    game.unit(map).insert(SaveId(1));
+    assert_eq!(NavSave::capture(game.world_mut()).unwrap_err(), SaveError::DuplicateId(SaveId(1)));
+}
+
+#[test]
+fn tmp_write() {
+    std::fs::write("tests/plugin/version_1.ron", text(&mut scene()) + "\n").unwrap();
+}
