@@ -3,7 +3,8 @@
 mod camera;
 mod hud;
 mod orders;
-mod selection;
+#[path = "../pointing/mod.rs"]
+mod pointing;
 mod valley;
 
 use bevy::prelude::*;
@@ -19,7 +20,8 @@ fn main() {
                 .set(WindowPlugin { primary_window: Some(window), ..default() }),
         )
         .add_plugins((TilemapPlugin, WaylinePlugin::default(), NavGizmosPlugin))
-        .add_plugins((valley::plugin, camera::plugin, selection::plugin, orders::plugin, hud::plugin))
+        .add_plugins((valley::plugin, camera::plugin, pointing::plugin, orders::plugin, hud::plugin))
+        .insert_resource(pointing::CellSize(valley::TILE))
         .insert_resource(ClearColor(Color::srgb(0.09, 0.17, 0.12)))
         .run();
 }

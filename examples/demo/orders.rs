@@ -1,20 +1,11 @@
-//! Right-click to move, and the markers and routes that show it.
+//! Right-click to move, and the routes that follow.
 
-use crate::selection::{Selected, select};
+use crate::pointing::{CellSize, Marker, Selected, draw_route, select};
 use bevy::prelude::*;
 use bevy_wayline::prelude::*;
 
-const COLOR: Color = Color::srgb(0.55, 1.0, 1.0);
-
-/// A ring that closes on the click.
-#[derive(Component)]
-struct Marker {
-    at: Vec2,
-    life: Timer,
-}
-
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (give_orders.after(select), draw_markers, draw_routes));
+    app.add_systems(Update, (give_orders.after(select), draw_routes));
 }
 
 fn give_orders(
@@ -26,33 +17,20 @@ fn give_orders(
 ) {
     if let Some(at) = cursor.world().filter(|_| mouse.just_pressed(MouseButton::Right) && !selected.is_empty()) {
         commands.trigger(GroupMove::new(selected, PathRequest::to_world(at).or_nearest()));
-        commands.spawn(Marker { at, life: Timer::from_seconds(0.6, TimerMode::Once) });
+        commands.spawn(Marker::new(at));
     }
     if keys.just_pressed(KeyCode::KeyH) {
         selected.iter().for_each(|entity| commands.trigger(Halt { entity }));
     }
 }
 
-fn draw_markers(
-    mut markers: Query<(Entity, &mut Marker)>,
-    time: Res<Time>,
+fn draw_routes(
+    units: Query<(Entity, &Transform), With<Path>>,
+    navigation: Navigation,
+    cell: Res<CellSize>,
     mut gizmos: Gizmos,
-    mut commands: Commands,
 ) {
-    for (entity, mut marker) in &mut markers {
-        gizmos.circle_2d(marker.at, 4.0 + 22.0 * marker.life.fraction_remaining(), COLOR);
-        if marker.life.tick(time.delta()).is_finished() {
-            commands.entity(entity).despawn();
-        }
-    }
-}
-
-fn draw_routes(units: Query<(Entity, &Transform), With<Path>>, navigation: Navigation, mut gizmos: Gizmos) {
     for (unit, transform) in &units {
-        let way = || navigation.way_ahead(unit).map(Vec3::truncate);
-        gizmos.linestrip_2d(std::iter::once(transform.translation.truncate()).chain(way()), COLOR.with_alpha(0.55));
-        if let Some(end) = way().last() {
-            gizmos.circle_2d(end, 6.0, COLOR);
-        }
+        draw_route(&mut gizmos, *cell, transform, navigation.way_ahead(unit).map(Vec3::truncate));
     }
 }

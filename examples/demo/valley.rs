@@ -1,5 +1,6 @@
 //! The map, its units, and painting walls on it.
 
+use crate::pointing::Selectable;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 use bevy_wayline::prelude::*;
@@ -79,6 +80,7 @@ fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
             Transform::from_translation((cell.as_vec2() * TILE).extend(1.0)),
             Mover::new(SPEED),
             Solid,
+            Selectable,
         ));
     }
 }

@@ -1,23 +1,23 @@
 //! Click or drag to select.
 
-use crate::valley::TILE;
+use super::CellSize;
 use bevy::prelude::*;
 use bevy_wayline::prelude::*;
 
 const COLOR: Color = Color::srgb(1.0, 1.0, 0.75);
 
 #[derive(Component)]
-pub struct Selected;
+pub struct Selectable;
 
-pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (select, draw_rings));
-}
+#[derive(Component)]
+pub struct Selected;
 
 pub fn select(
     mouse: Res<ButtonInput<MouseButton>>,
     keys: Res<ButtonInput<KeyCode>>,
     cursor: NavCursor,
-    units: Query<(Entity, &Transform), With<Mover>>,
+    units: Query<(Entity, &Transform), With<Selectable>>,
+    cell: Res<CellSize>,
     mut drag: Local<Option<(Vec2, Vec2)>>,
     mut gizmos: Gizmos,
     mut commands: Commands,
@@ -34,16 +34,16 @@ pub fn select(
     }
     *drag = None;
     for (unit, transform) in &units {
-        if area.inflate(TILE / 2.0).contains(transform.translation.truncate()) {
-            commands.entity(unit).insert(Selected);
+        if area.inflate(cell.0 / 2.0).contains(transform.translation.truncate()) {
+            commands.entity(unit).try_insert(Selected);
         } else if !keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]) {
-            commands.entity(unit).remove::<Selected>();
+            commands.entity(unit).try_remove::<Selected>();
         }
     }
 }
 
-fn draw_rings(selected: Query<&Transform, With<Selected>>, mut gizmos: Gizmos) {
+pub fn draw_rings(selected: Query<&Transform, With<Selected>>, cell: Res<CellSize>, mut gizmos: Gizmos) {
     for unit in &selected {
-        gizmos.ellipse_2d(unit.translation.truncate() - Vec2::Y * 12.0, Vec2::new(14.0, 6.0), COLOR);
+        gizmos.ellipse_2d(unit.translation.truncate() - Vec2::Y * cell.0 * 0.38, Vec2::new(0.45, 0.2) * cell.0, COLOR);
     }
 }

@@ -1,0 +1,94 @@
+//! Joins a server, and says how the connection stands.
+
+use super::glide;
+use crate::{
+    game::{PlayerName, Seat},
+    net::{self, Hello, JoinCode, Rejection, VERSION, Verdict, transport},
+};
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use bevy_replicon_renet::{
+    RenetClient,
+    netcode::{NetcodeClientTransport, NetcodeDisconnectReason},
+};
+use std::{io, net::SocketAddr};
+
+/// All that it takes to join a server.
+#[derive(Resource, Clone)]
+#[allow(missing_docs)]
+pub struct Invitation {
+    pub server: SocketAddr,
+    pub code: JoinCode,
+    pub name: PlayerName,
+}
+
+/// How the connection stands.
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+pub enum Link {
+    /// The server has not answered yet.
+    Connecting,
+    /// This client commands a seat.
+    Seated(Seat),
+    /// It is over.
+    Lost(Loss),
+}
+
+impl Link {
+    /// The seat that this client commands.
+    pub fn seat(self) -> Option<Seat> {
+        if let Self::Seated(seat) = self { Some(seat) } else { None }
+    }
+}
+
+/// Why there is no connection.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Loss {
+    /// A server says nothing at all to a wrong code, so that cannot be told from there being no server.
+    #[error("no answer from {0}: the join code is wrong, or no server is running there")]
+    NoAnswer(SocketAddr),
+    #[error(transparent)]
+    Rejected(Rejection),
+    #[error("the server closed the connection")]
+    Closed,
+    #[error("the server stopped answering")]
+    Silent,
+}
+
+impl Invitation {
+    /// Makes an app a client of that server. It needs Bevy's `StatesPlugin`, which is in `DefaultPlugins`.
+    pub fn accept(self, app: &mut App) -> io::Result<()> {
+        app.insert_resource(transport::dial(self.server, self.code)?)
+            .insert_resource(self)
+            .insert_resource(Link::Connecting)
+            .add_plugins((net::plugin, glide::plugin))
+            .add_systems(OnEnter(ClientState::Connected), say_hello)
+            .add_systems(PreUpdate, notice_loss.after(ClientSystems::Receive))
+            .add_observer(hear_verdict);
+        app.insert_resource(RenetClient::new(transport::client_config(app)));
+        Ok(())
+    }
+}
+
+fn say_hello(invitation: Res<Invitation>, protocol: Res<ProtocolHash>, mut hellos: MessageWriter<Hello>) {
+    hellos.write(Hello { version: VERSION, protocol: *protocol, name: invitation.name.to_string() });
+}
+
+fn hear_verdict(on: On<Verdict>, mut link: ResMut<Link>, mut client: ResMut<RenetClient>) {
+    *link = on.0.map_or_else(|rejection| Link::Lost(Loss::Rejected(rejection)), Link::Seated);
+    if link.seat().is_none() {
+        client.disconnect();
+    }
+}
+
+fn notice_loss(transport: Res<NetcodeClientTransport>, invitation: Res<Invitation>, mut link: ResMut<Link>) {
+    use NetcodeDisconnectReason::*;
+    if let Some(reason) = transport.disconnect_reason().filter(|_| !matches!(*link, Link::Lost(_))) {
+        *link = Link::Lost(match reason {
+            ConnectionRequestTimedOut | ConnectTokenExpired => Loss::NoAnswer(invitation.server),
+            ConnectionDenied => Loss::Rejected(Rejection::Full),
+            ConnectionTimedOut | ConnectionResponseTimedOut => Loss::Silent,
+            DisconnectedByServer | DisconnectedByClient => Loss::Closed,
+        });
+    }
+}

@@ -1,0 +1,121 @@
+//! Opens a port and assembles the server's app.
+
+use super::{Settings, gate, orders, referee, seats, squads};
+use crate::{
+    game::{Arena, Beacon, Contest, Score, Seat, Spot, Stage, rules},
+    net::{self, JoinCode, transport},
+};
+use bevy::prelude::*;
+use bevy_replicon::prelude::*;
+use bevy_replicon_renet::{RenetServer, netcode::NetcodeServerTransport};
+use bevy_wayline::{Smoothing, prelude::*};
+use std::{
+    io,
+    net::{SocketAddr, UdpSocket},
+    sync::{Arc, OnceLock},
+    thread::JoinHandle,
+};
+
+/// Why a server could not start.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum HostError {
+    #[error("{0} is in use, perhaps by another server: choose another port with --address")]
+    PortInUse(SocketAddr),
+    #[error("cannot listen on {0}: {1}")]
+    Socket(SocketAddr, io::Error),
+    #[error("a match has {} to {} seats", rules::SEATS.start(), rules::SEATS.end())]
+    Seats,
+    #[error("a squad has 1 to {} units", rules::LARGEST_SQUAD)]
+    Squad,
+    #[error("the map has camps for only {0} seats")]
+    TooFewCamps(usize),
+    #[error("the map has no room for so many units")]
+    NoRoom,
+}
+
+/// A server that has its port, and is yet to run.
+pub struct Host {
+    address: SocketAddr,
+    code: JoinCode,
+    transport: NetcodeServerTransport,
+    arena: Arena,
+    muster: squads::Muster,
+    seats: u8,
+    target: Score,
+}
+
+impl Host {
+    /// Checks the settings, opens the port and makes up a join code.
+    pub fn open(mut settings: Settings) -> Result<Self, HostError> {
+        let (arena, Settings { address, seats, squad, .. }) = (settings.map.take().unwrap_or_default(), &settings);
+        let (address, seats, squad) = (*address, *seats, *squad);
+        rules::SEATS.contains(&seats).then_some(()).ok_or(HostError::Seats)?;
+        (1..=rules::LARGEST_SQUAD).contains(&squad).then_some(()).ok_or(HostError::Squad)?;
+        let camps = arena.camps().get(..seats.into()).ok_or(HostError::TooFewCamps(arena.camps().len()))?;
+        let muster = squads::Muster::new(arena.grid(), camps, squad).ok_or(HostError::NoRoom)?;
+        let code = JoinCode::random();
+        let listen = |socket: UdpSocket| Ok((socket.local_addr()?, transport::listen(socket, code)?));
+        let (address, transport) = UdpSocket::bind(address).and_then(listen).map_err(|error| match error.kind() {
+            io::ErrorKind::AddrInUse => HostError::PortInUse(address),
+            _ => HostError::Socket(address, error),
+        })?;
+        Ok(Self { address, code, transport, target: settings.target_on(&arena), arena, muster, seats })
+    }
+
+    /// Where it listens.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// What players must know to join.
+    pub fn code(&self) -> JoinCode {
+        self.code
+    }
+
+    /// Makes a [`headless_app`](net::headless_app) this server.
+    pub fn install(self, app: &mut App) {
+        app.add_plugins((net::plugin, WaylinePlugin::default().with_smoothing(Smoothing::Off)))
+            .add_plugins((gate::plugin, seats::plugin, orders::plugin, squads::plugin, referee::plugin))
+            .insert_resource(Time::<Fixed>::from_duration(rules::TICK))
+            .insert_resource(self.muster)
+            .insert_resource(self.transport);
+        app.insert_resource(RenetServer::new(transport::server_config(app)));
+        let world = app.world_mut();
+        world.spawn(NavGrid::new(self.arena.grid().clone()));
+        world.spawn_batch((0..self.seats).map(|seat| seats::empty(Seat(seat))));
+        world.spawn_batch(self.arena.beacons().iter().map(|&cell| (Replicated, Beacon::default(), Spot(cell))));
+        world.spawn((Replicated, Contest { stage: Stage::Waiting, target: self.target }, self.arena));
+        info!("listening on {} with the join code {}", self.address, self.code);
+    }
+
+    /// Runs it beside a game, which needs an app of its own to be a client.
+    pub fn run_in_background(self) -> Hosted {
+        let stop = Arc::new(OnceLock::new());
+        let is_stopped = {
+            let stop = stop.clone();
+            move || stop.get().is_some()
+        };
+        let thread = std::thread::spawn(move || {
+            let mut app = net::headless_app();
+            self.install(&mut app);
+            let exit = |mut exit: MessageWriter<AppExit>| _ = exit.write_default();
+            app.add_systems(Update, exit.run_if(is_stopped)).run();
+        });
+        Hosted { stop, thread: Some(thread) }
+    }
+}
+
+/// A server on another thread. Dropping it stops the server, which takes leave of its clients.
+#[must_use]
+pub struct Hosted {
+    stop: Arc<OnceLock<()>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Drop for Hosted {
+    fn drop(&mut self) {
+        _ = self.stop.set(());
+        self.thread.take().map(JoinHandle::join);
+    }
+}

@@ -1,0 +1,13 @@
+//! The side that decides.
+
+mod gate;
+mod host;
+mod orders;
+mod referee;
+mod seats;
+mod settings;
+mod squads;
+
+pub use gate::{ORDER_BURST, TIME_TO_GREET};
+pub use host::{Host, HostError, Hosted};
+pub use settings::Settings;

@@ -1,0 +1,54 @@
+use crate::scene::YARD;
+use skirmish::{
+    game::{Arena, PlayerName},
+    net::{BadCode, JoinCode},
+};
+
+#[test]
+fn a_map_reads_the_same_however_it_was_saved() {
+    let clean = String::from(YARD.parse::<Arena>().unwrap());
+    let saved = format!("\u{feff}{}\r\n\r\n", YARD.to_lowercase().replace('\n', " \t\r\n\r\n"));
+    assert_eq!(String::from(saved.parse::<Arena>().unwrap()), clean);
+}
+
+#[test]
+fn a_bad_map_is_refused_with_its_line_and_cause() {
+    for (text, message) in [
+        ("", "no camp A"),
+        ("A*B\n\n..", "line 3: this row has 2 cells"),
+        ("A*B\n....", "line 2: this row has 4 cells"),
+        ("A*B\n.é.", "line 2: 'é' is not one of"),
+        ("A*B\n..a", "line 2: camp A is there twice"),
+        ("A*B.D", "no camp C"),
+        ("A.B", "beacons (*), not 0"),
+        ("A.B\n###\n.*.", "line 3: '*' cannot be reached"),
+        (&"A*B\n".repeat(257), "at most 256 cells"),
+        (&".".repeat(257), "at most 256 cells"),
+    ] {
+        let error = text.parse::<Arena>().unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn a_code_survives_being_retyped_and_any_one_slip_is_caught() {
+    let code = JoinCode::random();
+    let text = code.to_string();
+    let retyped = text.to_lowercase().replace('-', " ").replace('0', "o").replace('1', "l");
+    assert!(retyped.parse() == Ok(code) && code != JoinCode::random());
+    for (index, symbol) in text.char_indices().filter(|&(_, symbol)| symbol != '-') {
+        for other in ["2", "J", "Z"].into_iter().filter(|other| !other.contains(symbol)) {
+            let slip = [&text[..index], other, &text[index + 1..]].concat();
+            assert_eq!(slip.parse::<JoinCode>().err(), Some(BadCode::Mistyped));
+        }
+    }
+    assert_eq!(text[1..].parse::<JoinCode>().err(), Some(BadCode::Shape));
+}
+
+#[test]
+fn a_name_is_short_plain_text() {
+    assert_eq!(" Zoë O'Neil ".parse::<PlayerName>().unwrap().to_string(), "Zoë O'Neil");
+    for name in ["", " ", "seventeen letters", "a\nb", "\x1b[31m", "a\u{202e}b", "<b>"] {
+        assert!(name.parse::<PlayerName>().is_err(), "{name:?}");
+    }
+}

@@ -1,0 +1,8 @@
+//! The game over real sockets. Every test talks only to loopback ports that it opened.
+
+mod admission;
+mod inputs;
+mod matches;
+mod orders;
+mod processes;
+mod scene;

@@ -1,0 +1,58 @@
+//! Draws the map that the server sends, one world unit to a cell, and fits the camera to it.
+
+use bevy::{camera::ScalingMode, prelude::*};
+use bevy_ecs_tilemap::prelude::*;
+use bevy_wayline::prelude::*;
+use skirmish::game::Arena;
+
+const TILE_PIXELS: f32 = 32.0;
+/// The bars above and below take the rest of the window's height.
+const SHARE_OF_HEIGHT: f32 = 0.83;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Startup, |mut commands: Commands| _ = commands.spawn(Camera2d)).add_systems(Update, draw_map);
+}
+
+/// In `tiles.png`.
+fn texture(grid: &Grid, cell: UVec2, terrain: Terrain) -> TileTextureIndex {
+    let is_water = |step| grid.get(cell.wrapping_add_signed(step)).is_some_and(|at| at.kind() == TerrainKind::WATER);
+    TileTextureIndex(match terrain.weight() {
+        None if is_water(IVec2::ZERO) => 3,
+        None => 4,
+        Some(1) if [IVec2::X, IVec2::Y].into_iter().any(|step| is_water(step) && is_water(-step)) => 5,
+        Some(1) => 1,
+        Some(2) => 0,
+        Some(_) => 2,
+    })
+}
+
+fn draw_map(
+    arena: Single<&Arena, Added<Arena>>,
+    camera: Single<Entity, With<Camera>>,
+    assets: Res<AssetServer>,
+    mut commands: Commands,
+) {
+    let (grid, map) = (arena.grid(), commands.spawn_empty().id());
+    let mut storage = TileStorage::empty(grid.size().into());
+    for (cell, terrain) in grid.iter() {
+        let (position, texture_index) = (cell.into(), texture(grid, cell, terrain));
+        let tile = TileBundle { position, texture_index, tilemap_id: TilemapId(map), ..default() };
+        storage.set(&position, commands.spawn(tile).id());
+    }
+    let tile_size = TilemapTileSize::new(TILE_PIXELS, TILE_PIXELS);
+    commands.entity(map).insert(TilemapBundle {
+        size: storage.size,
+        storage,
+        texture: TilemapTexture::Single(assets.load("tiles.png")),
+        tile_size,
+        grid_size: tile_size.into(),
+        transform: Transform::from_scale(Vec2::splat(TILE_PIXELS.recip()).extend(1.0)),
+        ..default()
+    });
+    let size = grid.size().as_vec2();
+    let scaling_mode = ScalingMode::AutoMin { min_width: size.x, min_height: size.y / SHARE_OF_HEIGHT };
+    commands.entity(*camera).insert((
+        Projection::Orthographic(OrthographicProjection { scaling_mode, ..OrthographicProjection::default_2d() }),
+        Transform::from_translation(((size - 1.0) / 2.0).extend(0.0)),
+    ));
+}

@@ -1,0 +1,115 @@
+//! The scores above the map, the controls and the connection below it, and news across it.
+
+use crate::pieces::color;
+use bevy::prelude::*;
+use bevy_replicon::prelude::ClientStats;
+use skirmish::{
+    client::{Invitation, Link},
+    game::*,
+};
+use std::time::Duration;
+
+const CONTROLS: &str =
+    "Click or drag: select   A: select all   Right-click: move   H: halt   B: barricade at the cursor";
+const REFUSAL_SHOWN: Duration = Duration::from_secs(3);
+const PANEL: Color = Color::srgba(0.04, 0.05, 0.08, 0.88);
+
+#[derive(Component, Clone, Copy)]
+enum Line {
+    Score(Seat),
+    Goal,
+    Banner,
+    Status,
+}
+
+/// The latest refusal, and when it came.
+#[derive(Resource, Default)]
+struct Refused(Option<(Refusal, Duration)>);
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Refused>().add_systems(Startup, spawn).add_systems(Update, show).add_observer(
+        |on: On<Refusal>, time: Res<Time>, mut refused: ResMut<Refused>| refused.0 = Some((*on, time.elapsed())),
+    );
+}
+
+fn text(words: &str, size: f32) -> impl Bundle + use<> {
+    (Text::new(words), TextFont { font_size: FontSize::Px(size), ..default() }, TextLayout::justify(Justify::Center))
+}
+
+fn spawn(mut commands: Commands) {
+    let column = |justify_content| Node {
+        position_type: PositionType::Absolute,
+        width: percent(100),
+        height: percent(100),
+        flex_direction: FlexDirection::Column,
+        align_items: AlignItems::Center,
+        justify_content,
+        padding: UiRect::all(px(7)),
+        row_gap: px(4),
+        ..default()
+    };
+    commands.spawn(column(JustifyContent::Start)).with_children(|top| {
+        top.spawn(Node { column_gap: px(30), ..default() }).with_children(|row| {
+            (0..*rules::SEATS.end()).for_each(|seat| _ = row.spawn((text("", 19.0), Line::Score(Seat(seat)))));
+        });
+        top.spawn((text("", 14.0), Line::Goal));
+    });
+    commands.spawn((column(JustifyContent::End), children![text(CONTROLS, 15.0), (text("", 14.0), Line::Status)]));
+    let banner = Node { padding: UiRect::axes(px(18), px(10)), max_width: percent(80), ..default() };
+    let banner = (text("", 26.0), banner, BackgroundColor(PANEL), Line::Banner);
+    commands.spawn((Node { top: percent(-15), ..column(JustifyContent::Center) }, children![banner]));
+}
+
+fn banner(link: Link, stage: Option<Stage>, refusal: Option<Refusal>) -> Option<(String, Option<Seat>)> {
+    Some(match (link, stage) {
+        (Link::Lost(loss), _) => (format!("Not connected: {loss}"), None),
+        (Link::Connecting, _) | (_, None) => ("Connecting...".into(), None),
+        (Link::Seated(own), Some(Stage::Countdown(left))) => {
+            (format!("You are {own}. Right-click a flag to send your squad there.\n{}", left.0), Some(own))
+        }
+        (Link::Seated(own), Some(Stage::Won(winner, left))) => {
+            let who = if own == winner { "You win!".into() } else { format!("{winner} wins.") };
+            (format!("{who}\nRematch in {}", left.0), Some(winner))
+        }
+        _ => (format!("Refused: {}", refusal?), None),
+    })
+}
+
+fn show(
+    mut lines: Query<(&Line, &mut Text, &mut TextColor, &mut Node)>,
+    board: Board,
+    link: Res<Link>,
+    invitation: Res<Invitation>,
+    stats: Res<ClientStats>,
+    refused: Res<Refused>,
+    time: Res<Time>,
+) {
+    let refusal = refused.0.filter(|&(_, then)| time.elapsed() - then < REFUSAL_SHOWN).map(|(refusal, _)| refusal);
+    for (&line, mut text, mut tint, mut node) in &mut lines {
+        let shown = match line {
+            Line::Score(seat) => board.players().find(|player| player.0 == seat).map(|(_, player, score)| {
+                let held = board.beacons().filter(|&(_, holder)| holder == Some(seat)).count();
+                let you = if link.seat() == Some(seat) { " (you)" } else { "" };
+                (format!("{player}{you}: {} +{held}", score.0), Some(seat))
+            }),
+            Line::Goal => board.contest().map(|contest| {
+                let rule = "Have the most units in a flag's ring to score a point a second.";
+                (format!("{rule} The first to {} wins.", contest.target.0), None)
+            }),
+            Line::Banner => banner(*link, board.contest().map(|contest| contest.stage), refusal),
+            Line::Status => link.seat().map(|seat| {
+                let (Invitation { server, code, .. }, left) = (&*invitation, board.barricades_left(seat));
+                let (ping, loss) = (stats.rtt * 1e3, stats.packet_loss * 1e2);
+                let connection = format!("Connected to {server}, {ping:.0} ms, {loss:.0}% lost   Join code {code}");
+                (format!("Barricades left: {left}   {connection}"), Some(seat))
+            }),
+        };
+        node.reborrow()
+            .map_unchanged(|node| &mut node.display)
+            .set_if_neq(shown.as_ref().map_or(Display::None, |_| Display::Flex));
+        if let Some((words, seat)) = shown {
+            text.set_if_neq(Text(words));
+            tint.set_if_neq(TextColor(color(seat)));
+        }
+    }
+}
