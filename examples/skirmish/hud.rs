@@ -4,7 +4,7 @@ use crate::pieces::color;
 use bevy::prelude::*;
 use bevy_replicon::prelude::ClientStats;
 use skirmish::{
-    client::{Invitation, Link},
+    client::{Connection, Invitation},
     game::*,
 };
 use std::time::Duration;
@@ -60,14 +60,14 @@ fn spawn(mut commands: Commands) {
     commands.spawn((Node { top: percent(-15), ..column(JustifyContent::Center) }, children![banner]));
 }
 
-fn banner(link: Link, stage: Option<Stage>, refusal: Option<Refusal>) -> Option<(String, Option<Seat>)> {
-    Some(match (link, stage) {
-        (Link::Lost(loss), _) => (format!("Not connected: {loss}"), None),
-        (Link::Connecting, _) | (_, None) => ("Connecting...".into(), None),
-        (Link::Seated(own), Some(Stage::Countdown(left))) => {
+fn banner(connection: Connection, stage: Option<Stage>, refusal: Option<Refusal>) -> Option<(String, Option<Seat>)> {
+    Some(match (connection, stage) {
+        (Connection::Lost(loss), _) => (format!("Not connected: {loss}"), None),
+        (Connection::Connecting, _) | (_, None) => ("Connecting...".into(), None),
+        (Connection::Seated(own), Some(Stage::Countdown(left))) => {
             (format!("You are {own}. Right-click a flag to send your squad there.\n{}", left.0), Some(own))
         }
-        (Link::Seated(own), Some(Stage::Won(winner, left))) => {
+        (Connection::Seated(own), Some(Stage::Won(winner, left))) => {
             let who = if own == winner { "You win!".into() } else { format!("{winner} wins.") };
             (format!("{who}\nRematch in {}", left.0), Some(winner))
         }
@@ -78,7 +78,7 @@ fn banner(link: Link, stage: Option<Stage>, refusal: Option<Refusal>) -> Option<
 fn show(
     mut lines: Query<(&Line, &mut Text, &mut TextColor, &mut Node)>,
     board: Board,
-    link: Res<Link>,
+    connection: Res<Connection>,
     invitation: Res<Invitation>,
     stats: Res<ClientStats>,
     refused: Res<Refused>,
@@ -89,19 +89,19 @@ fn show(
         let shown = match line {
             Line::Score(seat) => board.players().find(|player| player.0 == seat).map(|(_, player, score)| {
                 let held = board.beacons().filter(|&(_, holder)| holder == Some(seat)).count();
-                let you = if link.seat() == Some(seat) { " (you)" } else { "" };
+                let you = if connection.seat() == Some(seat) { " (you)" } else { "" };
                 (format!("{player}{you}: {} +{held}", score.0), Some(seat))
             }),
             Line::Goal => board.contest().map(|contest| {
                 let rule = "Have the most units in a flag's ring to score a point a second.";
                 (format!("{rule} The first to {} wins.", contest.target.0), None)
             }),
-            Line::Banner => banner(*link, board.contest().map(|contest| contest.stage), refusal),
-            Line::Status => link.seat().map(|seat| {
+            Line::Banner => banner(*connection, board.contest().map(|contest| contest.stage), refusal),
+            Line::Status => connection.seat().map(|seat| {
                 let (Invitation { server, code, .. }, left) = (&*invitation, board.barricades_left(seat));
                 let (ping, loss) = (stats.rtt * 1e3, stats.packet_loss * 1e2);
-                let connection = format!("Connected to {server}, {ping:.0} ms, {loss:.0}% lost   Join code {code}");
-                (format!("Barricades left: {left}   {connection}"), Some(seat))
+                let quality = format!("Connected to {server}, {ping:.0} ms, {loss:.0}% lost   Join code {code}");
+                (format!("Barricades left: {left}   {quality}"), Some(seat))
             }),
         };
         node.reborrow()

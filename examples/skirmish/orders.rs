@@ -3,10 +3,13 @@
 use crate::pointing::{Marker, Selectable, Selected, select};
 use bevy::prelude::*;
 use bevy_wayline::NavCursor;
-use skirmish::{client::Link, game::Order};
+use skirmish::{client::Connection, game::Order};
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, give_orders.after(select).run_if(|link: Res<Link>| link.seat().is_some()));
+    app.add_systems(
+        Update,
+        give_orders.after(select).run_if(|connection: Res<Connection>| connection.seat().is_some()),
+    );
 }
 
 fn give_orders(

@@ -2,7 +2,7 @@
 
 use crate::pointing::{CellSize, Selectable, Selected, draw_route};
 use bevy::prelude::*;
-use skirmish::{client::Link, game::*};
+use skirmish::{client::Connection, game::*};
 
 const NOBODY: Color = Color::srgb(0.9, 0.9, 0.9);
 /// `skirmish.png` has a soldier for each seat, and then these.
@@ -68,10 +68,10 @@ fn dress_beacons(
 /// A new squad starts out selected, so that the first right-click does something.
 fn claim_squad(
     soldiers: Query<(Entity, &Seat), (With<Soldier>, Without<Selectable>)>,
-    link: Res<Link>,
+    connection: Res<Connection>,
     mut commands: Commands,
 ) {
-    for (soldier, _) in soldiers.iter().filter(|&(_, &seat)| Some(seat) == link.seat()) {
+    for (soldier, _) in soldiers.iter().filter(|&(_, &seat)| Some(seat) == connection.seat()) {
         commands.entity(soldier).insert((Selectable, Selected));
     }
 }

@@ -7,6 +7,9 @@ use bevy::{
 };
 use wayline::{Grid, Moves, Revision, Tiling};
 
+/// Twice the text of the largest grid.
+const MAX_FILE_BYTES: u64 = 128 << 20;
+
 /// A map read from a file: a Moving AI map if its name ends in `.map`, and otherwise a picture, as
 /// [`Grid::from_picture`] reads it. Pictures usually end in `.grid`.
 #[derive(Asset, TypePath, Clone, Debug, Deref)]
@@ -53,7 +56,9 @@ impl AssetLoader for GridLoader {
 
     async fn load(&self, reader: &mut dyn Reader, _: &(), context: &mut LoadContext<'_>) -> Result<GridAsset> {
         let mut text = String::new();
-        reader.read_to_string(&mut text).await?;
+        if reader.take(MAX_FILE_BYTES + 1).read_to_string(&mut text).await? as u64 > MAX_FILE_BYTES {
+            return Err(format!("a map file has at most {MAX_FILE_BYTES} bytes").into());
+        }
         let is_moving_ai = context.path().path().extension().is_some_and(|end| end.eq_ignore_ascii_case("map"));
         let read = if is_moving_ai { Grid::from_moving_ai } else { Grid::from_picture };
         Ok(GridAsset(read(&text, Moves::Four)?))

@@ -112,7 +112,7 @@ pub mod prelude {
     #[cfg(feature = "serde")]
     pub use crate::{NavSave, SaveId};
     pub use wayline::{
-        Algorithm, FlowField, Grid, Link, Moves, PathError, PathQuery, Profile, Reach, Route, Terrain, TerrainKind,
-        Tiling, crowd::Activity,
+        Algorithm, Corners, FlowField, Grid, Link, Moves, PathError, PathQuery, Profile, Reach, Route, Terrain,
+        TerrainKind, Tiling, crowd::Activity,
     };
 }

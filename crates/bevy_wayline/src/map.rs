@@ -25,13 +25,13 @@ impl NavGrid {
     }
 }
 
-/// The map that a unit walks on. With one map in the world, it is not needed.
+/// The map that a unit, an obstacle, a door or a link is on. With one map in the world, it is not needed.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component)]
 #[relationship(relationship_target = MapUnits)]
 pub struct OnMap(pub Entity);
 
-/// The units that name this map with [`OnMap`].
+/// The entities that name this map with [`OnMap`].
 #[derive(Component, Debug, Default, Reflect)]
 #[reflect(Component)]
 #[relationship_target(relationship = OnMap)]

@@ -6,7 +6,9 @@ use crate::{
 };
 use bevy::{ecs::system::SystemParam, prelude::*};
 use std::sync::{Mutex, PoisonError};
-use wayline::{Grid, MoveRange, PathError, PathQuery, Pathfinder, Profile, Route, Terrain, TerrainKind};
+use wayline::{
+    Grid, MoveRange, PathError, PathQuery, Pathfinder, Profile, Route, Terrain, TerrainKind, crowd::WalkerId,
+};
 
 /// Answers questions about maps and the units on them, at once and outside the planning budget. Units count as they
 /// stood after the last tick.
@@ -44,18 +46,19 @@ impl Navigation<'_, '_> {
     /// A [`Mover`](crate::Mover) or [`Solid`](crate::Solid) unit, from its first tick on a map.
     pub fn unit(&self, entity: Entity) -> Option<UnitView<'_>> {
         let (unit, profile) = self.units.get(entity).ok()?;
-        let map = self.map(unit.link?.map)?;
-        let start = map.traffic?.crowd.way_ahead(unit.link?.walker).next()?;
+        let map = self.map(unit.tie?.map)?;
+        let walker = unit.tie?.walker;
+        let start = map.traffic?.crowd.way_ahead(walker).next()?;
         let profile = profile.map(|profile| profile.0.clone()).unwrap_or_default();
-        Some(UnitView { map, entity, start, profile, avoided: Vec::new() })
+        Some(UnitView { map, walker, start, profile, avoided: Vec::new() })
     }
 
     /// The world points that a unit means to pass: the centre that it is stepping to, then each turn.
     pub fn way_ahead(&self, unit: Entity) -> impl Iterator<Item = Vec3> {
-        let link = self.units.get(unit).ok().and_then(|(unit, _)| unit.link);
-        let way = link.and_then(|link| {
-            let (_, frame, traffic) = self.maps.get(link.map).ok()?;
-            Some(traffic?.crowd.way_ahead(link.walker).map(|cell| frame.center(cell)))
+        let tie = self.units.get(unit).ok().and_then(|(unit, _)| unit.tie);
+        let way = tie.and_then(|tie| {
+            let (_, frame, traffic) = self.maps.get(tie.map).ok()?;
+            Some(traffic?.crowd.way_ahead(tie.walker).map(|cell| frame.center(cell)))
         });
         way.into_iter().flatten()
     }
@@ -109,7 +112,7 @@ impl<'a> MapView<'a> {
 #[must_use]
 pub struct UnitView<'a> {
     map: MapView<'a>,
-    entity: Entity,
+    walker: WalkerId,
     start: UVec2,
     profile: Profile,
     avoided: Vec<UVec2>,
@@ -126,6 +129,12 @@ impl<'a> UnitView<'a> {
         self.start
     }
 
+    /// The turns that it has left to take, with any dodges round other units, ending with its destination.
+    pub fn waypoints(&self) -> impl Iterator<Item = UVec2> + use<'a> {
+        let walker = self.walker;
+        self.map.traffic.into_iter().flat_map(move |traffic| traffic.crowd.way_ahead(walker).skip(1))
+    }
+
     /// Counts these cells as blocked.
     pub fn avoiding(mut self, cells: impl IntoIterator<Item = UVec2>) -> Self {
         self.avoided.extend(cells);
@@ -134,10 +143,8 @@ impl<'a> UnitView<'a> {
 
     /// Counts the cells of all other solid units as blocked.
     pub fn avoiding_units(self) -> Self {
-        let (Some(traffic), own) = (self.map.traffic, Some(self.entity)) else { return self };
-        self.avoiding(
-            traffic.crowd.occupied().filter(|&(_, walker)| traffic.entity(walker) != own).map(|(cell, _)| cell),
-        )
+        let (Some(traffic), own) = (self.map.traffic, self.walker) else { return self };
+        self.avoiding(traffic.crowd.occupied().filter(|&(_, walker)| walker != own).map(|(cell, _)| cell))
     }
 
     /// The route to a cell. [`PathRequest::along`](crate::PathRequest::along) makes the unit walk it.

@@ -2,7 +2,7 @@
 
 use crate::NavFrame;
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
-use wayline::{Algorithm, PathError, PathQuery, Route};
+use wayline::{Algorithm, PathError, PathQuery, Route, limits::MAX_GOALS};
 
 /// Where a [`PathRequest`] leads.
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -73,7 +73,7 @@ impl PathRequest {
 
     /// To whichever of the cells is the cheapest to reach.
     pub fn to_any(cells: impl IntoIterator<Item = impl Into<UVec2>>) -> Self {
-        Self::new(Goal::Any(cells.into_iter().take(PathQuery::MOST_GOALS + 1).map(Into::into).collect()))
+        Self::new(Goal::Any(cells.into_iter().take(MAX_GOALS + 1).map(Into::into).collect()))
     }
 
     /// To a cell beside an entity, such as a building's [`Footprint`](crate::Footprint) or a unit that may be moving.

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_wayline::prelude::*;
 use skirmish::{
-    client::Link,
+    client::Connection,
     game::{Board, Order, Score, Trail, rules},
     rehearsal::{Conditions, FRAME, Table},
     server::Settings,
@@ -39,17 +39,17 @@ fn map() -> String {
 /// Sends a party somewhere far as soon as a few of it have come to rest.
 fn keep_moving(
     board: Board,
-    link: Res<Link>,
+    connection: Res<Connection>,
     trails: Query<&Trail>,
     wanted: Res<Units>,
     mut frame: Local<u64>,
     mut orders: MessageWriter<Order>,
 ) {
     *frame += 1;
-    let own = board.soldiers().filter(|&(_, seat, _)| Some(seat) == link.seat()).map(|(unit, ..)| unit);
+    let own = board.soldiers().filter(|&(_, seat, _)| Some(seat) == connection.seat()).map(|(unit, ..)| unit);
     let Some(own) = frame.is_multiple_of(8).then(|| own.collect::<Vec<_>>()) else { return };
     let Some(party) = own.chunks(PARTY).cycle().nth(*frame as usize / 8 % 10) else { return };
-    let mut rng = fastrand::Rng::with_seed(*frame * 4 + link.seat().map_or(0, |seat| seat.0.into()));
+    let mut rng = fastrand::Rng::with_seed(*frame * 4 + connection.seat().map_or(0, |seat| seat.0.into()));
     if *wanted == Units::Idle {
         orders.write(Order::Halt(party.to_vec()));
     } else if trails.iter_many(party).filter(|trail| trail.0.is_empty()).count() > 2 {
@@ -71,7 +71,7 @@ fn measure(table: &mut Table, network: &str, units: Units) {
     let [median, slow, worst] = [50, 99, 100].map(|rank| ticks[(ticks.len() - 1) * rank / 100].as_secs_f32() * 1e3);
     let rate = (sent(table) - before) as f32 / table.clients.len() as f32 / MEASURED.as_secs_f32() / 1e3;
     let walking = walking / ticks.len();
-    assert!(table.clients.iter().all(|(client, _)| client.world().resource::<Link>().seat().is_some()));
+    assert!(table.clients.iter().all(|(client, _)| client.world().resource::<Connection>().seat().is_some()));
     println!("| {network} | {units:?} | {walking} | {median:.1} | {slow:.1} | {worst:.1} | {rate:.2} |");
 }
 

@@ -1,10 +1,8 @@
 //! Why a grid could not be made or a route could not be given.
 
+use crate::limits::{MAX_GOALS, MAX_LINKS, MAX_PROFILES, MAX_SIDE, MAX_UNIT_SIZE};
 use glam::UVec2;
 use thiserror::Error;
-
-/// The most cells a grid may have on a side.
-pub const MAX_SIDE: u32 = 8192;
 
 /// Why a grid could not be made or changed.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
@@ -38,7 +36,7 @@ pub enum GridError {
         value: u8,
     },
     /// The grid has as many links as it may.
-    #[error("a grid has at most {} links", crate::Link::MOST)]
+    #[error("a grid has at most {MAX_LINKS} links")]
     TooManyLinks,
 }
 
@@ -84,17 +82,17 @@ pub enum PathError {
     /// A range or a movement budget is negative or not a number.
     #[error("the range is negative or not finite")]
     InvalidRange,
-    /// The goals and their range span more than [`PathQuery::MOST_GOALS`](crate::PathQuery::MOST_GOALS) cells.
-    #[error("there are too many goals, or their range is too wide")]
+    /// The goals and their range span more than [`MAX_GOALS`] cells.
+    #[error("the goals and their range span more than {MAX_GOALS} cells")]
     TooManyGoals,
-    /// A profile's size is 0 or over [`Profile::MAX_SIZE`](crate::Profile::MAX_SIZE).
-    #[error("a unit's size is 1 to {}", crate::Profile::MAX_SIZE)]
+    /// A profile's size is 0 or over [`MAX_UNIT_SIZE`].
+    #[error("a unit's size is 1 to {MAX_UNIT_SIZE}")]
     InvalidSize,
     /// A unit is larger than one cell on a hexagonal or staggered grid.
     #[error("only square grids take units larger than one cell")]
     SizeNeedsSquares,
-    /// The grid serves [`Grid::MOST_PROFILES`](crate::Grid::MOST_PROFILES) others already.
-    #[error("a grid serves at most {} profiles", crate::Grid::MOST_PROFILES)]
+    /// The grid serves [`MAX_PROFILES`] others already.
+    #[error("a grid serves at most {MAX_PROFILES} profiles")]
     TooManyProfiles,
     /// A solid unit was asked to move at any angle.
     #[error("a solid unit cannot move at any angle")]

@@ -14,7 +14,8 @@
 //!
 //! A step costs its length (1, or √2) times the weight of the cell that it enters.
 //!
-//! Bevy games use the `bevy_wayline` plugin, which is built on this crate.
+//! Bevy games use the `bevy_wayline` plugin, which is built on this crate. The few public items that these pages hide
+//! are there for that plugin alone, and may change in any release.
 
 mod best_first;
 pub mod crowd;
@@ -22,6 +23,7 @@ mod error;
 mod formats;
 pub mod graph;
 mod grid;
+pub mod limits;
 mod profile;
 mod search;
 mod space;
@@ -30,14 +32,15 @@ mod terrain;
 mod work;
 
 pub use best_first::{TraceAction, TraceStep};
-pub use error::{GridError, MAX_SIDE, PathError};
+pub use error::{GridError, PathError};
 pub use formats::{ParseCause, ParseError, Trip};
 pub use glam::{IVec2, UVec2, Vec2};
 #[cfg(feature = "serde")]
+#[doc(hidden)]
 pub use grid::FormatVersion;
-pub use grid::{Fixture, FixtureId, Grid, Link, Revision, Tables};
+pub use grid::{Fixture, Grid, Link, Revision, Tables};
 pub use profile::Profile;
 pub use search::{Algorithm, FlowField, MoveRange, PathQuery, Pathfinder, Reach, Route, SearchStats};
-pub use space::{Corners, Moves, Tiling};
+pub use space::{Corners, FixtureId, Moves, Tiling};
 pub use terrain::{Terrain, TerrainKind};
 pub use work::Work;

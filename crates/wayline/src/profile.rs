@@ -2,6 +2,7 @@
 
 use crate::{
     PathError, Terrain, TerrainKind,
+    limits::MAX_UNIT_SIZE,
     space::{Extent, Footing, Tiling},
 };
 use std::{collections::BTreeMap, sync::Arc};
@@ -44,9 +45,6 @@ enum Walls {
 }
 
 impl Profile {
-    /// The most cells that a unit may span on a side.
-    pub const MAX_SIZE: u8 = 8;
-
     /// Sees ground of this kind as `terrain`: a weight for both cost and pace, or a wall to ban it.
     /// [`Terrain::WALL`] itself stays a wall, whatever is said of its kind.
     pub fn with_kind(self, kind: TerrainKind, terrain: Terrain) -> Self {
@@ -93,8 +91,8 @@ impl Profile {
     pub(crate) fn check(&self, tiling: Tiling) -> Result<(), PathError> {
         match self.size() {
             1 => Ok(()),
-            2..=Self::MAX_SIZE if tiling == Tiling::Square => Ok(()),
-            2..=Self::MAX_SIZE => Err(PathError::SizeNeedsSquares),
+            2..=MAX_UNIT_SIZE if tiling == Tiling::Square => Ok(()),
+            2..=MAX_UNIT_SIZE => Err(PathError::SizeNeedsSquares),
             _ => Err(PathError::InvalidSize),
         }
     }

@@ -40,7 +40,7 @@ impl LdtkNav {
     }
 
     /// Each layer comes with its bottom left corner. There is at least one.
-    fn map(&self, layers: &[(Vec2, &LayerInstance)]) -> Result<(NavGrid, GridLayout), String> {
+    fn stitch(&self, layers: &[(Vec2, &LayerInstance)]) -> Result<(NavGrid, GridLayout), String> {
         let pitch = layers[0].1.grid_size as f32;
         let corner = layers.iter().fold(Vec2::INFINITY, |corner, (at, _)| corner.min(*at));
         let first_cell = |at: Vec2| ((at - corner) / pitch).round().as_uvec2();
@@ -77,7 +77,7 @@ pub(crate) fn read_levels(
             let offset = Vec2::new(layer.px_total_offset_x as f32, -(layer.px_total_offset_y as f32));
             Ok((at.translation.truncate() + offset, layer))
         });
-        match layers.collect::<Result<Vec<_>, String>>().and_then(|layers| nav.map(&layers)) {
+        match layers.collect::<Result<Vec<_>, String>>().and_then(|layers| nav.stitch(&layers)) {
             Ok(map) => _ = commands.entity(world).insert(map),
             Err(cause) => error!("the LDtk world {world} cannot be navigated: {cause}"),
         }

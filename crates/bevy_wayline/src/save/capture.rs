@@ -5,12 +5,13 @@ use super::{
     format::{self, File, Part, Record, Request},
 };
 use crate::{
+    AnyAngle, Footprint, Goal, GridLayout, HoldGround, Itinerary, Mover, NavDoor, NavGrid, NavLink, NavObstacle,
+    NavProfile, NavTeam, OnMap, PathRequest, Solid,
     fixtures::Laid,
     footprint::Shape,
     itinerary::Rounds,
     request::{Ending, OutOfReach},
     sim::Unit,
-    *,
 };
 use bevy::prelude::*;
 use wayline::FormatVersion;
@@ -65,7 +66,7 @@ fn parts(world: &World, entity: EntityRef) -> Result<Vec<Part>, SaveError> {
 
 fn map(world: &World, entity: EntityRef) -> Option<Part> {
     #[cfg(feature = "tilemap")]
-    if entity.contains::<TilemapNav>() {
+    if entity.contains::<crate::TilemapNav>() {
         return None;
     }
     let (mut grid, layout) = (Box::new((**entity.get::<NavGrid>()?).clone()), entity.get::<GridLayout>()?);

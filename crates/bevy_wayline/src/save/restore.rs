@@ -4,7 +4,10 @@ use super::{
     NavSave, SaveId,
     format::{Goal, Part, Request},
 };
-use crate::*;
+use crate::{
+    AnyAngle, Footprint, GridLayout, GroupMove, Halt, HoldGround, Itinerary, Mover, NavDoor, NavGrid, NavLink,
+    NavObstacle, NavProfile, NavTeam, OnMap, PathRequest, RequestTag, Solid,
+};
 use bevy::{platform::collections::HashMap, prelude::*};
 use std::collections::BTreeMap;
 

@@ -1,7 +1,7 @@
 //! Brings each changed unit's walker into line with its components.
 
 use super::{
-    state::{Errand, GroupId, Inbox, Link, Traffic, Unit, UnitTraits},
+    state::{Errand, GroupId, Inbox, Tie, Traffic, Unit, UnitTraits},
     sync::world_to_parent,
     track::Track,
 };
@@ -80,7 +80,7 @@ pub(super) fn look_again(
 ) {
     for &entity in entities {
         if (retuned.contains(entity) || enrolment.was_moved_by_game(entity))
-            && enrolment.units.get(entity).is_ok_and(|(unit, _)| unit.link.is_some())
+            && enrolment.units.get(entity).is_ok_and(|(unit, _)| unit.tie.is_some())
         {
             enrolment.place(entity);
         }
@@ -102,10 +102,10 @@ impl Enrolment<'_, '_> {
         };
         let is_needed = wish.mover.is_some() || wish.is_solid || request.is_some();
         let only_map = || self.frames.single().ok().map(|(map, _)| map);
-        let map = on_map.map(|on_map| on_map.0).or(unit.link.map(|link| link.map)).or_else(only_map);
+        let map = on_map.map(|on_map| on_map.0).or(unit.tie.map(|tie| tie.map)).or_else(only_map);
         let map = map.filter(|_| is_needed).and_then(|map| self.frames.get(map).ok());
-        if unit.link.map(|link| link.map) != map.as_ref().map(|(map, _)| *map) {
-            unit.unlink(&mut self.traffic);
+        if unit.tie.map(|tie| tie.map) != map.as_ref().map(|(map, _)| *map) {
+            unit.untie(&mut self.traffic);
         }
         let (Some((map, frame)), Ok((_, child_of))) = (map, self.nodes.get(entity)) else {
             self.inbox.waiting.extend(is_needed.then_some(entity));
@@ -117,7 +117,7 @@ impl Enrolment<'_, '_> {
         };
         let position = layout.axes(transform.translation);
         let mut placed = Ok(());
-        if let Some(Link { walker, .. }) = unit.link {
+        if let Some(Tie { walker, .. }) = unit.tie {
             traffic.crowd.set_traits(walker, wish.traits());
             let (was_moved, is_reframed) = (track.was_moved_by_game(&transform), layout != track.layout);
             let rides = frame.is_changed() && wish.mover.is_some() && !was_moved;
@@ -135,23 +135,23 @@ impl Enrolment<'_, '_> {
             *track = Track::new(layout, transform.translation);
             placed = traffic.crowd.add(position, wish.traits()).map(|walker| {
                 traffic.register(walker, entity);
-                unit.link = Some(Link { map, walker });
+                unit.tie = Some(Tie { map, walker });
             });
         }
-        if let (Ok(()), Some(link), Ok(mut grid)) = (&placed, unit.link, self.grids.get_mut(map)) {
+        if let (Ok(()), Some(tie), Ok(mut grid)) = (&placed, unit.tie, self.grids.get_mut(map)) {
             let (grid, plain) = (grid.bypass_change_detection(), Profile::default());
             let profile = wish.profile.map_or(&plain, |profile| &profile.0);
             placed =
-                self.profiles.admit(grid, profile).and_then(|()| traffic.crowd.set_profile(grid, link.walker, profile));
+                self.profiles.admit(grid, profile).and_then(|()| traffic.crowd.set_profile(grid, tie.walker, profile));
         }
         if let Err(reason) = placed {
-            unit.unlink(&mut self.traffic);
+            unit.untie(&mut self.traffic);
             self.inbox.waiting.insert(entity);
             self.commands.queue(unit.order(entity).fail(reason));
         } else if !self.inbox.waiting.is_empty() {
             self.inbox.waiting.swap_remove(&entity);
         }
-        unit.link.is_some()
+        unit.tie.is_some()
     }
 
     fn send(&mut self, entity: Entity, groups: &mut Groups) {
@@ -159,8 +159,8 @@ impl Enrolment<'_, '_> {
         else {
             return;
         };
-        let (Errand::Unsent, Some(link)) = (unit.errand, unit.link) else { return };
-        let (Ok((_, frame)), Ok(mut traffic)) = (self.frames.get(link.map), self.traffic.get_mut(link.map)) else {
+        let (Errand::Unsent, Some(tie)) = (unit.errand, unit.tie) else { return };
+        let (Ok((_, frame)), Ok(mut traffic)) = (self.frames.get(tie.map), self.traffic.get_mut(tie.map)) else {
             return;
         };
         let query = match (&unit.pursuit, request.goal()) {
@@ -172,11 +172,11 @@ impl Enrolment<'_, '_> {
         match (query, unit.group.filter(|_| unit.pursuit.is_none())) {
             (Err(reason), _) => self.commands.queue(unit.order(entity).fail(reason)),
             (Ok(query), None) => match request.given.clone() {
-                Some(route) => traffic.crowd.send_along(link.walker, route),
-                None => traffic.crowd.send(link.walker, query),
+                Some(route) => traffic.crowd.send_along(tie.walker, route),
+                None => traffic.crowd.send(tie.walker, query),
             },
             (Ok(query), Some(group)) => {
-                groups.entry((group, link.map)).or_insert((query, Vec::new())).1.push(link.walker)
+                groups.entry((group, tie.map)).or_insert((query, Vec::new())).1.push(tie.walker)
             }
         }
     }
@@ -186,7 +186,7 @@ impl Enrolment<'_, '_> {
             return;
         };
         let mut described = *shown;
-        match unit.link.and_then(|link| self.traffic.get(link.map).ok()?.crowd.state(link.walker)) {
+        match unit.tie.and_then(|tie| self.traffic.get(tie.map).ok()?.crowd.state(tie.walker)) {
             Some(state) => track.describe(state, &mut described),
             None => {
                 let activity = if unit.errand == Errand::None { Activity::Idle } else { Activity::Planning };

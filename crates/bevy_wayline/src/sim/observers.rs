@@ -59,10 +59,10 @@ fn drop_request(
 ) {
     let entity = on.entity;
     let Ok((mut unit, request)) = units.get_mut(entity) else { return };
-    if let Some(link) = unit.link
-        && let Ok(mut traffic) = maps.get_mut(link.map)
+    if let Some(tie) = unit.tie
+        && let Ok(mut traffic) = maps.get_mut(tie.map)
     {
-        traffic.crowd.halt(link.walker);
+        traffic.crowd.halt(tie.walker);
         inbox.units.push(entity);
     }
     if std::mem::take(&mut unit.errand) != Errand::None {
@@ -109,7 +109,7 @@ fn drop_mover(
     mut commands: Commands,
 ) {
     if let Ok(mut unit) = units.get_mut(on.entity) {
-        unit.unlink(&mut maps);
+        unit.untie(&mut maps);
         inbox.units.push(on.entity);
         commands.entity(on.entity).try_remove::<(PathRequest, NavState)>();
     }
@@ -123,7 +123,7 @@ fn drop_unit(
 ) {
     inbox.waiting.swap_remove(&on.entity);
     if let Ok(mut unit) = units.get_mut(on.entity) {
-        unit.unlink(&mut maps);
+        unit.untie(&mut maps);
     }
 }
 
@@ -139,7 +139,7 @@ fn drop_map(
     inbox.retry_waiting();
     for entity in maps.get(on.entity).into_iter().flat_map(Traffic::entities) {
         if let Ok(mut unit) = units.get_mut(entity) {
-            unit.link = None;
+            unit.tie = None;
             inbox.units.push(entity);
             commands.queue(unit.order(entity).fail(PathError::MapRemoved));
         }
@@ -148,11 +148,11 @@ fn drop_map(
 
 impl Unit {
     /// Takes the unit out of its crowd. A request that is under way will be sent again.
-    pub(super) fn unlink(&mut self, maps: &mut Query<&mut Traffic>) {
-        if let Some(link) = self.link.take()
-            && let Ok(mut traffic) = maps.get_mut(link.map)
+    pub(super) fn untie(&mut self, maps: &mut Query<&mut Traffic>) {
+        if let Some(tie) = self.tie.take()
+            && let Ok(mut traffic) = maps.get_mut(tie.map)
         {
-            traffic.remove(link.walker);
+            traffic.remove(tie.walker);
         }
         if self.errand == Errand::Sent {
             self.errand = Errand::Unsent;

@@ -19,7 +19,7 @@ pub(crate) fn pursue(
     pursuers.retain(|&entity| {
         let Ok((mut unit, request, state)) = units.get_mut(entity) else { return false };
         let &Goal::Entity(target) = request.goal() else { return false };
-        let Some(map) = unit.link.map(|link| link.map).or_else(|| whereabouts.map_of(entity)) else { return true };
+        let Some(map) = unit.tie.map(|tie| tie.map).or_else(|| whereabouts.map_of(entity)) else { return true };
         let cells = match whereabouts.cells_on(map, target) {
             Some(cells) if !cells.is_empty() => cells,
             found => {

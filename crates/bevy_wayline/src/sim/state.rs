@@ -49,7 +49,7 @@ impl Traffic {
 
 /// Ties a unit to its walker.
 #[derive(Clone, Copy)]
-pub(crate) struct Link {
+pub(crate) struct Tie {
     pub(crate) map: Entity,
     pub(crate) walker: WalkerId,
 }
@@ -92,7 +92,7 @@ pub(super) enum Chase {
 #[derive(Component, Default)]
 #[require(Track)]
 pub(crate) struct Unit {
-    pub(crate) link: Option<Link>,
+    pub(crate) tie: Option<Tie>,
     pub(super) serial: Serial,
     pub(super) errand: Errand,
     pub(crate) group: Option<GroupId>,

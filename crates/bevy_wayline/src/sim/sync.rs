@@ -29,7 +29,7 @@ pub(crate) fn follow_maps(
         if is_replaced {
             let mut linked = units.iter_many_mut(&entities);
             while let Some(mut unit) = linked.fetch_next() {
-                unit.unlink(&mut traffic);
+                unit.untie(&mut traffic);
             }
             commands.entity(map).try_insert(Traffic::new(grid));
         }
@@ -52,7 +52,7 @@ pub(crate) fn follow_units(
     let first = inbox.units.len();
     let restored = moving.map(|moving| moving.restored);
     moved.iter().for_each(|(entity, unit, track, transform)| {
-        if Some(transform.last_changed()) != restored && (track.was_moved_by_game(&transform) || unit.link.is_none()) {
+        if Some(transform.last_changed()) != restored && (track.was_moved_by_game(&transform) || unit.tie.is_none()) {
             inbox.units.push(entity);
         }
     });
@@ -60,18 +60,18 @@ pub(crate) fn follow_units(
     // Siblings mostly come in runs, so the last answer is kept.
     let mut last = None;
     for (entity, unit, track, child_of) in &children {
-        let Some(link) = &unit.link else { continue };
-        let key = (child_of.parent(), link.map);
+        let Some(tie) = &unit.tie else { continue };
+        let key = (child_of.parent(), tie.map);
         if last.is_none_or(|(known, _)| known != key) {
             let into_parent = world_to_parent(Some(child_of), |entity| nodes.get(entity).ok());
-            last = frames.get(link.map).ok().map(|frame| (key, frame.layout.transformed(into_parent)));
+            last = frames.get(tie.map).ok().map(|frame| (key, frame.layout.transformed(into_parent)));
         }
         if last.is_some_and(|(_, layout)| layout != track.layout) {
             inbox.units.push(entity);
         }
     }
     // Queries run in an order that depends on unrelated components.
-    inbox.units[first..].sort_by_cached_key(|&entity| units.get(entity).ok().and_then(|unit| Some(unit.link?.walker)));
+    inbox.units[first..].sort_by_cached_key(|&entity| units.get(entity).ok().and_then(|unit| Some(unit.tie?.walker)));
 }
 
 pub(super) fn world_to_parent<'a>(

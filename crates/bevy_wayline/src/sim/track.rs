@@ -84,6 +84,6 @@ impl Track {
         if std::mem::replace(&mut self.heading, state.heading) != state.heading && state.heading != IVec2::ZERO {
             shown.heading = self.layout.offset(state.heading.as_vec2()).normalize_or_zero();
         }
-        (shown.activity, shown.cell, shown.distance_left) = (state.activity, Some(state.cell), state.cost_left);
+        (shown.activity, shown.cell, shown.distance_left) = (state.activity, Some(state.cell), state.distance_left);
     }
 }

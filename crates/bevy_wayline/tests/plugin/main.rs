@@ -11,6 +11,8 @@ mod game;
 mod maps;
 mod movement;
 mod orders;
+#[cfg(feature = "tilemap")]
+mod prelude;
 mod profiles;
 mod questions;
 mod requests;

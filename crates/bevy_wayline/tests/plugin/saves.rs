@@ -90,6 +90,40 @@ fn a_damaged_or_newer_save_is_an_error() {
     (0..VERSION_1.trim_end().len()).step_by(7).for_each(|end| _ = refusal(&VERSION_1[..end]));
 }
 
+/// `ROUNDS` makes it a longer fuzz.
+#[test]
+fn a_save_with_any_values_is_refused_or_runs() {
+    let values = "0 1 2 3 8 9 255 8192 65535 2147483647 4294967295 18446744073709551615 -1 -2147483648 0.0 0.5 -0.5 1e-30 \
+                  1e9 3e38 inf -inf NaN true false Eight HexRowOdd Staggered Off BStar WeightedAStar(NaN) Solid AnyAngle \
+                  Patrol Follow None ( ) ,";
+    let words: Vec<&str> = VERSION_1.split_inclusive(['(', ')', ',', ' ', '\n']).filter(|word| *word != " ").collect();
+    let (mut game, mut rng, mut loaded) = (Game::empty(), fastrand::Rng::with_seed(1), 0);
+    for _ in 0..std::env::var("ROUNDS").map_or(100, |rounds| rounds.parse().unwrap()) {
+        let mut words: Vec<String> = words.iter().map(|&word| word.into()).collect();
+        let mut save = None;
+        // Only the changes that leave it readable are kept, so that they add up.
+        for _ in 0..rng.u8(1..40) {
+            let (at, value) = (rng.usize(..words.len()), rng.choice(values.split(' ').collect::<Vec<_>>()).unwrap());
+            let changed = format!("{value}{}", &words[at][words[at].len() - 1..]);
+            let before = std::mem::replace(&mut words[at], changed);
+            match ron::from_str::<NavSave>(&words.concat()) {
+                Ok(read) => save = Some(read),
+                Err(_) => words[at] = before,
+            }
+        }
+        let Some(save) = save else { continue };
+        let world = game.world_mut();
+        let old: Vec<Entity> = world.query_filtered::<Entity, With<SaveId>>().iter(world).collect();
+        old.into_iter().for_each(|entity| _ = world.despawn(entity));
+        world.insert_resource(Log::default());
+        save.restore(world);
+        game.ticks(6);
+        assert!(ron::from_str::<NavSave>(&text(&mut game)).is_ok(), "{}", words.concat());
+        loaded += 1;
+    }
+    assert!(loaded > 0);
+}
+
 #[test]
 fn what_could_not_be_loaded_is_not_saved() {
     let mut game = Game::open(2, 2);

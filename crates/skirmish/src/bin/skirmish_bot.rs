@@ -3,7 +3,7 @@
 use bevy::{app::TerminalCtrlCHandlerPlugin, prelude::*};
 use clap::Parser;
 use skirmish::{
-    client::{Invitation, Link, autopilot},
+    client::{Connection, Invitation, autopilot},
     game::{Board, Bot, PlayerName, Stage, rules},
     net::{self, JoinCode},
 };
@@ -34,15 +34,15 @@ fn main() -> AppExit {
         error!("cannot reach {join}: {error}");
         return AppExit::error();
     }
-    let link = report_link.run_if(resource_changed::<Link>);
-    app.add_systems(Update, (autopilot(Bot::new(fastrand::u64(..))), link, report_results(matches))).run()
+    let connection = report_connection.run_if(resource_changed::<Connection>);
+    app.add_systems(Update, (autopilot(Bot::new(fastrand::u64(..))), connection, report_results(matches))).run()
 }
 
-fn report_link(link: Res<Link>, mut exit: MessageWriter<AppExit>) {
-    match *link {
-        Link::Connecting => {}
-        Link::Seated(seat) => info!("playing {seat}"),
-        Link::Lost(loss) => {
+fn report_connection(connection: Res<Connection>, mut exit: MessageWriter<AppExit>) {
+    match *connection {
+        Connection::Connecting => {}
+        Connection::Seated(seat) => info!("playing {seat}"),
+        Connection::Lost(loss) => {
             error!("{loss}");
             exit.write(AppExit::error());
         }

@@ -83,7 +83,7 @@ impl Host {
         app.insert_resource(RenetServer::new(transport::server_config(app)));
         let world = app.world_mut();
         world.spawn(NavGrid::new(self.arena.grid().clone()));
-        world.spawn_batch((0..self.seats).map(|seat| seats::empty(Seat(seat))));
+        (0..self.seats).for_each(|seat| _ = world.spawn(seats::empty(Seat(seat))));
         world.spawn_batch(self.arena.beacons().iter().map(|&cell| (Replicated, Beacon::default(), Spot(cell))));
         world.spawn((Replicated, Contest { stage: Stage::Waiting, target: self.target }, self.arena));
         info!("listening on {} with the join code {}", self.address, self.code);

@@ -51,8 +51,7 @@ pub(super) fn publish(
         let Some(unit) = navigation.unit(soldier) else { continue };
         spot.set_if_neq(Spot(unit.start()));
         turns.clear();
-        let ahead = navigation.way_ahead(soldier).skip(1).filter(|_| has_order);
-        turns.extend(ahead.filter_map(|point| unit.map().frame().cell_at(point)));
+        turns.extend(unit.waypoints().filter(|_| has_order));
         if turns.len() > TURNS_SHOWN {
             let last = turns.len() - 1;
             turns.drain(TURNS_SHOWN - 1..last);

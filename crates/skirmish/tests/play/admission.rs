@@ -2,7 +2,7 @@ use crate::scene::*;
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use skirmish::{
-    client::{Link, Loss},
+    client::{Connection, Loss},
     game::*,
     net::{ClientChannel, Hello, JoinCode, Rejection, SILENCE, Version},
     server::{Host, HostError, Settings, TIME_TO_GREET},
@@ -19,7 +19,7 @@ fn tamper(app: &mut App, change: fn(Hello) -> Option<Hello>) {
 }
 
 fn assert_kept_out(scene: &mut Scene, index: usize, loss: Loss, message: &str) {
-    assert_eq!(scene.link(index), Link::Lost(loss));
+    assert_eq!(scene.connection(index), Connection::Lost(loss));
     assert!(loss.to_string().contains(message), "{loss}");
     assert_eq!(picture(scene.client(index)), default());
 }
@@ -85,7 +85,7 @@ fn greeting_twice_takes_one_seat() {
 fn a_lost_server_is_reported() {
     let mut scene = Scene::playing(yard());
     (0..300).for_each(|_| scene.step_clients());
-    assert_eq!(scene.link(0), Link::Lost(Loss::Silent));
+    assert_eq!(scene.connection(0), Connection::Lost(Loss::Silent));
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn a_bot_plays_for_one_who_drops_until_they_come_back_to_the_same_seat() {
     assert!(picture(&mut scene.server).0.iter().any(|&(seat, [x, _])| seat == BLUE && x > 9));
     scene.add("Ben", default());
     scene.wait(1.0);
-    assert_eq!((scene.link(0), scene.names()), (Link::Seated(BLUE), vec!["bot".into(), "Ben".into()]));
+    assert_eq!((scene.connection(0), scene.names()), (Connection::Seated(BLUE), vec!["bot".into(), "Ben".into()]));
 }
 
 #[test]

@@ -30,6 +30,26 @@ fn a_bad_map_is_refused_with_its_line_and_cause() {
     }
 }
 
+/// `ROUNDS` makes it a longer fuzz.
+#[test]
+fn a_damaged_map_code_or_name_is_refused_or_reads_back_the_same() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let scraps = ["\n", "\r", " ", "A", "c", "D", "*", "#", "~", "é", "ß", "\u{feff}", "\0", "-", "0", ""];
+    for _ in 0..std::env::var("ROUNDS").map_or(5000, |rounds| rounds.parse::<u64>().unwrap()) {
+        let mut text: Vec<char> = rng.choice([YARD, "A*B\n.,=\n", "0000-0000-0000"]).unwrap().chars().collect();
+        for _ in 0..rng.u8(1..6) {
+            let at = rng.usize(..text.len());
+            text.splice(at..at + rng.usize(..2), rng.choice(scraps).unwrap().chars());
+        }
+        let text = String::from_iter(text);
+        if let Ok(arena) = text.parse::<Arena>() {
+            assert!(String::from(arena.clone()).parse::<Arena>().unwrap().grid().iter().eq(arena.grid().iter()));
+        }
+        assert!(text.parse::<JoinCode>().into_iter().all(|code| code.to_string().parse() == Ok(code)));
+        assert!(text.parse::<PlayerName>().into_iter().all(|name| name.to_string().parse() == Ok(name)));
+    }
+}
+
 #[test]
 fn a_code_survives_being_retyped_and_any_one_slip_is_caught() {
     let code = JoinCode::random();

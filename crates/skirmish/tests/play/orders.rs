@@ -2,7 +2,7 @@ use crate::scene::*;
 use bevy::prelude::*;
 use bevy_wayline::prelude::*;
 use skirmish::{
-    client::{Link, Loss},
+    client::{Connection, Loss},
     game::*,
     net::ClientChannel,
     server::{ORDER_BURST, Settings},
@@ -140,7 +140,7 @@ fn garbage_changes_nothing() {
         scene.send_bytes(0, ClientChannel::Order, [&[0][..rng.usize(..2)], &bytes].concat());
         scene.wait(0.1);
     }
-    assert_eq!((picture(&mut scene.server), scene.link(0)), (before, Link::Seated(RED)));
+    assert_eq!((picture(&mut scene.server), scene.connection(0)), (before, Connection::Seated(RED)));
 }
 
 #[test]
@@ -163,10 +163,13 @@ fn a_flood_costs_its_sender_the_seat_and_delays_nobody() {
         scene.send(1, &Order::Barricade(DOORS[0]));
         let frames = (0..40).position(|_| (scene.step(), picture(scene.client(1)).1.len()).1 > 0);
         scene.wait(1.0);
-        (frames.unwrap(), scene.link(0), scene.names())
+        (frames.unwrap(), scene.connection(0), scene.names())
     };
     let (usual, ..) = frames_to_obey(0, 0);
     for (flood, length) in [(5000, 4), (1, 100_000)] {
-        assert_eq!(frames_to_obey(flood, length), (usual, Link::Lost(Loss::Closed), vec!["bot".into(), "Ben".into()]));
+        assert_eq!(
+            frames_to_obey(flood, length),
+            (usual, Connection::Lost(Loss::Closed), vec!["bot".into(), "Ben".into()])
+        );
     }
 }

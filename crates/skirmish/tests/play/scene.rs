@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_replicon::{postcard_utils, prelude::ClientMessages};
 use skirmish::{
-    client::Link,
+    client::Connection,
     game::*,
     net::ClientChannel,
     rehearsal::{Conditions, Table, on_board},
@@ -48,7 +48,7 @@ impl Scene {
             scene.wait(1.0);
         }
         scene.wait(2.0);
-        assert_eq!((scene.link(0), scene.link(1)), (Link::Seated(RED), Link::Seated(BLUE)));
+        assert_eq!((scene.connection(0), scene.connection(1)), (Connection::Seated(RED), Connection::Seated(BLUE)));
         assert_eq!(scene.stage(), Stage::Playing);
         scene
     }
@@ -66,7 +66,7 @@ impl Scene {
         &mut self.clients[index].0
     }
 
-    pub fn link(&self, index: usize) -> Link {
+    pub fn connection(&self, index: usize) -> Connection {
         *self.clients[index].0.world().resource()
     }
 

@@ -37,6 +37,7 @@ mod traffic;
 mod traits;
 mod walker;
 
+#[doc(hidden)]
 pub use planning::{PLANNING_BUDGET, PlanningStats, PlanningTask};
 pub use roster::WalkerId;
 pub use traits::{Body, Gait, Team, Traits};
@@ -218,8 +219,9 @@ impl Crowd {
         }
     }
 
-    /// Starts a tick, for an engine that runs the parts of [`Crowd::tick`] itself: this, then [`Crowd::plan`], then
+    /// Starts a tick, for the plugin, which runs the parts of [`Crowd::tick`] itself: this, then [`Crowd::plan`], then
     /// [`Crowd::steer`] and [`Crowd::advance`] in turn while [`Crowd::has_time_left`].
+    #[doc(hidden)]
     pub fn begin_tick(&mut self, grid: &Grid, delta: Duration) {
         if !self.is_for(grid) {
             return;
@@ -248,11 +250,13 @@ impl Crowd {
     }
 
     /// Whether any walker may still move in this tick.
+    #[doc(hidden)]
     pub fn has_time_left(&self) -> bool {
         !self.running.is_empty()
     }
 
     /// The walkers whose state may have changed by the end of the last [`Crowd::advance`].
+    #[doc(hidden)]
     pub fn changed(&self) -> impl Iterator<Item = (WalkerId, WalkerState)> {
         self.changed.iter().copied().filter(|(walker, _)| walker.is_real())
     }

@@ -27,6 +27,7 @@ enum Moved {
 
 impl Crowd {
     /// Moves each walker as far as its speed and the others allow, but not past the next cell's centre.
+    #[doc(hidden)]
     pub fn advance(&mut self) {
         self.clock.round += 1;
         self.changed.clear();

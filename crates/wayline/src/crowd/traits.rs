@@ -18,7 +18,6 @@ pub enum Body {
 
 /// Solid walkers make way only for their own team.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 pub struct Team(pub u32);
 
 /// The lines that a walker follows.

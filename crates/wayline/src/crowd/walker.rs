@@ -42,8 +42,8 @@ pub struct WalkerState {
     pub cell: UVec2,
     /// The direction of its latest step, along the axes and of any length. Zero before the first.
     pub heading: IVec2,
-    /// The cost of the rest of its way.
-    pub cost_left: f32,
+    /// The rest of its way, in cells of open ground.
+    pub distance_left: f32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -415,7 +415,7 @@ impl Walker {
                 },
             ),
         };
-        let cost_left = (self.guide.whole_cost().0 + (to_go >> FINE_BITS)) as i64 as f32 / Cost::STRAIGHT.0 as f32;
+        let distance_left = (self.guide.whole_cost().0 + (to_go >> FINE_BITS)) as i64 as f32 / Cost::STRAIGHT.0 as f32;
         WalkerState {
             activity: self.activity(),
             position: position + self.profile.extent.shift(),
@@ -424,7 +424,7 @@ impl Walker {
                 Some(shortcut) => shortcut.line.offset,
                 None => self.heading.map_or(IVec2::ZERO, Dir::offset),
             },
-            cost_left,
+            distance_left,
         }
     }
 }

@@ -1,4 +1,4 @@
-use crate::MAX_SIDE;
+use crate::limits::MAX_SIDE;
 use thiserror::Error;
 
 /// Why a text could not be read, and where.

@@ -2,7 +2,7 @@ use super::{
     ParseCause, ParseError,
     rows::{Legend, Line, Rows, lines},
 };
-use crate::{Grid, MAX_SIDE, Moves, Terrain, TerrainKind};
+use crate::{Grid, Moves, Terrain, TerrainKind, limits::MAX_SIDE};
 use std::num::{IntErrorKind, NonZeroUsize};
 
 const LEGEND: Legend = Legend {

@@ -1,7 +1,7 @@
 //! What the text formats share: lines as people save them, and rows of symbols.
 
 use super::{ParseCause, ParseError};
-use crate::{Grid, MAX_SIDE, Moves, Terrain};
+use crate::{Grid, Moves, Terrain, limits::MAX_SIDE};
 use glam::UVec2;
 
 /// A line that is not blank, without the space around it.

@@ -1,5 +1,5 @@
 use super::{ParseCause, ParseError, rows::lines};
-use crate::MAX_SIDE;
+use crate::limits::MAX_SIDE;
 use glam::UVec2;
 
 /// One row of a Moving AI `.scen` file. Its y counts rows from the top, as [`Grid::from_moving_ai`] does.

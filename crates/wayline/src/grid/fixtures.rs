@@ -2,19 +2,15 @@
 
 use super::Grid;
 use crate::{
-    GridError, Terrain,
+    FixtureId, GridError, Terrain,
+    limits::MAX_LINKS,
     space::{Cell, CellMap, Cost, Hop, Links},
 };
 use glam::UVec2;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
-/// The caller's own name for a [`Fixture`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct FixtureId(pub u64);
-
-/// Something placed on a grid with [`Grid::place`].
+/// Something placed on a grid with [`Grid::place_fixture`].
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -49,9 +45,6 @@ enum Ways {
 }
 
 impl Link {
-    /// The most links that a grid may have.
-    pub const MOST: usize = 1024;
-
     /// From one cell to another, at the cost of one step.
     pub fn one_way(from: impl Into<UVec2>, to: impl Into<UVec2>) -> Self {
         Self { from: from.into(), to: to.into(), cost: 1, ways: Ways::One }
@@ -135,14 +128,14 @@ impl Fixtures {
 
 impl Grid {
     /// Puts a fixture on the grid, in place of any with the same id. After an error, nothing has changed.
-    pub fn place(&mut self, id: FixtureId, fixture: Fixture) -> Result<(), GridError> {
+    pub fn place_fixture(&mut self, id: FixtureId, fixture: Fixture) -> Result<(), GridError> {
         let old = self.fixtures.placed.get(&id);
         if old == Some(&fixture) {
             return Ok(());
         }
         let cells: Vec<Cell> = fixture.cells().into_iter().map(|cell| self.checked(cell)).collect::<Result<_, _>>()?;
         let adds_link = matches!(fixture, Fixture::Link(_)) && !matches!(old, Some(Fixture::Link(_)));
-        if adds_link && self.fixtures.link_count == Link::MOST {
+        if adds_link && self.fixtures.link_count == MAX_LINKS {
             return Err(GridError::TooManyLinks);
         }
         let mut touched = self.lift(id);

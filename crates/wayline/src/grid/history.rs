@@ -1,10 +1,10 @@
-use crate::space::Cell;
+use crate::{limits::MAX_UNIT_SIZE, space::Cell};
 use glam::UVec2;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 const PATCH_BITS: u32 = 5;
 /// An edit can close a diagonal this far away, on any tiling and for a unit of any size.
-const MARGIN: u32 = 1 + crate::Profile::MAX_SIZE as u32 / 2;
+const MARGIN: u32 = 1 + MAX_UNIT_SIZE as u32 / 2;
 
 /// A moment in one grid's life. It changes with every edit, and no two grids share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ mod saved;
 mod sight;
 mod view;
 
-pub use fixtures::{Fixture, FixtureId, Link};
+pub use fixtures::{Fixture, Link};
 pub use history::Revision;
 #[cfg(feature = "serde")]
 pub use saved::FormatVersion;
@@ -16,7 +16,8 @@ pub use view::Tables;
 pub(crate) use view::View;
 
 use crate::{
-    GridError, MAX_SIDE, Profile, Terrain, Work,
+    GridError, Profile, Terrain, Work,
+    limits::MAX_SIDE,
     space::{Cell, Ground, Lattice, Moves, Tiling},
 };
 use fixtures::Fixtures;

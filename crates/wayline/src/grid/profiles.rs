@@ -6,6 +6,7 @@
 use super::{Grid, Tables, View};
 use crate::{
     PathError, Profile, Terrain, Work,
+    limits::MAX_PROFILES,
     space::{Cell, Footing, Ground, Lattice},
 };
 use smallvec::SmallVec;
@@ -14,7 +15,7 @@ use std::{collections::BTreeSet, sync::OnceLock};
 #[derive(Clone, Default)]
 pub(super) struct Profiles {
     /// Filled from the front.
-    views: [OnceLock<Box<(Profile, View)>>; Grid::MOST_PROFILES],
+    views: [OnceLock<Box<(Profile, View)>>; MAX_PROFILES],
     with_tables: BTreeSet<Profile>,
 }
 
@@ -59,9 +60,6 @@ fn footing_of_unit(profile: &Profile, lattice: &Lattice, cell: Cell, footing: im
 }
 
 impl Grid {
-    /// The most profiles, besides the default, that a grid serves at a time.
-    pub const MOST_PROFILES: usize = 32;
-
     /// Lets [`Grid::optimize`] speed up this profile's searches too, for as much memory again as the grid takes.
     pub fn keep_tables_for(&mut self, profile: &Profile) -> Result<(), PathError> {
         self.view_for(profile)?;

@@ -1,7 +1,7 @@
 //! A grid in any serde format. Its tables are not stored.
 
-use super::{Fixture, FixtureId, Grid, Tables};
-use crate::{GridError, Moves, Terrain, Tiling};
+use super::{Fixture, Grid, Tables};
+use crate::{FixtureId, GridError, Moves, Terrain, Tiling};
 use glam::UVec2;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
@@ -65,7 +65,7 @@ impl Saved {
         let cells = self.runs.into_iter().flat_map(|(count, terrain)| std::iter::repeat_n(terrain, count as usize));
         let lattice = crate::space::Lattice::new(self.size, self.moves, self.tiling);
         let mut grid = Grid::new(lattice, cells.collect(), self.tables);
-        self.fixtures.into_iter().try_for_each(|(id, fixture)| grid.place(id, fixture))?;
+        self.fixtures.into_iter().try_for_each(|(id, fixture)| grid.place_fixture(id, fixture))?;
         Ok(grid)
     }
 }

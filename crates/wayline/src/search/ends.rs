@@ -2,6 +2,7 @@
 
 use super::{
     PathQuery, Reach,
+    goals::Goals,
     query::{OutOfReach, WalledIn},
 };
 use crate::{
@@ -10,10 +11,6 @@ use crate::{
     space::{Cell, Spread},
     tables::Region,
 };
-use smallvec::SmallVec;
-
-/// Sorted.
-pub(crate) type Goals = SmallVec<[Cell; 4]>;
 
 #[derive(Clone)]
 pub(crate) struct Ends {

@@ -1,69 +1,23 @@
-//! Picks the parts that suit an algorithm and a map, and runs them.
+//! Puts together the parts that a method needs, and runs them.
 
 use super::{
-    Algorithm, PathQuery, SearchStats, branch_star::Probes, estimate::Aim, four_way::FourWay, jumping::Jumping,
-    records::CellRecords, stepping::Stepping,
+    Algorithm, SearchStats,
+    branch_star::Probes,
+    estimate::Aim,
+    four_way::FourWay,
+    jumping::Jumping,
+    leg::{Leg, Method},
+    records::CellRecords,
+    stepping::Stepping,
 };
 use crate::{
     Work,
     best_first::{BestFirst, Buckets, End, Heap, Line, OpenList, Rank, Records, Space, State, Stop, Tracer},
-    grid::View,
-    space::{Cell, Cost, Dirs, Lattice, Links, Tiling},
+    space::{Cell, Cost, Lattice},
 };
 
 /// Beyond this, weighted A* is greedy search anyway, and sums stay far from overflow.
 const GREATEST_FACTOR: f32 = 65_536.0;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Method {
-    Jumps,
-    FourWay,
-    /// Single steps of one length, with landmarks.
-    EvenSteps,
-    /// Single steps with landmarks.
-    Steps,
-    Probes,
-    /// Single steps with no tables.
-    Textbook(Algorithm),
-}
-
-impl Method {
-    pub(super) fn choose(view: &View, links: &Links, query: &PathQuery, goals: &[Cell]) -> Self {
-        let even = view.ground.lattice.dirs != Dirs::EIGHT;
-        let pays_to_jump = view.jumps.as_ref().is_some_and(|jumps| !(even && jumps.are_short(&view.ground)));
-        let is_plain = goals.len() == 1 && query.avoided.is_none();
-        match query.algorithm {
-            // Jumps, buckets and probes all take every move to be a step.
-            Algorithm::Auto if !links.is_empty() => Self::Steps,
-            Algorithm::BStar if !links.is_empty() => Self::Textbook(Algorithm::AStar),
-            Algorithm::Auto if is_plain && pays_to_jump && view.ground.is_uniform() => Self::Jumps,
-            Algorithm::Auto if is_plain && even && view.ground.lattice.tiling == Tiling::Square => Self::FourWay,
-            Algorithm::Auto if even => Self::EvenSteps,
-            Algorithm::Auto => Self::Steps,
-            Algorithm::BStar => Self::Probes,
-            other => Self::Textbook(other),
-        }
-    }
-
-    /// Whether a paused search can go on after an edit.
-    pub(super) fn still_suits(self, view: &View) -> bool {
-        match self {
-            Self::Jumps => view.jumps.is_some() && view.ground.is_uniform(),
-            _ => true,
-        }
-    }
-}
-
-/// One search from a cell to the nearest of some goals.
-pub(super) struct Leg<'a> {
-    pub(super) view: &'a View,
-    pub(super) links: &'a Links,
-    pub(super) query: &'a PathQuery,
-    pub(super) method: Method,
-    pub(super) goals: &'a [Cell],
-    /// Given on the first call, and `None` when resuming.
-    pub(super) start: Option<Cell>,
-}
 
 /// The scratch memory of every method.
 #[derive(Clone, Default)]

@@ -1,22 +1,10 @@
-use super::{PathQuery, Route, explorer::Explorer, job::Job};
+use super::{PathQuery, Route, SearchStats, explorer::Explorer, job::Job};
 use crate::{Grid, PathError, TraceStep, Work, best_first::Tracer, space::Cell};
 use glam::UVec2;
 use std::{fmt, task::Poll};
 
 /// The fixed effort of starting any search.
 const SETUP: Work = Work(16);
-
-/// What the latest search took.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SearchStats {
-    /// Nodes taken off the open list, or steps of B*'s probes.
-    pub expanded: u64,
-    /// The work spent, over all slices.
-    pub work: Work,
-    /// Whether B*'s probes ran out, so that A* found the route.
-    pub fell_back: bool,
-}
 
 /// Scratch memory for searches, on any grid. Keep one and reuse it: once grown, it allocates only the routes.
 #[derive(Clone, Default)]

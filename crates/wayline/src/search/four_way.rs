@@ -4,7 +4,7 @@
 //! and a cell's first way in is its cheapest. Nothing need be kept for an open cell, and two bytes do for a closed one.
 //! That makes it twice as fast as the general loop.
 
-use super::explorer::Leg;
+use super::leg::Leg;
 use crate::{
     Work,
     best_first::{Buckets, Stop},

@@ -1,17 +1,18 @@
 //! Which cells meet a query.
 
-use super::{PathQuery, ends::Goals};
+use super::PathQuery;
 use crate::{
     PathError, Work,
+    limits::MAX_GOALS,
     space::{Cell, Lattice},
 };
 use glam::IVec2;
+use smallvec::SmallVec;
+
+/// Sorted.
+pub(crate) type Goals = SmallVec<[Cell; 4]>;
 
 impl PathQuery {
-    /// The most cells that may have to be looked at to list the goals: their number, times the square that a range
-    /// spans round each.
-    pub const MOST_GOALS: usize = 1 << 18;
-
     /// Whether more cells than one may do.
     pub(crate) fn is_area(&self) -> bool {
         self.goals.is_some() || self.range.is_some()
@@ -55,7 +56,7 @@ impl PathQuery {
             0 => return Err(PathError::Unreachable),
             targets => targets.saturating_mul((2 * radius as usize + 1).pow(2)),
         };
-        if count > Self::MOST_GOALS {
+        if count > MAX_GOALS {
             return Err(PathError::TooManyGoals);
         }
         budget.spend(Work(count as u64));

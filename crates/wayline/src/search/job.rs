@@ -3,8 +3,9 @@
 use super::{
     Algorithm, PathQuery, Reach, Route,
     ends::Ends,
-    explorer::{Explorer, Leg, Method},
+    explorer::Explorer,
     jumping::elbow,
+    leg::{Leg, Method},
     query::OutOfReach,
     sense::Sense,
     straighten::straighten,

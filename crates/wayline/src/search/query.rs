@@ -1,6 +1,7 @@
 use super::Algorithm;
 use crate::{
     Profile,
+    limits::{MAX_GOALS, MAX_SIDE},
     space::{Cell, CellSet},
 };
 use glam::{IVec2, UVec2};
@@ -45,7 +46,7 @@ impl PathQuery {
 
     /// Asks for the route to whichever of the goals is the cheapest to reach.
     pub fn to_any(start: impl Into<UVec2>, goals: impl IntoIterator<Item = UVec2>) -> Self {
-        let goals = goals.into_iter().take(Self::MOST_GOALS + 1).map(clamped).collect();
+        let goals = goals.into_iter().take(MAX_GOALS + 1).map(clamped).collect();
         Self { goals: Some(goals), ..Self::from_cell(start) }
     }
 
@@ -101,7 +102,7 @@ impl PathQuery {
     /// Never enters these cells. Unlike walls, they do not close the diagonals beside them, and finding that they
     /// cut the goal off takes a search of all that is in reach.
     pub fn avoiding(mut self, cells: impl IntoIterator<Item = UVec2>) -> Self {
-        let on_any_grid = cells.into_iter().filter(|cell| cell.max_element() < crate::MAX_SIDE);
+        let on_any_grid = cells.into_iter().filter(|cell| cell.max_element() < MAX_SIDE);
         let mut cells = on_any_grid.map(|cell| Cell::new(cell.x, cell.y)).peekable();
         if cells.peek().is_some() {
             Arc::make_mut(self.avoided.get_or_insert_default()).extend(cells);
@@ -136,7 +137,7 @@ impl PathQuery {
     #[inline]
     pub(crate) fn avoids(&self, cell: Cell) -> bool {
         self.avoided.as_ref().is_some_and(|avoided| {
-            self.profile.extent.cells(cell, UVec2::splat(crate::MAX_SIDE)).any(|cell| avoided.contains(&cell))
+            self.profile.extent.cells(cell, UVec2::splat(MAX_SIDE)).any(|cell| avoided.contains(&cell))
         })
     }
 }

@@ -6,7 +6,7 @@
 //! A landmark behind the goal leads a search straight there. One behind the start gives as high a bound, but makes
 //! every way that leads away from it look equally good.
 
-use super::{ends::Ends, explorer::Method};
+use super::{ends::Ends, leg::Method};
 use crate::{
     grid::View,
     space::{Cell, Cost, Ground},

@@ -1,5 +1,4 @@
-use super::{Cell, Cost, Ground};
-use crate::FixtureId;
+use super::{Cell, Cost, FixtureId, Ground};
 use std::collections::BTreeMap;
 
 /// One direction of a link.

@@ -49,7 +49,7 @@ fn furnish(scene: &mut Scene, rng: &mut Rng) {
             return walker.zip(profile).into_iter().for_each(|(walker, profile)| scene.set_profile(walker, &profile));
         }
     };
-    scene.grid.place(id, fixture).unwrap();
+    scene.grid.place_fixture(id, fixture).unwrap();
 }
 
 fn meddle(scene: &mut Scene, rng: &mut Rng, walls: u8) {

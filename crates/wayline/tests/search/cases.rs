@@ -98,7 +98,7 @@ fn open_ground_gives_straight_lines_and_few_turns() {
 
 #[test]
 fn bad_grids_and_edits_are_refused_and_change_nothing() {
-    for size in [UVec2::new(0, 4), UVec2::new(MAX_SIDE + 1, 1), UVec2::MAX] {
+    for size in [UVec2::new(0, 4), UVec2::new(limits::MAX_SIDE + 1, 1), UVec2::MAX] {
         assert_eq!(Grid::from_fn(size, Moves::Four, |_| Terrain::OPEN).err(), Some(GridError::BadSize(size)));
     }
     let from_walls = |walls: &[u8]| Grid::from_walls(UVec2::splat(2), Moves::Four, walls);

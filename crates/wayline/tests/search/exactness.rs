@@ -139,11 +139,11 @@ fn long_rows_and_large_maps_stay_exact_through_edits() {
 
 #[test]
 fn the_dearest_ground_does_not_overflow() {
-    let mut grid = Grid::from_fn(UVec2::new(MAX_SIDE, 3), Moves::Eight, |_| Terrain::weighted(255)).unwrap();
+    let mut grid = Grid::from_fn(UVec2::new(limits::MAX_SIDE, 3), Moves::Eight, |_| Terrain::weighted(255)).unwrap();
     grid.set((0, 0), Terrain::OPEN).unwrap();
     grid.optimize();
-    let route = Pathfinder::default().find(&grid, &PathQuery::new((0, 1), (MAX_SIDE - 1, 1))).unwrap();
-    assert_eq!(route.cost(), f64::from(255 * (MAX_SIDE - 1)));
+    let route = Pathfinder::default().find(&grid, &PathQuery::new((0, 1), (limits::MAX_SIDE - 1, 1))).unwrap();
+    assert_eq!(route.cost(), f64::from(255 * (limits::MAX_SIDE - 1)));
 }
 
 #[test]

@@ -77,15 +77,38 @@ fn a_bad_file_gets_its_line_and_cause() {
     assert!(scenario(&SCENARIO.replace("\t2\t1\t", "\t3\t1\t")).starts_with("line 2: expected a cell on the map"));
 }
 
+/// `ROUNDS` makes it a longer fuzz.
 #[test]
 fn damaged_files_give_an_error_on_a_real_line_or_a_result() {
     let mut rng = fastrand::Rng::with_seed(3);
-    for _ in 0..20_000 {
+    let scraps = [
+        "\n",
+        "\r",
+        " ",
+        "\t",
+        "0",
+        "9",
+        "8192",
+        "4294967296",
+        "-",
+        "é",
+        "\u{feff}",
+        "\u{2003}",
+        "\0",
+        ".",
+        "@",
+        "e",
+        "nan",
+        "map\n",
+        "width 1\n",
+        "height 1\n",
+        "",
+    ];
+    for _ in 0..std::env::var("ROUNDS").map_or(20_000, |rounds| rounds.parse::<u64>().unwrap()) {
         let mut text: Vec<char> = rng.choice([MAP, SCENARIO, "#.~\n.5.\n"]).unwrap().chars().collect();
-        for _ in 0..rng.u8(1..4) {
-            let (at, symbol) =
-                (rng.usize(..text.len()), rng.choice(['\n', '\r', ' ', '0', '9', '-', 'é', '\u{feff}', '.']).unwrap());
-            text.splice(at..at + rng.usize(..2), rng.bool().then_some(symbol));
+        for _ in 0..rng.u8(1..7) {
+            let at = rng.usize(..text.len());
+            text.splice(at..at + rng.usize(..2), rng.choice(scraps).unwrap().chars());
         }
         let text = String::from_iter(text);
         let errors = [

@@ -40,7 +40,7 @@ proptest! {
             let (from, to, cost) = (map.cell(rng.usize(..)), map.cell(rng.usize(..)), rng.u16(..12));
             let link = if rng.bool() { Link::one_way(from, to) } else { Link::two_way(from, to) };
             hops.extend([(from, to, cost.into()), (to, from, cost.into())].into_iter().take(1 + usize::from(link != Link::one_way(from, to))));
-            grid.place(FixtureId(id), Fixture::Link(link.with_cost(cost))).unwrap();
+            grid.place_fixture(FixtureId(id), Fixture::Link(link.with_cost(cost))).unwrap();
         }
         let start = map.cell(rng.usize(..));
         let (costs, range) = (costs_with(&map, &hops, start), MoveRange::new(&grid, &PathQuery::from_cell(start), f64::INFINITY));
@@ -70,7 +70,7 @@ proptest! {
                 0 => _ = (grid.remove_fixture(FixtureId(id)), placed.remove(&id)),
                 1 => _ = (grid.set(cells[0], terrain(weight)).unwrap(), map.set(cells[0], weight)),
                 _ => {
-                    grid.place(FixtureId(id), Fixture::Obstacle(cells.to_vec(), terrain(weight))).unwrap();
+                    grid.place_fixture(FixtureId(id), Fixture::Obstacle(cells.to_vec(), terrain(weight))).unwrap();
                     placed.insert(id, (cells.to_vec(), weight));
                 }
             }
@@ -89,10 +89,10 @@ proptest! {
 fn a_fixture_off_the_grid_or_one_link_too_many_changes_nothing() {
     let mut grid = Grid::from_picture(".#.", Moves::Four).unwrap();
     let half_off = Fixture::Obstacle(vec![UVec2::ZERO, UVec2::new(3, 0)], Terrain::WALL);
-    assert!(matches!(grid.place(FixtureId(0), half_off), Err(GridError::Outside { .. })));
+    assert!(matches!(grid.place_fixture(FixtureId(0), half_off), Err(GridError::Outside { .. })));
     assert_eq!(grid.get((0, 0)), Some(Terrain::OPEN));
-    let mut place = |id, link| grid.place(FixtureId(id), Fixture::Link(link));
-    (0..Link::MOST as u64).for_each(|id| place(id, Link::one_way((0, 0), (2, 0))).unwrap());
+    let mut place = |id, link| grid.place_fixture(FixtureId(id), Fixture::Link(link));
+    (0..limits::MAX_LINKS as u64).for_each(|id| place(id, Link::one_way((0, 0), (2, 0))).unwrap());
     assert_eq!(place(u64::MAX, Link::one_way((2, 0), (0, 0))), Err(GridError::TooManyLinks));
     assert!(grid.is_reachable((0, 0), (2, 0)) && !grid.is_reachable((2, 0), (0, 0)));
 }

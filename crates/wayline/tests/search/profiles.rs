@@ -84,13 +84,13 @@ fn size_1_takes_the_nearer_gap_size_2_the_wide_one_and_size_3_fails() {
 fn what_a_grid_cannot_serve_is_an_error() {
     let mut grid = Grid::from_picture("..\n..", Moves::Four).unwrap();
     let sized = |size| Profile::default().with_size(size);
-    for size in [0, Profile::MAX_SIZE + 1] {
+    for size in [0, limits::MAX_UNIT_SIZE + 1] {
         assert_eq!(cost(&grid, &sized(size), (0, 0), (0, 0)), Err(PathError::InvalidSize));
     }
     let hexagons = grid.clone().with_tiling(Tiling::HexAxial);
     assert_eq!(cost(&hexagons, &sized(2), (0, 0), (0, 0)), Err(PathError::SizeNeedsSquares));
     let shy = |extra| Profile::default().with_aversion(FIRE, extra);
-    (0..Grid::MOST_PROFILES as u8).for_each(|extra| assert_eq!(cost(&grid, &shy(extra), (0, 0), (1, 0)), Ok(1.0)));
+    (0..limits::MAX_PROFILES as u8).for_each(|extra| assert_eq!(cost(&grid, &shy(extra), (0, 0), (1, 0)), Ok(1.0)));
     assert_eq!(cost(&grid, &shy(99), (0, 0), (1, 0)), Err(PathError::TooManyProfiles));
     grid.retain_profiles(|profile| *profile != shy(3));
     assert_eq!(cost(&grid, &shy(99), (0, 0), (1, 0)), Ok(1.0));

@@ -78,7 +78,7 @@ fn sight_grazes_one_corner_but_passes_neither_two_nor_a_closed_door() {
     let sees = |grid: &Grid| grid.line_of_sight((0, 0), (2, 2), Terrain::is_wall);
     let mut grid = Grid::from_picture("...\n#..\n...", Moves::Four).unwrap();
     assert!(sees(&grid) && !sees(&Grid::from_picture("...\n#..\n.#.", Moves::Four).unwrap()));
-    grid.place(FixtureId(0), Fixture::ClosedDoor(vec![UVec2::ONE], None)).unwrap();
+    grid.place_fixture(FixtureId(0), Fixture::ClosedDoor(vec![UVec2::ONE], None)).unwrap();
     assert!(!sees(&grid));
 }
 

@@ -8,8 +8,8 @@ proptest! {
     #[test]
     fn a_grid_comes_back_with_its_ground_and_its_fixtures(map in maps(), cells: [usize; 3]) {
         let (mut grid, [a, b, c]) = (map.grid(), cells.map(|cell| map.cell(cell)));
-        grid.place(FixtureId(1), Fixture::Obstacle(vec![a], Terrain::WALL)).unwrap();
-        grid.place(FixtureId(2), Fixture::Link(Link::two_way(b, c))).unwrap();
+        grid.place_fixture(FixtureId(1), Fixture::Obstacle(vec![a], Terrain::WALL)).unwrap();
+        grid.place_fixture(FixtureId(2), Fixture::Link(Link::two_way(b, c))).unwrap();
         let mut loaded: Grid = ron::from_str(&ron::to_string(&grid).unwrap()).unwrap();
         prop_assert!(loaded.iter().eq(grid.iter()) && (loaded.moves(), loaded.tiling()) == (map.moves, map.tiling));
         prop_assert_eq!(loaded.fixture(FixtureId(2)), grid.fixture(FixtureId(2)));

@@ -59,6 +59,7 @@ impl Crowd {
     /// shares later budgets with newer ones.
     ///
     /// `execute` must run every task, in any order and on any threads.
+    #[doc(hidden)]
     pub fn plan(&mut self, grid: &Grid, budget: Work, execute: impl FnOnce(Vec<PlanningTask>)) -> PlanningStats {
         let mut stats = PlanningStats::default();
         if !self.is_for(grid) {

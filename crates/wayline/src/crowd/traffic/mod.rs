@@ -97,6 +97,7 @@ impl Crowd {
     const LONGEST_WAIT: Cost = Cost::eighths(8 * 4);
 
     /// Lets each walker that stands on a centre choose its next step.
+    #[doc(hidden)]
     pub fn steer(&mut self, grid: &Grid) {
         if !self.is_for(grid) {
             return;

@@ -5,8 +5,8 @@
 //!
 //! Invariant: in a lane that is in use, height falls over a step by no more than its [`Scale`]d cost. Then any fall
 //! is a consistent lower bound, and so is any rise, less what the way there costs more than the way back.
-//! Dearer ground keeps the
-//! invariant as it is. Cheaper ground may break it, and the lanes concerned rest until the repair has spread.
+//! Dearer ground keeps the invariant as it is. Cheaper ground may break it, and the lanes concerned rest until the
+//! repair has spread.
 
 mod scale;
 mod survey;

@@ -24,7 +24,7 @@ pub struct Invitation {
 
 /// How the connection stands.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
-pub enum Link {
+pub enum Connection {
     /// The server has not answered yet.
     Connecting,
     /// This client commands a seat.
@@ -33,7 +33,7 @@ pub enum Link {
     Lost(Loss),
 }
 
-impl Link {
+impl Connection {
     /// The seat that this client commands.
     pub fn seat(self) -> Option<Seat> {
         if let Self::Seated(seat) = self { Some(seat) } else { None }
@@ -60,7 +60,7 @@ impl Invitation {
     pub fn accept(self, app: &mut App) -> io::Result<()> {
         app.insert_resource(transport::dial(self.server, self.code)?)
             .insert_resource(self)
-            .insert_resource(Link::Connecting)
+            .insert_resource(Connection::Connecting)
             .add_plugins((net::plugin, glide::plugin))
             .add_systems(OnEnter(ClientState::Connected), say_hello)
             .add_systems(PreUpdate, notice_loss.after(ClientSystems::Receive))
@@ -74,17 +74,21 @@ fn say_hello(invitation: Res<Invitation>, protocol: Res<ProtocolHash>, mut hello
     hellos.write(Hello { version: VERSION, protocol: *protocol, name: invitation.name.to_string() });
 }
 
-fn hear_verdict(on: On<Verdict>, mut link: ResMut<Link>, mut client: ResMut<RenetClient>) {
-    *link = on.0.map_or_else(|rejection| Link::Lost(Loss::Rejected(rejection)), Link::Seated);
-    if link.seat().is_none() {
+fn hear_verdict(on: On<Verdict>, mut connection: ResMut<Connection>, mut client: ResMut<RenetClient>) {
+    *connection = on.0.map_or_else(|rejection| Connection::Lost(Loss::Rejected(rejection)), Connection::Seated);
+    if connection.seat().is_none() {
         client.disconnect();
     }
 }
 
-fn notice_loss(transport: Res<NetcodeClientTransport>, invitation: Res<Invitation>, mut link: ResMut<Link>) {
+fn notice_loss(
+    transport: Res<NetcodeClientTransport>,
+    invitation: Res<Invitation>,
+    mut connection: ResMut<Connection>,
+) {
     use NetcodeDisconnectReason::*;
-    if let Some(reason) = transport.disconnect_reason().filter(|_| !matches!(*link, Link::Lost(_))) {
-        *link = Link::Lost(match reason {
+    if let Some(reason) = transport.disconnect_reason().filter(|_| !matches!(*connection, Connection::Lost(_))) {
+        *connection = Connection::Lost(match reason {
             ConnectionRequestTimedOut | ConnectTokenExpired => Loss::NoAnswer(invitation.server),
             ConnectionDenied => Loss::Rejected(Rejection::Full),
             ConnectionTimedOut | ConnectionResponseTimedOut => Loss::Silent,

@@ -1,0 +1,13 @@
+//! The sizes beyond which input is refused. A later release may raise them.
+
+/// The most cells that a grid may have on a side.
+pub const MAX_SIDE: u32 = 8192;
+/// The most links that a grid may have.
+pub const MAX_LINKS: usize = 1024;
+/// The most profiles, besides the default, that a grid serves at a time.
+pub const MAX_PROFILES: usize = 32;
+/// The most cells that a unit may span on a side.
+pub const MAX_UNIT_SIZE: u8 = 8;
+/// The most cells that may have to be looked at to list a query's goals: their number, times the square that a range
+/// spans round each.
+pub const MAX_GOALS: usize = 1 << 18;
