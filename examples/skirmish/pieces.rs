@@ -78,6 +78,6 @@ fn claim_squad(
 
 fn draw_trails(soldiers: Query<(&Transform, &Spot, &Trail)>, cell: Res<CellSize>, mut gizmos: Gizmos) {
     for (transform, spot, trail) in soldiers.iter().filter(|(.., trail)| !trail.0.is_empty()) {
-        draw_route(&mut gizmos, *cell, transform, [&spot.0].into_iter().chain(&trail.0).map(UVec2::as_vec2));
+        draw_route(&mut gizmos, *cell, transform, [&spot.0].into_iter().chain(&trail.0).map(|cell| cell.as_vec2()));
     }
 }

@@ -39,7 +39,10 @@ struct Studio {
 impl Studio {
     fn new(editor: fn(&mut App)) -> Self {
         let folder = Dir::default();
-        folder.insert_asset("tiles.png".as_ref(), include_bytes!("../../../../assets/tiles.png"));
+        // Unlike a file system, this folder does not resolve `..`.
+        for name in ["tiles.png", "../tiles.png", "maps/../tiles.png"] {
+            folder.insert_asset(name.as_ref(), include_bytes!("../../../../assets/tiles.png"));
+        }
         let root = folder.clone();
         let game = Game::without_map(move |app: &mut App| {
             let root = root.clone();
@@ -135,6 +138,7 @@ fn an_ldtk_world_is_one_map_across_its_levels_and_survives_a_reload() {
     let mut studio = Studio::new(|app| {
         let level_spawn_behavior = LevelSpawnBehavior::UseWorldTranslation { load_level_neighbors: true };
         app.add_plugins(LdtkPlugin)
+            .init_resource::<ClearColor>()
             .insert_resource(LevelSelection::index(0))
             .insert_resource(LdtkSettings { level_spawn_behavior, ..default() });
     });

@@ -133,8 +133,3 @@ fn what_could_not_be_loaded_is_not_saved() {
     game.unit(map).insert(SaveId(1));
     assert_eq!(NavSave::capture(game.world_mut()).unwrap_err(), SaveError::DuplicateId(SaveId(1)));
 }
-
-#[test]
-fn tmp_write() {
-    std::fs::write("tests/plugin/version_1.ron", text(&mut scene()) + "\n").unwrap();
-}

@@ -1,8 +1,8 @@
 use crate::game::{Arena, Score, rules};
 use std::{net::SocketAddr, path::Path};
 
-/// A seat with its even share of the beacons would take this many seconds to win. A winner has more, and is quicker.
-const EVEN_MATCH: u32 = 200;
+/// A seat that always held its even share of the beacons would take this many seconds to win.
+const EVEN_MATCH: u32 = 160;
 
 /// What a host chooses.
 #[derive(clap::Args, Clone, Debug)]

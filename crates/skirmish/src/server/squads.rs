@@ -1,6 +1,6 @@
 //! Fields the units, and copies where Wayline has moved them into what is replicated.
 
-use crate::game::{Seat, Soldier, Spot, Trail, rules};
+use crate::game::{Contest, Seat, Soldier, Spot, Stage, Trail, rules};
 use bevy::{platform::collections::HashSet, prelude::*};
 use bevy_replicon::prelude::*;
 use bevy_wayline::{prelude::*, wayline::MoveRange};
@@ -38,7 +38,9 @@ impl Muster {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(FixedUpdate, publish.after(NavSystems::Move));
+    // The result stands as it was at the win, though a paused unit may still turn round on its step.
+    let is_undecided = |contest: Single<&Contest>| !matches!(contest.stage, Stage::Won(..));
+    app.add_systems(FixedUpdate, publish.after(NavSystems::Move).run_if(is_undecided));
 }
 
 /// Writing only what differs is what keeps idle units off the wire.
