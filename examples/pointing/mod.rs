@@ -13,5 +13,7 @@ use bevy::prelude::*;
 pub struct CellSize(pub f32);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (select, selection::draw_rings, marks::draw_markers));
+    let thin_lines =
+        |mut store: ResMut<GizmoConfigStore>| store.config_mut::<DefaultGizmoConfigGroup>().0.line.width = 1.3;
+    app.add_systems(Startup, thin_lines).add_systems(Update, (select, selection::draw_rings, marks::draw_markers));
 }

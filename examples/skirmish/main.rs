@@ -55,7 +55,7 @@ fn play(Arguments { join, code, name, settings }: Arguments) -> Result<(), Box<d
     let mut app = App::new();
     app.add_plugins(
         DefaultPlugins
-            .set(net::log_plugin())
+            .set(skirmish::app::log_plugin())
             .set(ImagePlugin::default_nearest())
             .set(WindowPlugin { primary_window: Some(window), ..default() }),
     )

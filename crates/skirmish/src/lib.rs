@@ -4,6 +4,7 @@
 //! Clients send only [`Order`](game::Order)s. The server checks them, turns them into Wayline's requests, and
 //! replicates the cell that each unit is stepping to.
 
+pub mod app;
 pub mod client;
 pub mod game;
 pub mod net;

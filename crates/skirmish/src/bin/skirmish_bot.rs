@@ -1,6 +1,6 @@
 //! A client with no window, played by a bot.
 
-use bevy::{app::TerminalCtrlCHandlerPlugin, prelude::*};
+use bevy::prelude::*;
 use clap::Parser;
 use skirmish::{
     client::{Connection, Invitation, autopilot},
@@ -28,8 +28,8 @@ struct Arguments {
 
 fn main() -> AppExit {
     let Arguments { join, code, name, matches } = Arguments::parse();
-    let mut app = net::headless_app();
-    app.add_plugins((net::log_plugin(), TerminalCtrlCHandlerPlugin));
+    let mut app = skirmish::app::headless();
+    app.add_plugins((skirmish::app::log_plugin(), skirmish::app::stop_on_ctrl_c));
     if let Err(error) = (Invitation { server: join, code, name }).accept(&mut app) {
         error!("cannot reach {join}: {error}");
         return AppExit::error();

@@ -1,11 +1,8 @@
 //! The dedicated server.
 
-use bevy::{app::TerminalCtrlCHandlerPlugin, prelude::*};
+use bevy::prelude::*;
 use clap::Parser;
-use skirmish::{
-    net,
-    server::{Host, Settings},
-};
+use skirmish::server::{Host, Settings};
 use std::process::ExitCode;
 
 /// Hosts Skirmish without a window, until Ctrl-C.
@@ -26,8 +23,8 @@ fn main() -> ExitCode {
             return ExitCode::FAILURE;
         }
     };
-    let mut app = net::headless_app();
-    host.install(app.add_plugins((net::log_plugin(), TerminalCtrlCHandlerPlugin)));
+    let mut app = skirmish::app::headless();
+    host.install(app.add_plugins((skirmish::app::log_plugin(), skirmish::app::stop_on_ctrl_c)));
     app.run();
     info!("stopped");
     ExitCode::SUCCESS

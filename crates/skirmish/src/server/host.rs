@@ -73,7 +73,7 @@ impl Host {
         self.code
     }
 
-    /// Makes a [`headless_app`](net::headless_app) this server.
+    /// Makes a [`headless`](crate::app::headless) app this server.
     pub fn install(self, app: &mut App) {
         app.add_plugins((net::plugin, WaylinePlugin::default().with_smoothing(Smoothing::Off)))
             .add_plugins((gate::plugin, seats::plugin, orders::plugin, squads::plugin, referee::plugin))
@@ -97,7 +97,7 @@ impl Host {
             move || stop.get().is_some()
         };
         let thread = std::thread::spawn(move || {
-            let mut app = net::headless_app();
+            let mut app = crate::app::headless();
             self.install(&mut app);
             let exit = |mut exit: MessageWriter<AppExit>| _ = exit.write_default();
             app.add_systems(Update, exit.run_if(is_stopped)).run();

@@ -31,7 +31,9 @@ struct Program {
 
 impl Program {
     fn start(path: &str, arguments: &[&str]) -> Self {
-        let mut command = Command::new(path);
+        // With Ctrl-C ignored, as a script starts a program in the background.
+        let mut command = Command::new(if cfg!(unix) { "sh" } else { path });
+        command.args(if cfg!(unix) { vec!["-c", r#"trap '' INT; exec "$0" "$@""#, path] } else { Vec::new() });
         command.args(arguments).env("NO_COLOR", "1").env_remove("RUST_LOG").stderr(Stdio::piped());
         let (mut child, (sender, log)) = (command.spawn().unwrap(), mpsc::channel());
         let lines = BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
