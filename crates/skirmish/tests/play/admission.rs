@@ -11,7 +11,7 @@ use skirmish::{
 /// Lets a test change a client's greeting on its way out, or take it away.
 fn tamper(app: &mut App, change: fn(Hello) -> Option<Hello>) {
     let rewrite = move |mut hellos: ResMut<Messages<Hello>>, mut is_done: Local<bool>| {
-        let changed: Vec<_> = (!*is_done).then(|| hellos.drain().collect()).unwrap_or_default();
+        let changed: Vec<_> = if *is_done { Vec::new() } else { hellos.drain().collect() };
         *is_done |= !changed.is_empty();
         hellos.write_batch(changed.into_iter().filter_map(change));
     };

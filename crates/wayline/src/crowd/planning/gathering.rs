@@ -38,7 +38,7 @@ enum Stage {
     },
     /// Members leave the field where its cost falls to `edge`.
     Routing {
-        field: FlowField,
+        field: Box<FlowField>,
         edge: Cost,
         finder: Box<Pathfinder>,
     },
@@ -165,7 +165,7 @@ impl Crowd {
         let edge = self.place_column(ground, &flood.field, members, site) + APPROACH;
         // The front sets out first.
         members.sort_by_cached_key(|ticket| std::cmp::Reverse(flood.field.cost_from(self.walkers[ticket.slot].cell)));
-        gathering.stage = Stage::Routing { field: flood.field, edge, finder: Box::default() };
+        gathering.stage = Stage::Routing { field: Box::new(flood.field), edge, finder: Box::default() };
     }
 
     /// Gives the members who will come first the far side. Returns the field's cost at the gathering's near edge.
