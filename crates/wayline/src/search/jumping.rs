@@ -8,13 +8,15 @@ use crate::{
     Work,
     best_first::Space,
     space::{Cell, Cost, Dir, Dirs, Ground, Lattice},
-    tables::{Branches, Jumps, LandmarkBound, Ray},
+    tables::{Jumps, LandmarkBound, Ray, Stretch},
 };
 
 /// A sweep queues itself after so many steps, and goes on only if the estimate still favours it.
 const LONGEST_SWEEP: u32 = 128;
 /// It does so too where f has risen by more than this.
 const TOLERANCE: Cost = Cost::eighths(8);
+/// An estimate is a wait for memory, so f is worked out only once in so many stops.
+const STOPS_PER_ESTIMATE: u64 = 3;
 
 pub(super) struct Jumping<'a> {
     pub(super) ground: &'a Ground,
@@ -41,43 +43,57 @@ impl Jumping<'_> {
         if self.ground.lattice.dirs == Dirs::FOUR { dir == Dir::EAST || dir == Dir::WEST } else { dir.is_oblique() }
     }
 
-    /// The two rays that branch off a sweep.
-    #[inline]
-    fn branches(sweep: Dir) -> [Dir; 2] {
-        if sweep.is_oblique() { [sweep.turned(1), sweep.turned(-1)] } else { [Dir::NORTH, Dir::SOUTH] }
-    }
-
-    /// The directions that a cheapest route may take from `cell`.
+    /// The directions that a cheapest route may take from `cell`. Some may be barred.
     #[inline]
     fn onward(&self, cell: Cell, parent: Cell) -> Dirs {
-        let (lattice, exits) = (&self.ground.lattice, self.ground.exits(cell));
+        let lattice = &self.ground.lattice;
         if cell == parent {
-            return exits;
+            return self.ground.exits(cell);
         }
         let elbow = elbow(lattice, parent, cell);
         let dir = lattice.heading(if elbow == cell { parent } else { elbow }, cell);
         if self.is_sweep(dir) {
-            return exits.and(Dirs::from_iter(Self::branches(dir)).with(dir));
+            return Dirs::from_iter(Jumps::branches(dir)).with(dir);
         }
-        let openings = Jumps::openings(self.ground, lattice.step(cell, dir.opposite()), cell, dir);
-        let around = [1, -1].into_iter().filter(|turn| openings.has(dir.turned(turn * 2))).map(|turn| dir.turned(turn));
-        exits.and(around.fold(openings.with(dir), Dirs::with))
+        let [before, here] =
+            [lattice.step(cell, dir.opposite()), cell].map(|at| self.jumps.open_sides(lattice.index(at)));
+        let openings = Jumps::openings(before, here, dir);
+        let around = |dirs: Dirs, turn: i8| dirs.with_if(dir.turned(turn), openings.has(dir.turned(turn * 2)));
+        [1, -1].into_iter().fold(openings.with(dir), around).and(lattice.dirs)
     }
 
+    /// Adds the successors along one sweep, until f would exceed `allowed`. Returns how many cells it looked at.
     #[inline(always)]
-    fn sweep(&self, origin: Cell, dir: Dir) -> Sweep<'_> {
-        let (lattice, offset) = (&self.ground.lattice, dir.offset());
-        let to_goal = (self.goal.xy().as_ivec2() - origin.xy().as_ivec2()) * offset;
-        Sweep {
-            jumps: self.jumps,
-            crossed: if dir.is_oblique() { Self::branches(dir) } else { [dir; 2] },
-            dir,
-            branches: Branches::new(Self::branches(dir)),
-            origin,
-            index: lattice.index(origin),
-            stride: (offset.y * lattice.size.x as i32 + offset.x) as isize,
-            taken: 0,
-            level_with_goal: to_goal.as_uvec2().to_array(),
+    fn sweep(&self, origin: Cell, dir: Dir, allowed: Cost, found: &mut Vec<(Cell, Cost)>) -> u64 {
+        let (offset, weight) = (dir.offset(), self.ground.lightest());
+        let after = |steps: u32| Cell(origin.0.wrapping_add_signed(((offset.y << 16) + offset.x) * steps as i32));
+        let level_with_goal = ((self.goal.xy().as_ivec2() - origin.xy().as_ivec2()) * offset).as_uvec2();
+        let (stride, mut passed, mut looked) = (self.ground.lattice.length(dir) * weight, 0, 0);
+        loop {
+            let Stretch { lasts, looks, cells } = self.jumps.stretch(after(passed), dir);
+            let bit = |steps: u32| 1_u64.unbounded_shl(steps.wrapping_sub(passed));
+            // Up to the first last cell, without the origin.
+            let in_reach = (lasts ^ lasts.wrapping_sub(1)) & u64::MAX >> (u64::BITS - cells) & !bit(0);
+            let mut stops = (looks | bit(level_with_goal.x) | bit(level_with_goal.y) | bit(LONGEST_SWEEP)) & in_reach;
+            while stops != 0 {
+                let taken = passed + stops.trailing_zeros();
+                let (at, cost) = (after(taken), stride * taken);
+                (stops, looked) = (stops & (stops - 1), looked + 1);
+                let has_strayed = || looked % STOPS_PER_ESTIMATE == 0 && cost + self.estimate(at.0) > allowed;
+                if at == self.goal || taken == LONGEST_SWEEP || has_strayed() {
+                    found.push((at, cost));
+                    return looked;
+                }
+                for branch in Jumps::branches(dir) {
+                    if let Some((end, steps)) = self.cast(at, branch) {
+                        found.push((end, cost + Cost::STRAIGHT * weight * steps));
+                    }
+                }
+            }
+            if lasts != 0 {
+                return looked;
+            }
+            passed += cells;
         }
     }
 
@@ -122,27 +138,11 @@ impl Space for Jumping<'_> {
         let (mut work, allowed) = (2, self.estimate(node) + TOLERANCE);
         let mut found = std::mem::take(self.found);
         for dir in self.onward(origin, Cell(parent)) {
-            if !self.is_sweep(dir) {
-                if let Some((end, steps)) = self.cast(origin, dir) {
-                    found.push((end, straight * steps));
-                }
-                continue;
+            if self.is_sweep(dir) {
+                work += self.sweep(origin, dir, allowed, &mut found);
+            } else if let Some((end, steps)) = self.cast(origin, dir) {
+                found.push((end, straight * steps));
             }
-            let (branches, stride) = (Self::branches(dir), self.ground.lattice.length(dir) * self.ground.lightest());
-            let mut sweep = self.sweep(origin, dir);
-            while let Some((at, taken)) = sweep.next_stop() {
-                work += 1;
-                if at == self.goal || taken == LONGEST_SWEEP || stride * taken + self.estimate(at.0) > allowed {
-                    found.push((at, stride * taken));
-                    break;
-                }
-                for branch in branches {
-                    if let Some((end, steps)) = self.cast(at, branch) {
-                        found.push((end, stride * taken + straight * steps));
-                    }
-                }
-            }
-            work += u64::from(sweep.taken) / 16;
         }
         if let Some(landmarks) = &self.landmarks {
             found.iter().for_each(|&(cell, _)| landmarks.touch(self.ground.lattice.index(cell)));
@@ -151,43 +151,5 @@ impl Space for Jumping<'_> {
         found.drain(..).for_each(|(cell, cost)| visit(self, cell.0, cost));
         *self.found = found;
         Work(work)
-    }
-}
-
-/// A walk along a sweep, which passes over the cells whose rays can meet nothing.
-struct Sweep<'a> {
-    jumps: &'a Jumps,
-    /// The sides that a step crosses: twice the same, unless it is diagonal.
-    crossed: [Dir; 2],
-    dir: Dir,
-    branches: Branches,
-    origin: Cell,
-    index: usize,
-    stride: isize,
-    taken: u32,
-    /// After how many steps it is level with the goal, in x and in y.
-    level_with_goal: [u32; 2],
-}
-
-impl Sweep<'_> {
-    /// The next cell that needs a look and the steps to it, or `None` at a wall.
-    #[inline(always)]
-    fn next_stop(&mut self) -> Option<(Cell, u32)> {
-        let ahead = self.level_with_goal.map(|steps| if steps > self.taken { steps } else { u32::MAX });
-        let limit = ahead[0].min(ahead[1]).min(LONGEST_SWEEP);
-        // The jump table also tells which steps are legal, which saves reading a second one.
-        while self.crossed.iter().all(|&side| self.jumps.is_open(self.index, side)) {
-            self.index = self.index.wrapping_add_signed(self.stride);
-            if !self.jumps.is_open(self.index, self.crossed[0].opposite()) {
-                break;
-            }
-            self.taken += 1;
-            if self.taken == limit || self.jumps.may_branch(self.index, self.branches) {
-                let offset = self.dir.offset();
-                let delta = ((offset.y << 16) + offset.x) * self.taken as i32;
-                return Some((Cell(self.origin.0.wrapping_add_signed(delta)), self.taken));
-            }
-        }
-        None
     }
 }

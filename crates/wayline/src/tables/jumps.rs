@@ -4,6 +4,7 @@
 //! (a cell where a wall beside the line has just ended) or else to the last open cell. Distances stop at
 //! [`FAR`], so an edit rewrites at most that many entries each way in three rows and three columns.
 
+use super::sweeps::{Mark, Stretch, Sweeps};
 use crate::space::{Cell, Dir, Dirs, Ground};
 
 /// "Clear for this many cells: read on from there."
@@ -18,20 +19,10 @@ pub(crate) enum Ray {
     DeadEnd(u32),
 }
 
-/// Two of the four sides, as their `JUMP` bits in a cell's entries.
-#[derive(Clone, Copy)]
-pub(crate) struct Branches(u32);
-
-impl Branches {
-    #[inline]
-    pub(crate) fn new(dirs: [Dir; 2]) -> Self {
-        Self(dirs.map(|dir| u32::from(JUMP) << (dir.index() / 2 * 8)).into_iter().sum())
-    }
-}
-
 #[derive(Clone)]
 pub(crate) struct Jumps {
     entries: Vec<[u8; 4]>,
+    sweeps: Sweeps,
     /// How many entries lie one step from a jump point.
     corners: usize,
 }
@@ -39,7 +30,8 @@ pub(crate) struct Jumps {
 impl Jumps {
     pub(crate) fn new(ground: &Ground) -> Self {
         let size = ground.lattice.size;
-        let mut jumps = Self { entries: vec![[0; 4]; ground.lattice.area()], corners: 0 };
+        let mut jumps =
+            Self { entries: vec![[0; 4]; ground.lattice.area()], sweeps: Sweeps::new(&ground.lattice), corners: 0 };
         // Each entry is made from the one ahead of it.
         ground.lattice.cells().for_each(|cell| {
             let mirrored = Cell::new(size.x - 1 - cell.x(), size.y - 1 - cell.y());
@@ -48,6 +40,7 @@ impl Jumps {
             jumps.refresh(ground, mirrored, Dir::EAST);
             jumps.refresh(ground, mirrored, Dir::NORTH);
         });
+        ground.lattice.cells().for_each(|cell| jumps.mark_sweeps(ground, cell));
         jumps
     }
 
@@ -62,10 +55,13 @@ impl Jumps {
                 while let Some(behind) = lattice.neighbour(at, dir.opposite())
                     && self.refresh(ground, behind, dir)
                 {
+                    self.mark_sweeps(ground, behind);
                     at = behind;
                 }
             }
         }
+        let around = Dirs::EIGHT.filter_map(|dir| lattice.neighbour(edited, dir));
+        around.chain([edited]).for_each(|cell| self.mark_sweeps(ground, cell));
     }
 
     /// Returns whether the entry changed.
@@ -75,7 +71,7 @@ impl Jumps {
         let next = lattice.step(cell, dir);
         let new = if !ground.exits(cell).has(dir) {
             0
-        } else if Self::openings(ground, cell, next, dir) != Dirs::NONE {
+        } else if Self::openings(ground.exits(cell), ground.exits(next), dir) != Dirs::NONE {
             JUMP | 1
         } else {
             let ahead = self.entries[lattice.index(next)][side];
@@ -86,10 +82,10 @@ impl Jumps {
         old != new
     }
 
-    /// The sides that are open at `cell` but were not one step before.
+    /// The sides to the left and right that are open after a step, but were not before it.
     #[inline]
-    pub(crate) fn openings(ground: &Ground, before: Cell, cell: Cell, dir: Dir) -> Dirs {
-        ground.exits(cell).minus(ground.exits(before)).and(Dirs::NONE.with(dir.turned(2)).with(dir.turned(-2)))
+    pub(crate) fn openings(before: Dirs, after: Dirs, dir: Dir) -> Dirs {
+        after.minus(before).and(Dirs::NONE.with(dir.turned(2)).with(dir.turned(-2)))
     }
 
     /// Follows the line from the cell at `index`; `stride` is what one step adds to an index.
@@ -107,18 +103,36 @@ impl Jumps {
         }
     }
 
-    /// Whether a step leads across this side of the cell at `index`.
+    /// The sides of the cell at `index` that a step leads across.
     #[inline(always)]
-    pub(crate) fn is_open(&self, index: usize, side: Dir) -> bool {
-        self.entries[index][side.index() / 2] != 0
+    pub(crate) fn open_sides(&self, index: usize) -> Dirs {
+        let [east, north, west, south] = self.entries[index].map(|entry| entry != 0);
+        Dirs::NONE
+            .with_if(Dir::EAST, east)
+            .with_if(Dir::NORTH, north)
+            .with_if(Dir::WEST, west)
+            .with_if(Dir::SOUTH, south)
     }
 
-    /// False if both lines from the cell at `index` soon end at a wall.
     #[inline(always)]
-    pub(crate) fn may_branch(&self, index: usize, branches: Branches) -> bool {
-        // Adding one carries `FAR` into the `JUMP` bit.
-        let entries = u32::from_le_bytes(self.entries[index]);
-        (entries | ((entries & u32::from_le_bytes([FAR; 4])) + u32::from_le_bytes([1; 4]))) & branches.0 != 0
+    pub(crate) fn stretch(&self, cell: Cell, sweep: Dir) -> Stretch {
+        self.sweeps.stretch(cell, sweep)
+    }
+
+    /// The two rays that branch off a sweep.
+    #[inline]
+    pub(crate) fn branches(sweep: Dir) -> [Dir; 2] {
+        if sweep.is_oblique() { [sweep.turned(1), sweep.turned(-1)] } else { [Dir::NORTH, Dir::SOUTH] }
+    }
+
+    #[inline]
+    fn mark_sweeps(&mut self, ground: &Ground, cell: Cell) {
+        let entries = self.entries[ground.lattice.index(cell)];
+        for dir in Sweeps::dirs(&ground.lattice) {
+            let may_branch = Self::branches(dir).iter().any(|ray| entries[ray.index() / 2] >= FAR);
+            self.sweeps.set(cell, dir, Mark::Look, may_branch);
+            self.sweeps.set(cell, dir, Mark::Last, !ground.exits(cell).has(dir));
+        }
     }
 
     /// Whether obstacles are so scattered that nearly every jump is a single step.
@@ -127,6 +141,6 @@ impl Jumps {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        size_of_val(&*self.entries)
+        size_of_val(&*self.entries) + self.sweeps.bytes()
     }
 }

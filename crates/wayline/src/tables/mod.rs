@@ -3,7 +3,9 @@
 mod jumps;
 mod landmarks;
 mod regions;
+mod sweeps;
 
-pub(crate) use jumps::{Branches, Jumps, Ray};
+pub(crate) use jumps::{Jumps, Ray};
 pub(crate) use landmarks::{LandmarkBound, Landmarks};
 pub(crate) use regions::{Region, Regions};
+pub(crate) use sweeps::Stretch;
