@@ -5,6 +5,7 @@ mod observers;
 mod outcomes;
 mod pursuit;
 mod smoothing;
+mod stage;
 mod state;
 mod sync;
 mod tick;

@@ -110,13 +110,14 @@ pub(super) fn pass_on_notices(
         let Some(entity) = traffic.entity(walker) else { continue };
         concerned(entity, &notice);
         let owner = |fixture| laid.owner(fixture).unwrap_or(map);
-        match (notice, order_of(entity)) {
+        let order = if matches!(notice, Notice::Entered(_)) { None } else { order_of(entity) };
+        match (notice, order) {
             (Notice::AtDoor(door), _) => commands.trigger(WaitingAtDoor { entity, door: owner(door) }),
             (Notice::Linked { link, from, to }, _) => {
                 commands.trigger(LinkTaken { entity, link: owner(link), from, to })
             }
             (Notice::Entered(cell), _) => commands.trigger(CellEntered { entity, cell }),
-            (Notice::Routed(route), Some(order)) => commands.queue(order.give_path(route)),
+            (Notice::Routed(route), Some(order)) => commands.queue(order.give_path(*route)),
             (Notice::Arrived(cell, reach), Some(order)) => commands.queue(order.arrive(cell, reach)),
             (Notice::Failed(reason), Some(order)) => commands.queue(order.fail(reason)),
             _ => {}

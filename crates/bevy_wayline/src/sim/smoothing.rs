@@ -1,6 +1,6 @@
 //! Shows units between their last two true positions, and puts the true one back before each tick.
 
-use super::track::Track;
+use super::track::{Track, is_worth_a_scan};
 use bevy::{
     ecs::{change_detection::Tick, system::SystemChangeTick},
     prelude::*,
@@ -14,30 +14,46 @@ pub(crate) struct Moving {
     pub(super) restored: Tick,
 }
 
+impl Moving {
+    fn for_each(
+        &self,
+        units: &mut Query<(&mut Track, &mut Transform)>,
+        show: impl Fn(&mut Track, &mut Mut<Transform>),
+    ) {
+        let is_most = is_worth_a_scan(self.units.len(), units.iter().len());
+        let visit = |(mut track, mut transform): (Mut<Track>, Mut<Transform>)| {
+            if track.has_moved() {
+                show(track.bypass_change_detection(), &mut transform);
+            }
+        };
+        if is_most {
+            units.iter_mut().for_each(visit);
+        } else {
+            self.units.iter().for_each(|&unit| _ = units.get_mut(unit).map(visit));
+        }
+    }
+}
+
 pub(crate) fn restore(
     mut moving: ResMut<Moving>,
     mut units: Query<(&mut Track, &mut Transform)>,
     now: SystemChangeTick,
 ) {
     moving.restored = now.this_run();
-    for entity in moving.units.drain(..) {
-        if let Ok((mut track, mut transform)) = units.get_mut(entity) {
-            let track = track.bypass_change_detection();
-            track.forget_move();
-            if !track.was_moved_by_game(&transform) {
-                track.show(&mut transform);
-            }
+    moving.for_each(&mut units, |track, transform| {
+        track.forget_move();
+        if !track.was_moved_by_game(transform) {
+            track.show(transform);
         }
-    }
+    });
+    moving.units.clear();
 }
 
 pub(crate) fn interpolate(moving: Res<Moving>, mut units: Query<(&mut Track, &mut Transform)>, time: Res<Time<Fixed>>) {
     let share = time.overstep_fraction();
-    for &entity in &moving.units {
-        if let Ok((mut track, mut transform)) = units.get_mut(entity)
-            && !track.was_moved_by_game(&transform)
-        {
-            track.bypass_change_detection().show_between(&mut transform, share);
+    moving.for_each(&mut units, |track, transform| {
+        if !track.was_moved_by_game(transform) {
+            track.show_between(transform, share);
         }
-    }
+    });
 }

@@ -3,11 +3,10 @@
 use super::{
     inbox::look_again,
     outcomes::pass_on_notices,
-    smoothing::Moving,
+    stage::Stage,
     state::{Traffic, Unit},
-    track::Track,
 };
-use crate::{NavDiagnostics, NavGrid, NavState, PlanningBudget, fixtures::Laid};
+use crate::{NavDiagnostics, NavGrid, PlanningBudget, fixtures::Laid};
 use bevy::{
     diagnostic::Diagnostics,
     platform::time::Instant,
@@ -90,39 +89,20 @@ fn advance(
     mut maps: Query<(Entity, &NavGrid, &mut Traffic)>,
     units: Query<&Unit>,
     laid: Res<Laid>,
-    mut movers: Query<(&mut Track, &mut Transform, &mut NavState)>,
-    mut moving: Option<ResMut<Moving>>,
+    mut stage: Stage,
     mut commands: Commands,
 ) -> Round {
     let mut round = Round::Last;
     concerned.clear();
     for (map, _, mut traffic) in maps.iter_mut().filter(|(_, grid, traffic)| traffic.crowd.is_for(grid)) {
         traffic.crowd.advance();
-        for (walker, state) in traffic.crowd.changed() {
-            let Some(entity) = traffic.entity(walker) else { continue };
-            let Ok((mut track, mut transform, mut shown)) = movers.get_mut(entity) else { continue };
-            let track = track.bypass_change_detection();
-            // A teleport by another unit's observer stands, and is taken up on the next tick.
-            if track.was_moved_by_game(&transform) {
-                continue;
-            }
-            if track.position != state.position {
-                if let Some(moving) = moving.as_mut().filter(|_| !track.has_moved()) {
-                    moving.units.push(entity);
-                }
-                track.move_to(state.position);
-                track.show(&mut transform);
-            }
-            track.describe(state, &mut shown);
-        }
+        stage.show(map, &traffic);
         let order_of = |entity| units.get(entity).ok()?.sent_order(entity);
         pass_on_notices((map, &mut traffic), &laid, order_of, &mut commands, |entity, notice| {
             concerned.push(entity);
             // A unit must not be drawn sliding from a link's entry to its exit.
-            if let Notice::Linked { .. } = notice
-                && let Ok((mut track, ..)) = movers.get_mut(entity)
-            {
-                track.forget_move();
+            if let Notice::Linked { .. } = notice {
+                stage.forget_move(entity);
             }
         });
         if traffic.crowd.has_time_left() {

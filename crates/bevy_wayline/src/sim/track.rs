@@ -21,6 +21,11 @@ pub(crate) struct Track {
     heading: IVec2,
 }
 
+/// Going through all units as they lie in memory is about three times as fast, for each, as looking some up.
+pub(super) fn is_worth_a_scan(wanted: usize, all: usize) -> bool {
+    wanted * 3 > all
+}
+
 impl Track {
     pub(super) fn new(layout: GridLayout, translation: Vec3) -> Self {
         let mut track = Self { seen: translation.into(), position: layout.axes(translation), ..default() };
@@ -35,7 +40,7 @@ impl Track {
         self.previous = self.place;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn move_to(&mut self, position: Vec2) {
         let point = Vec3A::from(self.layout.point(position));
         (self.position, self.place) = (position, point - self.normal * self.normal.dot(point));

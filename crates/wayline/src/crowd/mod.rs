@@ -61,7 +61,7 @@ use walker::{Motion, Seat, Walker};
 #[non_exhaustive]
 pub enum Notice {
     /// It has a route for its order: the first, or a new one.
-    Routed(Route),
+    Routed(Box<Route>),
     /// It reached the centre of this cell.
     Entered(UVec2),
     /// It stands before this closed door, and will go on when that is removed.
@@ -255,10 +255,10 @@ impl Crowd {
         !self.running.is_empty()
     }
 
-    /// The walkers whose state may have changed by the end of the last [`Crowd::advance`].
+    /// The walkers whose state may have changed by the end of the last [`Crowd::advance`]. Some may have been removed.
     #[doc(hidden)]
-    pub fn changed(&self) -> impl Iterator<Item = (WalkerId, WalkerState)> {
-        self.changed.iter().copied().filter(|(walker, _)| walker.is_real())
+    pub fn changed(&self) -> &[(WalkerId, WalkerState)] {
+        &self.changed
     }
 
     /// Hands over what has happened since the last call, in order. Notices pile up until they are taken.

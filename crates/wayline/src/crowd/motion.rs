@@ -17,6 +17,9 @@ use crate::{
 /// After so many rounds of one tick only walkers that gain ground go on, so that jostling at any speed ends.
 const JOSTLING_ROUNDS: u64 = 64;
 
+/// So many walkers are fetched from memory together.
+const BATCH: usize = 32;
+
 /// What a round did with a walker.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Moved {
@@ -33,7 +36,14 @@ impl Crowd {
         self.changed.clear();
         self.standing.clear();
         let (round, mut queue) = (self.clock.round, Vec::new());
-        for first in std::mem::take(&mut self.running) {
+        let running = std::mem::take(&mut self.running);
+        for (at, &first) in running.iter().enumerate() {
+            if at % BATCH == 0 {
+                self.touch_with_leaders(&running[at..running.len().min(at + BATCH)]);
+            }
+            if self.coast(first) {
+                continue;
+            }
             // Those in front go first.
             let mut next = Some(first);
             while let Some(slot) = next.filter(|&slot| self.walkers[slot].advanced_in != round) {
@@ -43,11 +53,36 @@ impl Crowd {
             }
             while let Some(slot) = queue.pop() {
                 let moved = self.move_walker(slot);
-
                 self.end_round(slot, moved);
             }
         }
         self.rouse_neighbours();
+    }
+
+    fn touch_with_leaders(&self, slots: &[Slot]) {
+        slots.iter().for_each(|&slot| self.walkers[slot].touch());
+        for &slot in slots {
+            self.walkers[self.walkers[slot].step().map_or(slot, |step| step.leader)].touch();
+        }
+    }
+
+    /// The commonest case, in short: a walker has the cell ahead to itself, and will not reach it in this tick.
+    #[inline]
+    fn coast(&mut self, slot: Slot) -> bool {
+        let (id, walker) = (self.walkers.id(slot), &mut self.walkers[slot]);
+        let Motion::Stepping(step @ Step { sense: Sense::Forward, .. }) = &mut walker.motion else { return false };
+        if walker.advanced_in == self.clock.round || !(1..step.length() - step.done).contains(&walker.allowance) {
+            return false;
+        }
+        step.done += std::mem::take(&mut walker.allowance);
+        if walker.seat == Seat::Taken && walker.is_gaining() {
+            walker.progress.gained_at = self.clock.now;
+        }
+        let state = walker.state(&self.lattice);
+        (walker.advanced_in, walker.reported) = (self.clock.round, Some(state.activity));
+        walker.leave_round();
+        self.changed.push((id, state));
+        true
     }
 
     /// Lets those who wait for a walker that has just stopped choose in the same round as it does.
@@ -100,7 +135,10 @@ impl Crowd {
         let walker = &self.walkers[slot];
         let step = walker.step().filter(|_| walker.seat == Seat::Taken)?;
         match step.sense {
-            Sense::Following => self.floor.leaver(step.to),
+            Sense::Following => Some(step.leader).filter(|&leader| {
+                let leader = &self.walkers[leader];
+                leader.seat == Seat::Taken && leader.step().is_some_and(|theirs| theirs.from == step.to)
+            }),
             Sense::Forward => None,
             Sense::Back => self.floor.claimant(step.from).filter(|&follower| follower != slot),
         }
@@ -199,7 +237,9 @@ impl Crowd {
         let ground = grid.ground_for(&walker.profile);
         let (from, to) = (walker.cell, self.lattice.step(walker.cell, dir));
         let cost = self.lattice.length(dir) * ground.pace(to).into();
-        walker.motion = Motion::Stepping(Step { from, to, dir, sense: Sense::Following, cost, done: 0 });
+        let leader = (walker.seat == Seat::Taken).then(|| self.floor.leaver(to)).flatten();
+        let (sense, leader) = leader.map_or((Sense::Forward, slot), |leader| (Sense::Following, leader));
+        walker.motion = Motion::Stepping(Step { from, to, dir, sense, leader, cost, done: 0 });
         walker.stop_waiting();
         self.note_step(ground, slot, dir);
         if self.walkers[slot].seat == Seat::Taken && !self.walkers[slot].is_large() {

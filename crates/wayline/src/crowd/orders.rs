@@ -226,7 +226,7 @@ impl Crowd {
             };
             order.given = None;
             let reach = order.reach;
-            let mut route = route;
+            let mut route = Box::new(route);
             route.reach = reach;
             self.notify(slot, Notice::Routed(route));
         }

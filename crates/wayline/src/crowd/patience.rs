@@ -10,16 +10,18 @@ use std::time::Duration;
 
 const EARSHOT: UVec2 = UVec2::splat(4);
 
+/// The fields that every tick uses come first.
 #[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub(super) struct Progress {
+    /// The steps since its own last gain.
+    pub(super) fruitless_steps: u32,
+    pub(super) gained_at: Duration,
     /// The least that the guide has cost, and the most since then.
     least: Cost,
     most: Cost,
     /// How much dearer the guide has become since it was planned.
     pub(super) strayed: Cost,
-    /// The steps since its own last gain.
-    pub(super) fruitless_steps: u32,
-    pub(super) gained_at: Duration,
     /// When it was last frozen or, having no order, pushed for one that has. It never passes to a walker with an order.
     pub(super) disturbed_at: Duration,
     /// The tick from which its right of way counts.

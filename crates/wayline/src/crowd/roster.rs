@@ -16,11 +16,6 @@ impl WalkerId {
     pub fn index(self) -> usize {
         self.slot.0 as usize
     }
-
-    /// False for the name of a vacant slot.
-    pub(super) fn is_real(self) -> bool {
-        self.serial != VACANT
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -61,6 +56,7 @@ impl Roster {
         self.free.append(&mut self.vacated);
     }
 
+    #[inline]
     pub(super) fn id(&self, slot: Slot) -> WalkerId {
         WalkerId { slot, serial: self.serials[slot.0 as usize] }
     }

@@ -1,7 +1,8 @@
 //! One walker's state.
 
 use super::{
-    Body, Clock, Traits, guide::Guide, patience::Progress, planning::Ticket, shortcut::Shortcut, traffic::Wait,
+    Body, Clock, Traits, guide::Guide, patience::Progress, planning::Ticket, roster::Slot, shortcut::Shortcut,
+    traffic::Wait,
 };
 use crate::{
     FixtureId, PathQuery, Profile, Reach, Revision, Route,
@@ -48,7 +49,7 @@ pub struct WalkerState {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Sense {
-    /// Onward, perhaps behind a walker that is leaving the cell ahead.
+    /// Onward, behind a walker that is leaving the cell ahead.
     Following,
     /// Onward, and known to have the cell ahead to itself.
     Forward,
@@ -62,6 +63,8 @@ pub(super) struct Step {
     pub(super) to: Cell,
     pub(super) dir: Dir,
     pub(super) sense: Sense,
+    /// While following, who was leaving `to` when the step began. Nobody else can be, since `to` is claimed.
+    pub(super) leader: Slot,
     pub(super) cost: Cost,
     pub(super) done: u64,
 }
@@ -250,6 +253,12 @@ impl Walker {
         let exact = f64::from(self.traits.speed) * delta * (Cost::STRAIGHT.0 << FINE_BITS) as f64;
         let whole = exact as i64;
         if self.traits.is_frozen() { 0 } else { whole as u64 + u64::from((whole as f64) < exact) }
+    }
+
+    /// Starts to fetch the fields that every tick reads, so that waits for several walkers overlap.
+    #[inline(always)]
+    pub(super) fn touch(&self) {
+        std::hint::black_box((self.allowance, self.guide.cost, self.progress.fruitless_steps));
     }
 
     /// Returns whether it has anything to do.

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use std::{collections::VecDeque, sync::Arc};
 
 /// A tick's planning, unless the caller says otherwise: about two milliseconds of one core.
-pub const PLANNING_BUDGET: Work = Work(26_000);
+pub const PLANNING_BUDGET: Work = Work(24_000);
 /// Fixed, so that results do not depend on the number of threads.
 const LANES: usize = 4;
 /// How many ticks a list of those that will not make way is used for.

@@ -117,6 +117,7 @@ impl Crowd {
         if self.clock.round == self.clock.first_round {
             (search.budget, search.shortcut_budget) = (STEERING_BUDGET, SHORTCUT_BUDGET);
         }
+        self.touch_standing(grid);
         for at in 0..self.standing.len() {
             let slot = self.standing[at];
             let walker = &self.walkers[slot];
@@ -145,6 +146,15 @@ impl Crowd {
             }
         }
         (self.scratch.deciders, self.scratch.search) = (deciders, Some(search));
+    }
+
+    /// Starts to fetch what their choices will read, so that the waits overlap.
+    fn touch_standing(&self, grid: &Grid) {
+        for walker in self.standing.iter().map(|&slot| &self.walkers[slot]) {
+            walker.touch();
+            std::hint::black_box((walker.wait.is_some(), walker.ticket.is_some(), walker.waits));
+            std::hint::black_box((self.floor.claimant(walker.cell), grid.view.ground.exits(walker.cell)));
+        }
     }
 
     /// For a walker that heeds no other.
