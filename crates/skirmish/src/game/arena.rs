@@ -111,7 +111,8 @@ impl FromStr for Arena {
 
     fn from_str(text: &str) -> Result<Self, ArenaError> {
         let text = text.to_ascii_uppercase();
-        let numbered = text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..);
+        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        let numbered = lines.map(str::trim).zip(1..);
         let rows: Vec<_> = numbered.filter(|(row, _)| !row.is_empty()).take(LONGEST_SIDE + 1).collect();
         let expected = rows.first().map_or(0, |(row, _)| row.chars().count());
         if expected.max(rows.len()) > LONGEST_SIDE {

@@ -8,7 +8,9 @@ use skirmish::{
 fn a_map_reads_the_same_however_it_was_saved() {
     let clean = String::from(YARD.parse::<Arena>().unwrap());
     let saved = format!("\u{feff}{}\r\n\r\n", YARD.to_lowercase().replace('\n', " \t\r\n\r\n"));
-    assert_eq!(String::from(saved.parse::<Arena>().unwrap()), clean);
+    for text in [saved, YARD.replace('\n', "\r")] {
+        assert_eq!(String::from(text.parse::<Arena>().unwrap()), clean);
+    }
 }
 
 #[test]

@@ -23,7 +23,7 @@ impl Trip {
     pub fn from_moving_ai(text: &str) -> Result<Vec<Self>, ParseError> {
         let mut lines = lines(text);
         let first = lines.next().ok_or(ParseCause::Empty.at(1))?;
-        if !first.text.to_ascii_lowercase().starts_with("version") {
+        if !first.text.to_ascii_lowercase().starts_with("version") || first.text.split_whitespace().count() > 2 {
             return Err(ParseCause::unexpected("a `version` line", first.text).at(first.number));
         }
         lines.map(|line| Self::from_row(line.text).map_err(|cause| cause.at(line.number))).collect()

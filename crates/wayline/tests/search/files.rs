@@ -8,6 +8,7 @@ fn as_saved(text: &str) -> Vec<String> {
     let by_line = |ending: &str| text.replace('\n', ending);
     let spaced = [
         by_line("\r\n"),
+        by_line("\r"),
         by_line(" \t\n"),
         by_line("\n\n"),
         by_line("\n  "),
@@ -73,6 +74,7 @@ fn a_bad_file_gets_its_line_and_cause() {
     let picture = |text: &str| Grid::from_picture(text, Moves::Four).unwrap_err();
     assert_eq!((picture("..\n\n...").line, picture(&".".repeat(8193)).cause), (3, ParseCause::TooLarge));
     let scenario = |text: &str| Trip::from_moving_ai(text).unwrap_err().to_string();
+    assert!(scenario(&SCENARIO.replace('\n', " ")).starts_with("line 1: expected a `version` line"));
     assert!(scenario(&SCENARIO.replace("2.5", "2,5")).starts_with("line 2: expected a length"));
     assert!(scenario(&SCENARIO.replace("\t2\t1\t", "\t3\t1\t")).starts_with("line 2: expected a cell on the map"));
 }
@@ -116,6 +118,7 @@ fn damaged_files_give_an_error_on_a_real_line_or_a_result() {
             Grid::from_picture(&text, Moves::Four).err(),
             Trip::from_moving_ai(&text).err(),
         ];
-        assert!(errors.iter().flatten().all(|error| (1..=text.lines().count()).contains(&error.line)), "{text:?}");
+        let lines = text.replace("\r\n", "\n").replace('\r', "\n").lines().count();
+        assert!(errors.iter().flatten().all(|error| (1..=lines).contains(&error.line)), "{text:?}");
     }
 }
