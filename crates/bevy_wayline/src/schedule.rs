@@ -17,7 +17,8 @@ pub enum NavSystems {
     Move,
 }
 
-/// How much searching and table building each map may do in a tick. The default is about 2 ms of one core.
+/// How much searching and table building each map may do in a tick. The default is about 3 ms of one core.
+/// Units that are walking use up to two thirds of it, which keeps ticks even while a large crowd sets out.
 ///
 /// It counts work rather than time, so that results are the same on every machine.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Reflect)]

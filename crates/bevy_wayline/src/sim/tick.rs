@@ -33,8 +33,7 @@ pub(crate) fn plan(
         traffic.crowd.begin_tick(&grid, time.delta());
         let stats = traffic.crowd.plan(&grid, Work(budget.0.0 - reserved), run_on_pool);
         // Tables change no cost, so a game that watches its grid for changes need not hear of them.
-        grid.bypass_change_detection()
-            .optimize_within(&mut Work(budget.0.0.saturating_sub(stats.work.0).max(reserved)));
+        grid.bypass_change_detection().optimize_within(&mut stats.spare.max(Work(reserved)));
         (searches, queued) = (searches + stats.searches, queued + stats.queued);
     }
     diagnostics.add_measurement(&NavDiagnostics::SEARCHES, || searches as f64);

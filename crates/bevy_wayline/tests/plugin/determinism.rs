@@ -6,8 +6,8 @@ use bevy::{
 use bevy_wayline::{PlanningBudget, prelude::*, wayline::Work};
 use std::{process::Command, time::Duration};
 
-/// It changes whenever the rules of traffic do.
-const PINNED: u64 = 6_261_400_992_558_273_317;
+/// It changes whenever the rules of planning or traffic do.
+const PINNED: u64 = 3_948_797_446_533_235_164;
 const TICKS: u64 = 300;
 
 #[derive(Resource)]

@@ -54,7 +54,7 @@ use planning::Planning;
 use roster::{Roster, Slot};
 use std::{fmt, time::Duration};
 use traffic::{Reservation, Scratch};
-use walker::{Motion, Seat, Walker};
+use walker::{Course, Motion, Seat, Walker};
 
 /// Something that happened to a walker. Each order ends in one `Arrived` or `Failed`, unless it is replaced or halted.
 #[derive(Clone, Debug, PartialEq)]
@@ -238,10 +238,12 @@ impl Crowd {
         self.reservations.retain(|_, reservation| reservation.until > now);
         self.seat_newcomers(grid);
         self.standing.clear();
+        self.planning.walking = 0;
         self.busy.retain(|&slot| {
             let walker = &mut self.walkers[slot];
             let is_busy = walker.start_tick(&self.clock);
             self.standing.extend((is_busy && walker.is_standing()).then_some(slot));
+            self.planning.walking += u64::from(is_busy && walker.course != Course::Unplanned);
             is_busy
         });
         self.walkers.recycle();

@@ -26,6 +26,24 @@ fn long_searches_keep_to_the_budget_and_neither_starve_nor_hold_up_short_ones() 
 }
 
 #[test]
+fn walkers_use_up_some_of_the_budget_but_never_all() {
+    let spent_beside = |walking: usize| {
+        let (grid, budget) = (snake(301), Work(3_000));
+        let mut crowd = Crowd::new(&grid);
+        let send = |crowd: &mut Crowd, goal| {
+            let walker = crowd.add(Vec2::ZERO, Traits::new(0.1)).unwrap();
+            crowd.send(walker, PathQuery::new((0, 0), goal));
+        };
+        (0..walking).for_each(|_| send(&mut crowd, (1, 0)));
+        (0..9).for_each(|_| crowd.tick(&grid, TICK));
+        (0..4).for_each(|_| send(&mut crowd, (300, 300)));
+        crowd.begin_tick(&grid, TICK);
+        crowd.plan(&grid, budget, |tasks| tasks.into_iter().for_each(PlanningTask::run)).work.0
+    };
+    assert_eq!([0, 400, 2000].map(spent_beside), [3000, 2000, 1000]);
+}
+
+#[test]
 fn only_those_whose_route_is_spoilt_plan_again() {
     let mut scene = Scene::open(60, 9);
     let walkers = [1, 4, 7].map(|y| {

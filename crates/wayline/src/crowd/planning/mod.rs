@@ -13,8 +13,10 @@ use lane::Lane;
 use rustc_hash::FxHashMap;
 use std::{collections::VecDeque, sync::Arc};
 
-/// A tick's planning, unless the caller says otherwise: about two milliseconds of one core.
-pub const PLANNING_BUDGET: Work = Work(24_000);
+/// A tick's planning, unless the caller says otherwise: about three milliseconds of one core.
+pub const PLANNING_BUDGET: Work = Work(36_000);
+/// About what it takes to move two walkers for a tick, and to show them.
+const PAIR_OF_WALKERS: Work = Work(5);
 /// Fixed, so that results do not depend on the number of threads.
 const LANES: usize = 4;
 /// How many ticks a list of those that will not make way is used for.
@@ -30,6 +32,8 @@ pub struct PlanningStats {
     pub queued: usize,
     /// The work spent.
     pub work: Work,
+    /// What is left of the budget for other work on this thread.
+    pub spare: Work,
 }
 
 /// One asking for a route. It is void once its walker holds another.
@@ -44,6 +48,8 @@ pub(super) struct Planning {
     lanes: Vec<Lane>,
     gatherings: VecDeque<Gathering>,
     issued: u64,
+    /// How many walkers have routes to follow in this tick.
+    pub(super) walking: u64,
     /// For each team, the cells of those that will not make way for it, and the tick on which they were seen.
     sightings: FxHashMap<Team, (u64, Arc<CellSet>)>,
 }
@@ -58,6 +64,9 @@ impl Crowd {
     /// Searches for the routes that are needed, oldest first, until the budget is spent. A long search pauses, and
     /// shares later budgets with newer ones.
     ///
+    /// Walkers that are on their way use up to two thirds of the budget, so that ticks cost about the same while a
+    /// large crowd sets out. One task gets no more than two thirds either.
+    ///
     /// `execute` must run every task, in any order and on any threads.
     #[doc(hidden)]
     pub fn plan(&mut self, grid: &Grid, budget: Work, execute: impl FnOnce(Vec<PlanningTask>)) -> PlanningStats {
@@ -65,13 +74,22 @@ impl Crowd {
         if !self.is_for(grid) {
             return stats;
         }
+        let most = budget.0 - budget.0 / 3;
+        let budget = Work(budget.0 - most.min(self.planning.walking * PAIR_OF_WALKERS.0 / 2));
         let has_singles = self.planning.lanes.iter().any(|lane| lane.queued() > 0);
-        self.plan_gatherings(grid, Work(if has_singles { budget.0 / 2 } else { budget.0 }.max(1)), &mut stats);
+        self.plan_gatherings(
+            grid,
+            Work(if has_singles { budget.0 / 2 } else { budget.0.min(most) }.max(1)),
+            &mut stats,
+        );
         let mut lanes = std::mem::take(&mut self.planning.lanes);
         let busy = lanes.iter().filter(|lane| lane.queued() > 0).count() as u64;
         if let Some(share) = budget.0.saturating_sub(stats.work.0).checked_div(busy) {
             let busy = lanes.iter_mut().filter(|lane| lane.queued() > 0);
-            execute(busy.map(|lane| PlanningTask { lane, crowd: self, grid, budget: Work(share.max(1)) }).collect());
+            execute(
+                busy.map(|lane| PlanningTask { lane, crowd: self, grid, budget: Work(share.min(most).max(1)) })
+                    .collect(),
+            );
         }
         self.planning.lanes = lanes;
         for at in 0..self.planning.lanes.len() {
@@ -85,6 +103,7 @@ impl Crowd {
                 self.answer(grid, ticket.slot, answer);
             }
         }
+        stats.spare = Work(budget.0.min(most).saturating_sub(stats.work.0));
         stats.queued = self.planning.lanes.iter().map(Lane::queued).sum::<usize>()
             + self.planning.gatherings.iter().map(Gathering::queued).sum::<usize>();
         stats
