@@ -87,11 +87,17 @@ impl Whereabouts<'_, '_> {
 
     /// `None` if the entity is gone, has no position, or names another map.
     pub(crate) fn cells_on(&self, map: Entity, entity: Entity) -> Option<Vec<UVec2>> {
+        self.cells_as_if_on(map, entity, None)
+    }
+
+    /// The same, as if it stood on this cell, if one is given.
+    pub(crate) fn cells_as_if_on(&self, map: Entity, entity: Entity, cell: Option<UVec2>) -> Option<Vec<UVec2>> {
         let (_, frame) = self.frames.get(map).ok().filter(|_| self.named_map(entity).is_none_or(|own| own == map))?;
         let (_, footprint, profile) = self.placed.get(entity).ok()?;
         let point = self.hierarchy.compute_global_transform(entity).ok().map(|transform| transform.translation());
         #[cfg(feature = "tilemap")]
         let point = self.tiles.get(entity).ok().map(|(position, _)| frame.center(position)).or(point);
+        let point = cell.map(|cell| frame.center(cell)).or(point);
         let size = profile.map_or(1, |profile| profile.0.size().into());
         Some(footprint.unwrap_or(&Footprint::rectangle(size, size)).cells_at(frame, point?))
     }

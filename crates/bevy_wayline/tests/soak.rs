@@ -151,7 +151,8 @@ fn every_request_ends_once_and_memory_stays_level() {
                 app.update();
                 app.world().resource::<Pending>().0.values().all(VecDeque::is_empty)
             });
-            assert!(is_quiet, "a request has no outcome after tick {tick}");
+            let mut stuck = app.world_mut().query::<(&PathRequest, &NavState)>();
+            assert!(is_quiet, "no outcome after tick {tick}: {:?}", stuck.iter(app.world()).collect::<Vec<_>>());
         }
     }
     println!("{ticks} ticks, {} requests; heap peaked at {early} bytes early, and {late} later", meddler.requests);

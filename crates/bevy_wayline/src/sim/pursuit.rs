@@ -1,6 +1,6 @@
 //! Keeps requests aimed at entities that move.
 
-use super::state::{Chase, Errand, Inbox, Pursuit, Unit};
+use super::state::{Chase, Errand, Inbox, Pursuit, Traffic, Unit};
 use crate::{Goal, NavState, PathRequest, footprint::Whereabouts};
 use bevy::prelude::*;
 use wayline::{PathError, crowd::Activity};
@@ -10,17 +10,20 @@ use wayline::{PathError, crowd::Activity};
 const DRIFT: f32 = 0.25;
 
 pub(crate) fn pursue(
-    mut units: Query<(&mut Unit, &PathRequest, Option<&NavState>)>,
+    mut units: Query<(&mut Unit, Option<&NavState>)>,
+    requests: Query<&PathRequest>,
+    maps: Query<&Traffic>,
     whereabouts: Whereabouts,
     mut inbox: ResMut<Inbox>,
     mut commands: Commands,
 ) {
     let Inbox { pursuers, units: to_send, .. } = &mut *inbox;
     pursuers.retain(|&entity| {
-        let Ok((mut unit, request, state)) = units.get_mut(entity) else { return false };
-        let &Goal::Entity(target) = request.goal() else { return false };
+        let Ok(&Goal::Entity(target)) = requests.get(entity).map(PathRequest::goal) else { return false };
+        let home = units.get(target).ok().and_then(|(target, _)| home_of_displaced(target, &maps));
+        let Ok((mut unit, state)) = units.get_mut(entity) else { return false };
         let Some(map) = unit.tie.map(|tie| tie.map).or_else(|| whereabouts.map_of(entity)) else { return true };
-        let cells = match whereabouts.cells_on(map, target) {
+        let cells = match whereabouts.cells_as_if_on(map, target, home) {
             Some(cells) if !cells.is_empty() => cells,
             found => {
                 let reason = if found.is_some() { PathError::GoalOutside } else { PathError::TargetLost };
@@ -43,6 +46,13 @@ pub(crate) fn pursue(
         }
         true
     });
+}
+
+/// Where an idle unit will come to rest. A chaser that aimed at where it has pushed its target might never catch it.
+fn home_of_displaced(unit: &Unit, maps: &Query<&Traffic>) -> Option<UVec2> {
+    let (crowd, walker) = (&maps.get(unit.tie?.map).ok()?.crowd, unit.tie?.walker);
+    crowd.state(walker).filter(|state| state.activity == Activity::Idle && state.distance_left > 0.0)?;
+    crowd.way_ahead(walker).last()
 }
 
 impl Pursuit {

@@ -47,6 +47,23 @@ fn a_chase_catches_its_target_with_few_searches() {
 }
 
 #[test]
+fn a_chase_ends_though_it_pushes_its_idle_target_about() {
+    for seed in 0..150 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let terrain = |cell: UVec2| if cell.y != 1 && rng.u8(..3) > 0 { Terrain::WALL } else { Terrain::OPEN };
+        let mut game =
+            Game::empty().with_map(NavGrid::new(Grid::from_fn(UVec2::new(9, 3), Moves::Four, terrain).unwrap()));
+        let [hunter, _, prey] = [0.0, 3.0, 4.0].map(|x| game.spawn(x, 1.0, (Mover::new(rng.u8(16..60).into()), Solid)));
+        game.unit(hunter).insert(PathRequest::to_entity(prey));
+        let has_ended = (0..2000).any(|_| {
+            game.ticks(1);
+            game.outcomes(hunter).len() == 1
+        });
+        assert!(has_ended, "seed {seed}");
+    }
+}
+
+#[test]
 fn a_follower_rests_beside_its_target_sets_off_again_and_fails_when_that_is_gone() {
     let mut game = Game::open(20, 1);
     let leader = game.spawn(5.0, 0.0, ());
