@@ -144,6 +144,12 @@ fn every_request_ends_once_and_memory_stays_level() {
         app.update();
         let peak = if tick <= WARM_UP { &mut early } else { &mut late };
         *peak = (HEAP.stats().bytes_allocated - HEAP.stats().bytes_deallocated).max(*peak);
+        if tick.is_multiple_of(10 * ROUND) {
+            println!(
+                "tick {tick}: the heap's peak is {late} bytes, with {} archetypes",
+                app.world().archetypes().len()
+            );
+        }
         if tick.is_multiple_of(ROUND) {
             // Only the game can end a wait at a door.
             meddler.fixtures.drain(..).for_each(|fixture| _ = app.world_mut().despawn(fixture));

@@ -93,6 +93,11 @@ impl FourWay {
                 self.cost = Cost(g * Cost::STRAIGHT.0);
                 break Stop::Found(cell.0);
             }
+            if let Some(landmarks) = &aim.landmarks {
+                // The next cell's neighbours may lie two rows away.
+                landmarks.touch(index.saturating_sub(2 * width));
+                landmarks.touch((index + 2 * width).min(marks.len() - 1));
+            }
             // Listing the ways out without a branch is faster, since the processor could not foresee one.
             let mut ways = Dirs::NONE;
             for (dir, (_, stride)) in DIRS.into_iter().zip(strides) {
