@@ -15,7 +15,7 @@ const REPAIR_WITH_EDIT: Work = Work(4096);
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Tables {
-    /// About 41 bytes a cell in all.
+    /// About 42 bytes a cell in all.
     #[default]
     On,
     /// About 5 bytes a cell in all.

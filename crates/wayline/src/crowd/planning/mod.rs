@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use std::{collections::VecDeque, sync::Arc};
 
 /// A tick's planning, unless the caller says otherwise: about three milliseconds of one core.
-pub const PLANNING_BUDGET: Work = Work(36_000);
+pub const PLANNING_BUDGET: Work = Work(39_000);
 /// About what it takes to move two walkers for a tick, and to show them.
 const PAIR_OF_WALKERS: Work = Work(5);
 /// Fixed, so that results do not depend on the number of threads.
@@ -65,7 +65,7 @@ impl Crowd {
     /// shares later budgets with newer ones.
     ///
     /// Walkers that are on their way use up to two thirds of the budget, so that ticks cost about the same while a
-    /// large crowd sets out. One task gets no more than two thirds either.
+    /// large crowd sets out. One task gets no more than a third, since a huge search misses the cache at every step.
     ///
     /// `execute` must run every task, in any order and on any threads.
     #[doc(hidden)]
@@ -74,7 +74,7 @@ impl Crowd {
         if !self.is_for(grid) {
             return stats;
         }
-        let most = budget.0 - budget.0 / 3;
+        let (third, most) = (budget.0 / 3, budget.0 - budget.0 / 3);
         let budget = Work(budget.0 - most.min(self.planning.walking * PAIR_OF_WALKERS.0 / 2));
         let has_singles = self.planning.lanes.iter().any(|lane| lane.queued() > 0);
         self.plan_gatherings(
@@ -87,7 +87,7 @@ impl Crowd {
         if let Some(share) = budget.0.saturating_sub(stats.work.0).checked_div(busy) {
             let busy = lanes.iter_mut().filter(|lane| lane.queued() > 0);
             execute(
-                busy.map(|lane| PlanningTask { lane, crowd: self, grid, budget: Work(share.min(most).max(1)) })
+                busy.map(|lane| PlanningTask { lane, crowd: self, grid, budget: Work(share.min(third).max(1)) })
                     .collect(),
             );
         }
