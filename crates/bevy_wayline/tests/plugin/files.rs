@@ -103,12 +103,14 @@ fn text_maps_load_and_reload_under_a_walking_unit() {
 }
 
 #[test]
-fn a_bad_text_map_fails_to_load_and_names_the_line() {
-    let mut studio = Studio::new(|_| ());
-    let handle: Handle<GridAsset> = studio.load("ragged.grid", "...\n..");
-    let state = |game: &Game| game.world().resource::<AssetServer>().load_state(&handle);
-    studio.wait_until(|game| state(game).is_failed());
-    assert!(matches!(state(&studio.game), LoadState::Failed(error) if error.to_string().contains("line 2")));
+fn a_bad_text_map_fails_to_load_and_says_why() {
+    for (text, cause) in [("...\n..".into(), "line 2"), (" ".repeat(129 << 20), "at most 134217728 bytes")] {
+        let mut studio = Studio::new(|_| ());
+        let handle: Handle<GridAsset> = studio.load("bad.grid", &text);
+        let state = |game: &Game| game.world().resource::<AssetServer>().load_state(&handle);
+        studio.wait_until(|game| state(game).is_failed());
+        assert!(matches!(state(&studio.game), LoadState::Failed(error) if error.to_string().contains(cause)));
+    }
 }
 
 #[test]
