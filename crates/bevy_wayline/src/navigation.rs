@@ -55,12 +55,10 @@ impl Navigation<'_, '_> {
 
     /// The world points that a unit means to pass: the centre that it is stepping to, then each turn.
     pub fn way_ahead(&self, unit: Entity) -> impl Iterator<Item = Vec3> {
-        let tie = self.units.get(unit).ok().and_then(|(unit, _)| unit.tie);
-        let way = tie.and_then(|tie| {
-            let (_, frame, traffic) = self.maps.get(tie.map).ok()?;
-            Some(traffic?.crowd.way_ahead(tie.walker).map(|cell| frame.center(cell)))
-        });
-        way.into_iter().flatten()
+        self.unit(unit).into_iter().flat_map(|unit| {
+            let frame = unit.map.frame;
+            std::iter::once(unit.start).chain(unit.waypoints()).map(move |cell| frame.center(cell))
+        })
     }
 }
 

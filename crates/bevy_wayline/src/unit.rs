@@ -122,7 +122,8 @@ impl NavState {
         self.heading
     }
 
-    /// The rest of its way, in cells of open ground. Divided by its speed, that is the time left.
+    /// The rest of its way, in cells of open ground. Divided by its speed, that is the time left, unless its profile
+    /// has aversions, which count here too.
     pub fn distance_left(&self) -> f32 {
         self.distance_left
     }

@@ -47,10 +47,12 @@ struct Profiles<'w, 's> {
 impl Profiles<'_, '_> {
     /// Has a grid serve a profile, if need be in place of those that no unit has any more.
     fn admit(&mut self, grid: &mut Grid, profile: &Profile) -> Result<(), PathError> {
-        if grid.keep_tables_for(profile) == Err(PathError::TooManyProfiles) {
-            let in_use = self.in_use.get_or_insert_with(|| self.worn.iter().map(|worn| worn.0.clone()).collect());
-            grid.retain_profiles(|profile| in_use.contains(profile));
+        let admitted = grid.keep_tables_for(profile);
+        if admitted != Err(PathError::TooManyProfiles) {
+            return admitted;
         }
+        let in_use = self.in_use.get_or_insert_with(|| self.worn.iter().map(|worn| worn.0.clone()).collect());
+        grid.retain_profiles(|profile| in_use.contains(profile));
         grid.keep_tables_for(profile)
     }
 }

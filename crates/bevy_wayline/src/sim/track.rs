@@ -21,7 +21,7 @@ pub(crate) struct Track {
     heading: IVec2,
 }
 
-/// Going through all units as they lie in memory is about three times as fast, for each, as looking some up.
+/// Going through all units as they lie in memory costs less, for each, than looking some up. The share is a guess.
 pub(super) fn is_worth_a_scan(wanted: usize, all: usize) -> bool {
     wanted * 3 > all
 }
