@@ -44,7 +44,8 @@ fn setup(
 ) -> Result {
     let grid = Grid::from_picture(FIELD, Moves::Four)?.with_tiling(TILING);
     let layout = GridLayout::hexagons(TILING, SPACING).with_origin(Vec3::new(-560.0, -270.0, 0.0));
-    let (frame, mesh) = (NavFrame::new(&grid, layout), meshes.add(RegularPolygon::new(SPACING * 0.55, 6)));
+    let frame = NavFrame::new(&grid, layout);
+    let mesh = meshes.add(RegularPolygon::new(SPACING * 0.55, 6));
     for (cell, terrain) in grid.iter() {
         let color = match terrain.weight() {
             None if terrain.kind() == TerrainKind::WATER => Color::srgb(0.13, 0.3, 0.55),
@@ -106,7 +107,8 @@ fn preview_and_click(
 ) {
     let (Ok(name), Some(unit)) = (names.get(chosen.0), navigation.unit(chosen.0)) else { return };
     text.0 = format!("{name}, {MOVEMENT_POINTS} movement points. Click a lit cell to go there, or another unit.");
-    let (map, is_clicked) = (unit.map(), mouse.just_pressed(MouseButton::Left));
+    let map = unit.map();
+    let is_clicked = mouse.just_pressed(MouseButton::Left);
     let Some(cell) = cursor.cell() else { return };
     if let Some(other) = map.occupant(cell).filter(|_| is_clicked) {
         chosen.0 = other;

@@ -30,9 +30,11 @@ fn pan_and_zoom(
         |less: [KeyCode; 2], more: [KeyCode; 2]| f32::from(keys.any_pressed(more)) - f32::from(keys.any_pressed(less));
     let pan = Vec2::new(axis([KeyA, ArrowLeft], [KeyD, ArrowRight]), axis([KeyS, ArrowDown], [KeyW, ArrowUp]));
     let notches = scroll.delta.y / if scroll.unit == MouseScrollUnit::Pixel { 50.0 } else { 1.0 };
-    let (old, centre) = (camera.scale.x, camera.translation.truncate());
-    let (scale, pivot) = ((old * 0.85_f32.powf(notches)).clamp(0.25, 2.0), cursor.world().unwrap_or(centre));
+    let old = camera.scale.x;
+    let centre = camera.translation.truncate();
+    let scale = (old * 0.85_f32.powf(notches)).clamp(0.25, 2.0);
+    let pivot = cursor.world().unwrap_or(centre);
     let centre = pivot + (centre - pivot) * (scale / old) + pan * PAN_SPEED * scale * time.delta_secs();
-    (camera.translation, camera.scale) =
-        (centre.clamp(Vec2::ZERO, START * 2.0).extend(0.0), Vec3::new(scale, scale, 1.0));
+    camera.translation = centre.clamp(Vec2::ZERO, START * 2.0).extend(0.0);
+    camera.scale = Vec3::new(scale, scale, 1.0);
 }

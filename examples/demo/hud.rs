@@ -27,8 +27,9 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, (show, toggle_debug))
         .add_observer(|on: On<PathFound>, paths: Query<&Path>, mut figures: ResMut<Figures>| {
             if let Ok(path) = paths.get(on.entity) {
-                (figures.routes, figures.cost, figures.turns) =
-                    (figures.routes + 1, path.cost(), path.waypoints().len() - 1);
+                figures.routes = figures.routes + 1;
+                figures.cost = path.cost();
+                figures.turns = path.waypoints().len() - 1;
             }
         })
         .add_observer(|on: On<Arrived>, names: Query<NameOrEntity>, figures: ResMut<Figures>| {
@@ -69,8 +70,8 @@ fn spawn(mut commands: Commands, mut gizmos: ResMut<GizmoConfigStore>) {
 fn read_diagnostics(store: Res<DiagnosticsStore>, mut figures: ResMut<Figures>) {
     let latest = |path| store.get_measurement(&path).map_or(0.0, |measurement| measurement.value);
     if latest(NavDiagnostics::SEARCHES) > 0.0 {
-        (figures.searches, figures.milliseconds) =
-            (latest(NavDiagnostics::SEARCHES), latest(NavDiagnostics::PLANNING_TIME));
+        figures.searches = latest(NavDiagnostics::SEARCHES);
+        figures.milliseconds = latest(NavDiagnostics::PLANNING_TIME);
     }
 }
 

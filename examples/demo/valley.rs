@@ -58,7 +58,8 @@ fn ground(symbol: char, position: TilePos) -> Ground {
 fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
     let size =
         TilemapSize::new(PICTURE.lines().map(str::len).max().unwrap_or(0) as u32, PICTURE.lines().count() as u32);
-    let (map, mut storage) = (commands.spawn_empty().id(), TileStorage::empty(size));
+    let map = commands.spawn_empty().id();
+    let mut storage = TileStorage::empty(size);
     for (row, y) in PICTURE.lines().rev().zip(0..) {
         for (symbol, position) in row.chars().zip((0..).map(|x| TilePos { x, y })) {
             let texture_index = TileTextureIndex(ground(symbol, position) as u32);
@@ -67,7 +68,8 @@ fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
             storage.set(&position, commands.spawn((tile, beneath)).id());
         }
     }
-    let (texture, tile_size) = (TilemapTexture::Single(assets.load("tiles.png")), TilemapTileSize::new(TILE, TILE));
+    let texture = TilemapTexture::Single(assets.load("tiles.png"));
+    let tile_size = TilemapTileSize::new(TILE, TILE);
     commands.entity(map).insert((
         TilemapBundle { size, storage, texture, tile_size, grid_size: tile_size.into(), ..default() },
         TilemapNav::default().with_textures(TERRAIN.map(|(ground, terrain)| (ground as u32, terrain))),

@@ -54,7 +54,8 @@ impl Lab {
     }
 
     pub fn restart(&mut self) {
-        let (mut finder, query) = (Pathfinder::default(), PathQuery::new(self.start, self.goal));
+        let mut finder = Pathfinder::default();
+        let query = PathQuery::new(self.start, self.goal);
         self.grid.optimize();
         self.best = finder.find(&self.grid, &query).ok().map(|route| route.cost());
         (self.steps, self.shown, self.expanded) = default();

@@ -32,10 +32,12 @@ fn draw_map(
     assets: Res<AssetServer>,
     mut commands: Commands,
 ) {
-    let (grid, map) = (arena.grid(), commands.spawn_empty().id());
+    let grid = arena.grid();
+    let map = commands.spawn_empty().id();
     let mut storage = TileStorage::empty(grid.size().into());
     for (cell, terrain) in grid.iter() {
-        let (position, texture_index) = (cell.into(), texture(grid, cell, terrain));
+        let position = cell.into();
+        let texture_index = texture(grid, cell, terrain);
         let tile = TileBundle { position, texture_index, tilemap_id: TilemapId(map), ..default() };
         storage.set(&position, commands.spawn(tile).id());
     }

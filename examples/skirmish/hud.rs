@@ -98,8 +98,10 @@ fn show(
             }),
             Line::Banner => banner(*connection, board.contest().map(|contest| contest.stage), refusal),
             Line::Status => connection.seat().map(|seat| {
-                let (Invitation { server, code, .. }, left) = (&*invitation, board.barricades_left(seat));
-                let (ping, loss) = (stats.rtt * 1e3, stats.packet_loss * 1e2);
+                let Invitation { server, code, .. } = &*invitation;
+                let left = board.barricades_left(seat);
+                let ping = stats.rtt * 1e3;
+                let loss = stats.packet_loss * 1e2;
                 let quality = format!("Connected to {server}, {ping:.0} ms, {loss:.0}% lost   Join code {code}");
                 (format!("Barricades left: {left}   {quality}"), Some(seat))
             }),

@@ -56,10 +56,12 @@ fn dress_beacons(
     mut commands: Commands,
 ) {
     for (entity, spot, beacon) in &changed {
-        let (color, radius) = (color(beacon.holder), rules::BEACON_RADIUS);
+        let color = color(beacon.holder);
+        let radius = rules::BEACON_RADIUS;
         let mut shape = |mesh: Mesh, color: Color| (Mesh2d(meshes.add(mesh)), MeshMaterial2d(materials.add(color)));
         let flag = (Sprite { color, ..sprite(&assets, FLAG_FRAME, 1.8) }, Transform::from_xyz(0.0, 0.7, 2.0));
-        let (rim, disc) = (shape(Annulus::new(radius - 0.12, radius).into(), color), Circle::new(radius).into());
+        let rim = shape(Annulus::new(radius - 0.12, radius).into(), color);
+        let disc = Circle::new(radius).into();
         let parts = children![flag, rim, shape(disc, color.with_alpha(0.3))];
         commands.entity(entity).despawn_children().insert((standing_on(spot, 0.5), Visibility::default(), parts));
     }

@@ -38,55 +38,41 @@
 //!
 //! With default features off, the plugin runs on `MinimalPlugins` and needs no renderer.
 
-#[cfg(feature = "asset")]
-mod asset;
-#[cfg(feature = "cursor")]
-mod cursor;
-mod editors;
-mod events;
 mod fixtures;
-mod footprint;
-mod frame;
-#[cfg(feature = "gizmos")]
-mod gizmos;
-mod itinerary;
-mod map;
+mod integrations;
+mod interpolation;
+mod maps;
+mod movement;
 mod navigation;
 mod plugin;
-mod request;
-#[cfg(feature = "serde")]
-mod save;
+mod requests;
 mod schedule;
-mod sim;
-#[cfg(feature = "tilemap")]
-mod tilemap;
-mod unit;
+mod units;
 
+pub use fixtures::{Footprint, NavDoor, NavLink, NavObstacle};
 #[cfg(feature = "asset")]
-pub use asset::{GridAsset, NavGridSource};
+pub use integrations::asset::{GridAsset, NavGridSource};
 #[cfg(feature = "cursor")]
-pub use cursor::NavCursor;
-#[cfg(feature = "ldtk")]
-pub use editors::ldtk::LdtkNav;
-#[cfg(feature = "tiled")]
-pub use editors::tiled::TiledNav;
-pub use events::{Arrived, CellEntered, LinkTaken, PathCancelled, PathFailed, PathFound, WaitingAtDoor};
-pub use fixtures::{NavDoor, NavLink, NavObstacle};
-pub use footprint::Footprint;
-pub use frame::{GridLayout, NavFrame};
+pub use integrations::cursor::NavCursor;
 #[cfg(feature = "gizmos")]
-pub use gizmos::{NavGizmos, NavGizmosPlugin};
-pub use itinerary::Itinerary;
-pub use map::{MapUnits, NavGrid, OnMap};
+pub use integrations::gizmos::{NavGizmos, NavGizmosPlugin};
+#[cfg(feature = "ldtk")]
+pub use integrations::ldtk::LdtkNav;
+#[cfg(feature = "serde")]
+pub use integrations::save::{NavSave, SaveError, SaveId};
+#[cfg(feature = "tiled")]
+pub use integrations::tiled::TiledNav;
+#[cfg(feature = "tilemap")]
+pub use integrations::tilemap::{NavLayer, NavTile, TilemapNav};
+pub use maps::{GridLayout, MapUnits, NavFrame, NavGrid, OnMap};
 pub use navigation::{MapView, Navigation, UnitView};
 pub use plugin::WaylinePlugin;
-pub use request::{Goal, GroupMove, Halt, PathRequest, RequestTag};
-#[cfg(feature = "serde")]
-pub use save::{NavSave, SaveError, SaveId};
-pub use schedule::{NavDiagnostics, NavSystems, PlanningBudget, Smoothing};
-#[cfg(feature = "tilemap")]
-pub use tilemap::{NavLayer, NavTile, TilemapNav};
-pub use unit::{AnyAngle, HoldGround, Mover, NavProfile, NavState, NavTeam, Path, Solid};
+pub use requests::{
+    Arrived, CellEntered, Goal, GroupMove, Halt, Itinerary, LinkTaken, PathCancelled, PathFailed, PathFound,
+    PathRequest, RequestTag, WaitingAtDoor,
+};
+pub use schedule::{NavDiagnostics, NavSubstep, NavSystems, PlanningBudget, Smoothing};
+pub use units::{AnyAngle, HoldGround, Mover, NavProfile, NavState, NavTeam, Path, Solid};
 pub use wayline;
 
 /// What most games need. It clashes with neither Bevy's prelude nor `bevy_ecs_tilemap`'s.

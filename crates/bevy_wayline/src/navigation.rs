@@ -1,8 +1,8 @@
 //! Questions that are answered at once.
 
 use crate::{
-    NavFrame, NavGrid, NavProfile,
-    sim::{Traffic, Unit},
+    maps::{MapCrowd, NavFrame, NavGrid},
+    units::{NavProfile, Unit},
 };
 use bevy::{ecs::system::SystemParam, prelude::*};
 use std::sync::{Mutex, PoisonError};
@@ -25,7 +25,7 @@ use wayline::{
 /// ```
 #[derive(SystemParam)]
 pub struct Navigation<'w, 's> {
-    maps: Query<'w, 's, (&'static NavGrid, &'static NavFrame, Option<&'static Traffic>)>,
+    maps: Query<'w, 's, (&'static NavGrid, &'static NavFrame, Option<&'static MapCrowd>)>,
     units: Query<'w, 's, (&'static Unit, Option<&'static NavProfile>)>,
     finder: Local<'s, Mutex<Pathfinder>>,
 }
@@ -33,22 +33,22 @@ pub struct Navigation<'w, 's> {
 impl Navigation<'_, '_> {
     /// The map, if there is exactly one.
     pub fn only_map(&self) -> Option<MapView<'_>> {
-        let (grid, frame, traffic) = self.maps.single().ok()?;
-        Some(MapView { grid, frame, traffic, finder: &self.finder })
+        let (grid, frame, crowd) = self.maps.single().ok()?;
+        Some(MapView { grid, frame, crowd, finder: &self.finder })
     }
 
     /// The map on this entity.
     pub fn map(&self, map: Entity) -> Option<MapView<'_>> {
-        let (grid, frame, traffic) = self.maps.get(map).ok()?;
-        Some(MapView { grid, frame, traffic, finder: &self.finder })
+        let (grid, frame, crowd) = self.maps.get(map).ok()?;
+        Some(MapView { grid, frame, crowd, finder: &self.finder })
     }
 
     /// A [`Mover`](crate::Mover) or [`Solid`](crate::Solid) unit, from its first tick on a map.
     pub fn unit(&self, entity: Entity) -> Option<UnitView<'_>> {
         let (unit, profile) = self.units.get(entity).ok()?;
-        let map = self.map(unit.tie?.map)?;
-        let walker = unit.tie?.walker;
-        let start = map.traffic?.crowd.way_ahead(walker).next()?;
+        let map = self.map(unit.membership()?.map)?;
+        let walker = unit.membership()?.walker;
+        let start = map.crowd?.way_ahead(walker).next()?;
         let profile = profile.map(|profile| profile.0.clone()).unwrap_or_default();
         Some(UnitView { map, walker, start, profile, avoided: Vec::new() })
     }
@@ -67,7 +67,7 @@ impl Navigation<'_, '_> {
 pub struct MapView<'a> {
     grid: &'a Grid,
     frame: &'a NavFrame,
-    traffic: Option<&'a Traffic>,
+    crowd: Option<&'a MapCrowd>,
     finder: &'a Mutex<Pathfinder>,
 }
 
@@ -84,8 +84,8 @@ impl<'a> MapView<'a> {
 
     /// The [`Solid`](crate::Solid) unit that stands on a cell or is entering it, or else the one still leaving it.
     pub fn occupant(&self, cell: impl Into<UVec2>) -> Option<Entity> {
-        let traffic = self.traffic?;
-        traffic.entity(traffic.crowd.occupant(cell)?)
+        let crowd = self.crowd?;
+        crowd.entity(crowd.occupant(cell)?)
     }
 
     /// The route for any query.
@@ -130,7 +130,7 @@ impl<'a> UnitView<'a> {
     /// The turns that it has left to take, with any dodges round other units, ending with its destination.
     pub fn waypoints(&self) -> impl Iterator<Item = UVec2> + use<'a> {
         let walker = self.walker;
-        self.map.traffic.into_iter().flat_map(move |traffic| traffic.crowd.way_ahead(walker).skip(1))
+        self.map.crowd.into_iter().flat_map(move |crowd| crowd.way_ahead(walker).skip(1))
     }
 
     /// Counts these cells as blocked.
@@ -141,8 +141,9 @@ impl<'a> UnitView<'a> {
 
     /// Counts the cells of all other solid units as blocked.
     pub fn avoiding_units(self) -> Self {
-        let (Some(traffic), own) = (self.map.traffic, self.walker) else { return self };
-        self.avoiding(traffic.crowd.occupied().filter(|&(_, walker)| walker != own).map(|(cell, _)| cell))
+        let Some(crowd) = self.map.crowd else { return self };
+        let own = self.walker;
+        self.avoiding(crowd.occupied().filter(|&(_, walker)| walker != own).map(|(cell, _)| cell))
     }
 
     /// The route to a cell. [`PathRequest::along`](crate::PathRequest::along) makes the unit walk it.

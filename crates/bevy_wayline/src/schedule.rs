@@ -1,9 +1,24 @@
 //! When navigation runs, how much it may do, and what it reports about itself.
 
-use bevy::{diagnostic::DiagnosticPath, prelude::*};
+use bevy::{
+    diagnostic::DiagnosticPath,
+    ecs::{
+        schedule::{InternedScheduleLabel, ScheduleLabel, SingleThreadedExecutor},
+        system::NonSendMarker,
+    },
+    prelude::*,
+};
 use wayline::{Work, crowd::PLANNING_BUDGET};
 
-/// The parts of a tick, which run in this order.
+/// The phases of a tick, which run in this order.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # fn give_orders() {}
+/// # fn shoot() {}
+/// App::new().add_systems(FixedUpdate, (give_orders.before(NavSystems::Sync), shoot.after(NavSystems::Move)));
+/// ```
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum NavSystems {
@@ -13,8 +28,71 @@ pub enum NavSystems {
     Plan,
     /// Decides who may enter which cell.
     Traffic,
-    /// Writes `Transform`s and triggers the events of movement.
+    /// Writes `Transform`s and triggers the events of movement. It takes a unit as far as the next cell's centre, and
+    /// leaves any time that is over to [`NavSubstep`]s.
     Move,
+}
+
+/// The rest of a tick, for units that have reached a cell's centre with time to spare.
+///
+/// It runs as often as they need, before [`NavSystems::Move`] ends. Its phases are [`NavSystems::Sync`], which reads
+/// what observers of that cell did, then [`NavSystems::Traffic`] and [`NavSystems::Move`].
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NavSubstep;
+
+/// The parts of [`NavSystems::Sync`], in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum SyncSystems {
+    ReadMaps,
+    FindChanges,
+    StartItineraries,
+    EnrolUnits,
+    SendRequests,
+    DescribeUnits,
+}
+
+/// Brings maps up to date. It is a schedule because it runs on each tick and on each frame that has none, and the two
+/// must share one instance of each system, or changes would be read twice.
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ReadMaps;
+
+/// The parts of [`ReadMaps`], in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum MapSystems {
+    Files,
+    Tiles,
+    Frames,
+    Fixtures,
+}
+
+/// Keeps a system on the main thread. Each phase reads what the one before wrote, and when they hop between cores a
+/// tick of 10,000 units is a third slower. The game's systems still run beside them.
+pub(crate) type SameThread = NonSendMarker;
+
+pub(crate) struct SchedulePlugin {
+    pub(crate) schedule: InternedScheduleLabel,
+}
+
+impl Plugin for SchedulePlugin {
+    fn build(&self, app: &mut App) {
+        use {MapSystems::*, NavSystems::*};
+        let sync = (
+            SyncSystems::ReadMaps,
+            SyncSystems::FindChanges,
+            SyncSystems::StartItineraries,
+            SyncSystems::EnrolUnits,
+            SyncSystems::SendRequests,
+            SyncSystems::DescribeUnits,
+        );
+        app.register_type::<PlanningBudget>()
+            .init_resource::<PlanningBudget>()
+            .configure_sets(self.schedule, ((Sync, Plan, Traffic, Move).chain(), sync.chain().in_set(Sync)))
+            .configure_sets(NavSubstep, (Sync, Traffic, Move).chain())
+            .configure_sets(ReadMaps, (Files, Tiles, Frames, Fixtures).chain());
+        for label in [NavSubstep.intern(), ReadMaps.intern()] {
+            app.edit_schedule(label, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
+        }
+    }
 }
 
 /// How much searching and table building each map may do in a tick. The default is about 3 ms of one core.

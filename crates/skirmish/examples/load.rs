@@ -61,7 +61,9 @@ fn measure(table: &mut Table, network: &str, units: Units) {
     table.clients.iter_mut().for_each(|(client, _)| _ = client.insert_resource(units));
     table.run(Duration::from_secs(15));
     let sent = |table: &Table| table.clients.iter().map(|(_, relay)| relay.bytes_from_server()).sum::<usize>();
-    let (before, mut ticks, mut walking) = (sent(table), Vec::new(), 0);
+    let before = sent(table);
+    let mut ticks = Vec::new();
+    let mut walking = 0;
     let mut states = table.server.world_mut().query::<&NavState>();
     for _ in 0..MEASURED.div_duration_f32(rules::TICK).round() as u32 {
         ticks.push((0..rules::TICK.as_millis() / FRAME.as_millis()).map(|_| table.step()).sum::<Duration>());
@@ -80,7 +82,8 @@ fn main() -> Result {
     println!("|---|---|---|---|---|---|---|");
     let fair = Conditions { delay: Duration::from_millis(25), ..default() };
     for (network, conditions) in [("loopback", default()), ("25 ms each way", fair), ("poor", Conditions::POOR)] {
-        let (map, target) = (Some(map().parse()?), Some(Score(u32::MAX)));
+        let map = Some(map().parse()?);
+        let target = Some(Score(u32::MAX));
         let mut table = Table::open(Settings { seats: 4, squad: rules::LARGEST_SQUAD, map, target, ..default() })?;
         for name in ["One", "Two", "Three", "Four"] {
             table.join(name, conditions)?.add_systems(Update, keep_moving);

@@ -14,9 +14,10 @@
 //!
 //! A step costs its length (1, or √2) times the weight of the cell that it enters.
 //!
-//! Bevy games use the `bevy_wayline` plugin, which is built on this crate. The few public items that these pages hide
-//! are there for that plugin alone, and may change in any release.
+//! Bevy games use the `bevy_wayline` plugin, which is built on this crate. Another engine can drive a
+//! [`Crowd`](crowd::Crowd) in the same way.
 
+mod agents;
 mod best_first;
 pub mod crowd;
 mod error;
@@ -24,6 +25,7 @@ mod formats;
 pub mod graph;
 mod grid;
 pub mod limits;
+mod movement;
 mod profile;
 mod search;
 mod space;
@@ -36,7 +38,6 @@ pub use error::{GridError, PathError};
 pub use formats::{ParseCause, ParseError, Trip};
 pub use glam::{IVec2, UVec2, Vec2};
 #[cfg(feature = "serde")]
-#[doc(hidden)]
 pub use grid::FormatVersion;
 pub use grid::{Fixture, Grid, Link, Revision, Tables};
 pub use profile::Profile;

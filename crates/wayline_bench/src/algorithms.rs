@@ -25,7 +25,8 @@ const HEAP: usize = B_STAR + 1;
 const LIST: usize = B_STAR + 2;
 
 pub fn run(maps: &[Map], mode: Mode) -> Result {
-    let (bar, mut results) = (progress(maps.len()), Vec::new());
+    let bar = progress(maps.len());
+    let mut results = Vec::new();
     for map in bar.wrap_iter(maps.iter()) {
         bar.set_message(map.name.clone());
         let grid = map.grid_for(mode)?;
@@ -38,8 +39,8 @@ pub fn run(maps: &[Map], mode: Mode) -> Result {
         ALGORITHMS.map(|(name, _)| name).into_iter().chain(["Textbook A*, binary heap", "Textbook A*, linear list"]);
     let summary = |(at, name): (usize, &str)| {
         let mean = |measure: fn(&Score) -> f64| geometric_mean(results.iter().map(|scores| measure(&scores[at])));
-        let (time, expanded) =
-            (mean(|score| score.time * 1e6), mean(|score| score.expanded as f64 / score.searches as f64));
+        let time = mean(|score| score.time * 1e6);
+        let expanded = mean(|score| score.expanded as f64 / score.searches as f64);
         vec![
             name.into(),
             figure(time),

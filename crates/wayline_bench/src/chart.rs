@@ -8,12 +8,13 @@ const LEFT: f64 = 230.0;
 const DECADE: f64 = 120.0;
 
 pub fn svg(groups: &[(String, Vec<(&str, f64)>)]) -> String {
-    let (mut body, mut y) = (String::new(), 40);
+    let mut body = String::new();
+    let mut y = 40;
     for (title, bars) in groups {
         body += &format!(r#"<text x="12" y="{}" font-weight="bold">{title}</text>"#, y + 14);
         for &(name, speed) in bars {
-            let (width, color) =
-                (((speed.log10() + 1.0) * DECADE).max(1.0), if name == "Wayline" { "#1a7f5a" } else { "#9aa3af" });
+            let width = ((speed.log10() + 1.0) * DECADE).max(1.0);
+            let color = if name == "Wayline" { "#1a7f5a" } else { "#9aa3af" };
             body += &format!(
                 r#"<text x="{}" y="{text}" text-anchor="end">{name}</text><rect x="{LEFT}" y="{y}" width="{width:.0}" height="18" fill="{color}"/><text x="{:.0}" y="{text}">{}×</text>"#,
                 LEFT - 8.0,

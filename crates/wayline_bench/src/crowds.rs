@@ -14,10 +14,13 @@ const SPEED: f32 = 16.0;
 pub fn run(maps: &[Map], units: usize) -> Result {
     let mut rows = Vec::new();
     for map in progress(maps.len()).wrap_iter(maps.iter()) {
-        let (mut grid, mut finder, mut used) =
-            (map.grid.clone(), Pathfinder::default(), [HashSet::new(), HashSet::new()]);
+        let mut grid = map.grid.clone();
+        let mut finder = Pathfinder::default();
+        let mut used = [HashSet::new(), HashSet::new()];
         grid.optimize();
-        let (mut crowd, mut under_way, mut alone) = (Crowd::new(&grid), HashMap::new(), 0.0);
+        let mut crowd = Crowd::new(&grid);
+        let mut under_way = HashMap::new();
+        let mut alone = 0.0;
         for &[start, goal] in
             map.trips.iter().filter(|[start, goal]| used[0].insert(*start) && used[1].insert(*goal)).take(units)
         {
@@ -26,7 +29,10 @@ pub fn run(maps: &[Map], units: usize) -> Result {
             crowd.send(walker, PathQuery::new(start, goal));
             under_way.insert(walker, goal);
         }
-        let (count, mut now, mut taken, mut arrived) = (under_way.len(), 0.0, 0.0, 0);
+        let count = under_way.len();
+        let mut now = 0.0;
+        let mut taken = 0.0;
+        let mut arrived = 0;
         while !under_way.is_empty() {
             crowd.tick(&grid, TICK);
             now += TICK.as_secs_f64();

@@ -37,10 +37,13 @@ fn describe(score: &Score) -> String {
 }
 
 pub fn run(maps: &[Map], chart: Option<PathBuf>) -> Result {
-    let (modes, mut groups) = (Mode::value_variants(), Vec::new());
+    let modes = Mode::value_variants();
+    let mut groups = Vec::new();
     let bar = progress(modes.len() * maps.len());
     for &mode in modes {
-        let (entrants, mut rows, mut results) = (entrants(mode), Vec::new(), Vec::new());
+        let entrants = entrants(mode);
+        let mut rows = Vec::new();
+        let mut results = Vec::new();
         for map in maps {
             bar.set_message(format!("{mode:?}, {}", map.name));
             let grid = map.grid_for(mode)?;

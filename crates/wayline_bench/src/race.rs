@@ -33,10 +33,14 @@ impl Score {
 
 /// The first contender must be exact. They take turns batch by batch, so that none finds its tables in the cache.
 pub fn race(map: &Map, mut grid: Grid, mode: Mode, contenders: &mut [Box<dyn Contender>]) -> Result<Vec<Score>> {
-    let (mut scores, mut times) = (vec![Score::default(); contenders.len()], vec![Vec::new(); contenders.len()]);
+    let mut scores = vec![Score::default(); contenders.len()];
+    let mut times = vec![Vec::new(); contenders.len()];
     let mut rng = fastrand::Rng::with_seed(1);
     for batch in 0..BATCHES {
-        let (trips, before, mut edits, mut best) = (map.sample(TRIPS, batch), Flat::new(&grid), Vec::new(), Vec::new());
+        let trips = map.sample(TRIPS, batch);
+        let before = Flat::new(&grid);
+        let mut edits = Vec::new();
+        let mut best = Vec::new();
         for _ in &trips {
             let cell = Some(random_cell(&mut rng, grid.size()))
                 .filter(|cell| mode == Mode::Edited && !trips.as_flattened().contains(cell));

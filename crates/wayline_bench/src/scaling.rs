@@ -10,10 +10,13 @@ use wayline::Tables;
 const EDITS: u32 = 200;
 
 pub fn run() -> Result {
-    let (sides, mut rows, mut rng) = ([256, 512, 1024, 4096], Vec::new(), fastrand::Rng::with_seed(1));
+    let sides = [256, 512, 1024, 4096];
+    let mut rows = Vec::new();
+    let mut rng = fastrand::Rng::with_seed(1);
     for side in progress(sides.len()).wrap_iter(sides.into_iter()) {
         let (grid, making) = timed(|| rooms(side));
-        let (mut grid, cells) = (grid?, f64::from(side * side));
+        let mut grid = grid?;
+        let cells = f64::from(side * side);
         let ((), tables) = timed(|| grid.optimize());
         let with_tables = grid.memory_used() as f64;
         let (edited, editing) = timed(|| {

@@ -20,8 +20,10 @@ enum Walls {
 }
 
 fn measure(name: &str, mut grid: Grid, trips: &[[UVec2; 2]], body: Body, walls: Walls) -> Result<Vec<String>> {
-    let (mut crowd, mut rng, mut times, mut built) =
-        (Crowd::new(&grid), fastrand::Rng::with_seed(1), Vec::new(), Vec::new());
+    let mut crowd = Crowd::new(&grid);
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut times = Vec::new();
+    let mut built = Vec::new();
     let mut walkers = Vec::new();
     for &[start, goal] in trips {
         let walker = crowd.add(start.as_vec2(), Traits::new(8.0).with_body(body))?;
@@ -59,7 +61,8 @@ pub fn run(map: &Map) -> Result {
         ("free, a wall painted every tick", Body::Ghost, Walls::Change),
         ("solid", Body::Solid, Walls::Stay),
     ];
-    let (bar, mut rows) = (progress(cases.len() + 1), Vec::new());
+    let bar = progress(cases.len() + 1);
+    let mut rows = Vec::new();
     for (name, body, walls) in cases {
         rows.push(measure(&format!("{} on {}, {name}", trips.len(), map.name), grid.clone(), trips, body, walls)?);
         bar.inc(1);

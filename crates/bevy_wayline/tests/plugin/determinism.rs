@@ -63,7 +63,9 @@ fn busy_scene(frame: Duration) -> u64 {
 #[test]
 fn a_busy_scene_is_the_same_at_any_frame_rate() {
     if let Ok(threads) = std::env::var("COMPUTE_THREADS") {
-        ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads.parse().unwrap()).build());
+        let threads = threads.parse().unwrap();
+        let pool = ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
+        assert_eq!(pool.thread_num(), threads);
     }
     assert_eq!([TICK, TICK * 3 / 7, TICK * 9 / 2].map(busy_scene), [PINNED; 3]);
 }

@@ -12,7 +12,7 @@ mod maps;
 mod movement;
 mod orders;
 #[cfg(feature = "tilemap")]
-mod prelude;
+pub mod prelude;
 mod profiles;
 mod questions;
 mod requests;
@@ -20,3 +20,4 @@ mod requests;
 mod saves;
 #[cfg(feature = "tilemap")]
 mod tilemaps;
+mod wiring;

@@ -1,16 +1,17 @@
-//! A name that two preludes both have would not compile here.
+//! Any name that our prelude shares with another is an error here, whether or not it is used.
+//!
+//! The lint looks only at what the crate exports, so these modules and this one must stay public.
 
-#![allow(unused_imports)]
+#![deny(ambiguous_glob_reexports)]
 
-mod preludes {
+/// With Bevy's.
+pub mod beside_bevy {
     pub use bevy::prelude::*;
-    pub use bevy_ecs_tilemap::prelude::*;
     pub use bevy_wayline::prelude::*;
 }
 
-#[deny(ambiguous_glob_imports, ambiguous_glob_reexports)]
-use preludes::{
-    Activity, Algorithm, AnyAngle, Arrived, CellEntered, Corners, FlowField, Footprint, Goal, Grid, GridLayout,
-    GroupMove, Halt, HoldGround, Itinerary, Link, LinkTaken, Mover, Moves, Navigation, OnMap, Path, PathError,
-    PathQuery, Profile, Reach, RequestTag, Route, Solid, Terrain, TerrainKind, Tiling,
-};
+/// With the tilemap crate's.
+pub mod beside_tilemap {
+    pub use bevy_ecs_tilemap::prelude::*;
+    pub use bevy_wayline::prelude::*;
+}

@@ -50,7 +50,8 @@ fn report_connection(connection: Res<Connection>, mut exit: MessageWriter<AppExi
 }
 
 fn report_results(matches: Option<NonZeroU32>) -> impl FnMut(Board, MessageWriter<AppExit>) {
-    let (mut played, mut was_settled) = (0, false);
+    let mut played = 0;
+    let mut was_settled = false;
     move |board, mut exit| {
         // Halfway through the pause, whatever was lost on the way has been sent again.
         let stage = board.contest().map(|contest| contest.stage);

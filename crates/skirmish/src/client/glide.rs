@@ -35,7 +35,8 @@ fn glide(mut soldiers: Query<(Ref<Spot>, &mut Backlog, &mut Transform)>, arena: 
         }
         let mut time_left = time.delta_secs();
         while let Some(&cell) = backlog.front().filter(|_| time_left > 0.0) {
-            let (at, goal) = (transform.translation, cell.as_vec2().extend(transform.translation.z));
+            let at = transform.translation;
+            let goal = cell.as_vec2().extend(transform.translation.z);
             let in_hand = at.distance(goal) + (backlog.len() - 1) as f32;
             let weight = arena.grid().get(cell).and_then(|terrain| terrain.weight()).unwrap_or(1);
             let speed = rules::SPEED / f32::from(weight) * SLOWEST.lerp(1.0, in_hand);

@@ -118,7 +118,9 @@ impl FromStr for Arena {
         if expected.max(rows.len()) > LONGEST_SIDE {
             return Err(ArenaError::TooLarge);
         }
-        let (size, mut cells, mut marks) = (UVec2::new(expected as u32, rows.len() as u32), Vec::new(), Vec::new());
+        let size = UVec2::new(expected as u32, rows.len() as u32);
+        let mut cells = Vec::new();
+        let mut marks = Vec::new();
         for (&(row, line), y) in rows.iter().zip((0..size.y).rev()) {
             for (symbol, x) in row.chars().zip(0..=size.x) {
                 cells.push(terrain(symbol).ok_or(ArenaError::UnknownSymbol { line, symbol })?);

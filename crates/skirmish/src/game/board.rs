@@ -64,7 +64,10 @@ impl Board<'_, '_> {
         let mut checksum = DefaultHasher::new();
         (&soldiers, &barricades).hash(&mut checksum);
         self.contest.single().ok()?.1.grid().iter().for_each(|cell| cell.hash(&mut checksum));
-        let (scores, units, walls, checksum) = (scores.join(", "), soldiers.len(), barricades.len(), checksum.finish());
+        let scores = scores.join(", ");
+        let units = soldiers.len();
+        let walls = barricades.len();
+        let checksum = checksum.finish();
         Some(format!("result: {winner} wins; {scores}; {units} units, {walls} barricades, checksum {checksum:016x}"))
     }
 }

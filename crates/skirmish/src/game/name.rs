@@ -17,7 +17,8 @@ impl FromStr for PlayerName {
     type Err = BadName;
 
     fn from_str(text: &str) -> Result<Self, BadName> {
-        let (text, is_plain) = (text.trim(), |symbol: char| symbol.is_alphanumeric() || " -_.'".contains(symbol));
+        let text = text.trim();
+        let is_plain = |symbol: char| symbol.is_alphanumeric() || " -_.'".contains(symbol);
         let is_good = (1..=LONGEST).contains(&text.chars().count()) && text.chars().all(is_plain);
         is_good.then(|| Self(text.into())).ok_or(BadName)
     }

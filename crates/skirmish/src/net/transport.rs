@@ -36,7 +36,8 @@ pub fn resolve(address: &str) -> io::Result<SocketAddr> {
 /// Call it after all messages are registered.
 pub(crate) fn client_config(app: &App) -> ConnectionConfig {
     let channels = app.world().resource::<RepliconChannels>();
-    let (server_channels_config, client_channels_config) = (channels.server_configs(), channels.client_configs());
+    let server_channels_config = channels.server_configs();
+    let client_channels_config = channels.client_configs();
     ConnectionConfig { server_channels_config, client_channels_config, ..default() }
 }
 
@@ -63,8 +64,10 @@ pub(crate) fn dial(server: SocketAddr, code: JoinCode) -> io::Result<NetcodeClie
         IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
         IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
     };
-    let (id, timeout) = (u64::from_le_bytes(generate_random_bytes()), SILENCE.as_secs() as i32);
-    let (now, listed) = (Duration::ZERO, vec![server, ANY_SERVER]);
+    let id = u64::from_le_bytes(generate_random_bytes());
+    let timeout = SILENCE.as_secs() as i32;
+    let now = Duration::ZERO;
+    let listed = vec![server, ANY_SERVER];
     let mut connect_token =
         ConnectToken::generate(now, PROTOCOL_ID, TOKEN_LIFE, id, timeout, listed, None, &code.key())
             .map_err(io::Error::other)?;

@@ -34,7 +34,8 @@ pub struct Relay {
 impl Relay {
     /// Opens a free port on loopback.
     pub fn open(server: SocketAddr, conditions: Conditions) -> io::Result<Self> {
-        let (socket, rng) = (UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?, fastrand::Rng::with_seed(1));
+        let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
+        let rng = fastrand::Rng::with_seed(1);
         socket.set_nonblocking(true)?;
         Ok(Self { socket, server, client: None, conditions, rng, held: Vec::new(), bytes_from_server: 0 })
     }

@@ -40,14 +40,17 @@ impl Table {
     /// Starts the server on a free port of loopback.
     pub fn open(settings: Settings) -> Result<Self> {
         let host = Host::open(Settings { address: (Ipv4Addr::LOCALHOST, 0).into(), ..settings })?;
-        let (address, code, mut server) = (host.address(), host.code(), headless());
+        let address = host.address();
+        let code = host.code();
+        let mut server = headless();
         host.install(&mut server);
         Ok(Self { server: on_manual_time(server), address, code, clients: Vec::new(), now: Duration::ZERO })
     }
 
     /// Adds a client, which connects over the next steps.
     pub fn join(&mut self, name: &str, conditions: Conditions) -> Result<&mut App> {
-        let (relay, mut app) = (Relay::open(self.address, conditions)?, headless());
+        let relay = Relay::open(self.address, conditions)?;
+        let mut app = headless();
         Invitation { server: relay.address()?, code: self.code, name: name.parse()? }.accept(&mut app)?;
         Ok(&mut self.clients.push_mut((on_manual_time(app), relay)).0)
     }

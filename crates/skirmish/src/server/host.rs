@@ -48,8 +48,11 @@ pub struct Host {
 impl Host {
     /// Checks the settings, opens the port and makes up a join code.
     pub fn open(mut settings: Settings) -> Result<Self, HostError> {
-        let (arena, Settings { address, seats, squad, .. }) = (settings.map.take().unwrap_or_default(), &settings);
-        let (address, seats, squad) = (*address, *seats, *squad);
+        let arena = settings.map.take().unwrap_or_default();
+        let Settings { address, seats, squad, .. } = &settings;
+        let address = *address;
+        let seats = *seats;
+        let squad = *squad;
         rules::SEATS.contains(&seats).then_some(()).ok_or(HostError::Seats)?;
         (1..=rules::LARGEST_SQUAD).contains(&squad).then_some(()).ok_or(HostError::Squad)?;
         let camps = arena.camps().get(..seats.into()).ok_or(HostError::TooFewCamps(arena.camps().len()))?;

@@ -27,7 +27,8 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        let (address, seats) = (crate::net::DEFAULT_ADDRESS, *rules::SEATS.start());
+        let address = crate::net::DEFAULT_ADDRESS;
+        let seats = *rules::SEATS.start();
         Self { address, seats, map: None, squad: rules::SQUAD, target: None }
     }
 }

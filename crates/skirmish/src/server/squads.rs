@@ -15,7 +15,8 @@ pub(super) struct Muster(Vec<(Seat, UVec2)>);
 impl Muster {
     /// Fills the cells nearest each camp. `None` if the squads would take up over half of the ground.
     pub(super) fn new(grid: &Grid, camps: &[UVec2], squad: u8) -> Option<Self> {
-        let (mut places, mut taken) = (Vec::new(), HashSet::new());
+        let mut places = Vec::new();
+        let mut taken = HashSet::new();
         for (seat, &camp) in (0..).map(Seat).zip(camps) {
             let mut cells: Vec<_> = MoveRange::new(grid, &PathQuery::from_cell(camp), f64::MAX).ok()?.cells().collect();
             if cells.len() < 2 * camps.len() * usize::from(squad) {

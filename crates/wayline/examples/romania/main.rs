@@ -41,7 +41,8 @@ fn main() -> Result<(), GraphError<City>> {
 }
 
 fn print_lists(steps: &[TraceStep<City>]) {
-    let (mut open, mut closed) = (Vec::<TraceStep<City>>::new(), Vec::new());
+    let mut open = Vec::<TraceStep<City>>::new();
+    let mut closed = Vec::new();
     for (number, expansion) in steps.chunk_by(|_, next| next.action != TraceAction::Closed).enumerate() {
         println!("step {number}");
         for step in expansion {

@@ -4,7 +4,7 @@ use crate::space::Cost;
 /// One step raises f by at most twice the greatest weight.
 const RING: usize = 512;
 
-/// An open list for single steps that all have one length, under a consistent estimate.
+/// An open list for single steps that all have one length, under a consistent estimate: a bucket queue (Dial, 1969).
 ///
 /// Invariant: every f is a whole number of steps, less than [`RING`] above the last one popped. So each f has a
 /// stack of its own, and nothing is ever sorted. On plain four-way ground only two stacks are in use.

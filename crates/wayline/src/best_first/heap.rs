@@ -3,7 +3,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 /// What a [`Heap`] sorts by.
 #[derive(Clone, Copy, Default)]
-pub(crate) enum Rank {
+pub(crate) enum SortKey {
     #[default]
     Total,
     /// By the total, and among equals the oldest first, as textbooks do it.
@@ -14,7 +14,7 @@ pub(crate) enum Rank {
 /// An open list for any costs. Among equals the newest comes first, so a search runs on toward its goal.
 #[derive(Clone, Default)]
 pub(crate) struct Heap {
-    rank: Rank,
+    sort_key: SortKey,
     /// Key, then age, then node.
     entries: BinaryHeap<Reverse<u128>>,
     pushed: u32,
@@ -24,16 +24,18 @@ pub(crate) struct Heap {
 }
 
 impl Heap {
-    pub(crate) fn reset(&mut self, rank: Rank) {
+    pub(crate) fn reset(&mut self, sort_key: SortKey) {
         self.entries.clear();
         self.ties.clear();
-        (self.rank, self.pushed, self.current) = (rank, 0, 0);
+        self.sort_key = sort_key;
+        self.pushed = 0;
+        self.current = 0;
     }
 
     #[inline]
     fn insert(&mut self, key: u64, node: u32) {
         self.pushed = self.pushed.wrapping_add(1);
-        let age = if matches!(self.rank, Rank::TotalInTurn) { self.pushed } else { !self.pushed };
+        let age = if matches!(self.sort_key, SortKey::TotalInTurn) { self.pushed } else { !self.pushed };
         self.entries.push(Reverse(u128::from(key) << 64 | u128::from(age) << 32 | u128::from(node)));
     }
 
@@ -51,10 +53,10 @@ impl Heap {
 impl<C: Amount> OpenList<C> for Heap {
     #[inline]
     fn push(&mut self, node: u32, g: C, h: C) {
-        let key = match self.rank {
-            Rank::Total => (g + h).key(),
-            Rank::TotalInTurn => return self.insert((g + h).key(), node),
-            Rank::EstimateAlone => h.key(),
+        let key = match self.sort_key {
+            SortKey::Total => (g + h).key(),
+            SortKey::TotalInTurn => return self.insert((g + h).key(), node),
+            SortKey::EstimateAlone => h.key(),
         };
         if key < self.current {
             self.demote_ties(key);

@@ -1,4 +1,4 @@
-//! The one search loop. Grids, graphs and flow fields plug their own parts into it.
+//! The one search loop: A* (Hart, Nilsson and Raphael, 1968). Grids, graphs and flow fields plug their parts into it.
 
 mod buckets;
 mod heap;
@@ -6,7 +6,7 @@ mod line;
 mod trace;
 
 pub(crate) use buckets::Buckets;
-pub(crate) use heap::{Heap, Rank};
+pub(crate) use heap::{Heap, SortKey};
 pub(crate) use line::{End, Line};
 pub(crate) use trace::Tracer;
 pub use trace::{TraceAction, TraceStep};
@@ -97,8 +97,8 @@ pub(crate) struct BestFirst<'a, S, R, O, T> {
 
 impl<S: Space, R: Records<S::Cost>, O: OpenList<S::Cost>, T: Tracer> BestFirst<'_, S, R, O, T> {
     pub(crate) fn seed(&mut self, start: u32) {
-        let (record, h) =
-            (Record { g: S::Cost::default(), parent: start, state: State::Open }, self.space.estimate(start));
+        let record = Record { g: S::Cost::default(), parent: start, state: State::Open };
+        let h = self.space.estimate(start);
         *self.records.get(start) = record;
         self.open.push(start, record.g, h);
         self.tracer.report(|| TraceStep::new(TraceAction::Added, start, record, h));
@@ -128,7 +128,8 @@ impl<S: Space, R: Records<S::Cost>, O: OpenList<S::Cost>, T: Tracer> BestFirst<'
                 here.parent,
                 #[inline(always)]
                 |space, next, cost| {
-                    let (known, g) = (records.get(next), here.g + cost);
+                    let known = records.get(next);
+                    let g = here.g + cost;
                     let state = known.state;
                     if state == State::Unseen || (g < known.g && state <= *improves) {
                         *known = Record { g, parent: node, state: State::Open };

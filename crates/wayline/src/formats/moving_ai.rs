@@ -23,7 +23,9 @@ impl Grid {
     /// [`TerrainKind::WATER`].
     pub fn from_moving_ai(text: &str, moves: Moves) -> Result<Self, ParseError> {
         let mut lines = lines(text);
-        let (mut width, mut height, mut last) = (None, None, 0);
+        let mut width = None;
+        let mut height = None;
+        let mut last = 0;
         loop {
             let ended = if last == 0 { ParseCause::Empty } else { ParseCause::MissingHeader("map") };
             let line = lines.next().ok_or(ended.at(last.max(1)))?;

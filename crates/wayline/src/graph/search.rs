@@ -1,7 +1,7 @@
 use super::{Graph, GraphError, GraphRoute, is_valid_cost};
 use crate::{
     TraceStep, Work,
-    best_first::{BestFirst, Heap, Rank, Record, Records, Space, State, Stop},
+    best_first::{BestFirst, Heap, Record, Records, SortKey, Space, State, Stop},
 };
 use std::collections::HashMap;
 
@@ -24,7 +24,8 @@ impl<G: Graph + ?Sized, H: FnMut(&G::Node) -> f64> Numbered<'_, G, H> {
         if !self.graph.contains(&node) {
             return Err(GraphError::UnknownNode(node));
         }
-        let (estimate, number) = ((self.heuristic)(&node), self.nodes.len() as u32);
+        let estimate = (self.heuristic)(&node);
+        let number = self.nodes.len() as u32;
         if !is_valid_cost(estimate) {
             return Err(GraphError::BadEstimate { node, estimate });
         }
@@ -50,7 +51,8 @@ impl<G: Graph + ?Sized, H: FnMut(&G::Node) -> f64> Space for Numbered<'_, G, H> 
     }
 
     fn expand(&mut self, node: u32, _: u32, mut visit: impl FnMut(&Self, u32, f64)) -> Work {
-        let (graph, from) = (self.graph, self.name(node));
+        let graph = self.graph;
+        let from = self.name(node);
         let visited = graph.edges(&from).try_for_each(|(to, cost)| {
             if !is_valid_cost(cost) {
                 return Err(GraphError::BadCost { from: from.clone(), to, cost });
@@ -83,10 +85,12 @@ pub(super) fn find<G: Graph + ?Sized>(
     }
     let mut space = Numbered { graph, heuristic, goal, numbers: HashMap::new(), nodes: Vec::new(), fault: None };
     let start = space.number(start)?;
-    let (mut records, mut steps) = (Vec::new(), trace.is_some().then(Vec::new));
+    let mut records = Vec::new();
+    let mut steps = trace.is_some().then(Vec::new);
     // An estimate that is not consistent can close a node too early, so closed nodes may reopen.
-    let (open, improves) = (&mut Heap::default(), State::Closed);
-    open.reset(Rank::TotalInTurn);
+    let open = &mut Heap::default();
+    let improves = State::Closed;
+    open.reset(SortKey::TotalInTurn);
     let mut search = BestFirst { space: &mut space, records: &mut records, open, tracer: &mut steps, improves };
     search.seed(start);
     let mut trace = trace;

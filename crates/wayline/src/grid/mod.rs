@@ -1,5 +1,6 @@
 //! The map that searches run on.
 
+mod doors;
 mod fixtures;
 mod history;
 mod profiles;
@@ -30,6 +31,14 @@ use std::fmt;
 /// A rectangle of [`Terrain`] that can be edited at any time. Every edit counts from the next search.
 ///
 /// Cell (0, 0) is a corner. The grid itself does not care which way y runs; Bevy draws it upward.
+///
+/// ```
+/// # use wayline::*;
+/// let mut grid = Grid::from_picture("...", Moves::Four)?;
+/// grid.set((1, 0), Terrain::WALL)?;
+/// assert!(!grid.is_reachable((0, 0), (2, 0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect), reflect(opaque, Clone, Debug))]
 pub struct Grid {
@@ -53,7 +62,8 @@ impl Grid {
     }
 
     fn new(lattice: Lattice, terrain: Vec<Terrain>, tables: Tables) -> Self {
-        let (view, history) = (view_of(&terrain, lattice, tables), History::new(lattice.size));
+        let view = view_of(&terrain, lattice, tables);
+        let history = History::new(lattice.size);
         Self { terrain, tables, view, profiles: Profiles::default(), fixtures: Fixtures::default(), history }
     }
 

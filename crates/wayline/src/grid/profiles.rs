@@ -92,7 +92,8 @@ impl Grid {
     fn find_or_make_view(&self, profile: &Profile) -> Result<&View, PathError> {
         profile.check(self.tiling())?;
         let make = || {
-            let (lattice, footings) = (self.lattice(), self.terrain.iter().map(|&terrain| profile.footing(terrain)));
+            let lattice = self.lattice();
+            let footings = self.terrain.iter().map(|&terrain| profile.footing(terrain));
             let footings: Vec<Footing> = footings.collect();
             let under = |cell| footing_of_unit(profile, lattice, cell, |cell| footings[lattice.index(cell)]);
             let (weights, paces) = lattice.cells().map(under).map(|footing| (footing.weight, footing.pace)).unzip();

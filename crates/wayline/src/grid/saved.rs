@@ -50,7 +50,10 @@ impl Serialize for Grid {
             }
         }
         let fixtures = self.fixtures.placed.clone().into_iter().collect();
-        let (size, moves, tiling, tables) = (self.size(), self.moves(), self.tiling(), self.tables);
+        let size = self.size();
+        let moves = self.moves();
+        let tiling = self.tiling();
+        let tables = self.tables;
         Saved { version: FormatVersion, size, moves, tiling, tables, runs, fixtures }.serialize(serializer)
     }
 }

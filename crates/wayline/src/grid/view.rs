@@ -39,7 +39,8 @@ impl View {
     }
 
     pub(super) fn set_tables(&mut self, tables: Tables) {
-        let (lattice, on) = (&self.ground.lattice, tables == Tables::On);
+        let lattice = &self.ground.lattice;
+        let on = tables == Tables::On;
         let can_jump = lattice.tiling == Tiling::Square && matches!(lattice.moves, Moves::Four | Moves::Eight);
         self.jumps = (on && can_jump).then(|| Jumps::new(&self.ground));
         self.landmarks = on.then(Landmarks::default);
@@ -48,7 +49,8 @@ impl View {
     pub(super) fn reweigh(&mut self, footings: impl IntoIterator<Item = (Cell, Footing)>) {
         let mut toggled = SmallVec::<[Cell; 4]>::new();
         for (cell, footing) in footings {
-            let (old, weight) = (self.ground.weight(cell), footing.weight);
+            let old = self.ground.weight(cell);
+            let weight = footing.weight;
             self.ground.set(cell, footing);
             if old == weight {
                 continue;
@@ -99,7 +101,8 @@ impl View {
             budget.spend(Work(2));
             onward.entry(from).or_default().push(to);
         }
-        let (mut reached, mut next) = (SmallVec::from([start]), 0);
+        let mut reached = SmallVec::from([start]);
+        let mut next = 0;
         while let Some(region) = reached.get(next) {
             reached.extend(onward.remove(region).unwrap_or_default());
             next += 1;

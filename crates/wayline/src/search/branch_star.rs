@@ -47,7 +47,8 @@ impl Probes {
         budget: &mut Work,
         expanded: &mut u64,
     ) -> Stop {
-        let (ground, lattice) = (&leg.view.ground, &leg.view.ground.lattice);
+        let ground = &leg.view.ground;
+        let lattice = &leg.view.ground.lattice;
         let goal = leg.goals[0];
         let distance = |cell| lattice.distance_between(cell, goal);
         if let Some(start) = leg.start {
@@ -77,7 +78,8 @@ impl Probes {
                 (Mode::Free, approach) => {
                     records.get(cell.0).state = State::Closed;
                     let Some(dir) = approach else {
-                        let (feel, hit_distance) = (toward(lattice.sides()).unwrap_or(Dir::EAST), distance(cell));
+                        let feel = toward(lattice.sides()).unwrap_or(Dir::EAST);
+                        let hit_distance = distance(cell);
                         let split =
                             [Hand::Left, Hand::Right].map(|hand| (cell, Mode::OnWall { hand, feel, hit_distance }));
                         self.running.extend(split);

@@ -3,7 +3,7 @@
 use super::{Ends, PathQuery, estimate::Aim, records::CellRecords};
 use crate::{
     Grid, Work,
-    best_first::{BestFirst, Heap, Rank, Space, State, Stop},
+    best_first::{BestFirst, Heap, SortKey, Space, State, Stop},
     space::{Cell, Cost, Ground, Links},
 };
 use glam::UVec2;
@@ -28,7 +28,8 @@ impl Space for Connections<'_> {
     }
 
     fn expand(&mut self, node: u32, _: u32, mut visit: impl FnMut(&Self, u32, Cost)) -> Work {
-        let (cell, lattice) = (Cell(node), &self.ground.lattice);
+        let cell = Cell(node);
+        let lattice = &self.ground.lattice;
         let steps = self.ground.exits(cell).and(lattice.connecting_dirs()).map(|dir| lattice.step(cell, dir));
         for next in steps.chain(self.links.leaving(self.ground, cell).map(|hop| hop.to)) {
             if !self.query.avoids(next) {
@@ -47,10 +48,12 @@ impl Grid {
         let query = &query.clone().exactly().avoiding(walls);
         let ends = Ends::resolve(self, query, &mut { Work::UNLIMITED }).ok().filter(|ends| !query.avoids(ends.start));
         let Some(ends) = ends else { return true };
-        let (ground, links) = (self.ground_for(&query.profile), &self.fixtures.links);
-        let (records, open) = (&mut CellRecords::default(), &mut Heap::default());
+        let ground = self.ground_for(&query.profile);
+        let links = &self.fixtures.links;
+        let records = &mut CellRecords::default();
+        let open = &mut Heap::default();
         records.reset(self.size());
-        open.reset(Rank::EstimateAlone);
+        open.reset(SortKey::EstimateAlone);
         let space = &mut Connections { ground, links, aim: Aim::new(ground, &ends.goals, None), query };
         let mut search = BestFirst { space, records, open, tracer: &mut (), improves: State::Unseen };
         search.seed(ends.start.0);

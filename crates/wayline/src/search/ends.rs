@@ -35,7 +35,8 @@ impl Ends {
         }
         let mut way_out = Vec::new();
         if !ground.is_open(start) && query.walled_in == WalledIn::WalkOut {
-            let (wanted, aim) = (goals.first().and_then(|&goal| view.region(goal)), query.aim().as_i64vec2());
+            let wanted = goals.first().and_then(|&goal| view.region(goal));
+            let aim = query.aim().as_i64vec2();
             let preference = |cell: Cell| (view.region(cell) != wanted, cell.xy().as_i64vec2().distance_squared(aim));
             way_out = Spread::way_out_of_walls(ground, start, preference, budget).ok_or(PathError::StartBlocked)?;
             start = way_out.pop().unwrap_or(start);
@@ -53,7 +54,8 @@ impl Ends {
 }
 
 fn closest(view: &View, regions: &[Region], query: &PathQuery, budget: &mut Work) -> Goals {
-    let (lattice, aim) = (&view.ground.lattice, query.aim());
+    let lattice = &view.ground.lattice;
+    let aim = query.aim();
     let gap = |cell: Cell| lattice.tiling.span_squared(lattice.axes(cell) - lattice.tiling.to_axes(aim.as_uvec2()));
     let mut cells: Goals =
         regions.iter().flat_map(|&region| view.regions.closest(&view.ground, region, aim, budget)).collect();

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Work,
-    best_first::{BestFirst, Buckets, End, Heap, Line, OpenList, Rank, Records, Space, State, Stop, Tracer},
+    best_first::{BestFirst, Buckets, End, Heap, Line, OpenList, Records, SortKey, Space, State, Stop, Tracer},
     space::{Cell, Cost, Lattice},
 };
 
@@ -51,11 +51,12 @@ impl Explorer {
         if leg.method == Method::FourWay {
             return self.four_way.run(leg, budget, &mut self.stats.expanded);
         }
-        let (&Leg { view, links, query, .. }, ground) = (leg, &leg.view.ground);
+        let &Leg { view, links, query, .. } = leg;
+        let ground = &leg.view.ground;
         let textbook = if let Method::Textbook(algorithm) = leg.method { Some(algorithm) } else { None };
         if leg.start.is_some() {
             self.records.reset(ground.lattice.size);
-            self.heap.reset(if textbook == Some(Algorithm::Greedy) { Rank::EstimateAlone } else { Rank::Total });
+            self.heap.reset(if textbook == Some(Algorithm::Greedy) { SortKey::EstimateAlone } else { SortKey::Total });
             self.line.reset(if textbook == Some(Algorithm::DepthFirst) { End::Newest } else { End::Oldest });
             self.buckets.reset();
         }

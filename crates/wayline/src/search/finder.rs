@@ -7,6 +7,14 @@ use std::{fmt, task::Poll};
 const SETUP: Work = Work(16);
 
 /// Scratch memory for searches, on any grid. Keep one and reuse it: once grown, it allocates only the routes.
+///
+/// ```
+/// # use wayline::*;
+/// let grid = Grid::from_picture(".#.\n...", Moves::Four)?;
+/// let mut finder = Pathfinder::default();
+/// assert_eq!(finder.find(&grid, &PathQuery::new((0, 1), (2, 1)))?.cost(), 4.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct Pathfinder {
     explorer: Explorer,

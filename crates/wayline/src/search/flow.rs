@@ -88,7 +88,8 @@ impl FlowField {
     /// The cells from `start` to a goal. It goes straight on where that is as cheap, so neighbours walk abreast.
     pub(crate) fn descent(&self, ground: &Ground, start: Cell) -> impl Iterator<Item = Cell> {
         let onward = move |&(before, cell): &(Cell, Cell)| {
-            let (dir, cost) = (self.lattice.heading(before, cell), self.cost_from(cell)?);
+            let dir = self.lattice.heading(before, cell);
+            let cost = self.cost_from(cell)?;
             let ahead = (before != cell && ground.exits(cell).has(dir)).then(|| self.lattice.step(cell, dir));
             let is_as_cheap =
                 |&next: &Cell| self.cost_from(next).is_some_and(|g| g + ground.step_cost(dir, next) == cost);
@@ -125,7 +126,9 @@ impl Flood {
 
     pub(crate) fn grow(&mut self, ground: &Ground, links: &Links, budget: &mut Work) -> Stop {
         let aim = self.toward.as_deref().map(|cells| Aim::new(ground, cells, None));
-        let (space, records, seeds) = (Upstream { ground, links, aim }, &mut self.field.records, &mut self.seeds);
+        let space = Upstream { ground, links, aim };
+        let records = &mut self.field.records;
+        let seeds = &mut self.seeds;
         if self.field.lattice.dirs == Dirs::EIGHT || !links.is_empty() {
             space.flood(records, &mut self.heap, seeds, budget)
         } else {

@@ -34,7 +34,7 @@ impl Aim<'_> {
     fn steps_from(&self, cell: Cell, index: usize, weight: u8) -> u32 {
         let manhattan = (cell.x().abs_diff(self.goal.x()) + cell.y().abs_diff(self.goal.y())) * self.lightest;
         match &self.landmarks {
-            Some(landmarks) => manhattan.max(landmarks.height(index, weight).into()),
+            Some(landmarks) => manhattan.max(landmarks.potential_gap(index, weight).into()),
             None => manhattan,
         }
     }
@@ -57,14 +57,17 @@ impl FourWay {
     fn reset(&mut self, area: usize) {
         self.search += 1;
         if self.marks.len() < area || self.search > u16::MAX >> WAY_BITS {
-            (self.marks, self.search) = (vec![0; area.max(self.marks.len())], 1);
+            self.marks = vec![0; area.max(self.marks.len())];
+            self.search = 1;
         }
         self.open.reset();
     }
 
     pub(super) fn run(&mut self, leg: &Leg, budget: &mut Work, expanded: &mut u64) -> Stop {
-        let (ground, goal) = (&leg.view.ground, leg.goals[0]);
-        let (width, lightest) = (ground.lattice.size.x as usize, ground.lightest());
+        let ground = &leg.view.ground;
+        let goal = leg.goals[0];
+        let width = ground.lattice.size.x as usize;
+        let lightest = ground.lightest();
         let (weights, exits) = ground.cells();
         let landmarks = leg.view.landmarks.as_ref().and_then(|landmarks| landmarks.toward(ground, leg.goals));
         let aim = Aim { goal, lightest, landmarks };
@@ -73,15 +76,19 @@ impl FourWay {
             let h = aim.steps_from(cell, ground.lattice.index(cell), ground.weight(cell));
             self.open.insert(h.into(), Entry { cell, packed: h << WAY_BITS });
         }
-        let (marks, open, search) = (&mut self.marks[..weights.len()], &mut self.open, self.search);
+        let marks = &mut self.marks[..weights.len()];
+        let open = &mut self.open;
+        let search = self.search;
         let strides = [(1, 1), (1 << 16, width), (u32::MAX, usize::MAX), (0xffff << 16, width.wrapping_neg())];
-        let (allowed, mut count) = (budget.0.saturating_mul(2), 0);
+        let allowed = budget.0.saturating_mul(2);
+        let mut count = 0;
         let stop = loop {
             if count == allowed {
                 break Stop::OutOfBudget;
             }
             let Some((f, Entry { cell, packed })) = open.take() else { break Stop::Exhausted };
-            let (index, way_in) = (cell.y() as usize * width + cell.x() as usize, packed as usize & 3);
+            let index = cell.y() as usize * width + cell.x() as usize;
+            let way_in = packed as usize & 3;
             if marks[index] >> WAY_BITS == search {
                 continue;
             }
@@ -106,7 +113,8 @@ impl FourWay {
             }
             // Ties go to the newest entry, so visiting straight ahead last gives routes with few turns.
             for way in ways.and(exits[index]).ending_with(DIRS[way_in]).map(|dir| dir.index() / 2) {
-                let (cell, index) = (Cell(cell.0.wrapping_add(strides[way].0)), index.wrapping_add(strides[way].1));
+                let cell = Cell(cell.0.wrapping_add(strides[way].0));
+                let index = index.wrapping_add(strides[way].1);
                 let h = aim.steps_from(cell, index, weights[index]);
                 open.insert(
                     g + u64::from(weights[index]) + u64::from(h),

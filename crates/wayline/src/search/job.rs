@@ -6,8 +6,8 @@ use super::{
     explorer::Explorer,
     jumping::elbow,
     leg::{Leg, Method},
+    origin::Origin,
     query::OutOfReach,
-    sense::Sense,
     straighten::straighten,
 };
 use crate::{
@@ -20,7 +20,7 @@ use smallvec::smallvec;
 use std::task::Poll;
 
 #[derive(Clone, Copy)]
-enum Stage {
+enum JobStage {
     Fresh,
     Exploring,
     /// Following parents back from the end.
@@ -45,8 +45,8 @@ pub(super) struct Job {
     links_version: u64,
     ends: Ends,
     method: Method,
-    sense: Sense,
-    stage: Stage,
+    origin: Origin,
+    stage: JobStage,
     broken: Option<Broken>,
 }
 
@@ -56,7 +56,8 @@ impl Job {
             return Err(PathError::InvalidFactor);
         }
         let ends = Ends::resolve(grid, query, budget)?;
-        let (view, links) = (grid.view_for(&query.profile)?, &grid.fixtures.links);
+        let view = grid.view_for(&query.profile)?;
+        let links = &grid.fixtures.links;
         let method = match Method::choose(view, links, query, &ends.goals) {
             // Only an exact search can tell which of several ends is the cheapest.
             _ if ends.goals.len() > 1 => {
@@ -64,7 +65,8 @@ impl Job {
             }
             method => method,
         };
-        let (began, moves) = (grid.revision(), grid.moves());
+        let began = grid.revision();
+        let moves = grid.moves();
         Ok(Self {
             query: query.clone(),
             began,
@@ -72,8 +74,8 @@ impl Job {
             links_version: links.version,
             ends,
             method,
-            sense: Sense::FromStart,
-            stage: Stage::Fresh,
+            origin: Origin::Start,
+            stage: JobStage::Fresh,
             broken: None,
         })
     }
@@ -95,12 +97,13 @@ impl Job {
     ) -> Poll<Result<Route, PathError>> {
         let view = grid.view_for(&self.query.profile)?;
         while !budget.is_spent() {
-            let Stage::Retracing { at, cost } = self.stage else {
+            let JobStage::Retracing { mut at, cost } = self.stage else {
                 trail.clear();
                 self.explore(grid, view, explorer, tracer, budget)?;
                 continue;
             };
-            let (lattice, mut at, (origin, _)) = (grid.lattice(), at, self.sense.ends(&self.ends));
+            let lattice = grid.lattice();
+            let (origin, _) = self.origin.ends(&self.ends);
             while at != origin && !budget.is_spent() {
                 let parent = explorer.parent(self.method, lattice, at);
                 trail.push(at);
@@ -110,13 +113,13 @@ impl Job {
                 at = parent;
                 budget.spend(Work(1));
             }
-            self.stage = Stage::Retracing { at, cost };
+            self.stage = JobStage::Retracing { at, cost };
             if at == origin {
                 trail.push(at);
-                if self.sense == Sense::FromStart {
+                if self.origin == Origin::Start {
                     trail.reverse();
                 }
-                let cost = self.sense.cost(&view.ground, &self.ends, cost);
+                let cost = self.origin.cost(&view.ground, &self.ends, cost);
                 let route = if grid.fixtures.links.is_empty() {
                     self.finish(grid, view, trail, cost, budget)?
                 } else {
@@ -143,35 +146,36 @@ impl Job {
             // Only the general loop keeps what a trace reports.
             self.method = Method::EvenSteps;
         }
-        if matches!(self.stage, Stage::Fresh) {
+        if matches!(self.stage, JobStage::Fresh) {
             // A trace that ran backward would only confuse.
-            self.sense =
-                if tracer.is_listening() { Sense::FromStart } else { Sense::choose(view, self.method, &self.ends) };
+            self.origin =
+                if tracer.is_listening() { Origin::Start } else { Origin::choose(view, self.method, &self.ends) };
         }
-        let (origin, goals) = self.sense.ends(&self.ends);
-        let start = matches!(self.stage, Stage::Fresh).then_some(origin);
+        let (origin, goals) = self.origin.ends(&self.ends);
+        let start = matches!(self.stage, JobStage::Fresh).then_some(origin);
         let leg = Leg { view, links: &grid.fixtures.links, query: &self.query, method: self.method, goals, start };
         self.stage = match explorer.explore(&leg, tracer, budget) {
-            Stop::OutOfBudget => Stage::Exploring,
-            Stop::Found(end) => Stage::Retracing { at: Cell(end), cost: explorer.cost(self.method, Cell(end)) },
+            Stop::OutOfBudget => JobStage::Exploring,
+            Stop::Found(end) => JobStage::Retracing { at: Cell(end), cost: explorer.cost(self.method, Cell(end)) },
             Stop::Exhausted if self.method == Method::Probes => {
                 explorer.stats.fell_back = true;
                 self.method = Method::Textbook(Algorithm::AStar);
-                Stage::Fresh
+                JobStage::Fresh
             }
             Stop::Exhausted if self.began != grid.revision() || self.broken.is_some() => {
                 *self = Self::new(grid, &self.query, budget)?;
-                Stage::Fresh
+                JobStage::Fresh
             }
             // The goal's region is the start's, so only avoided cells can be in the way.
             Stop::Exhausted if self.query.out_of_reach == OutOfReach::GoNear => {
-                let (lattice, tiling) = (grid.lattice(), grid.tiling());
+                let lattice = grid.lattice();
+                let tiling = grid.tiling();
                 let goal = tiling.to_axes(self.query.aim().as_uvec2());
                 let closed = explorer.records.closed();
                 let nearest = closed.min_by_key(|&(cell, cost)| (tiling.span_squared(lattice.axes(cell) - goal), cost));
                 let (at, cost) = nearest.ok_or(PathError::Unreachable)?;
                 self.ends.reach = Reach::Short;
-                Stage::Retracing { at, cost }
+                JobStage::Retracing { at, cost }
             }
             Stop::Exhausted => return Err(PathError::Unreachable),
         };
@@ -187,7 +191,8 @@ impl Job {
         cost: Cost,
         budget: &mut Work,
     ) -> Result<Option<Route>, PathError> {
-        let (ground, lattice) = (&view.ground, grid.lattice());
+        let ground = &view.ground;
+        let lattice = grid.lattice();
         let is_final = self.began == grid.revision() && self.broken.is_none() && self.ends.way_out.is_empty();
         let route = if is_final && self.method != Method::Probes {
             Route::through(lattice, trail[0], trail.iter().copied(), cost)
@@ -250,9 +255,10 @@ impl Job {
             *self = Self::new(grid, &self.query, budget)?;
             return Ok(());
         };
-        (self.ends.start, self.ends.goals) = (cells[cut], smallvec![cells[rejoin]]);
-        (self.method, self.stage) =
-            (Method::choose(view, &grid.fixtures.links, &self.query, &self.ends.goals), Stage::Fresh);
+        self.ends.start = cells[cut];
+        self.ends.goals = smallvec![cells[rejoin]];
+        self.method = Method::choose(view, &grid.fixtures.links, &self.query, &self.ends.goals);
+        self.stage = JobStage::Fresh;
         let after = cells.split_off(rejoin + 1);
         cells.truncate(cut);
         self.broken = Some(Broken { before: cells, after });
@@ -270,7 +276,8 @@ impl Broken {
     /// The route with the detour in it, less the stretches that the detour would walk twice.
     fn mended(mut self, detour: &[Cell]) -> Vec<Cell> {
         let places: CellMap<usize> = detour.iter().copied().zip(0..).collect();
-        let (mut first, mut last) = (0, detour.len() - 1);
+        let mut first = 0;
+        let mut last = detour.len() - 1;
         if let Some(meeting) = self.before.iter().position(|cell| places.contains_key(cell)) {
             first = places[&self.before[meeting]];
             self.before.truncate(meeting);

@@ -1,4 +1,5 @@
-//! Jump point search, for square grids on which all open ground weighs the same.
+//! Jump point search (JPS; Harabor and Grastien, "Online Graph Pruning for Pathfinding on Grid Maps", 2011), for square
+//! grids on which all open ground weighs the same. It reads its jumps from a table, as JPS+ does.
 //!
 //! Invariant: among the cheapest routes there is one that is made of *sweeps* (diagonal, or along x on a four-way
 //! grid), each followed by a straight *ray*, and that leaves a ray only where a wall beside it ends. So only those
@@ -65,10 +66,13 @@ impl Jumping<'_> {
     /// Adds the successors along one sweep, until f would exceed `allowed`. Returns how many cells it looked at.
     #[inline(always)]
     fn sweep(&self, origin: Cell, dir: Dir, allowed: Cost, found: &mut Vec<(Cell, Cost)>) -> u64 {
-        let (offset, weight) = (dir.offset(), self.ground.lightest());
+        let offset = dir.offset();
+        let weight = self.ground.lightest();
         let after = |steps: u32| Cell(origin.0.wrapping_add_signed(((offset.y << 16) + offset.x) * steps as i32));
         let level_with_goal = ((self.goal.xy().as_ivec2() - origin.xy().as_ivec2()) * offset).as_uvec2();
-        let (stride, mut passed, mut looked) = (self.ground.lattice.length(dir) * weight, 0, 0);
+        let stride = self.ground.lattice.length(dir) * weight;
+        let mut passed = 0;
+        let mut looked = 0;
         loop {
             let Stretch { lasts, looks, cells } = self.jumps.stretch(after(passed), dir);
             let bit = |steps: u32| 1_u64.unbounded_shl(steps.wrapping_sub(passed));
@@ -77,8 +81,10 @@ impl Jumping<'_> {
             let mut stops = (looks | bit(level_with_goal.x) | bit(level_with_goal.y) | bit(LONGEST_SWEEP)) & in_reach;
             while stops != 0 {
                 let taken = passed + stops.trailing_zeros();
-                let (at, cost) = (after(taken), stride * taken);
-                (stops, looked) = (stops & (stops - 1), looked + 1);
+                let at = after(taken);
+                let cost = stride * taken;
+                stops = stops & (stops - 1);
+                looked = looked + 1;
                 let has_strayed = || looked % STOPS_PER_ESTIMATE == 0 && cost + self.estimate(at.0) > allowed;
                 if at == self.goal || taken == LONGEST_SWEEP || has_strayed() {
                     found.push((at, cost));
@@ -100,7 +106,8 @@ impl Jumping<'_> {
     /// The goal or jump point that a ray meets, and how many steps away.
     #[inline(always)]
     fn cast(&self, from: Cell, dir: Dir) -> Option<(Cell, u32)> {
-        let (lattice, offset) = (&self.ground.lattice, dir.offset());
+        let lattice = &self.ground.lattice;
+        let offset = dir.offset();
         let ray = self.jumps.ray(lattice.index(from), dir, (offset.y * lattice.size.x as i32 + offset.x) as isize);
         let (Ray::JumpPoint(steps) | Ray::DeadEnd(steps)) = ray;
         let to_goal = self.goal.xy().as_ivec2() - from.xy().as_ivec2();
@@ -122,8 +129,11 @@ impl Space for Jumping<'_> {
 
     #[inline(always)]
     fn estimate(&self, node: u32) -> Cost {
-        let (cell, lattice, weight) = (Cell(node), &self.ground.lattice, self.ground.lightest());
-        let (x, y) = (cell.x().abs_diff(self.goal.x()), cell.y().abs_diff(self.goal.y()));
+        let cell = Cell(node);
+        let lattice = &self.ground.lattice;
+        let weight = self.ground.lightest();
+        let x = cell.x().abs_diff(self.goal.x());
+        let y = cell.y().abs_diff(self.goal.y());
         let corner = if lattice.dirs == Dirs::FOUR { Cost::STRAIGHT } else { Cost::DIAGONAL - Cost::STRAIGHT };
         let unobstructed = (Cost::STRAIGHT * x.max(y) + corner * x.min(y)) * weight;
         match &self.landmarks {
@@ -134,8 +144,10 @@ impl Space for Jumping<'_> {
 
     #[inline]
     fn expand(&mut self, node: u32, parent: u32, mut visit: impl FnMut(&Self, u32, Cost)) -> Work {
-        let (origin, straight) = (Cell(node), Cost::STRAIGHT * self.ground.lightest());
-        let (mut work, allowed) = (2, self.estimate(node) + TOLERANCE);
+        let origin = Cell(node);
+        let straight = Cost::STRAIGHT * self.ground.lightest();
+        let mut work = 2;
+        let allowed = self.estimate(node) + TOLERANCE;
         let mut found = std::mem::take(self.found);
         for dir in self.onward(origin, Cell(parent)) {
             if self.is_sweep(dir) {

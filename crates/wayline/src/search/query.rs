@@ -11,6 +11,11 @@ use std::sync::Arc;
 const FARTHEST: i32 = 1 << 20;
 
 /// What a [`Pathfinder`](super::Pathfinder) is asked for.
+///
+/// ```
+/// # use wayline::*;
+/// let into_bowshot = PathQuery::new((0, 0), (30, 12)).within(6.0).avoiding([UVec2::new(4, 4)]);
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct PathQuery {
@@ -118,6 +123,11 @@ impl PathQuery {
     /// With this one cell for its goal.
     pub(crate) fn ending_on(self, cell: Cell) -> Self {
         Self { goal: cell.xy().as_ivec2(), goals: None, range: None, ..self }
+    }
+
+    /// With these cells for its goals.
+    pub(crate) fn ending_on_any(self, goals: &[UVec2]) -> Self {
+        Self { goals: Self::to_any(self.start, goals.iter().copied()).goals, ..self }
     }
 
     /// Whether only the goal itself will do.

@@ -45,7 +45,8 @@ impl OpenList<Cost> for Capped {
 impl MoveRange {
     /// Floods from the query's start, with its profile and round the cells that it avoids. Its goal plays no part.
     pub fn new(grid: &Grid, query: &PathQuery, budget: f64) -> Result<Self, PathError> {
-        let (ground, links) = (&grid.view_for(&query.profile)?.ground, &grid.fixtures.links);
+        let ground = &grid.view_for(&query.profile)?.ground;
+        let links = &grid.fixtures.links;
         let start = ground.lattice.cell(query.start).ok_or(PathError::StartOutside)?;
         if !ground.is_open(start) {
             return Err(PathError::StartBlocked);

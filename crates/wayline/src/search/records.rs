@@ -34,7 +34,8 @@ impl CellRecords {
         if self.directory.len() < tiles.element_product() as usize {
             self.directory = vec![0; tiles.element_product() as usize];
         }
-        (self.lent, self.across) = (0, tiles.x);
+        self.lent = 0;
+        self.across = tiles.x;
     }
 
     #[inline(never)]
@@ -43,7 +44,8 @@ impl CellRecords {
             self.pages.push(Page { in_use: 0, tile, records: [Record::default(); _] });
         }
         let page = &mut self.pages[self.lent];
-        (page.in_use, page.tile) = (0, tile);
+        page.in_use = 0;
+        page.tile = tile;
         self.lent += 1;
         self.directory[tile as usize] = self.lent as u32;
         self.lent as u32

@@ -14,6 +14,14 @@ pub enum Reach {
 }
 
 /// A way across a grid, stored as the cells where it turns.
+///
+/// ```
+/// # use wayline::*;
+/// let grid = Grid::from_picture("..3.", Moves::Four)?;
+/// let route = Pathfinder::default().find(&grid, &PathQuery::new((0, 0), (3, 0)))?;
+/// assert_eq!((route.cost(), route.cells().count(), route.waypoints().len()), (5.0, 4, 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 pub struct Route {
@@ -30,14 +38,16 @@ impl Route {
     /// Joins cells by straight runs and keeps the ones where the direction changes.
     pub(crate) fn through(lattice: &Lattice, start: Cell, cells: impl Iterator<Item = Cell>, cost: Cost) -> Self {
         let mut waypoints = SmallVec::with_capacity(cells.size_hint().0.min(256));
-        let (mut at, mut heading) = (start, IVec2::ZERO);
+        let mut at = start;
+        let mut heading = IVec2::ZERO;
         for next in cells {
             let onward = (lattice.axes(next) - lattice.axes(at)).signum();
             if onward != IVec2::ZERO {
                 if heading != onward && heading != IVec2::ZERO {
                     waypoints.push(at.xy());
                 }
-                (at, heading) = (next, onward);
+                at = next;
+                heading = onward;
             }
         }
         waypoints.push(at.xy());

@@ -30,7 +30,8 @@ impl<H: Fn(Cost) -> Cost> Space for Stepping<'_, H> {
 
     #[inline]
     fn expand(&mut self, node: u32, parent: u32, mut visit: impl FnMut(&Self, u32, Cost)) -> Work {
-        let (ground, cell) = (self.ground, Cell(node));
+        let ground = self.ground;
+        let cell = Cell(node);
         let ahead = ground.lattice.heading(Cell(parent), cell);
         let exits = ground.exits(cell);
         let exits =

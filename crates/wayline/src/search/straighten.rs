@@ -10,9 +10,13 @@ pub(super) fn straighten(ground: &Ground, query: &PathQuery, cells: &[Cell]) -> 
     let step_cost = |from, to| ground.step_cost(ground.lattice.heading(from, to), to);
     let mut spent = vec![Cost::ZERO];
     cells.windows(2).for_each(|pair| spent.push(spent[spent.len() - 1] + step_cost(pair[0], pair[1])));
-    let (mut straight, mut from) = (cells[..1].to_vec(), 0);
+    let mut straight = cells[..1].to_vec();
+    let mut from = 0;
     while from + 1 < cells.len() {
-        let (mut reached, mut elbow, mut stride, mut growing) = (from + 1, cells[from], 1, true);
+        let mut reached = from + 1;
+        let mut elbow = cells[from];
+        let mut stride = 1;
+        let mut growing = true;
         while stride > 0 && reached + 1 < cells.len() {
             let to = (reached + stride).min(cells.len() - 1);
             match direct_way(ground, query, cells[from], cells[to], spent[to] - spent[from]) {
@@ -37,7 +41,8 @@ fn direct_way(ground: &Ground, query: &PathQuery, from: Cell, to: Cell, limit: C
     let corners =
         [one_run, offset - one_run].into_iter().filter_map(|run| lattice.cell_at_axes(lattice.axes(from) + run));
     corners.into_iter().find(|&corner| {
-        let (mut at, mut cost) = (from, Cost::ZERO);
+        let mut at = from;
+        let mut cost = Cost::ZERO;
         lattice.run(from, corner).chain(lattice.run(corner, to)).all(|(dir, next)| {
             let is_legal = ground.exits(std::mem::replace(&mut at, next)).has(dir) && !query.avoids(next);
             is_legal && {

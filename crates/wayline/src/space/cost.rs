@@ -11,6 +11,25 @@ impl Cost {
     /// 577/408 is within two millionths of √2.
     pub(crate) const DIAGONAL: Self = Self(577);
 
+    /// Progress along a step or through a link is a cost with this many bits after the point.
+    pub(crate) const FINE_BITS: u32 = 16;
+
+    /// So many steps over open ground.
+    pub(crate) const fn steps_of(count: u64) -> Self {
+        Self(Self::STRAIGHT.0 * count)
+    }
+
+    /// With [`Cost::FINE_BITS`] after the point.
+    #[inline]
+    pub(crate) const fn fine(self) -> u64 {
+        self.0 << Self::FINE_BITS
+    }
+
+    #[inline]
+    pub(crate) const fn from_fine(fine: u64) -> Self {
+        Self(fine >> Self::FINE_BITS)
+    }
+
     /// So many eighths of a step over open ground.
     pub(crate) const fn eighths(count: u64) -> Self {
         Self(Self::STRAIGHT.0 / 8 * count)

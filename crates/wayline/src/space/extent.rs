@@ -35,7 +35,9 @@ impl Extent {
 
     /// The box that holds a unit on both cells.
     pub(crate) fn swept(self, from: Cell, to: Cell, size: UVec2) -> impl Iterator<Item = Cell> + Clone {
-        let ((below, above), min, max) = (self.margins(), from.xy().min(to.xy()), from.xy().max(to.xy()));
+        let (below, above) = self.margins();
+        let min = from.xy().min(to.xy());
+        let max = from.xy().max(to.xy());
         Cell::rectangle(min.saturating_sub(UVec2::splat(below)), (max + above + 1).min(size))
     }
 

@@ -125,7 +125,8 @@ impl Ground {
 
     /// The cost of walking straight from turn to turn, or `None` if a step is not allowed.
     pub(crate) fn walk(&self, start: Cell, turns: impl IntoIterator<Item = Cell>) -> Option<Cost> {
-        let (mut at, mut cost) = (start, Cost::ZERO);
+        let mut at = start;
+        let mut cost = Cost::ZERO;
         for turn in turns {
             for (dir, next) in self.lattice.run(at, turn) {
                 if !self.allows(at, dir) {

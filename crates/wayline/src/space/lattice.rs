@@ -23,7 +23,8 @@ impl Lattice {
             Tiling::HexColumnOdd | Tiling::HexColumnEven => Cell::new(1, 0),
             _ => Cell::new(0, 0),
         };
-        let (mut deltas, mut lengths) = ([[0; 8]; 2], [0; 8]);
+        let mut deltas = [[0; 8]; 2];
+        let mut lengths = [0; 8];
         for dir in Dirs::EIGHT {
             for (deltas, from) in deltas.iter_mut().zip([UVec2::ZERO, odd.xy()]) {
                 let delta = tiling.from_axes(tiling.to_axes(from) + dir.offset()) - from.as_ivec2();
@@ -93,7 +94,8 @@ impl Lattice {
     /// Positive for directions less than a right angle apart, and negative for those more.
     #[inline]
     pub(crate) fn alignment(&self, a: Dir, b: Dir) -> i32 {
-        let (a, b) = (a.offset(), b.offset());
+        let a = a.offset();
+        let b = b.offset();
         2 * a.dot(b) + if self.tiling.is_hex() { a.x * b.y + a.y * b.x } else { 0 }
     }
 
@@ -110,7 +112,8 @@ impl Lattice {
     /// The length of the shortest walk over an offset along the axes, with nothing in the way.
     #[inline]
     pub(crate) fn distance(&self, offset: IVec2) -> Cost {
-        let (x, y) = (offset.x.unsigned_abs(), offset.y.unsigned_abs());
+        let x = offset.x.unsigned_abs();
+        let y = offset.y.unsigned_abs();
         match self.dirs {
             Dirs::FOUR => Cost::STRAIGHT * (x + y),
             Dirs::SIX => Cost::STRAIGHT * x.max(y).max((offset.x + offset.y).unsigned_abs()),
@@ -125,7 +128,8 @@ impl Lattice {
     /// Each step of the straight run between two cells: its direction, and the cell it enters.
     pub(crate) fn run(&self, from: Cell, to: Cell) -> impl Iterator<Item = (Dir, Cell)> {
         let offset = self.axes(to) - self.axes(from);
-        let (dir, mut at) = (Dir::along(offset), from);
+        let dir = Dir::along(offset);
+        let mut at = from;
         (0..offset.abs().max_element()).map(move |_| {
             at = self.step(at, dir);
             (dir, at)

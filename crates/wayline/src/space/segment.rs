@@ -33,11 +33,13 @@ impl Segment {
 
     /// The cells that it meets, roughly in order. `None` stands for one that is off the grid.
     pub(crate) fn cells(self, lattice: &Lattice) -> impl Iterator<Item = (Option<Cell>, Touch)> {
-        let (offset, lengths) = (self.offset.as_i64vec2(), self.offset.abs());
+        let offset = self.offset.as_i64vec2();
+        let lengths = self.offset.abs();
         let corners = if self.tiling.is_hex() { HEXAGON } else { SQUARE };
         let edge = corners.iter().map(|&corner| offset.perp_dot(corner).abs()).max().unwrap_or(0);
         let near = edge + (MARGIN * self.tiling.span(self.offset.as_vec2())) as i64;
-        let (long, short) = (lengths.max_element(), lengths.min_element());
+        let long = lengths.max_element();
+        let short = lengths.min_element();
         let around = (0..=long).flat_map(move |along| {
             let level = along * short / long.max(1);
             ((level - 1).max(0)..=(level + 2).min(short)).map(move |across| {
@@ -59,7 +61,8 @@ impl Segment {
 
     /// Grows as a cell lies farther along the line.
     pub(crate) fn progress(&self, axes: IVec2) -> i64 {
-        let (at, length) = (axes - self.start, self.tiling.span_squared(self.offset));
+        let at = axes - self.start;
+        let length = self.tiling.span_squared(self.offset);
         self.tiling.span_squared(at) + length - self.tiling.span_squared(at - self.offset)
     }
 

@@ -41,7 +41,9 @@ impl Spread {
         preference: impl Fn(Cell) -> K,
         budget: &mut Work,
     ) -> Option<Vec<Cell>> {
-        let (mut spread, mut nearest, mut limit) = (Self::new(start), Vec::new(), Self::THICKEST_WALL);
+        let mut spread = Self::new(start);
+        let mut nearest = Vec::new();
+        let mut limit = Self::THICKEST_WALL;
         while let Some((cell, steps)) = spread.next(&ground.lattice, |_| ground.lattice.sides())
             && steps <= limit
         {

@@ -55,7 +55,8 @@ impl Tiling {
         // The three cube coordinates sum to zero, so the one that rounds worst follows from the others.
         let cube = point.extend(-point.x - point.y);
         let mut rounded: Vec3 = cube.round();
-        let (worst, excess) = ((rounded - cube).abs().max_position(), rounded.element_sum());
+        let worst = (rounded - cube).abs().max_position();
+        let excess = rounded.element_sum();
         rounded[worst] -= excess;
         rounded.truncate().as_ivec2()
     }

@@ -1,4 +1,5 @@
-//! How far a straight line runs from each cell of a square grid.
+//! How far a straight line runs from each cell of a square grid: the table of JPS+ (Harabor and Grastien,
+//! "Improving Jump Point Search", 2014), with distances capped so that it can be edited.
 //!
 //! Invariant: for each cell and each of the four sides, the entry gives the distance to the first *jump point*
 //! (a cell where a wall beside the line has just ended) or else to the last open cell. Distances stop at
@@ -67,7 +68,8 @@ impl Jumps {
     /// Returns whether the entry changed.
     #[inline(always)]
     fn refresh(&mut self, ground: &Ground, cell: Cell, dir: Dir) -> bool {
-        let (lattice, side) = (&ground.lattice, dir.index() / 2);
+        let lattice = &ground.lattice;
+        let side = dir.index() / 2;
         let next = lattice.step(cell, dir);
         let new = if !ground.exits(cell).has(dir) {
             0

@@ -119,10 +119,12 @@ impl Regions {
 
     /// Floods a leaf. Returns whether a cell that stayed open has a new label.
     fn label(&mut self, ground: &Ground, leaf: Block) -> bool {
-        let (lattice, dirs) = (&ground.lattice, ground.lattice.connecting_dirs());
+        let lattice = &ground.lattice;
+        let dirs = ground.lattice.connecting_dirs();
         let slot = |cell: Cell| (cell.y() % LEAF * LEAF + cell.x() % LEAF) as usize;
         let cells = Cell::rectangle(leaf.corner.xy(), leaf.end(lattice.size));
-        let (mut labels, mut last) = ([WALL; (LEAF * LEAF) as usize], WALL);
+        let mut labels = [WALL; (LEAF * LEAF) as usize];
+        let mut last = WALL;
         let mut stack = SmallVec::<[Cell; (LEAF * LEAF) as usize]>::new();
         let mut renamed = false;
         cells.for_each(|seed| {
@@ -139,7 +141,8 @@ impl Regions {
                     }
                 }
             }
-            let (old, new) = (&mut self.labels[lattice.index(seed)], labels[slot(seed)]);
+            let old = &mut self.labels[lattice.index(seed)];
+            let new = labels[slot(seed)];
             renamed |= *old != new && *old != WALL && new != WALL;
             *old = new;
         });
@@ -161,10 +164,13 @@ impl Regions {
 
     fn merges(&self, ground: &Ground, block: Block) -> Merges {
         let lattice = &ground.lattice;
-        let (min, middle, end) = (block.corner.xy(), block.middle(), block.end(lattice.size));
+        let min = block.corner.xy();
+        let middle = block.middle();
+        let end = block.end(lattice.size);
         let below = Cell::rectangle(min.with_y(middle.y - REACH), end.with_y(middle.y).min(end));
         let left = Cell::rectangle(min.with_x(middle.x - REACH), end.with_x(middle.x).min(end));
-        let (mut parents, mut last) = (FxHashMap::default(), None);
+        let mut parents = FxHashMap::default();
+        let mut last = None;
         below.chain(left).for_each(|cell| {
             for next in ground.exits(cell).and(lattice.connecting_dirs()).map(|dir| lattice.step(cell, dir)) {
                 if Block::around(cell, block.bits - 1).has(next) || !block.has(next) {
@@ -192,13 +198,15 @@ impl Regions {
         target: IVec2,
         budget: &mut Work,
     ) -> SmallVec<[Cell; 4]> {
-        let (lattice, tiling) = (&ground.lattice, ground.lattice.tiling);
+        let lattice = &ground.lattice;
+        let tiling = ground.lattice.tiling;
         let aim = tiling.to_axes(target.as_uvec2());
         let gap = |block: Block| {
             let nearest = target.clamp(block.corner.xy().as_ivec2(), block.end(lattice.size).as_ivec2() - 1);
             tiling.least_span_squared(nearest - target)
         };
-        let (mut best, mut closest) = (i64::MAX, SmallVec::new());
+        let mut best = i64::MAX;
+        let mut closest = SmallVec::new();
         let top = Block::around(Cell::new(0, 0), LEAF_BITS + self.levels.len() as u32);
         // Each block comes with the parts in it that belong to the region, so that others are never entered.
         let mut stack = vec![(top, vec![region])];
@@ -250,7 +258,8 @@ impl Regions {
 impl Region {
     /// The corner of the leaf that named this part.
     fn leaf(self, size: UVec2) -> Cell {
-        let (leaf, across) = (self.0 >> 8, size.x.div_ceil(LEAF));
+        let leaf = self.0 >> 8;
+        let across = size.x.div_ceil(LEAF);
         Cell::new(leaf % across * LEAF, leaf / across * LEAF)
     }
 }

@@ -42,7 +42,8 @@ impl Sweeps {
     }
 
     pub(super) fn new(lattice: &Lattice) -> Self {
-        let (lines, blocks) = (lattice.size.y.next_power_of_two(), lattice.size.x.div_ceil(u64::BITS));
+        let lines = lattice.size.y.next_power_of_two();
+        let blocks = lattice.size.x.div_ceil(u64::BITS);
         Self { words: vec![[0; 2]; (lines * blocks) as usize * Self::dirs(lattice).count()], lines, blocks }
     }
 
@@ -51,7 +52,8 @@ impl Sweeps {
     fn locate(&self, cell: Cell, dir: Dir) -> (usize, u32) {
         let offset = dir.offset();
         let line = cell.y().wrapping_add_signed(-offset.x * offset.y * cell.x() as i32) & (self.lines - 1);
-        let (slope, is_westward) = (u32::from(offset.x * offset.y < 0), offset.x < 0);
+        let slope = u32::from(offset.x * offset.y < 0);
+        let is_westward = offset.x < 0;
         let bit = if is_westward { !cell.x() } else { cell.x() } % u64::BITS;
         (
             ((slope * self.blocks + cell.x() / u64::BITS) * self.lines + line) as usize * 2 + usize::from(is_westward),

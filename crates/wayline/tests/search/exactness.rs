@@ -137,6 +137,24 @@ fn long_rows_and_large_maps_stay_exact_through_edits() {
     }
 }
 
+/// Here jumps reach their cap, regions span many patches, and landmarks decide which cells are searched.
+#[test]
+fn routes_are_cheapest_on_maps_where_the_tables_matter() {
+    let mut rng = fastrand::Rng::with_seed(11);
+    for (moves, walls, heaviest) in
+        [(Moves::Four, 0, 1), (Moves::Eight, 0, 1), (Moves::Four, 25, 1), (Moves::Eight, 25, 1), (Moves::Eight, 10, 9)]
+    {
+        let mut map = Map::large(moves, walls, heaviest, &mut rng);
+        let mut grid = map.grid();
+        let mut finder = Pathfinder::default();
+        for _ in 0..3 {
+            grid.optimize();
+            assert_exact(&map, &grid, &mut finder, map.open_cell(&mut rng), &mut rng);
+            (0..30).for_each(|_| edit(&mut map, &mut grid, &mut rng));
+        }
+    }
+}
+
 #[test]
 fn the_dearest_ground_does_not_overflow() {
     let mut grid = Grid::from_fn(UVec2::new(limits::MAX_SIDE, 3), Moves::Eight, |_| Terrain::weighted(255)).unwrap();

@@ -26,6 +26,22 @@ pub struct Map {
 }
 
 impl Map {
+    /// 200 cells a side, with so many in a hundred of them walls, and some long walls too.
+    pub fn large(moves: Moves, walls: u8, heaviest: u8, rng: &mut fastrand::Rng) -> Self {
+        let size = UVec2::splat(200);
+        let weights = (0..size.x * size.y).map(|_| if rng.u8(..100) < walls { 0 } else { rng.u8(1..=heaviest) });
+        let mut map = Self { size, weights: weights.collect(), moves, tiling: Tiling::Square };
+        for along in [UVec2::X, UVec2::Y].repeat(6) {
+            let start = map.cell(rng.usize(..));
+            (0..rng.u32(20..120)).for_each(|at| map.set((start + along * at).min(size - 1), 0));
+        }
+        map
+    }
+
+    pub fn open_cell(&self, rng: &mut fastrand::Rng) -> UVec2 {
+        std::iter::repeat_with(|| self.cell(rng.usize(..))).find(|cell| self.weight(cell.as_ivec2()) > 0).unwrap()
+    }
+
     pub fn grid(&self) -> Grid {
         Grid::from_fn(self.size, self.moves, |cell| terrain(self.weight(cell.as_ivec2())))
             .unwrap()

@@ -40,7 +40,8 @@ impl Flat {
 
     pub fn successors(&self, cell: UVec2) -> impl Iterator<Item = (UVec2, u32)> + use<'_> {
         STEPS[..if self.moves == Moves::Four { 4 } else { 8 }].iter().filter_map(move |&(x, y)| {
-            let (next, is_straight) = (cell.wrapping_add_signed(IVec2::new(x, y)), x == 0 || y == 0);
+            let next = cell.wrapping_add_signed(IVec2::new(x, y));
+            let is_straight = x == 0 || y == 0;
             let is_legal = self.weight(next) > 0
                 && (is_straight || self.weight(cell.with_x(next.x)) * self.weight(cell.with_y(next.y)) > 0);
             is_legal.then(|| (next, self.weight(next) * if is_straight { STRAIGHT } else { DIAGONAL }))
@@ -48,7 +49,8 @@ impl Flat {
     }
 
     pub fn estimate(&self, cell: UVec2, goal: UVec2) -> u32 {
-        let (x, y) = (cell.x.abs_diff(goal.x), cell.y.abs_diff(goal.y));
+        let x = cell.x.abs_diff(goal.x);
+        let y = cell.y.abs_diff(goal.y);
         if self.moves == Moves::Four { STRAIGHT * (x + y) } else { STRAIGHT * x.abs_diff(y) + DIAGONAL * x.min(y) }
     }
 

@@ -56,13 +56,15 @@ impl Textbook {
 impl Contender for Textbook {
     fn find(&mut self, start: UVec2, goal: UVec2) -> Option<Box<dyn FnOnce() -> Vec<UVec2>>> {
         let Self { flat, open, records, search, stats } = self;
-        (*search, stats.expanded) = (*search + 1, 0);
+        *search = *search + 1;
+        stats.expanded = 0;
         records[flat.index(start)] = (*search, 0, start);
         open.clear();
         open.push((0, 0, start.into()));
         loop {
             let (f, h, cell) = open.pop()?;
-            let (g, cell) = (f - h, UVec2::from(cell));
+            let g = f - h;
+            let cell = UVec2::from(cell);
             if g > records[flat.index(cell)].1 {
                 continue;
             }

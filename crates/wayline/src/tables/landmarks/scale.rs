@@ -3,13 +3,13 @@ use crate::space::{Cell, Cost, Dir, Dirs, Ground};
 /// Whole numbers for a straight and a diagonal step, from the closest to √2 to the longest in range.
 const RATIOS: [[u16; 2]; 5] = [[29, 41], [12, 17], [5, 7], [2, 3], [1, 1]];
 
-/// Fits costs into 16-bit heights, always rounding so that a bound stays a bound.
+/// Fits costs into 16-bit potentials, always rounding so that a bound stays a bound.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Scale {
     ratio: usize,
     /// The drop over each direction, on ground of weight 1.
     drops: [u16; 8],
-    /// The cost of one unit of height, with 16 bits after the point.
+    /// The cost of one unit of potential, with 16 bits after the point.
     unit: u64,
 }
 
@@ -29,11 +29,12 @@ impl Scale {
         Self { ratio, drops: std::array::from_fn(|dir| RATIOS[ratio][dir % 2]), unit }
     }
 
-    /// The most that heights may fall over a step. Where steps differ in length it takes the lighter end, so that
+    /// The most that potentials may fall over a step. Where steps differ in length it takes the lighter end, so that
     /// it holds both ways.
     #[inline]
     pub(super) fn drop(&self, ground: &Ground, from: Cell, dir: Dir, to: Cell) -> u16 {
-        let (from, to) = (ground.weight(from), ground.weight(to));
+        let from = ground.weight(from);
+        let to = ground.weight(to);
         self.drops[dir.index()] * u16::from(if ground.lattice.dirs == Dirs::EIGHT { from.min(to) } else { to })
     }
 
@@ -43,7 +44,7 @@ impl Scale {
     }
 
     #[inline]
-    pub(super) fn cost(&self, height: u16) -> Cost {
-        Cost((u64::from(height) * self.unit) >> 16)
+    pub(super) fn cost(&self, potential: u16) -> Cost {
+        Cost((u64::from(potential) * self.unit) >> 16)
     }
 }

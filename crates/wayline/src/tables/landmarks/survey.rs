@@ -1,4 +1,4 @@
-use super::{Heights, Scale};
+use super::{Potentials, Scale};
 use crate::{
     Work,
     space::{Cell, Ground},
@@ -11,58 +11,59 @@ use std::collections::BTreeMap;
 const SAMPLES: u32 = 48;
 const CLEARED_PER_WORK: usize = 2;
 
-/// Fills one lane, in slices: wipes it, picks a landmark in each region, and spreads heights from those.
+/// Makes one landmark, in slices: wipes its potentials, picks its cell in each region, and runs Dijkstra from those.
 #[derive(Clone)]
 pub(super) struct Survey {
-    lane: usize,
+    landmark: usize,
     cleared: usize,
-    /// A ring of the cells still to spread from, by height. Empty until landmarks are picked.
+    /// A ring of the cells still to spread from, by potential. Empty until landmarks are picked.
     pending: Vec<Vec<Cell>>,
     pending_count: usize,
-    height: u16,
+    potential: u16,
 }
 
 impl Survey {
-    pub(super) fn new(lane: usize) -> Self {
-        Self { lane, cleared: 0, pending: Vec::new(), pending_count: 0, height: u16::MAX }
+    pub(super) fn new(landmark: usize) -> Self {
+        Self { landmark, cleared: 0, pending: Vec::new(), pending_count: 0, potential: u16::MAX }
     }
 
-    /// Once the lane is complete, returns the lowest height that it reached.
+    /// Once the landmark is complete, returns the lowest potential that it reached.
     pub(super) fn advance(
         &mut self,
-        heights: &mut [Heights],
+        potentials: &mut [Potentials],
         ground: &Ground,
         regions: &Regions,
         scale: Scale,
         budget: &mut Work,
     ) -> Option<u16> {
-        let count = (heights.len() - self.cleared).min((budget.0 as usize).saturating_mul(CLEARED_PER_WORK));
-        heights[self.cleared..][..count].iter_mut().for_each(|heights| heights[self.lane] = 0);
+        let count = (potentials.len() - self.cleared).min((budget.0 as usize).saturating_mul(CLEARED_PER_WORK));
+        potentials[self.cleared..][..count].iter_mut().for_each(|potentials| potentials[self.landmark] = 0);
         self.cleared += count;
         budget.spend(Work((count / CLEARED_PER_WORK) as u64));
-        if self.cleared < heights.len() {
+        if self.cleared < potentials.len() {
             return None;
         }
         if self.pending.is_empty() {
             self.pending = vec![Vec::new(); usize::from(scale.longest_drop(u8::MAX) + 1).next_power_of_two()];
-            for landmark in self.pick_landmarks(heights, ground, regions) {
-                heights[ground.lattice.index(landmark)][self.lane] = u16::MAX;
-                self.queue(landmark, u16::MAX);
+            for cell in self.pick_landmarks(potentials, ground, regions) {
+                potentials[ground.lattice.index(cell)][self.landmark] = u16::MAX;
+                self.queue(cell, u16::MAX);
             }
             budget.spend(Work(ground.lattice.size.min(UVec2::splat(SAMPLES)).element_product().into()));
         }
-        self.spread(heights, ground, scale, budget)
+        self.spread(potentials, ground, scale, budget)
     }
 
-    /// In each region, the sample farthest from the landmarks of the lanes before.
-    fn pick_landmarks(&self, heights: &[Heights], ground: &Ground, regions: &Regions) -> Vec<Cell> {
+    /// In each region, the sample farthest from the earlier landmarks.
+    fn pick_landmarks(&self, potentials: &[Potentials], ground: &Ground, regions: &Regions) -> Vec<Cell> {
         let (size, mut farthest) = (ground.lattice.size, BTreeMap::<Region, (u16, Cell)>::new());
         let samples = size.min(UVec2::splat(SAMPLES));
         for sample in Cell::rectangle(UVec2::ZERO, samples) {
             let at = sample.xy() * (size - 1) / (samples - 1).max(UVec2::ONE);
             let cell = Cell::new(at.x, at.y);
             if let Some(region) = regions.of(ground, cell) {
-                let nearness = heights[ground.lattice.index(cell)][..self.lane].iter().copied().max().unwrap_or(0);
+                let nearness =
+                    potentials[ground.lattice.index(cell)][..self.landmark].iter().copied().max().unwrap_or(0);
                 let best = farthest.entry(region).or_insert((nearness, cell));
                 *best = (nearness, cell).min(*best);
             }
@@ -71,28 +72,34 @@ impl Survey {
     }
 
     #[inline]
-    fn bucket(&mut self, height: u16) -> &mut Vec<Cell> {
+    fn bucket(&mut self, potential: u16) -> &mut Vec<Cell> {
         let mask = self.pending.len() - 1;
-        &mut self.pending[usize::from(height) & mask]
+        &mut self.pending[usize::from(potential) & mask]
     }
 
     #[inline]
-    fn queue(&mut self, cell: Cell, height: u16) {
-        self.bucket(height).push(cell);
+    fn queue(&mut self, cell: Cell, potential: u16) {
+        self.bucket(potential).push(cell);
         self.pending_count += 1;
     }
 
-    fn spread(&mut self, heights: &mut [Heights], ground: &Ground, scale: Scale, budget: &mut Work) -> Option<u16> {
-        let lane = self.lane % super::LANES;
+    fn spread(
+        &mut self,
+        potentials: &mut [Potentials],
+        ground: &Ground,
+        scale: Scale,
+        budget: &mut Work,
+    ) -> Option<u16> {
+        let landmark = self.landmark % super::LANDMARKS;
         while self.pending_count > 0 {
             if budget.is_spent() {
                 return None;
             }
-            let Some(cell) = self.bucket(self.height).pop() else {
+            let Some(cell) = self.bucket(self.potential).pop() else {
                 // Drained buckets would otherwise keep a whole ring's worth of memory.
-                let spare = std::mem::take(self.bucket(self.height));
-                self.height -= 1;
-                let later = self.bucket(self.height.wrapping_sub(scale.longest_drop(1)));
+                let spare = std::mem::take(self.bucket(self.potential));
+                self.potential -= 1;
+                let later = self.bucket(self.potential.wrapping_sub(scale.longest_drop(1)));
                 if later.capacity() == 0 {
                     *later = spare;
                 }
@@ -100,20 +107,20 @@ impl Survey {
             };
             self.pending_count -= 1;
             // A cell that has risen since was queued again, here or for repair.
-            if heights[ground.lattice.index(cell)][lane] != self.height {
+            if potentials[ground.lattice.index(cell)][landmark] != self.potential {
                 continue;
             }
             budget.spend(Work(1));
             for (dir, next) in ground.neighbours(cell) {
-                let height = self.height.saturating_sub(scale.drop(ground, cell, dir, next));
-                let stored = &mut heights[ground.lattice.index(next)][lane];
-                if height > *stored {
-                    *stored = height;
-                    self.queue(next, height);
+                let potential = self.potential.saturating_sub(scale.drop(ground, cell, dir, next));
+                let stored = &mut potentials[ground.lattice.index(next)][landmark];
+                if potential > *stored {
+                    *stored = potential;
+                    self.queue(next, potential);
                 }
             }
         }
         // Within one step of the bottom, the range has run out.
-        Some(self.height.saturating_sub(scale.longest_drop(ground.heaviest())))
+        Some(self.potential.saturating_sub(scale.longest_drop(ground.heaviest())))
     }
 }

@@ -1,0 +1,44 @@
+//! What works with other crates and other parts of Bevy, each behind a feature.
+
+#[cfg(feature = "asset")]
+pub(crate) mod asset;
+#[cfg(feature = "cursor")]
+pub(crate) mod cursor;
+#[cfg(feature = "gizmos")]
+pub(crate) mod gizmos;
+#[cfg(feature = "ldtk")]
+pub(crate) mod ldtk;
+#[cfg(feature = "serde")]
+pub(crate) mod save;
+#[cfg(feature = "tiled")]
+pub(crate) mod tiled;
+#[cfg(feature = "tilemap")]
+pub(crate) mod tilemap;
+
+#[cfg(any(feature = "asset", feature = "ldtk", feature = "tiled"))]
+use crate::schedule::{MapSystems, ReadMaps};
+use bevy::prelude::*;
+
+pub(crate) struct IntegrationsPlugin;
+
+impl Plugin for IntegrationsPlugin {
+    #[allow(unused_variables, reason = "with no feature on, there is nothing to add")]
+    fn build(&self, app: &mut App) {
+        #[cfg(feature = "asset")]
+        asset::register(app.add_systems(ReadMaps, asset::copy_grids.in_set(MapSystems::Files)));
+        #[cfg(feature = "ldtk")]
+        app.register_type::<ldtk::LdtkNav>().add_systems(ReadMaps, ldtk::read_levels.in_set(MapSystems::Files));
+        #[cfg(feature = "serde")]
+        app.register_type::<save::SaveId>();
+        #[cfg(feature = "tiled")]
+        app.register_type::<tiled::TiledNav>().add_systems(ReadMaps, tiled::read_layers.in_set(MapSystems::Files));
+        #[cfg(feature = "tilemap")]
+        app.add_plugins(tilemap::plugin);
+    }
+
+    /// A game may add this plugin before Bevy's own.
+    #[cfg(feature = "asset")]
+    fn finish(&self, app: &mut App) {
+        asset::register(app);
+    }
+}

@@ -1,0 +1,97 @@
+//! From a world to a save.
+
+use super::{
+    NavSave, SaveError, SaveId,
+    format::{self, File, Part, Record, Request},
+};
+use crate::{
+    AnyAngle, Footprint, Goal, GridLayout, HoldGround, Itinerary, Mover, NavDoor, NavGrid, NavLink, NavObstacle,
+    NavProfile, NavTeam, OnMap, PathRequest, Solid,
+    fixtures::{PlacedFixtures, Shape},
+    requests::{Ending, OutOfReach, RequestRecord, Rounds},
+};
+use bevy::prelude::*;
+use wayline::FormatVersion;
+
+impl NavSave {
+    /// Takes a save, at any moment.
+    pub fn capture(world: &mut World) -> Result<Self, SaveError> {
+        let mut marked = world.query::<(&SaveId, EntityRef)>();
+        let records = marked.iter(world).map(|(&id, entity)| {
+            let transform = entity.get::<Transform>().map(|at| (at.translation, at.rotation, at.scale));
+            Ok(Record { id, transform, parts: parts(world, entity)? })
+        });
+        let mut file = File { version: FormatVersion, entities: records.collect::<Result<_, _>>()? };
+        file.entities.sort_by_key(|record| record.id);
+        file.check()?;
+        Ok(Self(file))
+    }
+}
+
+fn id_of(world: &World, entity: Entity) -> Result<SaveId, SaveError> {
+    world.get(entity).copied().ok_or(SaveError::Unsaved(entity))
+}
+
+fn parts(world: &World, entity: EntityRef) -> Result<Vec<Part>, SaveError> {
+    let group = entity.get().and_then(RequestRecord::group).map(|group| group.0);
+    let request = entity.get().map(|own| request(world, own)).transpose()?.flatten();
+    let parts = [
+        map(world, entity),
+        entity.get().map(|&OnMap(map)| id_of(world, map)).transpose()?.map(Part::OnMap),
+        entity.get().map(|mover: &Mover| Part::Mover {
+            speed: mover.speed,
+            patience: mover.patience,
+            is_paused: mover.is_paused(),
+        }),
+        entity.get().map(|Solid| Part::Solid),
+        entity.get().map(|HoldGround| Part::HoldGround),
+        entity.get().map(|AnyAngle| Part::AnyAngle),
+        entity.get().map(|&NavTeam(team)| Part::Team(team)),
+        entity.get().map(|NavProfile(profile)| Part::Profile(profile.clone())),
+        request.map(|request| Part::Request { request, group }),
+        entity.get().map(|own| itinerary(world, own)).transpose()?,
+        entity.get().map(|&NavObstacle(terrain)| Part::Obstacle(terrain)),
+        entity.get().map(|door: &NavDoor| Part::Door { is_open: door.is_open(), terrain: door.terrain }),
+        entity.get().map(|&NavLink(link)| Part::Link(link)),
+        entity.get().map(|Footprint(shape)| match shape {
+            Shape::Rectangle(size) => Part::Rectangle(*size),
+            Shape::Cells(offsets) => Part::Cells(offsets.clone()),
+        }),
+    ];
+    Ok(parts.into_iter().flatten().collect())
+}
+
+fn map(world: &World, entity: EntityRef) -> Option<Part> {
+    #[cfg(feature = "tilemap")]
+    if entity.contains::<crate::TilemapNav>() {
+        return None;
+    }
+    let mut grid = Box::new((**entity.get::<NavGrid>()?).clone());
+    let layout = entity.get::<GridLayout>()?;
+    // These belong to entities, which place them again.
+    world
+        .get_resource::<PlacedFixtures>()
+        .into_iter()
+        .flat_map(PlacedFixtures::ids)
+        .for_each(|id| grid.remove_fixture(id));
+    Some(Part::Map { grid, origin: layout.origin, axes: (layout.x, layout.y) })
+}
+
+fn itinerary(world: &World, itinerary: &Itinerary) -> Result<Part, SaveError> {
+    let stops = itinerary.stops().filter_map(|stop| request(world, stop).transpose()).collect::<Result<_, _>>()?;
+    Ok(if itinerary.rounds == Rounds::Endless { Part::Patrol(stops) } else { Part::Queue(stops) })
+}
+
+/// `None` if its target is gone, so that it is about to fail.
+fn request(world: &World, request: &PathRequest) -> Result<Option<Request>, SaveError> {
+    let goal = match (request.goal().clone(), request.ending) {
+        (Goal::Cell(cell), _) => format::Goal::Cell(cell),
+        (Goal::Point(point), _) => format::Goal::Point(point),
+        (Goal::Any(cells), _) => format::Goal::Any(cells),
+        (Goal::Entity(target), _) if world.get_entity(target).is_err() => return Ok(None),
+        (Goal::Entity(target), Ending::OnArrival) => format::Goal::Reach(id_of(world, target)?),
+        (Goal::Entity(target), Ending::Never) => format::Goal::Follow(id_of(world, target)?),
+    };
+    let or_nearest = request.out_of_reach == OutOfReach::GoNear;
+    Ok(Some(Request { goal, range: request.range, or_nearest, algorithm: request.algorithm, tag: request.tag().0 }))
+}

@@ -1,0 +1,101 @@
+//! From a save to a world.
+
+use super::{
+    NavSave, SaveId,
+    format::{Goal, Part, Request},
+};
+use crate::{
+    AnyAngle, Footprint, GridLayout, GroupMove, Halt, HoldGround, Itinerary, Mover, NavDoor, NavGrid, NavLink,
+    NavObstacle, NavProfile, NavTeam, OnMap, PathRequest, RequestTag, Solid,
+};
+use bevy::{platform::collections::HashMap, prelude::*};
+use std::collections::BTreeMap;
+
+type Entities = HashMap<SaveId, Entity>;
+type Saved = (
+    (OnMap, Mover, Solid, HoldGround, AnyAngle, NavTeam, NavProfile, Itinerary),
+    (NavObstacle, NavDoor, NavLink, Footprint),
+);
+
+impl NavSave {
+    /// Puts the saved components on the entities that have the same [`SaveId`]s, and spawns those that are missing.
+    /// Their present requests are cancelled. Entities that are not in the save are left alone.
+    pub fn restore(self, world: &mut World) {
+        let mut entities: Entities =
+            world.query::<(&SaveId, Entity)>().iter(world).map(|(&id, entity)| (id, entity)).collect();
+        for record in &self.0.entities {
+            let entity = *entities.entry(record.id).or_insert_with(|| world.spawn(record.id).id());
+            world.trigger(Halt { entity });
+        }
+        world.flush();
+        let mut groups = BTreeMap::<u64, (PathRequest, Vec<Entity>)>::new();
+        // Commands skip an entity that one of the game's observers despawns meanwhile.
+        let mut commands = world.commands();
+        for record in self.0.entities {
+            let mut entity = commands.entity(entities[&record.id]);
+            entity.try_remove::<Saved>();
+            if let Some((translation, rotation, scale)) = record.transform {
+                entity.try_insert(Transform { translation, rotation, scale });
+            }
+            for part in record.parts {
+                match part {
+                    Part::Request { request: saved, group: Some(group) } => {
+                        groups.entry(group).or_insert((request(saved, &entities), Vec::new())).1.push(entity.id());
+                    }
+                    part => insert(&mut entity, part, &entities),
+                }
+            }
+        }
+        groups.into_values().for_each(|(request, units)| commands.trigger(GroupMove::new(units, request)));
+        world.flush();
+    }
+}
+
+fn insert(entity: &mut EntityCommands, part: Part, entities: &Entities) {
+    let requests = |stops: Vec<Request>| stops.into_iter().map(|stop| request(stop, entities));
+    match part {
+        Part::Map { grid, origin, axes: (x, y) } => {
+            entity.try_insert((NavGrid::new(*grid), GridLayout::from_axes(x, y).with_origin(origin)))
+        }
+        Part::OnMap(map) => entity.try_insert(OnMap(entities[&map])),
+        Part::Mover { speed, patience, is_paused } => {
+            let mut mover = Mover::new(speed).with_patience(patience);
+            if is_paused {
+                mover.pause();
+            }
+            entity.try_insert(mover)
+        }
+        Part::Solid => entity.try_insert(Solid),
+        Part::HoldGround => entity.try_insert(HoldGround),
+        Part::AnyAngle => entity.try_insert(AnyAngle),
+        Part::Team(team) => entity.try_insert(NavTeam(team)),
+        Part::Profile(profile) => entity.try_insert(NavProfile(profile)),
+        Part::Request { request: saved, .. } => entity.try_insert(request(saved, entities)),
+        Part::Queue(stops) => entity.try_insert(Itinerary::queue(requests(stops))),
+        Part::Patrol(stops) => entity.try_insert(Itinerary::patrol(requests(stops))),
+        Part::Obstacle(terrain) => entity.try_insert(NavObstacle(terrain)),
+        Part::Door { is_open, terrain } => {
+            let mut door = terrain.map_or(NavDoor::default(), |terrain| NavDoor::default().with_terrain(terrain));
+            if is_open {
+                door.open();
+            }
+            entity.try_insert(door)
+        }
+        Part::Link(link) => entity.try_insert(NavLink(link)),
+        Part::Rectangle(size) => entity.try_insert(Footprint::rectangle(size.x, size.y)),
+        Part::Cells(offsets) => entity.try_insert(Footprint::cells(offsets)),
+    };
+}
+
+fn request(saved: Request, entities: &Entities) -> PathRequest {
+    let request = match saved.goal {
+        Goal::Cell(cell) => PathRequest::to_cell(cell),
+        Goal::Point(point) => PathRequest::to_point(point),
+        Goal::Any(cells) => PathRequest::to_any(cells),
+        Goal::Reach(id) => PathRequest::to_entity(entities[&id]),
+        Goal::Follow(id) => PathRequest::follow(entities[&id]),
+    };
+    let request = if let Some(range) = saved.range { request.within(range) } else { request };
+    let request = request.with_algorithm(saved.algorithm).with_tag(RequestTag(saved.tag));
+    if saved.or_nearest { request.or_nearest() } else { request }
+}

@@ -1,0 +1,105 @@
+//! Follows `bevy_ecs_tilemap` maps.
+
+mod geometry;
+mod stacks;
+mod sync;
+
+pub(super) use sync::plugin;
+
+use bevy::{platform::collections::HashMap, prelude::*};
+use wayline::{Moves, Terrain};
+
+/// A tile's terrain. It overrides its tilemap's table of textures.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[type_path = "bevy_wayline::tilemap"]
+#[reflect(Component, Default)]
+pub struct NavTile(pub Terrain);
+
+/// The terrain of tiles that have no [`NavTile`].
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[type_path = "bevy_wayline::tilemap"]
+struct Legend {
+    textures: HashMap<u32, Terrain>,
+    others: Option<Terrain>,
+}
+
+/// Makes a tilemap of any type a map. The plugin gives it a [`NavGrid`](crate::NavGrid), and keeps that up to date as
+/// tiles are added, changed, moved and despawned. By default every cell is open.
+///
+/// ```
+/// # use bevy_wayline::prelude::*;
+/// let nav = TilemapNav::default().with_moves(Moves::Eight).with_textures([(3, Terrain::WALL), (4, Terrain::weighted(2))]);
+/// ```
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[type_path = "bevy_wayline::tilemap"]
+#[reflect(Component, Default)]
+#[must_use]
+pub struct TilemapNav {
+    /// The steps that units may take. It can be changed while they walk.
+    pub moves: Moves,
+    legend: Legend,
+    empty: Terrain,
+}
+
+impl TilemapNav {
+    /// With other steps than the four straight ones.
+    pub fn with_moves(self, moves: Moves) -> Self {
+        Self { moves, ..self }
+    }
+
+    /// Gives tiles their terrain by their `TileTextureIndex`.
+    pub fn with_textures(mut self, table: impl IntoIterator<Item = (u32, Terrain)>) -> Self {
+        self.legend.textures.extend(table);
+        self
+    }
+
+    /// The terrain of tiles that neither the table nor a [`NavTile`] speaks for.
+    pub fn with_other_tiles(mut self, terrain: Terrain) -> Self {
+        self.legend.others = Some(terrain);
+        self
+    }
+
+    /// The terrain of cells that have no tile.
+    pub fn with_empty_cells(self, empty: Terrain) -> Self {
+        Self { empty, ..self }
+    }
+}
+
+/// Makes a tilemap a layer of another that has a [`TilemapNav`], tile position for tile position.
+///
+/// The highest layer that gives a cell a terrain decides it, so a bridge can lie over water. Tiles that are given
+/// none, such as flowers, leave the cell as it is.
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[type_path = "bevy_wayline::tilemap"]
+#[reflect(Component)]
+#[must_use]
+pub struct NavLayer {
+    #[entities]
+    base: Entity,
+    height: u16,
+    legend: Legend,
+}
+
+impl NavLayer {
+    /// A layer directly above the tilemap `base`.
+    pub fn above(base: Entity) -> Self {
+        Self { base, height: 1, legend: Legend::default() }
+    }
+
+    /// At another height than 1. The base is at 0. Among tiles at one height, the dearest counts.
+    pub fn at_height(self, height: u16) -> Self {
+        Self { height, ..self }
+    }
+
+    /// Gives tiles their terrain by their `TileTextureIndex`.
+    pub fn with_textures(mut self, table: impl IntoIterator<Item = (u32, Terrain)>) -> Self {
+        self.legend.textures.extend(table);
+        self
+    }
+
+    /// The terrain of tiles that neither the table nor a [`NavTile`] speaks for.
+    pub fn with_other_tiles(mut self, terrain: Terrain) -> Self {
+        self.legend.others = Some(terrain);
+        self
+    }
+}

@@ -1,0 +1,119 @@
+//! Carries changed tiles over to their grids.
+
+use super::{
+    NavLayer, NavTile, TilemapNav,
+    geometry::Geometry,
+    stacks::{Cover, Spot, Stacks},
+};
+use crate::{
+    GridLayout, NavGrid,
+    schedule::{MapSystems, ReadMaps},
+};
+use bevy::{ecs::entity::EntityHashSet, prelude::*};
+use bevy_ecs_tilemap::prelude::*;
+use wayline::{Grid, Terrain};
+
+/// What has lost a component since the last look. `RemovedComponents` would forget it on frames without a tick.
+#[derive(Resource, Default)]
+struct Removals {
+    tiles: Vec<Entity>,
+    tilemaps: EntityHashSet,
+}
+
+pub(in crate::integrations) fn plugin(app: &mut App) {
+    app.register_type::<(TilemapNav, NavLayer, NavTile)>()
+        .add_systems(ReadMaps, (read_tiles, write_grids).chain().in_set(MapSystems::Tiles))
+        .init_resource::<Stacks>()
+        .init_resource::<Removals>()
+        .add_observer(
+            |on: On<Remove, (TilePos, TilemapId, NavTile, TileTextureIndex)>, mut removals: ResMut<Removals>| {
+                removals.tiles.push(on.entity);
+            },
+        )
+        .add_observer(|on: On<Remove, (TilemapNav, NavLayer)>, mut removals: ResMut<Removals>| {
+            _ = removals.tilemaps.insert(on.entity)
+        })
+        .add_observer(|on: On<Remove, TilemapNav>, mut commands: Commands| {
+            commands.entity(on.entity).try_remove::<NavGrid>();
+        });
+}
+
+type Tile = (Entity, &'static TilePos, &'static TilemapId, Option<&'static NavTile>, Option<&'static TileTextureIndex>);
+
+fn read_tiles(
+    changed: Query<Tile, Or<(Changed<TilePos>, Changed<TilemapId>, Changed<NavTile>, Changed<TileTextureIndex>)>>,
+    tiles: Query<Tile>,
+    tilemaps: Query<AnyOf<(&TilemapNav, &NavLayer)>>,
+    reconfigured: Query<Entity, Or<(Changed<TilemapNav>, Changed<NavLayer>)>>,
+    mut removals: ResMut<Removals>,
+    mut stacks: ResMut<Stacks>,
+) {
+    let Removals { tiles: stripped, tilemaps: mut whole } = std::mem::take(&mut *removals);
+    whole.extend(&reconfigured);
+    stripped.iter().for_each(|&tile| stacks.lift(tile));
+    let changed = (!tilemaps.is_empty()).then(|| changed.iter()).into_iter().flatten();
+    let of_whole =
+        (!whole.is_empty()).then(|| tiles.iter().filter(|(_, _, id, ..)| whole.contains(&id.0))).into_iter().flatten();
+    for (tile, position, id, own, texture) in
+        changed.filter(|(_, _, id, ..)| !whole.contains(&id.0)).chain(of_whole).chain(tiles.iter_many(&stripped))
+    {
+        let source = match tilemaps.get(id.0) {
+            Ok((Some(base), _)) => {
+                Some((id.0, 0, &base.legend, Some(Terrain::OPEN).filter(|&open| open != base.empty)))
+            }
+            Ok((None, Some(layer))) => Some((layer.base, layer.height, &layer.legend, None)),
+            _ => None,
+        };
+        let cover = source.and_then(|(map, height, legend, fallback)| {
+            let listed = || legend.textures.get(&texture?.0).copied();
+            let terrain = own.map(|own| own.0).or_else(listed).or(legend.others).or(fallback)?;
+            Some((Spot { map, cell: position.into() }, Cover { tile, height, terrain }))
+        });
+        match cover {
+            Some((spot, cover)) => stacks.lay(spot, cover),
+            None => stacks.lift(tile),
+        }
+    }
+}
+
+fn write_grids(
+    mut maps: Query<(Entity, Ref<TilemapNav>, Geometry, Option<(&mut NavGrid, &mut GridLayout)>)>,
+    mut stacks: ResMut<Stacks>,
+    mut refused: Local<EntityHashSet>,
+    mut commands: Commands,
+) -> Result {
+    let mut dirty = std::mem::take(&mut stacks.dirty);
+    refused.retain(|&map| maps.contains(map));
+    for (map, nav, geometry, current) in &mut maps {
+        let size = geometry.size();
+        let tiling = geometry.tiling();
+        let terrain = |cell| stacks.terrain(Spot { map, cell }).unwrap_or(nav.empty);
+        let Some((mut grid, mut layout)) = current.filter(|(grid, _)| (grid.size(), grid.tiling()) == (size, tiling))
+        else {
+            match Grid::from_fn(size, nav.moves, terrain) {
+                Ok(grid) => {
+                    _ = commands.entity(map).insert((NavGrid::new(grid.with_tiling(tiling)), geometry.layout()))
+                }
+                Err(error) if refused.insert(map) => {
+                    error!("the tilemap {map} cannot be navigated: {error}");
+                    commands.entity(map).remove::<NavGrid>();
+                }
+                Err(_) => {}
+            }
+            continue;
+        };
+        refused.remove(&map);
+        layout.set_if_neq(geometry.layout());
+        let mut cells = dirty.remove(&map).unwrap_or_default();
+        if nav.is_changed() {
+            cells = grid.iter().map(|(cell, _)| cell).collect();
+            grid.set_moves(nav.moves);
+        }
+        let edits = cells.into_iter().map(|cell| (cell, terrain(cell)));
+        let edits: Vec<_> = edits.filter(|&(cell, new)| grid.beneath(cell).is_some_and(|old| old != new)).collect();
+        if !edits.is_empty() {
+            grid.set_many(edits)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,46 @@
+//! A map's crowd, and the entity behind each of its walkers.
+//!
+//! Invariant: a walker that was added here has its entity for as long as it is in the crowd.
+
+use bevy::prelude::*;
+use wayline::{
+    Grid, PathError,
+    crowd::{Crowd, Traits, WalkerId},
+};
+
+#[derive(Component, Deref, DerefMut)]
+pub(crate) struct MapCrowd {
+    #[deref]
+    crowd: Crowd,
+    /// By walker index.
+    entities: Vec<Option<(WalkerId, Entity)>>,
+}
+
+impl MapCrowd {
+    pub(crate) fn new(grid: &Grid) -> Self {
+        Self { crowd: Crowd::new(grid), entities: Vec::new() }
+    }
+
+    #[inline]
+    pub(crate) fn entity(&self, walker: WalkerId) -> Option<Entity> {
+        self.entities.get(walker.index())?.filter(|&(id, _)| id == walker).map(|(_, entity)| entity)
+    }
+
+    pub(crate) fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.entities.iter().flatten().map(|&(_, entity)| entity)
+    }
+
+    pub(crate) fn add_unit(&mut self, entity: Entity, position: Vec2, traits: Traits) -> Result<WalkerId, PathError> {
+        let walker = self.crowd.add(position, traits)?;
+        self.entities.resize(self.entities.len().max(walker.index() + 1), None);
+        self.entities[walker.index()] = Some((walker, entity));
+        Ok(walker)
+    }
+
+    pub(crate) fn remove_unit(&mut self, walker: WalkerId) {
+        if self.entity(walker).is_some() {
+            self.crowd.remove(walker);
+            self.entities[walker.index()] = None;
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Between cells and space.
+
+use bevy::{
+    math::{Affine3A, DVec2},
+    prelude::*,
+};
+use wayline::{Grid, Tiling};
+
+/// Where a grid's cells lie in its entity's local space. By default cell (x, y) is centred on the point (x, y, 0).
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[type_path = "bevy_wayline::frame"]
+#[reflect(Component, Default)]
+#[must_use]
+pub struct GridLayout {
+    pub(crate) origin: Vec3,
+    pub(crate) x: Vec3,
+    pub(crate) y: Vec3,
+}
+
+impl Default for GridLayout {
+    fn default() -> Self {
+        Self::xy(1.0)
+    }
+}
+
+impl GridLayout {
+    /// Square cells of this size on the XY plane, as in a 2D game.
+    pub fn xy(cell_size: f32) -> Self {
+        Self::from_axes(Vec3::X * cell_size, Vec3::Y * cell_size)
+    }
+
+    /// Square cells of this size on the ground of a 3D game. The grid's y runs along z.
+    pub fn xz(cell_size: f32) -> Self {
+        Self::from_axes(Vec3::X * cell_size, Vec3::Z * cell_size)
+    }
+
+    /// Any layout, from what one step along each of the [`Tiling`]'s axes adds to a point.
+    pub fn from_axes(x: Vec3, y: Vec3) -> Self {
+        Self { origin: Vec3::ZERO, x, y }
+    }
+
+    /// Regular hexagons on the XY plane, with their centres this far apart, in rows or columns as the tiling says.
+    pub fn hexagons(tiling: Tiling, spacing: f32) -> Self {
+        let along = Vec3::X * spacing;
+        let across = Vec3::new(0.5, 0.75_f32.sqrt(), 0.0) * spacing;
+        match tiling {
+            Tiling::HexColumnOdd | Tiling::HexColumnEven => Self::from_axes(across.yxz(), along.yxz()),
+            _ => Self::from_axes(along, across),
+        }
+    }
+
+    /// With cell (0, 0) centred on this point.
+    pub fn with_origin(self, origin: Vec3) -> Self {
+        Self { origin, ..self }
+    }
+
+    pub(crate) fn transformed(self, by: Affine3A) -> Self {
+        Self {
+            origin: by.transform_point3(self.origin),
+            x: by.transform_vector3(self.x),
+            y: by.transform_vector3(self.y),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn point(&self, axes: Vec2) -> Vec3 {
+        self.origin + self.offset(axes)
+    }
+
+    #[inline]
+    pub(crate) fn offset(&self, axes: Vec2) -> Vec3 {
+        self.x * axes.x + self.y * axes.y
+    }
+
+    /// A point's place along the axes, whatever its depth. Not finite if the layout has no area.
+    pub(crate) fn axes(&self, point: Vec3) -> Vec2 {
+        self.axes_of_offset(point - self.origin)
+    }
+
+    fn axes_of_offset(&self, offset: Vec3) -> Vec2 {
+        let x = self.x.as_dvec3();
+        let y = self.y.as_dvec3();
+        let offset = offset.as_dvec3();
+        let normal = x.cross(y);
+        (DVec2::new(offset.cross(y).dot(normal), x.cross(offset).dot(normal)) / normal.length_squared()).as_vec2()
+    }
+
+    /// Whether two points differ only in depth.
+    pub(crate) fn is_same_place(&self, a: Vec3, b: Vec3) -> bool {
+        self.axes_of_offset(a - b).abs().cmplt(Vec2::splat(1e-4)).all()
+    }
+
+    pub(crate) fn normal(&self) -> Vec3 {
+        self.x.cross(self.y).normalize_or_zero()
+    }
+}
+
+/// Where a map's cells are in the world. The plugin keeps it on every map, from the map's first frame on.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[type_path = "bevy_wayline::frame"]
+#[reflect(Component)]
+pub struct NavFrame {
+    pub(crate) layout: GridLayout,
+    pub(crate) size: UVec2,
+    pub(crate) tiling: Tiling,
+}
+
+impl NavFrame {
+    /// The frame that a map of this grid and layout has at the world's origin, to place things before it is spawned.
+    pub fn new(grid: &Grid, layout: GridLayout) -> Self {
+        Self { layout, size: grid.size(), tiling: grid.tiling() }
+    }
+
+    /// The world point at a cell's centre.
+    pub fn center(&self, cell: impl Into<UVec2>) -> Vec3 {
+        self.layout.point(self.tiling.to_axes(cell.into()).as_vec2())
+    }
+
+    /// The cell that holds a world point, whatever its depth, or `None` off the map.
+    pub fn cell_at(&self, point: Vec3) -> Option<UVec2> {
+        let cell = self.cell_on_or_off(point)?.as_uvec2();
+        cell.cmplt(self.size).all().then_some(cell)
+    }
+
+    /// Where a ray meets the map's plane.
+    pub fn hit(&self, ray: Ray3d) -> Option<Vec3> {
+        let normal = self.layout.normal();
+        let distance = (self.layout.origin - ray.origin).dot(normal) / ray.direction.dot(normal);
+        (0.0..f32::INFINITY).contains(&distance).then(|| ray.get_point(distance))
+    }
+
+    /// `None` for a point that is not finite.
+    pub(crate) fn cell_on_or_off(&self, point: Vec3) -> Option<IVec2> {
+        let axes = self.layout.axes(point);
+        axes.is_finite().then(|| self.tiling.from_axes(self.tiling.nearest_axes(axes)))
+    }
+}

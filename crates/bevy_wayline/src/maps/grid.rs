@@ -1,0 +1,58 @@
+//! Maps, and which units are on them.
+
+use super::frame::{GridLayout, NavFrame};
+use bevy::{ecs::entity::EntityHashSet, prelude::*, transform::helper::TransformHelper};
+use wayline::{Grid, GridError, Terrain};
+
+/// Makes its entity a map. It derefs to the [`Grid`], and an edit counts from the next tick.
+///
+/// The entity's `Transform` and [`GridLayout`] place it in the world. If it moves, its units move with it.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// let map = world.spawn((NavGrid::new(Grid::from_picture("...", Moves::Four)?), GridLayout::xy(16.0))).id();
+/// world.get_mut::<NavGrid>(map).unwrap().set((1, 0), Terrain::WALL)?;
+/// # Ok::<(), BevyError>(())
+/// ```
+#[derive(Component, Clone, Debug, Deref, DerefMut, Reflect)]
+#[type_path = "bevy_wayline::map"]
+#[reflect(Component)]
+#[require(Transform, GridLayout, NavFrame)]
+pub struct NavGrid(Grid);
+
+impl NavGrid {
+    /// A map of this grid. The plugin builds its speed-up tables by itself.
+    pub fn new(grid: Grid) -> Self {
+        Self(grid)
+    }
+
+    /// Changes one cell, as [`Grid::set`] does.
+    // Through `Deref` alone, `Reflect::set` would be found first.
+    pub fn set(&mut self, cell: impl Into<UVec2>, terrain: Terrain) -> Result<(), GridError> {
+        self.0.set(cell, terrain)
+    }
+}
+
+/// The map that a unit, an obstacle, a door or a link is on. With one map in the world, it is not needed.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[type_path = "bevy_wayline::map"]
+#[reflect(Component)]
+#[relationship(relationship_target = MapUnits)]
+pub struct OnMap(pub Entity);
+
+/// The entities that name this map with [`OnMap`].
+#[derive(Component, Debug, Default, Reflect)]
+#[type_path = "bevy_wayline::map"]
+#[reflect(Component)]
+#[relationship_target(relationship = OnMap)]
+pub struct MapUnits(EntityHashSet);
+
+/// `GlobalTransform` is a frame late, and absent from headless apps, so the hierarchy is read directly.
+pub(super) fn place_maps(mut maps: Query<(Entity, &NavGrid, &GridLayout, &mut NavFrame)>, hierarchy: TransformHelper) {
+    for (map, grid, layout, mut frame) in &mut maps {
+        let layout = layout.transformed(hierarchy.compute_global_transform(map).unwrap_or_default().affine());
+        frame.set_if_neq(NavFrame::new(grid, layout));
+    }
+}

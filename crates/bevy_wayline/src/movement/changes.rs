@@ -1,0 +1,86 @@
+//! Notices what a game has changed in place: grids, transforms and speeds.
+
+use crate::{
+    maps::{MapCrowd, NavFrame, NavGrid},
+    schedule::SameThread,
+    units::{Inbox, MovedUnits, Mover, NavProfile, NavTeam, Track, Unit},
+};
+use bevy::{math::Affine3A, prelude::*};
+
+pub(super) fn follow_maps(
+    maps: Query<(Entity, &NavGrid, Ref<NavFrame>, Option<&MapCrowd>)>,
+    mut units: Query<&mut Unit>,
+    mut inbox: ResMut<Inbox>,
+    mut commands: Commands,
+    _: SameThread,
+) {
+    for (map, grid, frame, crowd) in &maps {
+        let is_new = crowd.is_none_or(|crowd| !crowd.is_for(grid));
+        if !is_new && !frame.is_changed() {
+            continue;
+        }
+        if is_new {
+            commands.entity(map).try_insert(MapCrowd::new(grid));
+        }
+        for entity in crowd.into_iter().flat_map(MapCrowd::entities) {
+            if is_new && let Ok(mut unit) = units.get_mut(entity) {
+                unit.forget_crowd();
+            }
+            inbox.push(entity);
+        }
+        // Units that were off the map may now be on it.
+        inbox.retry_waiting();
+    }
+}
+
+pub(super) fn follow_units(
+    moved: Query<(Entity, &Unit, &Track, Ref<Transform>), Changed<Transform>>,
+    interpolated: Option<Res<MovedUnits>>,
+    retuned: Query<Entity, (With<Unit>, Or<(Changed<Mover>, Changed<NavTeam>, Changed<NavProfile>)>)>,
+    children: Query<(Entity, &Unit, &Track, &ChildOf)>,
+    nodes: Query<(&Transform, Option<&ChildOf>)>,
+    units: Query<&Unit>,
+    frames: Query<&NavFrame>,
+    mut inbox: ResMut<Inbox>,
+    _: SameThread,
+) {
+    let mut found = Vec::new();
+    let restored = interpolated.map(|interpolated| interpolated.restored());
+    moved.iter().for_each(|(entity, unit, track, transform)| {
+        if Some(transform.last_changed()) != restored && (track.was_moved_by_game(&transform) || unit.map().is_none()) {
+            found.push(entity);
+        }
+    });
+    found.extend(&retuned);
+    // Siblings mostly come in runs, so the last answer is kept.
+    let mut last = None;
+    for (entity, unit, track, child_of) in &children {
+        let Some(map) = unit.map() else { continue };
+        let key = (child_of.parent(), map);
+        if last.is_none_or(|(known, _)| known != key) {
+            let into_parent = world_to_parent(Some(child_of), |entity| nodes.get(entity).ok());
+            last = frames.get(map).ok().map(|frame| (key, frame.layout.transformed(into_parent)));
+        }
+        if last.is_some_and(|(_, layout)| layout != track.layout()) {
+            found.push(entity);
+        }
+    }
+    // Queries run in an order that depends on unrelated components.
+    found.sort_by_cached_key(|&entity| units.get(entity).ok().and_then(|unit| Some(unit.membership()?.walker)));
+    for entity in found {
+        inbox.push(entity);
+    }
+}
+
+pub(super) fn world_to_parent<'a>(
+    child_of: Option<&ChildOf>,
+    node: impl Fn(Entity) -> Option<(&'a Transform, Option<&'a ChildOf>)>,
+) -> Affine3A {
+    let ancestors = std::iter::successors(child_of.and_then(|child_of| node(child_of.parent())), |(_, above)| {
+        node((*above)?.parent())
+    });
+    ancestors
+        .map(|(transform, _)| transform.compute_affine())
+        .reduce(|inner, outer| outer * inner)
+        .map_or(Affine3A::IDENTITY, |affine| affine.inverse())
+}

@@ -1,0 +1,42 @@
+//! Runs each map's crowd: units in, a tick of the core, and `Transform`s out.
+
+mod changes;
+mod display;
+mod enrolment;
+mod tick;
+
+use crate::schedule::{NavDiagnostics, NavSubstep, NavSystems, SyncSystems};
+use bevy::{
+    diagnostic::{Diagnostic, RegisterDiagnostic},
+    ecs::schedule::InternedScheduleLabel,
+    prelude::*,
+};
+
+pub(crate) struct MovementPlugin {
+    pub(crate) schedule: InternedScheduleLabel,
+}
+
+impl Plugin for MovementPlugin {
+    fn build(&self, app: &mut App) {
+        let tick = (
+            (changes::follow_maps, changes::follow_units).chain_ignore_deferred().in_set(SyncSystems::FindChanges),
+            enrolment::enrol_units.in_set(SyncSystems::EnrolUnits),
+            display::describe_changed_units.in_set(SyncSystems::DescribeUnits),
+            tick::plan.in_set(NavSystems::Plan),
+            tick::decide.in_set(NavSystems::Traffic),
+            (tick::advance, tick::run_substeps).chain().in_set(NavSystems::Move),
+        );
+        let substep = (
+            enrolment::follow_observers.in_set(NavSystems::Sync),
+            tick::decide.in_set(NavSystems::Traffic),
+            tick::advance.in_set(NavSystems::Move),
+        );
+        app.register_diagnostic(Diagnostic::new(NavDiagnostics::SEARCHES))
+            .register_diagnostic(Diagnostic::new(NavDiagnostics::QUEUED))
+            .register_diagnostic(Diagnostic::new(NavDiagnostics::PLANNING_TIME).with_suffix("ms"))
+            .init_resource::<tick::LastRound>()
+            .init_resource::<display::ChangeIndex>()
+            .add_systems(self.schedule, tick)
+            .add_systems(NavSubstep, substep);
+    }
+}

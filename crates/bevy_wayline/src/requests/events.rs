@@ -1,0 +1,94 @@
+//! What the plugin tells a game. By the time an outcome is triggered, its request and its path are off the unit.
+
+use super::request::{Goal, RequestTag};
+use bevy::prelude::*;
+use wayline::{PathError, Reach};
+
+/// A unit carried out its request, and stands on a cell's centre.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct Arrived {
+    /// The unit.
+    pub entity: Entity,
+    /// The request's goal.
+    pub goal: Goal,
+    /// The request's tag.
+    pub tag: RequestTag,
+    /// Where it stands.
+    pub cell: UVec2,
+    /// `Short` if the goal was out of reach, or another unit rests there. A place in a group counts as the goal.
+    pub reach: Reach,
+}
+
+/// A request could not be carried out.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct PathFailed {
+    /// The unit.
+    pub entity: Entity,
+    /// The request's goal.
+    pub goal: Goal,
+    /// The request's tag.
+    pub tag: RequestTag,
+    /// Why.
+    pub reason: PathError,
+}
+
+/// A request was halted, removed or replaced, or its unit lost its [`Mover`](crate::Mover).
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct PathCancelled {
+    /// The unit.
+    pub entity: Entity,
+    /// The request's goal.
+    pub goal: Goal,
+    /// The request's tag.
+    pub tag: RequestTag,
+}
+
+/// A unit has a new [`Path`](crate::Path): the first for its request, or one found by rerouting.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct PathFound {
+    /// The unit.
+    pub entity: Entity,
+    /// The request's goal.
+    pub goal: Goal,
+    /// The request's tag.
+    pub tag: RequestTag,
+}
+
+/// A unit reached a cell's centre. It is triggered for every cell at any speed, before the unit goes on, so an
+/// observer can halt, pause or teleport it there.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct CellEntered {
+    /// The unit.
+    pub entity: Entity,
+    /// The cell.
+    pub cell: UVec2,
+}
+
+/// A unit stands before a closed [`NavDoor`](crate::NavDoor), and waits for as long as it stays closed.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct WaitingAtDoor {
+    /// The unit.
+    pub entity: Entity,
+    /// The door's entity, or the map's for a door that was placed on the grid itself.
+    pub door: Entity,
+}
+
+/// A unit came out of a [`NavLink`](crate::NavLink).
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct LinkTaken {
+    /// The unit.
+    pub entity: Entity,
+    /// The link's entity, or the map's for a link that was placed on the grid itself.
+    pub link: Entity,
+    /// Where it went in.
+    pub from: UVec2,
+    /// Where it came out.
+    pub to: UVec2,
+}

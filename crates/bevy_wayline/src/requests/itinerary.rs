@@ -1,0 +1,98 @@
+//! Requests that wait their turn.
+
+use super::request::PathRequest;
+use crate::{schedule::SameThread, units::Mover};
+use bevy::prelude::*;
+use std::collections::VecDeque;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[type_path = "bevy_wayline::itinerary"]
+pub(crate) enum Rounds {
+    #[default]
+    Once,
+    Endless,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[type_path = "bevy_wayline::itinerary"]
+enum Age {
+    /// No tick has seen it, so the end of an older request is not its concern.
+    #[default]
+    New,
+    InForce,
+}
+
+/// Gives a [`Mover`] its next [`PathRequest`] whenever it has none. Each has its own outcome.
+///
+/// A request that fails, is cancelled or is replaced empties it, as does a [`Halt`](crate::Halt).
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// world.spawn((Mover::new(2.0), Itinerary::patrol([(1, 1), (9, 1)].map(PathRequest::to_cell))));
+/// ```
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[type_path = "bevy_wayline::itinerary"]
+#[reflect(Component, Default)]
+pub struct Itinerary {
+    stops: VecDeque<PathRequest>,
+    pub(crate) rounds: Rounds,
+    age: Age,
+}
+
+impl Itinerary {
+    /// Each request once, in order.
+    pub fn queue(stops: impl IntoIterator<Item = PathRequest>) -> Self {
+        Self { stops: stops.into_iter().collect(), ..default() }
+    }
+
+    /// The requests in order, over and over.
+    pub fn patrol(stops: impl IntoIterator<Item = PathRequest>) -> Self {
+        Self { rounds: Rounds::Endless, ..Self::queue(stops) }
+    }
+
+    /// Adds a request after the others.
+    pub fn push(&mut self, request: PathRequest) {
+        self.stops.push_back(request);
+    }
+
+    /// The requests to come, the next first.
+    pub fn stops(&self) -> impl ExactSizeIterator<Item = &PathRequest> {
+        self.stops.iter()
+    }
+}
+
+pub(super) fn abandon<E: EntityEvent>(on: On<E>, mut itineraries: Query<&mut Itinerary>) {
+    if let Ok(mut itinerary) = itineraries.get_mut(on.event_target())
+        && itinerary.age == Age::InForce
+    {
+        *itinerary = Itinerary { age: Age::InForce, ..default() };
+    }
+}
+
+pub(super) fn start_itineraries(
+    mut units: Query<(Entity, &mut Itinerary), (With<Mover>, Or<(Changed<Itinerary>, Added<Mover>)>)>,
+    mut commands: Commands,
+    _: SameThread,
+) {
+    for (unit, mut itinerary) in &mut units {
+        itinerary.bypass_change_detection().age = Age::InForce;
+        commands.queue(move |world: &mut World| go_on(world, unit));
+    }
+}
+
+/// Hands a unit its next stop, unless it is busy.
+pub(super) fn go_on(world: &mut World, unit: Entity) {
+    if let Ok(mut unit) = world.get_entity_mut(unit)
+        && !unit.contains::<PathRequest>()
+        && let Some(mut itinerary) = unit.get_mut::<Itinerary>()
+        && let Some(next) = itinerary.stops.front().cloned()
+    {
+        match itinerary.rounds {
+            Rounds::Once => _ = itinerary.stops.pop_front(),
+            Rounds::Endless => itinerary.stops.rotate_left(1),
+        }
+        unit.insert(next);
+    }
+}

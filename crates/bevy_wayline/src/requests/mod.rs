@@ -1,0 +1,49 @@
+//! Requests: from a component on a unit to an order in its crowd, and back to one outcome.
+
+mod dispatch;
+mod events;
+mod itinerary;
+mod observers;
+mod outcomes;
+mod record;
+mod request;
+mod targets;
+
+pub use events::{Arrived, CellEntered, LinkTaken, PathCancelled, PathFailed, PathFound, WaitingAtDoor};
+pub use itinerary::Itinerary;
+#[cfg(feature = "serde")]
+pub(crate) use itinerary::Rounds;
+pub(crate) use outcomes::{Outcomes, fail};
+pub(crate) use record::RequestRecord;
+#[cfg(feature = "serde")]
+pub(crate) use request::{Ending, OutOfReach};
+pub use request::{Goal, GroupMove, Halt, PathRequest, RequestTag};
+
+use crate::{schedule::SyncSystems, units::Unit};
+use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
+
+pub(crate) struct RequestsPlugin {
+    pub(crate) schedule: InternedScheduleLabel,
+}
+
+impl Plugin for RequestsPlugin {
+    fn build(&self, app: &mut App) {
+        let send =
+            (dispatch::send_requests, targets::place_targets, dispatch::warn_of_long_waits).chain_ignore_deferred();
+        app.register_type::<(PathRequest, Itinerary)>()
+            .init_resource::<targets::Pursuers>()
+            .register_required_components::<PathRequest, Unit>()
+            .register_required_components::<PathRequest, RequestRecord>()
+            .add_observer(observers::take_request)
+            .add_observer(observers::drop_request)
+            .add_observer(observers::halt)
+            .add_observer(observers::move_group)
+            .add_observer(observers::drop_mover)
+            .add_observer(observers::drop_map)
+            .add_observer(itinerary::abandon::<Halt>)
+            .add_observer(itinerary::abandon::<PathFailed>)
+            .add_observer(itinerary::abandon::<PathCancelled>)
+            .add_systems(self.schedule, itinerary::start_itineraries.in_set(SyncSystems::StartItineraries))
+            .add_systems(self.schedule, send.in_set(SyncSystems::SendRequests));
+    }
+}

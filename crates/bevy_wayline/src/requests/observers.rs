@@ -1,0 +1,102 @@
+//! Catches requests as a game gives and takes them, at once and on any frame.
+
+use super::{
+    events::PathCancelled,
+    outcomes::fail,
+    record::{GroupId, RequestRecord},
+    request::{Goal, GroupMove, Halt, PathRequest},
+    targets::Pursuers,
+};
+use crate::{
+    maps::{MapCrowd, NavGrid},
+    units::{Inbox, Mover, Path, Unit},
+};
+use bevy::prelude::*;
+use wayline::PathError;
+
+pub(super) fn take_request(
+    on: On<Insert, PathRequest>,
+    mut units: Query<(&mut RequestRecord, &PathRequest, Has<Path>)>,
+    mut inbox: ResMut<Inbox>,
+    mut pursuers: ResMut<Pursuers>,
+    mut commands: Commands,
+) {
+    let Ok((mut record, request, has_path)) = units.get_mut(on.entity) else { return };
+    record.open();
+    inbox.push(on.entity);
+    if matches!(request.goal(), Goal::Entity(_)) {
+        pursuers.insert(on.entity);
+    }
+    if has_path {
+        commands.entity(on.entity).try_remove::<Path>();
+    }
+}
+
+pub(super) fn drop_request(
+    on: On<Discard, PathRequest>,
+    mut units: Query<(&Unit, &mut RequestRecord, &PathRequest)>,
+    mut crowds: Query<&mut MapCrowd>,
+    mut inbox: ResMut<Inbox>,
+    mut commands: Commands,
+) {
+    let entity = on.entity;
+    let Ok((unit, mut record, request)) = units.get_mut(entity) else { return };
+    if let Some(membership) = unit.membership()
+        && let Ok(mut crowd) = crowds.get_mut(membership.map)
+    {
+        crowd.halt(membership.walker);
+        inbox.push(entity);
+    }
+    if record.close() {
+        let cancelled = PathCancelled { entity, goal: request.goal().clone(), tag: request.tag() };
+        commands.queue(move |world: &mut World| {
+            // A unit that was despawned has no outcome.
+            if let Ok(mut unit) = world.get_entity_mut(entity) {
+                unit.remove::<Path>();
+                world.trigger(cancelled);
+            }
+        });
+    }
+}
+
+pub(super) fn halt(on: On<Halt>, mut commands: Commands) {
+    if let Ok(mut unit) = commands.get_entity(on.entity) {
+        unit.try_remove::<PathRequest>();
+    }
+}
+
+pub(super) fn move_group(on: On<GroupMove>, mut last_group: Local<GroupId>, mut commands: Commands) {
+    last_group.0 += 1;
+    let group = *last_group;
+    let GroupMove { units, request } = on.event().clone();
+    commands.queue(move |world: &mut World| {
+        for entity in units {
+            let Ok(mut member) = world.get_entity_mut(entity) else { continue };
+            let expected = member.get().map(RequestRecord::serial).unwrap_or_default().next();
+            member.insert(request.clone());
+            // An observer may have given it yet another request.
+            if let Some(mut record) = world.get_mut::<RequestRecord>(entity)
+                && record.serial() == expected
+            {
+                record.join_group(group);
+            }
+        }
+    });
+}
+
+pub(super) fn drop_mover(on: On<Remove, Mover>, mut commands: Commands) {
+    commands.entity(on.entity).try_remove::<PathRequest>();
+}
+
+pub(super) fn drop_map(
+    on: On<Remove, NavGrid>,
+    crowds: Query<&MapCrowd>,
+    records: Query<&RequestRecord>,
+    mut commands: Commands,
+) {
+    for entity in crowds.get(on.entity).into_iter().flat_map(MapCrowd::entities) {
+        if let Ok(record) = records.get(entity) {
+            commands.queue(fail(entity, record, PathError::MapRemoved));
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Turns what a crowd has to tell into components and events.
+//!
+//! Each command checks that its request is still the unit's, since observers may have acted since it was queued.
+
+use super::{
+    events::{Arrived, CellEntered, LinkTaken, PathFailed, PathFound, WaitingAtDoor},
+    itinerary,
+    record::{RequestRecord, Serial},
+    request::PathRequest,
+};
+use crate::{
+    fixtures::PlacedFixtures,
+    units::{Mover, NavState, Path, Unit},
+};
+use bevy::{ecs::system::SystemParam, prelude::*};
+use wayline::{
+    PathError, Reach, Route,
+    crowd::{Activity, Notice},
+};
+
+#[derive(SystemParam)]
+pub(crate) struct Outcomes<'w, 's> {
+    records: Query<'w, 's, (&'static Unit, &'static RequestRecord)>,
+    fixtures: Res<'w, PlacedFixtures>,
+    commands: Commands<'w, 's>,
+}
+
+impl Outcomes<'_, '_> {
+    #[inline]
+    pub(crate) fn pass_on(&mut self, map: Entity, entity: Entity, notice: Notice) {
+        let owner = |fixture| self.fixtures.owner(fixture).unwrap_or(map);
+        match notice {
+            Notice::Entered(cell) => self.commands.trigger(CellEntered { entity, cell }),
+            Notice::AtDoor(door) => self.commands.trigger(WaitingAtDoor { entity, door: owner(door) }),
+            Notice::Linked { link, from, to } => {
+                self.commands.trigger(LinkTaken { entity, link: owner(link), from, to })
+            }
+            notice => self.pass_on_to_request(entity, notice),
+        }
+    }
+
+    fn pass_on_to_request(&mut self, entity: Entity, notice: Notice) {
+        let Some((_, record)) = self.records.get(entity).ok().filter(|(unit, record)| record.is_sent(unit)) else {
+            return;
+        };
+        let id = RequestId { entity, serial: record.serial() };
+        self.commands.queue(move |world: &mut World| match notice {
+            Notice::Routed(route) => id.give_path(world, *route),
+            Notice::RouteEnded => id.take_path(world),
+            Notice::Arrived(cell, reach) => id.arrive(world, cell, reach),
+            Notice::Failed(reason) => id.fail(world, reason),
+            _ => {}
+        });
+    }
+}
+
+/// Fails the request that a unit has now, if it has one.
+pub(crate) fn fail(entity: Entity, record: &RequestRecord, reason: PathError) -> impl Command + use<> {
+    let id = RequestId { entity, serial: record.serial() };
+    move |world: &mut World| id.fail(world, reason)
+}
+
+/// A particular request of a particular unit.
+#[derive(Clone, Copy)]
+struct RequestId {
+    entity: Entity,
+    serial: Serial,
+}
+
+impl RequestId {
+    fn request(self, world: &World) -> Option<&PathRequest> {
+        world.get::<RequestRecord>(self.entity).filter(|record| record.serial() == self.serial && record.is_open())?;
+        world.get(self.entity)
+    }
+
+    /// Takes the request off its unit, with no cancellation.
+    fn close(self, world: &mut World) -> Option<PathRequest> {
+        let request = self.request(world)?.clone();
+        let mut unit = world.entity_mut(self.entity);
+        unit.get_mut::<RequestRecord>()?.close();
+        if let Some(mut state) = unit.get_mut::<NavState>() {
+            state.activity = Activity::Idle;
+            state.distance_left = 0.0;
+        }
+        unit.remove::<(PathRequest, Path)>();
+        Some(request)
+    }
+
+    fn fail(self, world: &mut World, reason: PathError) {
+        if let Some(request) = self.close(world) {
+            world.trigger(PathFailed { entity: self.entity, goal: request.goal().clone(), tag: request.tag(), reason });
+        }
+    }
+
+    fn arrive(self, world: &mut World, cell: UVec2, reach: Reach) {
+        let Some(request) = self.close(world) else { return };
+        world.trigger(Arrived { entity: self.entity, goal: request.goal().clone(), tag: request.tag(), cell, reach });
+        // What the game's observers order goes before the itinerary.
+        world.flush();
+        itinerary::go_on(world, self.entity);
+    }
+
+    fn give_path(self, world: &mut World, route: Route) {
+        let Some(request) = self.request(world) else { return };
+        let found = PathFound { entity: self.entity, goal: request.goal().clone(), tag: request.tag() };
+        if !world.entity(self.entity).contains::<Mover>() {
+            self.close(world);
+        }
+        if let Ok(mut unit) = world.get_entity_mut(self.entity) {
+            unit.insert(Path(route));
+            world.trigger(found);
+        }
+    }
+
+    fn take_path(self, world: &mut World) {
+        if self.request(world).is_some() {
+            world.entity_mut(self.entity).remove::<Path>();
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! How far a unit's request has got.
+//!
+//! Invariant: a request is closed once, and only whoever closes it triggers its outcome.
+
+use crate::units::{Membership, Unit};
+use bevy::prelude::*;
+
+/// Tells one request of a unit from the next.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Serial(u64);
+
+impl Serial {
+    pub(super) fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
+
+/// Ties together the requests of one `GroupMove`.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct GroupId(pub(crate) u64);
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Status {
+    /// There is no request, or it has had its outcome.
+    #[default]
+    Closed,
+    Unsent,
+    /// If the unit has joined a crowd since, it must be sent again.
+    SentTo(Membership),
+}
+
+/// On everything that has a `PathRequest`, or once had.
+#[derive(Component, Default)]
+pub(crate) struct RequestRecord {
+    serial: Serial,
+    status: Status,
+    group: Option<GroupId>,
+}
+
+impl RequestRecord {
+    pub(super) fn open(&mut self) {
+        *self = Self { serial: self.serial.next(), status: Status::Unsent, group: None };
+    }
+
+    /// Returns whether it was open.
+    pub(super) fn close(&mut self) -> bool {
+        std::mem::take(&mut self.status) != Status::Closed
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        self.status != Status::Closed
+    }
+
+    pub(super) fn serial(&self) -> Serial {
+        self.serial
+    }
+
+    /// Whether the unit's walker is carrying it out.
+    pub(super) fn is_sent(&self, unit: &Unit) -> bool {
+        unit.membership().is_some_and(|membership| self.status == Status::SentTo(membership))
+    }
+
+    pub(super) fn note_sent(&mut self, membership: Membership) {
+        self.status = Status::SentTo(membership);
+    }
+
+    pub(crate) fn group(&self) -> Option<GroupId> {
+        self.group
+    }
+
+    pub(super) fn join_group(&mut self, group: GroupId) {
+        self.group = Some(group);
+    }
+}

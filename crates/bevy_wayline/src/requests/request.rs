@@ -1,0 +1,220 @@
+//! The orders that a game gives.
+
+use crate::maps::NavFrame;
+use bevy::{ecs::entity::EntityHashSet, prelude::*};
+use wayline::{
+    Algorithm, PathError, PathQuery, Route,
+    crowd::{Order, TargetId},
+    limits::MAX_GOALS,
+};
+
+/// Where a [`PathRequest`] leads.
+#[derive(Clone, Debug, PartialEq, Reflect)]
+#[type_path = "bevy_wayline::request"]
+#[non_exhaustive]
+pub enum Goal {
+    /// A cell of the unit's map.
+    Cell(UVec2),
+    /// The cell that holds a world point.
+    Point(Vec3),
+    /// Whichever of these cells is the cheapest to reach.
+    Any(Vec<UVec2>),
+    /// The cells that an entity covers, wherever it goes.
+    Entity(Entity),
+}
+
+/// A game's own name for a request, which comes back with its outcome. The default is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
+#[type_path = "bevy_wayline::request"]
+pub struct RequestTag(pub u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[type_path = "bevy_wayline::request"]
+pub(crate) enum OutOfReach {
+    Fail,
+    GoNear,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[type_path = "bevy_wayline::request"]
+pub(crate) enum Ending {
+    OnArrival,
+    Never,
+}
+
+/// Sends a unit somewhere, from wherever its `Transform` says it is.
+///
+/// On a [`Mover`](crate::Mover) it stays until exactly one of [`Arrived`](crate::Arrived),
+/// [`PathFailed`](crate::PathFailed) and [`PathCancelled`](crate::PathCancelled). Removing or replacing it cancels it.
+///
+/// Without a `Mover` nothing moves: the request is spent on a [`Path`](crate::Path) or a `PathFailed`.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// # let archer = world.spawn(Mover::new(4.0)).id();
+/// world.entity_mut(archer).insert(PathRequest::to_cell((12, 7)).within(5.0).or_nearest());
+/// ```
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[type_path = "bevy_wayline::request"]
+#[component(immutable)]
+#[reflect(Component)]
+#[require(Transform)]
+#[must_use]
+pub struct PathRequest {
+    goal: Goal,
+    pub(crate) range: Option<f32>,
+    pub(crate) ending: Ending,
+    pub(crate) out_of_reach: OutOfReach,
+    pub(crate) algorithm: Algorithm,
+    tag: RequestTag,
+    pub(crate) given: Option<Route>,
+}
+
+impl PathRequest {
+    /// To a cell, such as a `TilePos`.
+    pub fn to_cell(cell: impl Into<UVec2>) -> Self {
+        Self::new(Goal::Cell(cell.into()))
+    }
+
+    /// To the cell under a point of a 2D world.
+    pub fn to_world(point: Vec2) -> Self {
+        Self::to_point(point.extend(0.0))
+    }
+
+    /// To the cell under or over a point of a 3D world.
+    pub fn to_point(point: Vec3) -> Self {
+        Self::new(Goal::Point(point))
+    }
+
+    /// To whichever of the cells is the cheapest to reach.
+    pub fn to_any(cells: impl IntoIterator<Item = impl Into<UVec2>>) -> Self {
+        Self::new(Goal::Any(cells.into_iter().take(MAX_GOALS + 1).map(Into::into).collect()))
+    }
+
+    /// To a cell beside an entity, such as a building's [`Footprint`](crate::Footprint) or a unit that may be moving.
+    /// If the entity is despawned, the request fails as `TargetLost`.
+    pub fn to_entity(target: Entity) -> Self {
+        Self::new(Goal::Entity(target)).within(1.0)
+    }
+
+    /// As [`PathRequest::to_entity`], but it never arrives: it waits beside the entity, and sets off when that moves.
+    pub fn follow(target: Entity) -> Self {
+        Self { ending: Ending::Never, ..Self::to_entity(target) }
+    }
+
+    /// Along a route that was found earlier, such as a [`Path`](crate::Path) that the player was shown. If it does not
+    /// start on the unit's cell or an edit has blocked it, the unit finds its own way to the route's end.
+    pub fn along(route: &Route) -> Self {
+        Self { given: Some(route.clone()), ..Self::to_cell(route.end()) }
+    }
+
+    fn new(goal: Goal) -> Self {
+        Self {
+            goal,
+            range: None,
+            ending: Ending::OnArrival,
+            out_of_reach: OutOfReach::Fail,
+            algorithm: Algorithm::Auto,
+            tag: RequestTag::default(),
+            given: None,
+        }
+    }
+
+    /// If the goal is a wall, cut off or off the map, goes as near as it can and arrives with `Reach::Short`.
+    pub fn or_nearest(self) -> Self {
+        Self { out_of_reach: OutOfReach::GoNear, ..self }
+    }
+
+    /// Stops at most so many cells from the goal, in a straight line, walls or not. 1 is beside it, and 1.5 takes in
+    /// its corners. The goal itself may then be a wall.
+    pub fn within(self, range: f32) -> Self {
+        Self { range: Some(range), ..self }
+    }
+
+    /// Searches another way than the default.
+    pub fn with_algorithm(self, algorithm: Algorithm) -> Self {
+        Self { algorithm, ..self }
+    }
+
+    /// Marks the request, so that its outcome can be told from another's.
+    pub fn with_tag(self, tag: RequestTag) -> Self {
+        Self { tag, ..self }
+    }
+
+    /// Where it leads.
+    pub fn goal(&self) -> &Goal {
+        &self.goal
+    }
+
+    /// The game's name for it.
+    pub fn tag(&self) -> RequestTag {
+        self.tag
+    }
+
+    pub(super) fn order(&self, frame: &NavFrame) -> Result<Order, PathError> {
+        let query = self.query(frame)?;
+        Ok(match (&self.goal, self.ending) {
+            (&Goal::Entity(target), Ending::OnArrival) => Order::catch(target_id(target), query),
+            (&Goal::Entity(target), Ending::Never) => Order::follow(target_id(target), query),
+            _ => self.given.clone().map_or(Order::go(query), Order::along),
+        })
+    }
+
+    /// The crowd fills in the start, and the cells of a goal that is an entity.
+    fn query(&self, frame: &NavFrame) -> Result<PathQuery, PathError> {
+        let start = UVec2::ZERO;
+        let mut query = match self.goal {
+            Goal::Any(ref cells) => PathQuery::to_any(start, cells.iter().copied()),
+            Goal::Entity(_) => PathQuery::from_cell(start),
+            Goal::Cell(cell) => PathQuery::new(start, cell),
+            Goal::Point(point) => {
+                PathQuery::toward(start, frame.cell_on_or_off(point).ok_or(PathError::NonFinitePoint)?)
+            }
+        };
+        if let Some(range) = self.range {
+            query = query.within(range);
+        }
+        if self.out_of_reach == OutOfReach::GoNear {
+            query = query.or_nearest();
+        }
+        Ok(query.with_algorithm(self.algorithm))
+    }
+}
+
+pub(super) fn target_id(target: Entity) -> TargetId {
+    TargetId(target.to_bits())
+}
+
+/// Cancels a unit's request. The unit stops on the next cell's centre.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+pub struct Halt {
+    /// The unit.
+    pub entity: Entity,
+}
+
+/// Gives many units one request, and each its own place round the goal.
+///
+/// Each unit gets a copy of the request, and its own outcome. Entities that no longer exist are skipped.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn rally(army: Query<Entity, With<Mover>>, mut commands: Commands) {
+///     commands.trigger(GroupMove::new(&army, PathRequest::to_cell((20, 8))));
+/// }
+/// ```
+#[derive(Event, Clone, Debug)]
+pub struct GroupMove {
+    pub(crate) units: Vec<Entity>,
+    pub(crate) request: PathRequest,
+}
+
+impl GroupMove {
+    /// A unit that is listed twice counts once.
+    pub fn new(units: impl IntoIterator<Item = Entity>, request: PathRequest) -> Self {
+        let mut seen = EntityHashSet::new();
+        Self { units: units.into_iter().filter(|&unit| seen.insert(unit)).collect(), request }
+    }
+}

@@ -1,0 +1,146 @@
+//! What a game puts on its units, and what it can read back.
+
+use bevy::prelude::*;
+use std::time::Duration;
+use wayline::{
+    Profile, Route,
+    crowd::{Activity, Traits},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[type_path = "bevy_wayline::unit"]
+enum Pace {
+    Going,
+    Paused,
+}
+
+/// Makes a unit walk its [`Path`]. The plugin writes only the part of its `Transform` that lies in the map's plane.
+/// Any other change there is a teleport, after which the unit plans again.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// world.spawn((Transform::from_xyz(2.0, 3.0, 0.0), Mover::new(4.0), Solid, NavTeam(1)));
+/// ```
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[type_path = "bevy_wayline::unit"]
+#[reflect(Component)]
+#[require(Transform, NavState)]
+#[must_use]
+pub struct Mover {
+    /// Cells of open ground a second. If it is negative or not finite, requests fail.
+    pub speed: f32,
+    pace: Pace,
+    pub(crate) patience: Duration,
+}
+
+impl Mover {
+    /// Walks so many cells of open ground a second.
+    pub fn new(speed: f32) -> Self {
+        Self { speed, pace: Pace::Going, patience: Traits::PATIENCE }
+    }
+
+    /// How long a [`Solid`] unit waits for a way before it fails as `Blocked`: ten seconds, unless set. The wait does
+    /// not count while the unit or the queue ahead of it gains ground.
+    pub fn with_patience(self, patience: Duration) -> Self {
+        Self { patience, ..self }
+    }
+
+    /// Freezes the unit where it is. It keeps its request, and cannot be pushed.
+    pub fn pause(&mut self) {
+        self.pace = Pace::Paused;
+    }
+
+    /// Undoes [`Mover::pause`].
+    pub fn resume(&mut self) {
+        self.pace = Pace::Going;
+    }
+
+    /// Whether it is paused.
+    pub fn is_paused(&self) -> bool {
+        self.pace == Pace::Paused
+    }
+
+    pub(crate) fn traits(&self) -> Traits {
+        Traits::new(if self.is_paused() { 0.0 } else { self.speed }).with_patience(self.patience)
+    }
+}
+
+/// Makes a unit take up room: it never overlaps another solid unit on its map.
+///
+/// It steps aside for its [`NavTeam`] and then returns. Without a [`Mover`] it is never moved.
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[type_path = "bevy_wayline::unit"]
+#[reflect(Component, Default)]
+#[require(Transform)]
+pub struct Solid;
+
+/// Keeps a [`Solid`] unit from stepping aside for anyone. It still follows its own requests.
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[type_path = "bevy_wayline::unit"]
+#[reflect(Component, Default)]
+#[require(Solid)]
+pub struct HoldGround;
+
+/// [`Solid`] units make way only for their own team. A unit without one is on team 0.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
+#[type_path = "bevy_wayline::unit"]
+#[reflect(Component, Default)]
+pub struct NavTeam(pub u32);
+
+/// What a unit can cross and at what cost, and how large it is. A large unit's `Transform` is at its middle.
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Reflect)]
+#[type_path = "bevy_wayline::unit"]
+#[reflect(Component, Default)]
+pub struct NavProfile(pub Profile);
+
+/// Lets a [`Mover`] cut straight across even ground instead of walking from centre to centre. It keeps clear of walls,
+/// and never takes dearer ground than its route. On a [`Solid`] unit, requests fail as `SolidAnyAngle`.
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[type_path = "bevy_wayline::unit"]
+#[reflect(Component, Default)]
+pub struct AnyAngle;
+
+/// The route that was last planned for a unit, from where it then stood. It derefs to the [`Route`].
+///
+/// On a [`Mover`] it goes with the request. [`Navigation::way_ahead`](crate::Navigation::way_ahead) gives the part
+/// that is left, with any dodges round other units.
+#[derive(Component, Clone, Debug, PartialEq, Deref, Reflect)]
+#[type_path = "bevy_wayline::unit"]
+#[reflect(Component)]
+pub struct Path(pub(crate) Route);
+
+/// What a [`Mover`] was doing at the end of the last tick.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[type_path = "bevy_wayline::unit"]
+#[reflect(Component, Default)]
+pub struct NavState {
+    pub(crate) activity: Activity,
+    pub(crate) cell: Option<UVec2>,
+    pub(crate) heading: Vec3,
+    pub(crate) distance_left: f32,
+}
+
+impl NavState {
+    /// Idle, planning, walking, waiting or paused.
+    pub fn activity(&self) -> Activity {
+        self.activity
+    }
+
+    /// The cell whose centre is nearest, or `None` while the unit is on no map.
+    pub fn cell(&self) -> Option<UVec2> {
+        self.cell
+    }
+
+    /// The direction of its latest step, as a unit vector in its parent's space. Zero before the first.
+    pub fn heading(&self) -> Vec3 {
+        self.heading
+    }
+
+    /// The rest of its way, in cells of open ground. Divided by its speed, that is the time left, unless its profile
+    /// has aversions, which count here too.
+    pub fn distance_left(&self) -> f32 {
+        self.distance_left
+    }
+}

@@ -1,0 +1,116 @@
+//! An order's life, whatever its kind: begun, restarted, and carried out or given up.
+//!
+//! Invariant: an order ends in one `Arrived` or one `Failed`, unless it is halted or replaced.
+
+use super::{
+    report::Notice,
+    seam::{Change, Movement},
+    store::{Agents, Assignment, Slot},
+};
+use crate::{PathError, PathQuery, Reach, space::Cell};
+
+/// Gives an agent this query in place of any other. The caller finds it a route.
+pub(super) fn begin(agents: &mut Agents, movement: &mut impl Movement, slot: Slot, query: PathQuery) {
+    movement.interrupt(agents, slot);
+    agents.set_home(slot, None);
+    let rally_point = agents.lattice().cell(query.aim().as_uvec2()).unwrap_or(agents[slot].cell());
+    agents.set_rally_point(slot, rally_point);
+    let query = query.leaving_walls().with_profile(agents[slot].profile());
+    agents[slot].assign(Some(Assignment::new(query)));
+    movement.note(agents, slot, Change::Ordered);
+}
+
+/// Fails the order of an agent that could not carry one out.
+pub(crate) fn check_traits(agents: &mut Agents, movement: &mut impl Movement, slot: Slot) {
+    if agents[slot].has_order()
+        && let Err(error) = agents[slot].traits().check()
+    {
+        fail(agents, movement, slot, error);
+    }
+}
+
+/// Forgets all that was reckoned from an agent's old cell.
+pub(crate) fn restart(agents: &mut Agents, movement: &mut impl Movement, slot: Slot) {
+    if let Some(assignment) = agents[slot].assignment() {
+        let place = assignment.place().map(|place| place.cell);
+        agents[slot].drop_corridor();
+        agents.set_home(slot, place.filter(|&place| !agents.is_anothers_home(slot, place)));
+        // A search that has not begun keeps its turn, and will start from the new cell.
+        if !agents[slot].is_searching() || agents[slot].is_search_paused() {
+            agents.ask_for_route(slot);
+        }
+    } else {
+        rest(agents, movement, slot);
+    }
+    movement.note(agents, slot, Change::Restarted);
+}
+
+/// Drops an agent's corridor, and asks for another.
+pub(crate) fn plan_afresh(agents: &mut Agents, movement: &mut impl Movement, slot: Slot) {
+    agents[slot].drop_corridor();
+    agents.ask_for_route(slot);
+    movement.note(agents, slot, Change::CorridorDropped);
+}
+
+/// Sends an agent to a place of its own instead of its goal.
+pub(crate) fn divert(
+    agents: &mut Agents,
+    movement: &mut impl Movement,
+    slot: Slot,
+    place: Cell,
+    rally_point: Cell,
+    reach: Reach,
+) {
+    agents.promise_place(slot, place, rally_point, reach);
+    plan_afresh(agents, movement, slot);
+}
+
+/// Makes an agent's cell its home, with no corridor and no assignment.
+pub(crate) fn rest(agents: &mut Agents, movement: &mut impl Movement, slot: Slot) {
+    movement.interrupt(agents, slot);
+    let cell = agents[slot].cell();
+    agents[slot].assign(None);
+    agents.set_rally_point(slot, cell);
+    agents.set_home(slot, Some(cell));
+    movement.note(agents, slot, Change::Rested);
+}
+
+/// Ends any order without a notice.
+pub(crate) fn halt(agents: &mut Agents, movement: &mut impl Movement, slot: Slot) {
+    agents.targets_mut().stop_pursuing(slot);
+    if agents[slot].has_order() {
+        rest(agents, movement, slot);
+    }
+}
+
+/// An agent with no order was only on its way back home. It stays where it is, and nobody hears of it.
+pub(crate) fn fail(agents: &mut Agents, movement: &mut impl Movement, slot: Slot, error: PathError) {
+    if agents[slot].has_order() {
+        agents.notify(slot, Notice::Failed(error));
+        agents.targets_mut().stop_pursuing(slot);
+    }
+    rest(agents, movement, slot);
+}
+
+#[inline]
+pub(crate) fn arrive_if_there(agents: &mut Agents, movement: &mut impl Movement, slot: Slot) {
+    if agents[slot].is_planned() && movement.is_at_destination(agents, slot) {
+        arrive(agents, movement, slot);
+    }
+}
+
+fn arrive(agents: &mut Agents, movement: &mut impl Movement, slot: Slot) {
+    let Some(reach) = agents[slot].assignment().map(Assignment::reach) else {
+        agents[slot].end_search();
+        return;
+    };
+    let cell = agents[slot].cell();
+    if agents.is_anothers_home(slot, cell) {
+        return movement.note(agents, slot, Change::DestinationTaken);
+    }
+    let goes_on = agents.targets_mut().goes_on_from(slot, cell);
+    agents.notify(slot, if goes_on { Notice::RouteEnded } else { Notice::Arrived(cell.xy(), reach) });
+    let rally_point = agents.homes().rally_point(slot);
+    rest(agents, movement, slot);
+    agents.set_rally_point(slot, rally_point);
+}

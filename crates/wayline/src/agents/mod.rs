@@ -1,0 +1,26 @@
+//! Who wants to go where. How they get there is for a [`Movement`] to say.
+//!
+//! An *agent* is what the public API calls a walker. Each module uses only those listed before it: `corridor`, `store`,
+//! `seam`, `lifecycle`, `routing`, `orders`, `planner`.
+
+mod corridor;
+pub(crate) mod lifecycle;
+pub(crate) mod orders;
+mod planner;
+mod report;
+mod routing;
+mod seam;
+mod store;
+mod traits;
+mod tuning;
+
+pub(crate) use corridor::Corridor;
+pub use orders::Order;
+pub(crate) use planner::Planner;
+pub use planner::{PlanningStats, PlanningTask};
+pub use report::{Activity, Notice, WalkerState};
+pub(crate) use seam::{Change, Movement};
+pub(crate) use store::{Agent, Agents, Caution, Clock, Course, PerAgent, Presence, Slot};
+pub use store::{Target, TargetId, WalkerId};
+pub use traits::{Body, Gait, Team, Traits};
+pub use tuning::PLANNING_BUDGET;

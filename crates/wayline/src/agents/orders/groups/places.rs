@@ -1,0 +1,77 @@
+//! Promises each member of a group its place.
+
+use super::formation::{ColumnPlace, in_rows, middle, nearest_places, same_shape};
+use crate::{
+    FlowField, Reach,
+    agents::{
+        store::{Agents, Slot, Ticket},
+        tuning::SMALL_GROUP,
+    },
+    space::{Cell, CellSet, Cost, Ground},
+};
+
+/// The cell that a group gathers round.
+#[derive(Clone, Copy)]
+pub(super) struct Site {
+    pub(super) centre: Cell,
+    pub(super) reach: Reach,
+}
+
+fn cells_of(agents: &Agents, members: &[Ticket]) -> Vec<Cell> {
+    members.iter().map(|ticket| agents[ticket.slot].cell()).collect()
+}
+
+/// For a group with no flow field: in its present shape if it is small and there is room, or else in rows.
+pub(super) fn place_directly(agents: &mut Agents, ground: &Ground, members: &[Ticket], site: Site) {
+    let lattice = &ground.lattice;
+    let cells = cells_of(agents, members);
+    let is_free = |cell| agents.homes().owner(cell).is_none();
+    let shape = (cells.len() <= SMALL_GROUP).then(|| same_shape(ground, &cells, site.centre, is_free)).flatten();
+    let pairs: Vec<(Slot, Cell)> = match shape {
+        Some(places) => members.iter().map(|ticket| ticket.slot).zip(places).collect(),
+        None => {
+            let forward = lattice.axes(site.centre) - middle(lattice, &cells);
+            let in_column = |cell| ColumnPlace::facing(forward, lattice.axes(cell));
+            let column = members.iter().zip(&cells).map(|(ticket, &cell)| (in_column(cell), ticket.slot));
+            let places = nearest_places(ground, site.centre, cells.len(), is_free);
+            let rows = places.iter().map(|&cell| (in_column(cell), cell));
+            in_rows(column.collect()).zip(in_rows(rows.collect())).collect()
+        }
+    };
+    for (slot, place) in pairs {
+        agents.promise_place(slot, place, site.centre, site.reach);
+    }
+}
+
+/// Gives the members who will come first the far side. Returns the field's cost at the gathering's near edge.
+pub(super) fn place_column(
+    agents: &mut Agents,
+    ground: &Ground,
+    field: &FlowField,
+    members: &[Ticket],
+    site: Site,
+) -> Cost {
+    let lattice = &ground.lattice;
+    let cells = cells_of(agents, members);
+    let places = nearest_places(ground, site.centre, cells.len(), |cell| agents.homes().owner(cell).is_none());
+    let zone: CellSet = places.iter().copied().collect();
+    let Some(&rear) = cells.iter().max_by_key(|&&cell| field.cost_from(cell)) else { return Cost::ZERO };
+    let march: Vec<Cell> = field.descent(ground, rear).take_while(|cell| !zone.contains(cell)).collect();
+    let entry = march.last().copied().unwrap_or(rear);
+    let ahead = march.get(2 * cells.len().isqrt()).copied().unwrap_or(site.centre);
+    let setting_out = lattice.axes(ahead) - lattice.axes(rear);
+    let coming_in = lattice.axes(site.centre) - lattice.axes(entry);
+    let column = members.iter().zip(&cells).map(|(ticket, &cell)| {
+        let place = ColumnPlace::facing(setting_out, lattice.axes(cell));
+        let depth = match field.cost_from(cell) {
+            _ if zone.contains(&cell) => i64::MIN / 2 + place.depth,
+            cost => cost.map_or(i64::MAX, |cost| cost.0 as i64),
+        };
+        (ColumnPlace { depth, ..place }, ticket.slot)
+    });
+    let rows = places.iter().map(|&cell| (ColumnPlace::facing(coming_in, lattice.axes(cell)), cell));
+    for (slot, place) in in_rows(column.collect()).zip(in_rows(rows.collect())) {
+        agents.promise_place(slot, place, site.centre, site.reach);
+    }
+    field.cost_from(entry).unwrap_or_default()
+}

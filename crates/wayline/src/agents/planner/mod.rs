@@ -1,0 +1,109 @@
+//! Shares a tick's budget among the agents that need routes.
+//!
+//! Invariant: which routes are found on which tick depends on the budget alone, never on the number of threads.
+
+mod queue;
+
+pub use queue::PlanningTask;
+
+use super::{
+    orders::Groups,
+    routing,
+    seam::Movement,
+    store::Agents,
+    tuning::{PAIR_OF_WALKERS, SEARCH_QUEUES},
+};
+use crate::{Grid, Work};
+use queue::{Inputs, SearchQueue};
+
+/// What one call of [`Crowd::plan`](crate::crowd::Crowd::plan) did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PlanningStats {
+    /// Routes found or refused.
+    pub searches: usize,
+    /// Searches that are still to be done.
+    pub queued: usize,
+    /// The work spent.
+    pub work: Work,
+    /// What is left of the budget for other work on this thread.
+    pub spare: Work,
+}
+
+#[derive(Default)]
+pub(crate) struct Planner {
+    queues: Box<[SearchQueue; SEARCH_QUEUES]>,
+    groups: Groups,
+    /// What moving the agents takes in this tick.
+    load: Work,
+}
+
+impl Planner {
+    pub(crate) fn groups_mut(&mut self) -> &mut Groups {
+        &mut self.groups
+    }
+
+    /// Notes how many agents have routes to follow in this tick.
+    pub(crate) fn expect_walking(&mut self, count: usize) {
+        self.load = Work(count as u64 * PAIR_OF_WALKERS.0 / 2);
+    }
+
+    pub(crate) fn plan(
+        &mut self,
+        agents: &mut Agents,
+        movement: &mut impl Movement,
+        grid: &Grid,
+        budget: Work,
+        execute: impl FnOnce(Vec<PlanningTask>),
+    ) -> PlanningStats {
+        let third = budget.0 / 3;
+        let two_thirds = budget.0 - third;
+        let budget = budget.0 - two_thirds.min(self.load.0);
+
+        self.deal(agents);
+        let for_groups = if self.busy_queues() > 0 { budget / 2 } else { budget.min(two_thirds) }.max(1);
+        let mut left = Work(for_groups);
+        let searches = self.groups.plan(agents, movement, grid, &mut left);
+        let mut stats = PlanningStats { searches, work: Work(for_groups - left.0), ..PlanningStats::default() };
+
+        self.deal(agents);
+        if let Some(share) = budget.saturating_sub(stats.work.0).checked_div(self.busy_queues()) {
+            let inputs = Inputs { agents, movement, grid };
+            let busy = self.queues.iter_mut().filter(|queue| !queue.is_empty());
+            execute(busy.map(|queue| queue.task(inputs, Work(share.min(third).max(1)))).collect());
+        }
+        self.deliver(agents, movement, grid, &mut stats);
+
+        self.deal(agents);
+        stats.spare = Work(budget.min(two_thirds).saturating_sub(stats.work.0));
+        stats.queued = self.queues.iter().map(SearchQueue::len).sum::<usize>() + self.groups.queued();
+        stats
+    }
+
+    fn deal(&mut self, agents: &mut Agents) {
+        for ticket in agents.take_new_searches() {
+            self.queues[(ticket.number % SEARCH_QUEUES as u64) as usize].push(ticket);
+        }
+    }
+
+    fn busy_queues(&self) -> u64 {
+        self.queues.iter().filter(|queue| !queue.is_empty()).count() as u64
+    }
+
+    fn deliver(&mut self, agents: &mut Agents, movement: &mut impl Movement, grid: &Grid, stats: &mut PlanningStats) {
+        for queue in self.queues.iter_mut() {
+            let results = queue.take_results();
+            stats.searches += results.answers.len();
+            stats.work.0 += results.work.0;
+            if let Some(ticket) = queue.paused().filter(|&ticket| agents.is_valid(ticket)) {
+                agents[ticket.slot].note_search_paused();
+            }
+            for (ticket, answer) in results.answers {
+                match answer {
+                    Ok(route) => routing::accept(agents, movement, grid, ticket.slot, route),
+                    Err(error) => routing::refuse(agents, movement, grid, ticket.slot, error),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! A queue of searches that one thread works through.
+//!
+//! Invariant: at most one search is paused, and new searches get half of any budget while a long one waits.
+
+use crate::{
+    Grid, PathError, PathQuery, Pathfinder, Route, Work,
+    agents::{
+        routing,
+        seam::Movement,
+        store::{Agents, Ticket},
+        tuning::FIRST_TRY,
+    },
+};
+use std::{collections::VecDeque, fmt, task::Poll};
+
+#[derive(Default)]
+pub(super) struct SearchQueue {
+    untried: VecDeque<Ticket>,
+    long: VecDeque<Ticket>,
+    /// The search that is paused in `long_finder`.
+    paused: Option<(Ticket, PathQuery)>,
+    finder: Pathfinder,
+    long_finder: Pathfinder,
+    results: Results,
+}
+
+#[derive(Default)]
+pub(super) struct Results {
+    pub(super) answers: Vec<(Ticket, Result<Route, PathError>)>,
+    pub(super) work: Work,
+}
+
+/// All that a search reads.
+#[derive(Clone, Copy)]
+pub(super) struct Inputs<'a> {
+    pub(super) agents: &'a Agents,
+    pub(super) movement: &'a dyn Movement,
+    pub(super) grid: &'a Grid,
+}
+
+impl SearchQueue {
+    pub(super) fn push(&mut self, ticket: Ticket) {
+        self.untried.push_back(ticket);
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.untried.len() + self.long.len() + usize::from(self.paused.is_some())
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub(super) fn paused(&self) -> Option<Ticket> {
+        self.paused.as_ref().map(|(ticket, _)| *ticket)
+    }
+
+    pub(super) fn take_results(&mut self) -> Results {
+        std::mem::take(&mut self.results)
+    }
+
+    pub(super) fn task<'a>(&'a mut self, inputs: Inputs<'a>, budget: Work) -> PlanningTask<'a> {
+        PlanningTask { queue: self, inputs, budget }
+    }
+
+    fn try_new(&mut self, Inputs { agents, movement, grid }: Inputs, budget: Work) {
+        let limit = self.results.work.0.saturating_add(budget.0);
+        let slice = FIRST_TRY.min(budget);
+        while self.results.work.0 < limit
+            && let Some(ticket) = self.untried.pop_front()
+        {
+            if !agents.is_valid(ticket) {
+                continue;
+            }
+            if let Some(route) = routing::given_route(agents, grid, ticket.slot) {
+                self.results.work.0 += route.cells().count() as u64;
+                self.results.answers.push((ticket, Ok(route)));
+                continue;
+            }
+            let query = routing::query_of(agents, movement, ticket.slot);
+            let mut left = slice;
+            match self.finder.find_within(grid, &query, &mut left) {
+                Poll::Ready(answer) => self.results.answers.push((ticket, answer)),
+                Poll::Pending if self.paused.is_none() && self.long.is_empty() => {
+                    std::mem::swap(&mut self.finder, &mut self.long_finder);
+                    self.paused = Some((ticket, query));
+                }
+                Poll::Pending => self.long.push_back(ticket),
+            }
+            self.results.work.0 += slice.0 - left.0;
+        }
+    }
+
+    fn continue_long(&mut self, Inputs { agents, movement, grid }: Inputs, budget: Work) {
+        let mut left = budget;
+        while !left.is_spent() {
+            let next =
+                || self.long.pop_front().map(|ticket| (ticket, routing::query_of(agents, movement, ticket.slot)));
+            let Some((ticket, query)) = self.paused.take().or_else(next) else { break };
+            if !agents.is_valid(ticket) {
+                continue;
+            }
+            match self.long_finder.find_within(grid, &query, &mut left) {
+                Poll::Ready(answer) => self.results.answers.push((ticket, answer)),
+                Poll::Pending => self.paused = Some((ticket, query)),
+            }
+        }
+        self.results.work.0 += budget.0 - left.0;
+    }
+}
+
+/// A share of one tick's searches, which may run beside the other shares.
+pub struct PlanningTask<'a> {
+    queue: &'a mut SearchQueue,
+    inputs: Inputs<'a>,
+    budget: Work,
+}
+
+impl PlanningTask<'_> {
+    /// Does the searches.
+    pub fn run(self) {
+        let Self { queue, inputs, budget } = self;
+        let has_long = queue.len() > queue.untried.len();
+        let half = Work(budget.0.div_ceil(2));
+        queue.try_new(inputs, if has_long { half } else { budget });
+        let left = Work(budget.0.saturating_sub(queue.results.work.0));
+        queue.continue_long(inputs, if has_long { left.max(half) } else { left });
+    }
+}
+
+impl fmt::Debug for PlanningTask<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("PlanningTask").field("budget", &self.budget).finish_non_exhaustive()
+    }
+}

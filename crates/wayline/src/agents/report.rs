@@ -1,0 +1,65 @@
+//! What a crowd tells its caller about a walker.
+
+use crate::{FixtureId, PathError, Reach, Route};
+use glam::{IVec2, UVec2, Vec2};
+
+/// Something that happened to a walker. Each order ends in one `Arrived` or `Failed`, unless it is replaced or halted.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Notice {
+    /// It has a route for its order: the first, or a new one.
+    Routed(Box<Route>),
+    /// It reached the centre of this cell.
+    Entered(UVec2),
+    /// It stands before this closed door, and will go on when that is removed.
+    AtDoor(FixtureId),
+    /// It came out of a link.
+    Linked {
+        /// The link's id.
+        link: FixtureId,
+        /// The entry.
+        from: UVec2,
+        /// The exit.
+        to: UVec2,
+    },
+    /// It carried out its order, and stands on this cell.
+    Arrived(UVec2, Reach),
+    /// It gave up its order.
+    Failed(PathError),
+    /// Its route has ended but its order goes on, because it follows its target or that has moved.
+    RouteEnded,
+}
+
+/// What a walker is doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect), type_path = "wayline::crowd::walker")]
+#[non_exhaustive]
+pub enum Activity {
+    /// It has no order, or rests beside the target that it follows. It may still be finishing a step, or making way.
+    #[default]
+    Idle,
+    /// It has an order, and no route yet.
+    Planning,
+    /// It is on its way.
+    Walking,
+    /// It is on its way, but held up by others, by a door or by a search for a new route.
+    Waiting,
+    /// It has an order, and a speed of zero.
+    Paused,
+}
+
+/// A snapshot of a walker.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WalkerState {
+    /// What it is doing.
+    pub activity: Activity,
+    /// Where its middle is, along the tiling's axes.
+    pub position: Vec2,
+    /// The cell whose centre is nearest.
+    pub cell: UVec2,
+    /// The direction of its latest step, along the axes and of any length. Zero before the first.
+    pub heading: IVec2,
+    /// The rest of its way, in cells of open ground.
+    pub distance_left: f32,
+}

@@ -1,0 +1,228 @@
+//! Everything that is known about the agents on one grid, apart from how they move.
+
+mod agent;
+mod assignment;
+mod clock;
+mod homes;
+mod slots;
+mod targets;
+
+pub(crate) use agent::{Agent, Course, Presence};
+pub(crate) use assignment::{Assignment, Caution, Place};
+pub(crate) use clock::Clock;
+pub use slots::WalkerId;
+pub(crate) use slots::{PerAgent, Slot};
+pub(crate) use targets::{Chase, Ending, Pursuer};
+pub use targets::{Target, TargetId};
+
+use super::{report::Notice, traits::Traits};
+use crate::{
+    Grid, PathError, Reach, Revision,
+    space::{Cell, Lattice},
+};
+use glam::Vec2;
+use homes::Homes;
+use slots::Slots;
+use std::{
+    ops::{Index, IndexMut},
+    time::Duration,
+};
+use targets::Targets;
+
+/// One asking for a route. It is void once its agent holds another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Ticket {
+    pub(crate) slot: Slot,
+    pub(crate) number: u64,
+}
+
+pub(crate) struct Agents {
+    lattice: Lattice,
+    /// The grid as of the last tick.
+    revision: Revision,
+    clock: Clock,
+    slots: Slots,
+    agents: PerAgent<Agent>,
+    homes: Homes,
+    targets: Targets,
+    tickets_issued: u64,
+    /// The searches that the planner has yet to hear of.
+    new_searches: Vec<Ticket>,
+    notices: Vec<(WalkerId, Notice)>,
+}
+
+impl Agents {
+    pub(crate) fn new(grid: &Grid) -> Self {
+        Self {
+            lattice: *grid.lattice(),
+            revision: grid.revision(),
+            clock: Clock::default(),
+            slots: Slots::default(),
+            agents: PerAgent::default(),
+            homes: Homes::new(grid.size()),
+            targets: Targets::default(),
+            tickets_issued: 0,
+            new_searches: Vec::new(),
+            notices: Vec::new(),
+        }
+    }
+
+    /// Moves the clock on, and returns the grid's revision as of the tick before.
+    pub(crate) fn begin_tick(&mut self, grid: &Grid, delta: Duration) -> Revision {
+        self.clock.advance(delta);
+        self.follow_lattice(grid);
+        self.slots.recycle();
+        std::mem::replace(&mut self.revision, grid.revision())
+    }
+
+    /// The legal moves can change at any moment.
+    pub(crate) fn follow_lattice(&mut self, grid: &Grid) {
+        self.lattice = *grid.lattice();
+    }
+
+    #[inline]
+    pub(crate) fn lattice(&self) -> &Lattice {
+        &self.lattice
+    }
+
+    #[inline]
+    pub(crate) fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    #[inline]
+    pub(crate) fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    pub(crate) fn cell_under(&self, position: Vec2) -> Result<Cell, PathError> {
+        if !position.is_finite() {
+            return Err(PathError::NonFinitePoint);
+        }
+        self.lattice.cell_at_axes(self.lattice.tiling.nearest_axes(position)).ok_or(PathError::StartOutside)
+    }
+
+    pub(crate) fn add(&mut self, cell: Cell, traits: Traits) -> Slot {
+        let slot = self.slots.take();
+        self.agents.put(slot, Agent::new(cell, traits));
+        self.homes.add(slot, cell);
+        slot
+    }
+
+    /// Leaves an idle ghost behind, which drops out of every list by itself.
+    pub(crate) fn remove(&mut self, slot: Slot) {
+        self.set_home(slot, None);
+        self.targets.stop_pursuing(slot);
+        self[slot] = Agent::new(self[slot].cell(), Traits::new(0.0));
+        self.slots.vacate(slot);
+    }
+
+    #[inline]
+    pub(crate) fn id(&self, slot: Slot) -> WalkerId {
+        self.slots.id(slot)
+    }
+
+    pub(crate) fn find(&self, id: WalkerId) -> Option<Slot> {
+        self.slots.find(id)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Slot, &Agent)> {
+        self.agents.iter()
+    }
+
+    #[inline]
+    pub(crate) fn homes(&self) -> &Homes {
+        &self.homes
+    }
+
+    /// Only a solid agent has a home.
+    pub(crate) fn set_home(&mut self, slot: Slot, home: Option<Cell>) {
+        let agent = &self.agents[slot];
+        self.homes.set(slot, home.filter(|_| agent.is_solid()).map(|home| (home, agent.extent())));
+    }
+
+    pub(super) fn set_rally_point(&mut self, slot: Slot, cell: Cell) {
+        self.homes.set_rally_point(slot, cell);
+    }
+
+    /// Whether an agent that rested on this cell would be on another's home.
+    pub(crate) fn is_anothers_home(&self, slot: Slot, cell: Cell) -> bool {
+        let mut under = self[slot].extent().cells(cell, self.lattice.size);
+        self[slot].is_solid() && under.any(|cell| self.homes.owner(cell).is_some_and(|owner| owner != slot))
+    }
+
+    /// Gives an agent a place of its own instead of its goal.
+    pub(crate) fn promise_place(&mut self, slot: Slot, cell: Cell, rally_point: Cell, reach: Reach) {
+        self.set_home(slot, Some(cell));
+        self.set_rally_point(slot, rally_point);
+        if let Some(assignment) = self[slot].assignment_mut() {
+            assignment.set_place(Some(Place { cell, reach }));
+        }
+    }
+
+    /// Moves an agent's home, and with it any place that it was promised.
+    pub(crate) fn move_home(&mut self, slot: Slot, home: Option<Cell>) {
+        self.set_home(slot, home);
+        if let Some(assignment) = self[slot].assignment_mut()
+            && let Some((place, cell)) = assignment.place().zip(home)
+        {
+            assignment.set_place(Some(Place { cell, ..place }));
+        }
+    }
+
+    pub(crate) fn targets_mut(&mut self) -> &mut Targets {
+        &mut self.targets
+    }
+
+    /// Voids the agent's last ticket.
+    pub(super) fn issue_ticket(&mut self, slot: Slot) -> Ticket {
+        self.tickets_issued += 1;
+        self.agents[slot].await_search(self.tickets_issued);
+        Ticket { slot, number: self.tickets_issued }
+    }
+
+    pub(super) fn is_valid(&self, ticket: Ticket) -> bool {
+        self[ticket.slot].awaits_search(ticket.number)
+    }
+
+    /// Starts a search, in place of any that the agent is waiting for.
+    pub(crate) fn ask_for_route(&mut self, slot: Slot) {
+        let ticket = self.issue_ticket(slot);
+        self.new_searches.push(ticket);
+    }
+
+    pub(crate) fn ask_for_route_unless_searching(&mut self, slot: Slot) {
+        if !self[slot].is_searching() {
+            self.ask_for_route(slot);
+        }
+    }
+
+    pub(super) fn take_new_searches(&mut self) -> impl Iterator<Item = Ticket> {
+        self.new_searches.drain(..)
+    }
+
+    #[inline]
+    pub(crate) fn notify(&mut self, slot: Slot, notice: Notice) {
+        self.notices.push((self.id(slot), notice));
+    }
+
+    pub(crate) fn take_notices(&mut self) -> Vec<(WalkerId, Notice)> {
+        std::mem::take(&mut self.notices)
+    }
+}
+
+impl Index<Slot> for Agents {
+    type Output = Agent;
+
+    #[inline]
+    fn index(&self, slot: Slot) -> &Agent {
+        &self.agents[slot]
+    }
+}
+
+impl IndexMut<Slot> for Agents {
+    #[inline]
+    fn index_mut(&mut self, slot: Slot) -> &mut Agent {
+        &mut self.agents[slot]
+    }
+}

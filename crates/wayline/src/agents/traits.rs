@@ -1,0 +1,117 @@
+//! What sets one walker apart from another.
+
+use crate::PathError;
+use std::time::Duration;
+
+/// Whether a walker takes up room.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Body {
+    /// It passes through others.
+    #[default]
+    Ghost,
+    /// It never overlaps another solid walker, and makes way for its team.
+    Solid,
+    /// Solid, and makes way for nobody.
+    Firm,
+}
+
+/// Solid walkers make way only for their own team.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Team(pub u32);
+
+/// The lines that a walker follows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Gait {
+    /// From centre to centre.
+    #[default]
+    CellByCell,
+    /// Straight across even ground, well clear of walls. Only ghosts can.
+    AnyAngle,
+}
+
+/// How a walker moves.
+///
+/// ```
+/// # use wayline::crowd::*;
+/// let guard = Traits::new(4.0).with_body(Body::Firm).with_team(Team(1));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Traits {
+    speed: f32,
+    body: Body,
+    gait: Gait,
+    team: Team,
+    patience: Duration,
+}
+
+impl Traits {
+    /// The patience of a walker that was given none.
+    pub const PATIENCE: Duration = Duration::from_secs(10);
+
+    /// A ghost that walks so many cells of open ground a second. At 0 it keeps its order and cannot be pushed.
+    pub fn new(speed: f32) -> Self {
+        Self { speed, body: Body::Ghost, gait: Gait::CellByCell, team: Team::default(), patience: Self::PATIENCE }
+    }
+
+    /// With another body.
+    pub fn with_body(self, body: Body) -> Self {
+        Self { body, ..self }
+    }
+
+    /// With another gait.
+    pub fn with_gait(self, gait: Gait) -> Self {
+        Self { gait, ..self }
+    }
+
+    /// On another team than `Team(0)`.
+    pub fn with_team(self, team: Team) -> Self {
+        Self { team, ..self }
+    }
+
+    /// How long it waits for a way, while neither it nor those it queues behind gain ground, before it gives up.
+    pub fn with_patience(self, patience: Duration) -> Self {
+        Self { patience, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn speed(&self) -> f32 {
+        self.speed
+    }
+
+    #[inline]
+    pub(crate) fn body(&self) -> Body {
+        self.body
+    }
+
+    #[inline]
+    pub(crate) fn gait(&self) -> Gait {
+        self.gait
+    }
+
+    #[inline]
+    pub(crate) fn team(&self) -> Team {
+        self.team
+    }
+
+    #[inline]
+    pub(crate) fn patience(&self) -> Duration {
+        self.patience
+    }
+
+    pub(crate) fn check(&self) -> Result<(), PathError> {
+        match (self.body, self.gait) {
+            _ if !(0.0..f32::INFINITY).contains(&self.speed) => Err(PathError::InvalidSpeed),
+            (Body::Solid | Body::Firm, Gait::AnyAngle) => Err(PathError::SolidAnyAngle),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether it cannot move at all.
+    #[inline]
+    pub(crate) fn is_frozen(&self) -> bool {
+        !(self.speed > 0.0 && self.speed.is_finite())
+    }
+}

@@ -1,0 +1,30 @@
+//! The numbers that planning is tuned by. A unit of [`Work`] is about 80 ns.
+
+use crate::{Work, space::Cost};
+
+/// A tick's planning, unless the caller says otherwise: about three milliseconds of one core.
+pub const PLANNING_BUDGET: Work = Work(39_000);
+/// About what it takes to move two agents for a tick, and to show them.
+pub(super) const PAIR_OF_WALKERS: Work = Work(5);
+/// Searches are dealt into so many queues. It is fixed, so that results do not depend on the number of threads.
+pub(super) const SEARCH_QUEUES: usize = 4;
+/// A search that needs more than this moves over, so that it holds up no short one.
+pub(super) const FIRST_TRY: Work = Work(4_000);
+
+/// Up to this many members, a group keeps its shape and searches one by one. Beyond it a flow field is cheaper.
+pub(super) const SMALL_GROUP: usize = 32;
+/// How much of a flow field is made between looks at whether it covers its group.
+pub(super) const FLOOD_SLICE: Work = Work(2_000);
+/// What it takes to sort out one member of a new group, and to give one of a large group its place.
+pub(super) const MUSTER_A_MEMBER: Work = Work(4);
+pub(super) const PLACE_A_MEMBER: Work = Work(12);
+/// Members leave the field for their own places this far before the gathering's edge, so that they fan out in time.
+pub(super) const APPROACH: Cost = Cost::steps_of(8);
+/// A place in a kept shape may be so many steps farther on foot than across open ground. More means a wall between.
+pub(super) const SHAPE_DETOUR_STEPS: u32 = 2;
+/// A group that spans this many cells more than it has members is too scattered to have a shape.
+pub(super) const SHAPE_SLACK_CELLS: usize = 4;
+
+/// A route is kept until its target has moved by this share of the distance to it. So a chase over n cells takes
+/// about log n searches, and is exact at close quarters.
+pub(super) const TARGET_DRIFT: f32 = 0.25;

@@ -1,0 +1,284 @@
+//! Units that walk their routes, and solid ones that share the ground without overlapping.
+//!
+//! ```
+//! use std::time::Duration;
+//! use wayline::{Grid, Moves, PathQuery, Vec2, crowd::*};
+//!
+//! let grid = Grid::from_picture(".....\n##.##", Moves::Four)?;
+//! let mut crowd = Crowd::new(&grid);
+//! let solid = Traits::new(4.0).with_body(Body::Solid);
+//! let left = crowd.add(Vec2::new(0.0, 1.0), solid)?;
+//! let right = crowd.add(Vec2::new(4.0, 1.0), solid)?;
+//! crowd.send(left, PathQuery::new((0, 1), (4, 1)));
+//! crowd.send(right, PathQuery::new((4, 1), (0, 1)));
+//! for _ in 0..300 {
+//!     crowd.tick(&grid, Duration::from_secs(1) / 60);
+//! }
+//! assert_eq!(crowd.occupant((4, 1)), Some(left));
+//! assert_eq!(crowd.occupant((0, 1)), Some(right));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Positions are along the [`Tiling`](crate::Tiling)'s axes: on a square grid, cell (x, y) is centred on (x, y).
+
+pub use crate::agents::{
+    Activity, Body, Gait, Notice, Order, PLANNING_BUDGET, PlanningStats, PlanningTask, Target, TargetId, Team, Traits,
+    WalkerId, WalkerState,
+};
+
+use crate::{
+    Grid, PathError, PathQuery, Profile, Route, Work,
+    agents::{Agents, Planner, Slot, lifecycle, orders},
+    movement::cells::CellMovement,
+    space::Cell,
+};
+use glam::{UVec2, Vec2};
+use std::{fmt, time::Duration};
+
+/// Everything that walks on one grid. The same calls give the same positions on every run.
+///
+/// Every call that takes a grid must be given the one that the crowd was made for, edited or not. With another it
+/// does nothing.
+pub struct Crowd {
+    agents: Agents,
+    planner: Planner,
+    cells: CellMovement,
+    changed: Vec<(WalkerId, WalkerState)>,
+}
+
+/// Walkers.
+impl Crowd {
+    /// An empty crowd for this grid.
+    pub fn new(grid: &Grid) -> Self {
+        Self {
+            agents: Agents::new(grid),
+            planner: Planner::default(),
+            cells: CellMovement::new(grid.size()),
+            changed: Vec::new(),
+        }
+    }
+
+    /// Whether this is the grid that the crowd was made for, rather than a copy or a replacement.
+    pub fn is_for(&self, grid: &Grid) -> bool {
+        self.agents.revision().is_same_grid(grid.revision())
+    }
+
+    /// Adds a walker. If it is solid and its cell is taken, it walks to the nearest free one.
+    pub fn add(&mut self, position: Vec2, traits: Traits) -> Result<WalkerId, PathError> {
+        let slot = self.agents.add(self.agents.cell_under(position)?, traits);
+        self.cells.add(&mut self.agents, slot, position);
+        Ok(self.agents.id(slot))
+    }
+
+    /// Removes a walker and frees its cells. Its order ends without a notice.
+    pub fn remove(&mut self, walker: WalkerId) {
+        if let Some(slot) = self.agents.find(walker) {
+            self.cells.remove(&mut self.agents, slot);
+            self.agents.remove(slot);
+        }
+    }
+
+    /// Moves a walker at once. It keeps its order, and plans again from there.
+    pub fn teleport(&mut self, walker: WalkerId, position: Vec2) -> Result<(), PathError> {
+        let Some(slot) = self.agents.find(walker) else { return Ok(()) };
+        self.cells.teleport(&mut self.agents, slot, position)
+    }
+
+    /// Changes how a walker sees the ground, and how large it is. It keeps its order, and plans again.
+    pub fn set_profile(&mut self, grid: &Grid, walker: WalkerId, profile: &Profile) -> Result<(), PathError> {
+        if let Some(slot) = self.agents.find(walker).filter(|&slot| self.agents[slot].profile() != profile) {
+            grid.view_for(profile)?;
+            self.cells.set_profile(&mut self.agents, slot, profile);
+        }
+        Ok(())
+    }
+
+    /// Changes how a walker moves, from its next step or the rest of this one.
+    pub fn set_traits(&mut self, walker: WalkerId, traits: Traits) {
+        if let Some(slot) = self.agents.find(walker) {
+            self.cells.set_traits(&mut self.agents, slot, traits);
+            lifecycle::check_traits(&mut self.agents, self.cells.seam(), slot);
+        }
+    }
+}
+
+/// Orders.
+impl Crowd {
+    /// Gives a walker a new order, in place of any that it has.
+    pub fn order(&mut self, walker: WalkerId, order: Order) {
+        if let Some(slot) = self.agents.find(walker) {
+            orders::give(&mut self.agents, self.cells.seam(), slot, order);
+        }
+    }
+
+    /// Gives walkers one order together. Each gets its own place near the goal.
+    pub fn order_group(&mut self, walkers: impl IntoIterator<Item = WalkerId>, order: &Order) {
+        let slots: Vec<Slot> = walkers.into_iter().filter_map(|walker| self.agents.find(walker)).collect();
+        orders::give_together(&mut self.agents, self.cells.seam(), self.planner.groups_mut(), &slots, order);
+    }
+
+    /// Gives a walker an [`Order::go`].
+    pub fn send(&mut self, walker: WalkerId, query: PathQuery) {
+        self.order(walker, Order::go(query));
+    }
+
+    /// Gives a walker an [`Order::along`].
+    pub fn send_along(&mut self, walker: WalkerId, route: Route) {
+        self.order(walker, Order::along(route));
+    }
+
+    /// Gives walkers an [`Order::go`] together.
+    pub fn send_group(&mut self, walkers: impl IntoIterator<Item = WalkerId>, query: PathQuery) {
+        self.order_group(walkers, &Order::go(query));
+    }
+
+    /// Ends a walker's order without a notice. It stops on the next cell's centre.
+    pub fn halt(&mut self, walker: WalkerId) {
+        if let Some(slot) = self.agents.find(walker) {
+            lifecycle::halt(&mut self.agents, self.cells.seam(), slot);
+        }
+    }
+
+    /// Says where a target is. The crowd forgets it on a tick on which no walker catches or follows it.
+    pub fn place_target(&mut self, id: TargetId, target: Target) {
+        self.agents.targets_mut().place(id, target);
+    }
+
+    /// Those that catch or follow the target fail as `TargetLost` on the next tick.
+    pub fn remove_target(&mut self, id: TargetId) {
+        self.agents.targets_mut().remove(id);
+    }
+}
+
+/// The tick. An engine that wants to search on several threads, or to act whenever a walker reaches a cell, calls the
+/// phases itself:
+///
+/// ```
+/// # use std::time::Duration;
+/// # use wayline::{*, crowd::*};
+/// # let grid = Grid::from_picture(".....", Moves::Four)?;
+/// # let mut crowd = Crowd::new(&grid);
+/// let runner = crowd.add(Vec2::ZERO, Traits::new(100.0))?;
+/// crowd.send(runner, PathQuery::new((0, 0), (4, 0)));
+/// let trap = Notice::Entered(UVec2::new(2, 0));
+///
+/// crowd.begin_tick(&grid, Duration::from_secs(1));
+/// crowd.plan(&grid, PLANNING_BUDGET, |tasks| {
+///     std::thread::scope(|scope| tasks.into_iter().for_each(|task| _ = scope.spawn(|| task.run())))
+/// });
+/// while crowd.has_time_left() {
+///     crowd.decide(&grid);
+///     crowd.advance();
+///     if crowd.take_notices().contains(&(runner, trap.clone())) {
+///         crowd.halt(runner);
+///     }
+/// }
+/// assert_eq!(crowd.state(runner).unwrap().cell, UVec2::new(2, 0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+impl Crowd {
+    /// Runs all the phases of one tick, on this thread.
+    pub fn tick(&mut self, grid: &Grid, delta: Duration) {
+        if !self.is_for(grid) {
+            return;
+        }
+        self.begin_tick(grid, delta);
+        self.plan(grid, PLANNING_BUDGET, |tasks| tasks.into_iter().for_each(PlanningTask::run));
+        while self.has_time_left() {
+            self.decide(grid);
+            self.advance();
+        }
+    }
+
+    /// The first phase: takes in edits, new walkers and targets that have moved.
+    pub fn begin_tick(&mut self, grid: &Grid, delta: Duration) {
+        if !self.is_for(grid) {
+            return;
+        }
+        orders::pursuit::retarget(&mut self.agents, self.cells.seam());
+        let last_tick = self.agents.begin_tick(grid, delta);
+        let walking = self.cells.begin_tick(&mut self.agents, grid, last_tick);
+        self.planner.expect_walking(walking);
+    }
+
+    /// The second phase: searches for the routes that are needed, oldest first, until the budget is spent. A long
+    /// search pauses, and shares later budgets with newer ones.
+    ///
+    /// Walkers that are on their way use up to two thirds of the budget, so that ticks cost about the same while a
+    /// large crowd sets out. One task gets no more than a third, since a huge search misses the cache at every step.
+    ///
+    /// `execute` must run every task, in any order and on any threads.
+    pub fn plan(&mut self, grid: &Grid, budget: Work, execute: impl FnOnce(Vec<PlanningTask>)) -> PlanningStats {
+        if !self.is_for(grid) {
+            return PlanningStats::default();
+        }
+        self.planner.plan(&mut self.agents, self.cells.seam(), grid, budget, execute)
+    }
+
+    /// Whether any walker may still move in this tick. If so, another round is due: [`Crowd::decide`], then
+    /// [`Crowd::advance`].
+    pub fn has_time_left(&self) -> bool {
+        self.cells.has_time_left()
+    }
+
+    /// The first half of a round: each walker that stands on a centre chooses its next step.
+    pub fn decide(&mut self, grid: &Grid) {
+        if self.is_for(grid) {
+            self.agents.follow_lattice(grid);
+            self.cells.decide(&mut self.agents, grid);
+        }
+    }
+
+    /// The second half of a round: each walker moves as far as it may, but not past the next cell's centre.
+    pub fn advance(&mut self) {
+        self.changed.clear();
+        self.cells.advance(&mut self.agents, &mut self.changed);
+    }
+}
+
+/// Questions.
+impl Crowd {
+    /// The walkers whose state may have changed by the end of the last [`Crowd::advance`]. Some may have been removed.
+    pub fn changed(&self) -> &[(WalkerId, WalkerState)] {
+        &self.changed
+    }
+
+    /// Hands over what has happened since the last call, in order. Notices pile up until they are taken.
+    pub fn take_notices(&mut self) -> Vec<(WalkerId, Notice)> {
+        self.agents.take_notices()
+    }
+
+    /// Where a walker is and what it is doing, or `None` if it was removed.
+    pub fn state(&self, walker: WalkerId) -> Option<WalkerState> {
+        self.agents.find(walker).map(|slot| self.cells.state(&self.agents, slot))
+    }
+
+    /// The cell that a walker is stepping to or standing on, then the turns and links that it means to take.
+    pub fn way_ahead(&self, walker: WalkerId) -> impl Iterator<Item = UVec2> {
+        let agent = self.agents.find(walker).map(|slot| &self.agents[slot]);
+        let legs = agent
+            .into_iter()
+            .flat_map(|agent| std::iter::once((agent.cell(), agent.corridor())).chain(agent.corridor().later_legs()));
+        legs.flat_map(|(start, leg)| std::iter::once(start).chain(leg.turns())).map(Cell::xy)
+    }
+
+    /// The solid walker that stands on a cell or is entering it, or else the one that is still leaving it.
+    pub fn occupant(&self, cell: impl Into<UVec2>) -> Option<WalkerId> {
+        let cell = self.agents.lattice().cell(cell.into())?;
+        self.cells.occupant(cell).map(|slot| self.agents.id(slot))
+    }
+
+    /// Every cell that has an occupant, with that walker. A cell may come twice.
+    pub fn occupied(&self) -> impl Iterator<Item = (UVec2, WalkerId)> {
+        let solid = self.agents.iter().filter(|(_, agent)| agent.is_solid());
+        solid.flat_map(move |(slot, _)| {
+            self.cells.cells_of(&self.agents, slot).map(move |cell| (cell.xy(), self.agents.id(slot)))
+        })
+    }
+}
+
+impl fmt::Debug for Crowd {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Crowd").field("tick", &self.agents.clock().tick()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,141 @@
+//! The agents on their cells, and what the traffic rules ask about them.
+
+use super::{
+    motion::StepPhase,
+    parts::Parts,
+    progress::Priority,
+    tuning::OVERTAKING_RATIO,
+    waiting::{Posture, Wait},
+    walker::Walker,
+};
+use crate::{
+    agents::{Agent, Agents, Slot},
+    space::{Cell, Dir, Lattice},
+};
+
+pub(super) struct Board<'a> {
+    pub(super) agents: &'a mut Agents,
+    pub(super) parts: &'a mut Parts,
+}
+
+pub(super) fn is_slower(other: &Agent, agent: &Agent) -> bool {
+    other.traits().speed() * OVERTAKING_RATIO < agent.traits().speed()
+}
+
+impl Board<'_> {
+    #[inline(always)]
+    pub(super) fn walker(&self, slot: Slot) -> Walker<'_> {
+        self.parts.walker(self.agents, slot)
+    }
+
+    #[inline]
+    pub(super) fn lattice(&self) -> &Lattice {
+        self.agents.lattice()
+    }
+
+    #[inline]
+    pub(super) fn claimant(&self, cell: Cell) -> Option<Slot> {
+        self.parts.occupancy.claimant(cell)
+    }
+
+    #[inline]
+    pub(super) fn is_standing(&self, slot: Slot) -> bool {
+        self.parts.steppers[slot].motion().is_standing()
+    }
+
+    #[inline]
+    pub(super) fn next_step(&self, slot: Slot) -> Option<(Dir, Cell)> {
+        self.agents[slot].next_step(self.lattice())
+    }
+
+    /// Whether an agent stands, and could step in this tick. One that has just used up its time counts as moving, or
+    /// those of lower priority would get to choose before it.
+    #[inline]
+    pub(super) fn is_ready(&self, slot: Slot) -> bool {
+        let stepper = &self.parts.steppers[slot];
+        stepper.motion().is_standing()
+            && (stepper.allowance() > 0 || !self.parts.rounds.is_of_this_tick(stepper.advanced_in()))
+    }
+
+    #[inline]
+    pub(super) fn look_at(&self, cell: Cell) -> Option<(Slot, Posture)> {
+        let slot = self.claimant(cell)?;
+        Some((slot, if self.is_ready(slot) { Posture::Standing } else { Posture::Moving }))
+    }
+
+    #[inline]
+    pub(super) fn current_wait(&self, slot: Slot) -> Option<&Wait> {
+        let wait = self.parts.waiting[slot].wait()?;
+        (self.agents.clock().now() < wait.until && self.look_at(wait.cell) == wait.seen).then_some(wait)
+    }
+
+    #[inline]
+    pub(super) fn priority(&self, slot: Slot) -> Priority {
+        let agent = &self.agents[slot];
+        if agent.wants_to_walk() || agent.is_at_link() {
+            self.parts.progress[slot].priority(slot)
+        } else {
+            Priority::NONE
+        }
+    }
+
+    /// Its own, or that of an agent that is about to push it.
+    #[inline]
+    pub(super) fn inherited_priority(&self, slot: Slot) -> Priority {
+        self.current_wait(slot).map_or(self.priority(slot), |wait| wait.priority)
+    }
+
+    #[inline]
+    pub(super) fn is_out_of_patience(&self, slot: Slot) -> bool {
+        self.parts.progress[slot].is_out_of_patience(&self.agents[slot], self.agents.clock())
+    }
+
+    /// Whether a step can be taken now and at full speed.
+    #[inline]
+    pub(super) fn is_clear(&self, slot: Slot, dir: Dir, next: Cell) -> bool {
+        let agent = &self.agents[slot];
+        let hinders = |leaver: Slot| {
+            let leaver = self.walker(leaver);
+            is_slower(&leaver, agent) || leaver.step().is_some_and(|step| self.lattice().alignment(step.dir, dir) < 0)
+        };
+        self.blocker(agent.cell(), dir, next).is_none() && !self.parts.occupancy.leaver(next).is_some_and(hinders)
+    }
+
+    /// The agent that keeps a step from beginning: it has reserved the cell, is on it or stuck in leaving it, or is
+    /// crossing the diagonal.
+    #[inline]
+    pub(super) fn blocker(&self, from: Cell, dir: Dir, next: Cell) -> Option<Slot> {
+        let occupancy = &self.parts.occupancy;
+        let stuck = || occupancy.leaver(next).filter(|&leaver| self.agents[leaver].is_frozen());
+        occupancy
+            .reserver(from, next)
+            .or_else(|| self.crosser(from, dir))
+            .or_else(|| self.claimant(next))
+            .or_else(stuck)
+    }
+
+    #[inline]
+    fn crosser(&self, from: Cell, dir: Dir) -> Option<Slot> {
+        let lattice = self.lattice();
+        if !dir.is_oblique() || lattice.tiling.is_hex() {
+            return None;
+        }
+        let left = lattice.neighbour(from, dir.turned(1))?;
+        let right = lattice.neighbour(from, dir.turned(-1))?;
+        let crossing = |from: Cell, to: Cell| {
+            let leaver = self.parts.occupancy.leaver(from)?;
+            self.parts.steppers[leaver].motion().step().is_some_and(|step| step.to == to).then_some(leaver)
+        };
+        crossing(left, right).or_else(|| crossing(right, left))
+    }
+
+    /// Gives up a claim. An agent that is going back to the cell takes it over.
+    pub(super) fn release(&mut self, slot: Slot, cell: Cell) {
+        if self.claimant(cell) == Some(slot) {
+            let is_going_back =
+                |&leaver: &Slot| self.walker(leaver).step().is_some_and(|step| step.phase == StepPhase::Back);
+            let heir = self.parts.occupancy.leaver(cell).filter(is_going_back);
+            self.parts.occupancy.hand_over(cell, heir);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Finds the agents whose steps and corridors an edit has spoilt.
+//!
+//! Invariant: each step is checked when it is taken, so an agent whose turn here comes late still never enters a wall.
+
+use super::{
+    any_angle,
+    board::Board,
+    motion::Motion,
+    placing::Placing,
+    stepping,
+    tuning::{CELLS_PER_WORK, INSPECTION_BUDGET},
+};
+use crate::{Grid, Revision, Work, agents::Slot};
+
+#[derive(Default)]
+pub(super) struct Inspection {
+    /// The last index into the busy agents.
+    cursor: usize,
+    /// How many in a row have been found up to date.
+    clean: usize,
+}
+
+impl Inspection {
+    /// Turns back every agent whose step an edit has made illegal, and starts on all corridors again.
+    pub(super) fn note_edits(&mut self, board: &mut Board, placing: &mut Placing, grid: &Grid, since: Revision) {
+        self.clean = 0;
+        for at in 0..board.parts.rounds.busy().len() {
+            let slot = board.parts.rounds.busy()[at];
+            let ground = grid.ground_for(board.agents[slot].profile());
+            match board.parts.steppers[slot].motion() {
+                Motion::Stepping(step) if !ground.allows(step.from, step.dir) => stepping::turn_back(board, grid, slot),
+                Motion::Gliding(glide) if glide.shortcut.is_some() => {
+                    any_angle::check_shortcut(board, grid, slot, since)
+                }
+                Motion::Gliding(glide) if glide.way.iter().any(|&cell| !ground.is_open(cell)) => {
+                    placing.put_down_here(board, slot)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Goes on through the busy agents, as far as the budget allows.
+    pub(super) fn check_corridors(&mut self, board: &mut Board, grid: &Grid) {
+        let mut budget = INSPECTION_BUDGET;
+        let count = board.parts.rounds.busy().len();
+        while self.clean < count && !budget.is_spent() {
+            self.cursor = (self.cursor + 1) % count;
+            self.clean += 1;
+            budget.spend(Work(1));
+            let slot = board.parts.rounds.busy()[self.cursor];
+            let then = std::mem::replace(&mut board.parts.inspected[slot], grid.revision());
+            if then != grid.revision() {
+                self.clean = 0;
+                check_corridor(board, grid, slot, then, &mut budget);
+            }
+        }
+    }
+}
+
+fn check_corridor(board: &mut Board, grid: &Grid, slot: Slot, then: Revision, budget: &mut Work) {
+    let agent = &mut board.agents[slot];
+    let ground = grid.ground_for(agent.profile());
+    let at = agent.cell();
+    let corridor = agent.corridor();
+    budget.spend(Work(corridor.later_legs().map(|(_, leg)| leg.cost().steps() as u64).sum::<u64>() / CELLS_PER_WORK));
+    if !corridor.is_sound_beyond(ground, &grid.fixtures.links, at) && !agent.is_searching() {
+        return board.agents.ask_for_route(slot);
+    }
+    budget.spend(Work(4 + corridor.turns().count() as u64 / 2));
+    if !agent.is_planned() || !corridor.runs(at).any(|(from, to)| grid.history.may_have_changed(then, from, to)) {
+        return;
+    }
+    budget.spend(Work(agent.steps(&ground.lattice).count() as u64 / CELLS_PER_WORK));
+    let expected = corridor.cost();
+    let cost = agent.corridor_mut().reprice(ground, at);
+    board.parts.progress[slot].note_dearer_way(expected, cost.unwrap_or(expected));
+    if cost.is_none_or(|cost| cost > expected) {
+        board.agents.ask_for_route_unless_searching(slot);
+    }
+}

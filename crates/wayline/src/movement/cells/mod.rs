@@ -1,0 +1,168 @@
+//! Movement from cell to cell, in which solid agents take turns and never overlap.
+//!
+//! The state is in small parts, each with an invariant of its own: `stepper`, `occupancy`, `progress`, `waiting`,
+//! `rounds` and `sightings`. The rules are functions over a [`Board`], which holds those and the agents.
+
+mod advance;
+mod any_angle;
+mod board;
+mod inspection;
+mod motion;
+mod occupancy;
+mod parts;
+mod patience;
+mod placing;
+mod progress;
+mod resting;
+mod rounds;
+mod sightings;
+mod stepper;
+mod stepping;
+mod traffic;
+mod tuning;
+mod waiting;
+mod walker;
+
+use crate::{
+    Grid, PathError, Profile, Revision,
+    agents::{Agents, Body, Movement, Slot, Traits, WalkerId, WalkerState, lifecycle},
+    space::Cell,
+};
+use board::Board;
+use glam::{UVec2, Vec2};
+use inspection::Inspection;
+use parts::Parts;
+use placing::Placing;
+use rounds::Readiness;
+use traffic::Traffic;
+use walker::Walker;
+
+pub(crate) struct CellMovement {
+    parts: Parts,
+    placing: Placing,
+    inspection: Inspection,
+    traffic: Traffic,
+}
+
+impl CellMovement {
+    pub(crate) fn new(size: UVec2) -> Self {
+        Self {
+            parts: Parts::new(size),
+            placing: Placing::default(),
+            inspection: Inspection::default(),
+            traffic: Traffic::default(),
+        }
+    }
+
+    pub(crate) fn seam(&mut self) -> &mut impl Movement {
+        &mut self.parts
+    }
+
+    /// Takes on a new agent, which is at a point in its cell.
+    pub(crate) fn add(&mut self, agents: &mut Agents, slot: Slot, position: Vec2) {
+        self.parts.reset(slot, agents.revision());
+        self.parts.rounds.add(slot);
+        let cell = agents[slot].cell();
+        self.placing.put(&mut Board { agents, parts: &mut self.parts }, slot, position, cell);
+    }
+
+    pub(crate) fn remove(&mut self, agents: &mut Agents, slot: Slot) {
+        placing::lift(&mut Board { agents, parts: &mut self.parts }, slot);
+        self.parts.reset(slot, agents.revision());
+    }
+
+    pub(crate) fn teleport(&mut self, agents: &mut Agents, slot: Slot, middle: Vec2) -> Result<(), PathError> {
+        let position = middle - agents[slot].extent().shift();
+        let cell = agents.cell_under(position)?;
+        self.placing.put(&mut Board { agents, parts: &mut self.parts }, slot, position, cell);
+        Ok(())
+    }
+
+    /// The agent's middle stays where it is.
+    pub(crate) fn set_profile(&mut self, agents: &mut Agents, slot: Slot, profile: &Profile) {
+        let board = &mut Board { agents, parts: &mut self.parts };
+        placing::lift(board, slot);
+        let walker = board.walker(slot);
+        let position = walker.position(board.lattice()) + walker.extent().shift() - profile.extent.shift();
+        let cell = board.agents.cell_under(position).unwrap_or(walker.cell());
+        board.agents[slot].set_profile(profile);
+        self.placing.put(board, slot, position, cell);
+    }
+
+    pub(crate) fn set_traits(&mut self, agents: &mut Agents, slot: Slot, traits: Traits) {
+        let old = *agents[slot].traits();
+        agents[slot].set_traits(traits);
+        self.parts.steppers[slot].change_speed(&old, &traits, agents.clock().delta());
+        let board = &mut Board { agents, parts: &mut self.parts };
+        match (old.body(), traits.body()) {
+            (Body::Ghost, Body::Solid | Body::Firm) => self.placing.put_down_here(board, slot),
+            (Body::Solid | Body::Firm, Body::Ghost) => {
+                placing::lift(board, slot);
+                if !board.agents[slot].has_order() {
+                    lifecycle::rest(board.agents, board.parts, slot);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Takes in the edits since the last tick, and places newcomers. Returns how many agents have routes to follow.
+    pub(crate) fn begin_tick(&mut self, agents: &mut Agents, grid: &Grid, last_tick: Revision) -> usize {
+        self.parts.rounds.begin_tick();
+        self.traffic.begin_tick();
+        let board = &mut Board { agents, parts: &mut self.parts };
+        if last_tick != grid.revision() {
+            self.inspection.note_edits(board, &mut self.placing, grid, last_tick);
+        }
+        board.parts.occupancy.expire_reservations(board.agents.clock().now());
+        self.placing.place_newcomers(board, grid);
+        let walking = call_roll(board);
+        self.inspection.check_corridors(board, grid);
+        walking
+    }
+
+    pub(crate) fn decide(&mut self, agents: &mut Agents, grid: &Grid) {
+        self.traffic.decide(&mut Board { agents, parts: &mut self.parts }, grid);
+    }
+
+    pub(crate) fn advance(&mut self, agents: &mut Agents, changes: &mut Vec<(WalkerId, WalkerState)>) {
+        advance::advance(&mut Board { agents, parts: &mut self.parts }, changes);
+    }
+
+    pub(crate) fn has_time_left(&self) -> bool {
+        self.parts.rounds.has_running()
+    }
+
+    pub(crate) fn state(&self, agents: &Agents, slot: Slot) -> WalkerState {
+        self.parts.state(agents, slot)
+    }
+
+    pub(crate) fn occupant(&self, cell: Cell) -> Option<Slot> {
+        self.parts.occupancy.occupant(cell)
+    }
+
+    /// The cells that an agent covers, at either end of any step that it is taking.
+    pub(crate) fn cells_of(&self, agents: &Agents, slot: Slot) -> impl Iterator<Item = Cell> + use<> {
+        self.parts.walker(agents, slot).cells(agents.lattice().size)
+    }
+}
+
+/// Gives each busy agent its time for this tick. Returns how many have routes to follow.
+fn call_roll(Board { agents, parts }: &mut Board) -> usize {
+    let Parts { steppers, progress, waiting, rounds, .. } = parts;
+    let mut walking = 0;
+    rounds.call_roll(|slot| {
+        let agent = &agents[slot];
+        if agent.is_solid() && agent.is_frozen() {
+            progress[slot].note_disturbed(agents.clock());
+        }
+        steppers[slot].renew_allowance(agent.traits(), agents.clock().delta());
+        let walker = Walker { agent, stepper: &steppers[slot], waiting: &waiting[slot] };
+        if !walker.is_under_way() && walker.is_at_rest() {
+            return Readiness::Idle;
+        }
+        walking += usize::from(agent.is_planned());
+        if walker.is_standing() { Readiness::Standing } else { Readiness::Moving }
+    });
+    walking
+}

@@ -1,0 +1,116 @@
+//! Who holds each cell. Solid agents never overlap because they move only through this table.
+//!
+//! Invariant: a cell has at most one *claimant*, who stands on it or is entering it, and at most one *leaver*.
+
+use crate::{
+    agents::Slot,
+    space::{Cell, CellMap},
+};
+use glam::UVec2;
+use std::time::Duration;
+
+#[derive(Clone, Copy)]
+enum Role {
+    Claimant,
+    Leaver,
+}
+
+/// Keeps others from stepping onto a cell. It lapses by itself.
+#[derive(Clone, Copy)]
+struct Reservation {
+    holder: Slot,
+    until: Duration,
+}
+
+pub(super) struct Occupancy {
+    size: UVec2,
+    /// One more than the slot in each role, or zero. Empty until there is a solid agent.
+    cells: Vec<[u32; 2]>,
+    reservations: CellMap<Reservation>,
+}
+
+impl Occupancy {
+    pub(super) fn new(size: UVec2) -> Self {
+        Self { size, cells: Vec::new(), reservations: CellMap::default() }
+    }
+
+    #[inline]
+    pub(super) fn claimant(&self, cell: Cell) -> Option<Slot> {
+        self.get(cell, Role::Claimant)
+    }
+
+    #[inline]
+    pub(super) fn leaver(&self, cell: Cell) -> Option<Slot> {
+        self.get(cell, Role::Leaver)
+    }
+
+    #[inline]
+    pub(super) fn occupant(&self, cell: Cell) -> Option<Slot> {
+        self.claimant(cell).or(self.leaver(cell))
+    }
+
+    #[inline]
+    pub(super) fn claim(&mut self, cell: Cell, slot: Slot) {
+        self.set(cell, Role::Claimant, Some(slot));
+    }
+
+    /// Ends the claim on a cell, and gives it to `heir` if there is one.
+    #[inline]
+    pub(super) fn hand_over(&mut self, cell: Cell, heir: Option<Slot>) {
+        self.set(cell, Role::Claimant, heir);
+    }
+
+    /// Moves an agent's claim to the cell ahead, which must have none.
+    #[inline]
+    pub(super) fn begin_step(&mut self, slot: Slot, from: Cell, to: Cell) {
+        self.set(from, Role::Claimant, None);
+        self.set(from, Role::Leaver, Some(slot));
+        self.set(to, Role::Claimant, Some(slot));
+    }
+
+    #[inline]
+    pub(super) fn finish_leaving(&mut self, cell: Cell) {
+        self.set(cell, Role::Leaver, None);
+    }
+
+    pub(super) fn reserve(&mut self, holder: Slot, cells: &[Cell], until: Duration) {
+        self.reservations.extend(cells.iter().map(|&cell| (cell, Reservation { holder, until })));
+    }
+
+    pub(super) fn cancel_reservations(&mut self, holder: Slot) {
+        self.reservations.retain(|_, reservation| reservation.holder != holder);
+    }
+
+    pub(super) fn expire_reservations(&mut self, now: Duration) {
+        self.reservations.retain(|_, reservation| reservation.until > now);
+    }
+
+    /// Who has reserved `next` against the agent on `from`. One that is on a reserved cell may cross others to get out.
+    #[inline]
+    pub(super) fn reserver(&self, from: Cell, next: Cell) -> Option<Slot> {
+        if self.reservations.is_empty() || self.reservations.contains_key(&from) {
+            return None;
+        }
+        let holder = self.reservations.get(&next)?.holder;
+        (self.claimant(from) != Some(holder)).then_some(holder)
+    }
+
+    #[inline]
+    fn index(&self, cell: Cell) -> usize {
+        (cell.y() * self.size.x + cell.x()) as usize
+    }
+
+    #[inline]
+    fn get(&self, cell: Cell, role: Role) -> Option<Slot> {
+        self.cells.get(self.index(cell))?[role as usize].checked_sub(1).map(Slot)
+    }
+
+    #[inline]
+    fn set(&mut self, cell: Cell, role: Role, slot: Option<Slot>) {
+        if self.cells.is_empty() {
+            self.cells = vec![[0; 2]; self.size.element_product() as usize];
+        }
+        let index = self.index(cell);
+        self.cells[index][role as usize] = slot.map_or(0, |slot| slot.0 + 1);
+    }
+}

@@ -1,0 +1,105 @@
+//! How an agent waits for another or for a door, and when it gives up.
+
+use super::{
+    board::Board,
+    progress::Priority,
+    sightings,
+    tuning::{EARSHOT_CELLS, LONGEST_WAIT_STEPS, WAITS_BEFORE_SEARCH, WAITS_BETWEEN_SEARCHES},
+    waiting::Wait,
+};
+use crate::{
+    FixtureId,
+    agents::{Caution, Notice, Slot},
+    space::{Cell, Cost},
+};
+use glam::UVec2;
+
+pub(super) fn wait_for(board: &mut Board, slot: Slot, other: Slot, priority: Priority) {
+    if board.agents[other].is_teammate_of(&board.agents[slot]) {
+        share_gains(board, slot, other);
+    }
+    let awaited = board.walker(other);
+    let cell = awaited.cell();
+    let own_step = board.agents[slot].time_for(Cost::STRAIGHT);
+    let time = match awaited.step() {
+        Some(step) => awaited.time_for(step.cost).clamp(own_step, own_step.saturating_mul(LONGEST_WAIT_STEPS)),
+        None => own_step,
+    };
+    let wait =
+        Wait { cell, seen: board.look_at(cell), until: board.agents.clock().now().saturating_add(time), priority };
+    board.parts.waiting[slot].begin(wait);
+}
+
+/// It also gives up its priority, so that it shuts in nobody who could get out past it.
+pub(super) fn wait_before_unyielding(board: &mut Board, slot: Slot, other: Slot) {
+    let refusals = board.parts.waiting[slot].note_refusal();
+    if refusals >= WAITS_BEFORE_SEARCH {
+        board.parts.progress[slot].join_queue(board.agents.clock());
+    }
+    wait_for(board, slot, other, board.priority(slot));
+    if refusals % WAITS_BETWEEN_SEARCHES == WAITS_BEFORE_SEARCH {
+        search_warily(board, slot);
+    }
+}
+
+/// Asks for a route round all those that will not make way.
+fn search_warily(board: &mut Board, slot: Slot) {
+    let agent = &mut board.agents[slot];
+    let team = agent.traits().team();
+    if agent.is_searching() {
+        return;
+    }
+    let Some(assignment) = agent.assignment_mut() else { return };
+    assignment.set_caution(Caution::Wary);
+    let tick = board.agents.clock().tick();
+    if !board.parts.sightings.is_fresh(team, tick) {
+        let walkers = board.agents.iter().map(|(slot, _)| board.walker(slot));
+        let cells = sightings::unyielding(walkers, team, board.lattice().size);
+        board.parts.sightings.record(team, tick, cells);
+    }
+    board.agents.ask_for_route(slot);
+}
+
+/// Only the game can open a door, so the wait tries nobody's patience, here or in the queue behind.
+pub(super) fn wait_at_door(board: &mut Board, slot: Slot, door: FixtureId) {
+    if board.agents[slot].has_order() {
+        board.parts.progress[slot].renew_patience(board.agents.clock());
+        if board.parts.waiting[slot].begin_at_door(door) {
+            board.agents.notify(slot, Notice::AtDoor(door));
+        }
+    }
+}
+
+/// Lets an agent count another's gains as its own.
+pub(super) fn share_gains(board: &mut Board, slot: Slot, other: Slot) {
+    let theirs = board.parts.progress[other];
+    let progress = &mut board.parts.progress[slot];
+    progress.share_gains(theirs);
+    match (board.agents[slot].has_order(), board.agents[other].has_order()) {
+        (true, _) => {}
+        (false, true) => progress.note_disturbed(board.agents.clock()),
+        (false, false) => progress.share_disturbance(theirs),
+    }
+}
+
+/// An agent that only its own team holds up may be milling at the back of a crowd, behind nobody in particular. So
+/// before it gives up, it looks for gains round about.
+#[inline]
+pub(super) fn is_hopeless(board: &mut Board, slot: Slot) -> bool {
+    if !board.is_out_of_patience(slot) {
+        return false;
+    }
+    if board.parts.waiting[slot].refusals() == 0 {
+        let at = board.agents[slot].cell().xy();
+        let earshot = UVec2::splat(EARSHOT_CELLS);
+        for cell in Cell::rectangle(at.saturating_sub(earshot), (at + earshot + 1).min(board.lattice().size)) {
+            if let Some(other) = board.claimant(cell)
+                && board.agents[other].is_teammate_of(&board.agents[slot])
+            {
+                let theirs = board.parts.progress[other];
+                board.parts.progress[slot].share_gains(theirs);
+            }
+        }
+    }
+    board.is_out_of_patience(slot)
+}

@@ -1,0 +1,102 @@
+//! What every tick reads of an agent that walks from cell to cell.
+//!
+//! Invariant: in one tick it goes no farther than its speed allows.
+
+use super::motion::Motion;
+use crate::{
+    agents::{Activity, Traits},
+    space::{Cost, Dir},
+};
+
+/// One cache line.
+#[repr(align(64))]
+pub(super) struct Stepper {
+    motion: Motion,
+    /// How much farther it may go in this tick, as a fine cost.
+    allowance: u64,
+    /// The last round in which it was moved.
+    advanced_in: u64,
+    heading: Option<Dir>,
+    /// Its activity when its state was last handed out; `None` if it has changed since in any case.
+    reported: Option<Activity>,
+}
+
+impl Default for Stepper {
+    fn default() -> Self {
+        Self { motion: Motion::Standing, allowance: 0, advanced_in: 0, heading: None, reported: None }
+    }
+}
+
+/// How far an agent goes in `delta` seconds. Rounding up keeps a whole number of ticks a cell whole.
+#[inline]
+fn stride(traits: &Traits, delta: f64) -> u64 {
+    let exact = f64::from(traits.speed()) * delta * Cost::STRAIGHT.fine() as f64;
+    let whole = exact as i64;
+    if traits.is_frozen() { 0 } else { whole as u64 + u64::from((whole as f64) < exact) }
+}
+
+impl Stepper {
+    #[inline]
+    pub(super) fn motion(&self) -> &Motion {
+        &self.motion
+    }
+
+    #[inline]
+    pub(super) fn motion_mut(&mut self) -> &mut Motion {
+        &mut self.motion
+    }
+
+    #[inline]
+    pub(super) fn allowance(&self) -> u64 {
+        self.allowance
+    }
+
+    #[inline]
+    pub(super) fn renew_allowance(&mut self, traits: &Traits, delta: f64) {
+        self.allowance = stride(traits, delta);
+    }
+
+    /// What is left of this tick is walked at the new speed.
+    pub(super) fn change_speed(&mut self, old: &Traits, new: &Traits, delta: f64) {
+        let left = u128::from(self.allowance) * u128::from(stride(new, delta));
+        self.allowance = left.checked_div(stride(old, delta).into()).unwrap_or(0) as u64;
+    }
+
+    /// Uses up to `wanted` of its allowance, and returns how much.
+    #[inline]
+    pub(super) fn spend(&mut self, wanted: u64) -> u64 {
+        let spent = wanted.min(self.allowance);
+        self.allowance -= spent;
+        spent
+    }
+
+    #[inline]
+    pub(super) fn advanced_in(&self) -> u64 {
+        self.advanced_in
+    }
+
+    #[inline]
+    pub(super) fn note_advanced(&mut self, round: u64) {
+        self.advanced_in = round;
+    }
+
+    #[inline]
+    pub(super) fn heading(&self) -> Option<Dir> {
+        self.heading
+    }
+
+    #[inline]
+    pub(super) fn turn_to(&mut self, dir: Dir) {
+        self.heading = Some(dir);
+    }
+
+    #[inline]
+    pub(super) fn reported(&self) -> Option<Activity> {
+        self.reported
+    }
+
+    #[inline]
+    pub(super) fn set_reported(&mut self, activity: Option<Activity>) {
+        self.reported = activity;
+    }
+}

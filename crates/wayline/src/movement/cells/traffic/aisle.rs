@@ -1,0 +1,76 @@
+//! Questions about *aisles*: ways one cell wide, in which agents cannot pass each other.
+
+use crate::{
+    agents::{Agent, Slot},
+    movement::cells::{
+        board::Board,
+        tuning::{AISLE_SIGHT, LONGEST_AISLE},
+    },
+    space::{Cell, Dirs, Ground},
+};
+
+#[inline]
+pub(super) fn is_aisle(ground: &Ground, cell: Cell) -> bool {
+    ground.exits(cell).count() <= 2
+}
+
+/// The ways on from `cell` for an agent that came from `before`, less bays that are full and cells that stay shut.
+pub(super) fn ways_on(board: &Board, ground: &Ground, agent: &Agent, before: Cell, cell: Cell) -> Dirs {
+    let is_shut = |next: Cell| {
+        board.claimant(next).map(|slot| &board.agents[slot]).is_some_and(|other| {
+            !other.wants_to_walk() && (ground.exits(next).count() == 1 || !other.makes_way_for(agent))
+        })
+    };
+    ground.neighbours(cell).filter(|&(_, next)| next != before && !is_shut(next)).map(|(dir, _)| dir).collect()
+}
+
+/// Whether `other`, once it is past the first `skipped` steps of the pusher's corridor, would find no place to step
+/// aside before the pusher's destination, and would then want to come back.
+pub(super) fn is_trap(board: &Board, ground: &Ground, pusher: &Agent, other: &Agent, skipped: usize) -> bool {
+    let lattice = &ground.lattice;
+    let mut before = pusher.cell();
+    let mut steps = pusher.steps(lattice).take(LONGEST_AISLE).enumerate().peekable();
+    while let Some((index, (_, cell))) = steps.next() {
+        let mut onward = ways_on(board, ground, pusher, before, cell);
+        let aside = steps.peek().map_or(onward.count().saturating_sub(1), |&(_, (dir, _))| onward.without(dir).count());
+        if index >= skipped && aside > 0 {
+            return false;
+        }
+        if pusher.corridor().end() == Some(cell) {
+            let beyond = onward.next().map(|dir| lattice.step(cell, dir));
+            let mut own_way = other.steps(lattice).take(index + 2);
+            return !(other.wants_to_walk() && own_way.any(|(_, cell)| Some(cell) == beyond));
+        }
+        before = cell;
+    }
+    false
+}
+
+/// Whether an agent is about to enter an aisle along which another is coming.
+#[inline]
+pub(super) fn faces_oncoming(board: &Board, ground: &Ground, slot: Slot) -> bool {
+    let agent = &board.agents[slot];
+    if is_aisle(ground, agent.cell()) || !board.next_step(slot).is_some_and(|(_, next)| is_aisle(ground, next)) {
+        return false;
+    }
+    let mut aisle = agent.steps(&ground.lattice).take(AISLE_SIGHT).take_while(|&(_, cell)| is_aisle(ground, cell));
+    aisle.any(|(dir, cell)| {
+        let is_against = |other| board.next_step(other).is_none_or(|(way, _)| ground.lattice.alignment(way, dir) < 0);
+        board.claimant(cell).is_some_and(is_against)
+    })
+}
+
+/// Whether an agent that backed away from `before` would come to a place where another could pass it.
+pub(super) fn has_junction_behind(board: &Board, ground: &Ground, agent: &Agent, mut before: Cell) -> bool {
+    let mut cell = agent.cell();
+    for _ in 0..LONGEST_AISLE {
+        let mut onward = ways_on(board, ground, agent, before, cell);
+        let Some(dir) = onward.next() else { return false };
+        if onward.next().is_some() {
+            return true;
+        }
+        before = cell;
+        cell = ground.lattice.step(cell, dir);
+    }
+    false
+}

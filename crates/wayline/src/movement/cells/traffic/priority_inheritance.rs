@@ -1,0 +1,185 @@
+//! Makes room for an agent by moving a chain of others one cell each.
+//!
+//! This is priority inheritance with backtracking (PIBT; Okumura, Machida, Défago and Tamura, 2022), with two changes:
+//! agents need not step in unison, and the chain is not the first that is found but the cheapest from the pusher to a
+//! free cell, where a push costs what it sets its agent back.
+
+use super::{aisle, scratch::Scratch};
+use crate::{
+    Grid, Work,
+    agents::{Agent, Slot},
+    best_first::{BestFirst, SortKey, Space, State, Stop},
+    movement::cells::{
+        board::Board,
+        patience,
+        progress::Priority,
+        stepping,
+        tuning::{PUSHER_WAY, SHORT_CHAIN, push},
+        walker::Walker,
+    },
+    space::{Cell, Cost, Dir, Dirs, Ground},
+};
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pushed {
+    Now,
+    Later,
+    Never,
+}
+
+/// What a chain is for.
+pub(super) struct Push {
+    /// Those in the chain inherit it.
+    pub(super) priority: Priority,
+    /// The steps that the pusher may take.
+    pub(super) first: Dirs,
+    /// The cells that had better be left clear.
+    pub(super) way: SmallVec<[Cell; PUSHER_WAY]>,
+}
+
+impl Push {
+    /// For an agent that pushes on its own account.
+    pub(super) fn by(board: &Board, slot: Slot, first: Dirs) -> Self {
+        let way = board.agents[slot].steps(board.lattice()).take(PUSHER_WAY).map(|(_, cell)| cell).collect();
+        Self { priority: board.priority(slot), first, way }
+    }
+}
+
+struct Chains<'a> {
+    grid: &'a Grid,
+    board: &'a Board<'a>,
+    ground: &'a Ground,
+    pusher: Walker<'a>,
+    push: &'a Push,
+}
+
+impl Chains<'_> {
+    /// Whether a cell has an agent on it that can be pushed at once.
+    fn is_pushable(&self, cell: Cell) -> bool {
+        let board = self.board;
+        board
+            .claimant(cell)
+            .is_some_and(|slot| board.is_ready(slot) && board.inherited_priority(slot) >= self.push.priority)
+    }
+
+    /// What it adds to a chain to lead into `next`. `None` if it cannot.
+    fn entry(&self, from: Cell, dir: Dir, next: Cell) -> Option<Cost> {
+        let Some(slot) = self.board.blocker(from, dir, next) else { return Some(Cost::ZERO) };
+        let other = &self.board.agents[slot];
+        if self.board.claimant(next) != Some(slot) || other.cell() != next || !other.makes_way_for(&self.pusher) {
+            return None;
+        }
+        let waits = self.pusher.waiting.count().saturating_add(1).min(1 << 16);
+        Some(if self.is_pushable(next) { Cost::ZERO } else { push::DELAY * waits })
+    }
+
+    /// What a step costs the agent that is made to take it.
+    fn setback(&self, agent: &Agent, dir: Dir, next: Cell) -> Cost {
+        let wanted = agent.next_step(&self.ground.lattice).map(|(dir, _)| dir);
+        if wanted == Some(dir) {
+            return push::WILLING;
+        }
+        let is_home = self.pusher.corridor().end() == Some(next) || self.board.agents.homes().owner(next).is_some();
+        push::UNWILLING
+            + push::ROUSING * wanted.is_none().into()
+            + push::HINDRANCE * self.push.way.contains(&next).into()
+            + push::SQUATTING * (is_home && self.board.claimant(next).is_none()).into()
+    }
+
+    /// A little noise, the same on every run, so that no tie is broken the same way for ever.
+    #[inline]
+    fn jitter(&self, cell: Cell, dir: Dir) -> Cost {
+        let seed = (u64::from(cell.0) << 3 | dir.index() as u64) ^ self.board.agents.clock().tick() << 35;
+        Cost(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58)
+    }
+}
+
+impl Space for Chains<'_> {
+    type Cost = Cost;
+
+    fn is_goal(&mut self, node: u32) -> bool {
+        node != self.pusher.cell().0 && !self.is_pushable(Cell(node))
+    }
+
+    fn estimate(&self, _: u32) -> Cost {
+        Cost::ZERO
+    }
+
+    fn expand(&mut self, node: u32, parent: u32, mut visit: impl FnMut(&Self, u32, Cost)) -> Work {
+        let cell = Cell(node);
+        let Some(agent) = self.board.claimant(cell).map(|slot| &self.board.agents[slot]) else { return Work(1) };
+        let allowed = if node == parent { self.push.first } else { Dirs::EIGHT };
+        for dir in self.grid.open_ways(agent.profile(), agent.cell()).and(allowed) {
+            let next = self.ground.lattice.step(cell, dir);
+            let Some(mut cost) = self.entry(cell, dir, next).filter(|_| next != self.pusher.cell()) else { continue };
+            cost += self.setback(agent, dir, next);
+            if self.push.way.starts_with(&[cell, next])
+                && aisle::is_trap(self.board, self.ground, &self.pusher, agent, 1)
+            {
+                cost += push::TRAP;
+            }
+            let slowness = self.ground.step_cost(dir, next) - Cost::STRAIGHT * self.ground.lightest();
+            visit(self, next.0, cost + slowness + self.jitter(cell, dir));
+        }
+        Work(1)
+    }
+}
+
+/// Steps an agent in one of the push's directions, moving others on. If the chain ends at an agent that is moving or
+/// has priority, the whole chain waits for that one.
+pub(super) fn push(
+    board: &mut Board,
+    grid: &Grid,
+    slot: Slot,
+    facing: Slot,
+    push: &Push,
+    scratch: &mut Scratch,
+) -> Pushed {
+    let start = board.agents[slot].cell();
+    let end = match find_chain(board, grid, slot, push, scratch) {
+        Stop::Found(end) => Cell(end),
+        Stop::Exhausted => return Pushed::Never,
+        Stop::OutOfBudget => {
+            patience::wait_for(board, slot, facing, push.priority);
+            return Pushed::Later;
+        }
+    };
+    let awaited = board.claimant(end);
+    let mut to = end;
+    while to != start {
+        let from = Cell(scratch.chain[&to.0].parent);
+        let dir = board.lattice().heading(from, to);
+        let pushed = board.claimant(from).unwrap_or(slot);
+        // Two steps of one chain may cross. Those beyond the crossing have moved, which does no harm.
+        match awaited.or_else(|| board.blocker(from, dir, to)) {
+            Some(other) => patience::wait_for(board, pushed, other, push.priority),
+            None => stepping::begin_step(board, grid, pushed, dir),
+        }
+        patience::share_gains(board, pushed, slot);
+        to = from;
+    }
+    if board.is_standing(slot) { Pushed::Later } else { Pushed::Now }
+}
+
+fn find_chain(board: &Board, grid: &Grid, slot: Slot, push: &Push, scratch: &mut Scratch) -> Stop {
+    let pusher = board.walker(slot);
+    let space = &mut Chains { board, grid, ground: grid.ground_for(pusher.profile()), pusher, push };
+    scratch.open.reset(SortKey::Total);
+    scratch.chain.clear();
+    // Clearing takes as long as the table is large, and most chains are short.
+    scratch.chain.shrink_to(64);
+    let mut search = BestFirst {
+        space,
+        records: &mut scratch.chain,
+        open: &mut scratch.open,
+        tracer: &mut (),
+        improves: State::Open,
+    };
+    search.seed(pusher.cell().0);
+    let effort = if scratch.budget.is_spent() { SHORT_CHAIN } else { Work::UNLIMITED };
+    let mut left = effort;
+    let stop = search.run(&mut left, &mut 0);
+    scratch.budget.spend(Work(2 * (effort.0 - left.0)));
+    stop
+}

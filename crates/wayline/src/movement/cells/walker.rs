@@ -1,0 +1,122 @@
+//! An agent and its motion, read together.
+
+use super::{
+    motion::{Motion, Step, StepPhase},
+    stepper::Stepper,
+    waiting::Waiting,
+};
+use crate::{
+    agents::{Activity, Agent, WalkerState},
+    space::{Cell, Cost, Dir, Lattice},
+};
+use glam::{IVec2, UVec2, Vec2};
+use std::ops::Deref;
+
+#[derive(Clone, Copy)]
+pub(super) struct Walker<'a> {
+    pub(super) agent: &'a Agent,
+    pub(super) stepper: &'a Stepper,
+    pub(super) waiting: &'a Waiting,
+}
+
+impl Deref for Walker<'_> {
+    type Target = Agent;
+
+    #[inline]
+    fn deref(&self) -> &Agent {
+        self.agent
+    }
+}
+
+impl<'a> Walker<'a> {
+    #[inline]
+    pub(super) fn is_standing(self) -> bool {
+        self.stepper.motion().is_standing()
+    }
+
+    #[inline]
+    pub(super) fn step(self) -> Option<&'a Step> {
+        self.stepper.motion().step()
+    }
+
+    /// A ghost that was set down off a centre stays there until it has a route.
+    #[inline]
+    pub(super) fn is_under_way(self) -> bool {
+        match self.stepper.motion() {
+            Motion::Standing => false,
+            Motion::Stepping(_) => true,
+            Motion::Gliding(glide) => glide.done > 0 || self.is_solid() || (self.has_order() && self.is_planned()),
+        }
+    }
+
+    /// Whether it is going nowhere, and cannot be pushed.
+    pub(super) fn is_unyielding_to(self, other: &Agent) -> bool {
+        self.is_frozen() || (self.is_standing() && !self.makes_way_for(other))
+    }
+
+    /// The cells that it covers, at either end of any step that it is taking.
+    pub(super) fn cells(self, size: UVec2) -> impl Iterator<Item = Cell> + use<> {
+        let extent = self.extent();
+        let ends = self.step().map_or([Some(self.cell()), None], |step| [Some(step.from), Some(step.to)]);
+        ends.into_iter().flatten().flat_map(move |cell| extent.cells(cell, size))
+    }
+
+    /// Of its own cell, which is not the middle of an agent of even size.
+    #[inline(always)]
+    pub(super) fn position(self, lattice: &Lattice) -> Vec2 {
+        self.stepper.motion().position(lattice, self.cell())
+    }
+
+    #[inline]
+    pub(super) fn activity(self) -> Activity {
+        if !self.has_order() {
+            Activity::Idle
+        } else if !self.is_planned() {
+            Activity::Planning
+        } else if self.is_frozen() {
+            Activity::Paused
+        } else if !self.is_standing() || (!self.waiting.is_held_up() && (self.wants_to_walk() || self.is_at_link())) {
+            Activity::Walking
+        } else {
+            Activity::Waiting
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn state(self, lattice: &Lattice) -> WalkerState {
+        let position = self.position(lattice);
+        let motion = self.stepper.motion();
+        let cell = match motion {
+            Motion::Standing => self.cell(),
+            Motion::Stepping(step) if step.done * 2 < step.length() => step.from,
+            Motion::Stepping(step) => step.to,
+            Motion::Gliding(_) => lattice.cell_at_axes(lattice.tiling.nearest_axes(position)).unwrap_or(self.cell()),
+        };
+        let left = self.corridor().whole_cost() + Cost::from_fine(self.way_to_own_cell(lattice));
+        WalkerState {
+            activity: self.activity(),
+            position: position + self.extent().shift(),
+            cell: cell.xy(),
+            heading: match motion.shortcut() {
+                Some(shortcut) => shortcut.line.offset,
+                None => self.stepper.heading().map_or(IVec2::ZERO, Dir::offset),
+            },
+            distance_left: left.0 as i64 as f32 / Cost::STRAIGHT.0 as f32,
+        }
+    }
+
+    /// A fine cost.
+    #[inline(always)]
+    fn way_to_own_cell(self, lattice: &Lattice) -> u64 {
+        match self.stepper.motion() {
+            Motion::Standing => 0,
+            Motion::Stepping(step) if step.phase == StepPhase::Back => step.done,
+            Motion::Stepping(step) => step.length() - step.done,
+            Motion::Gliding(glide) if glide.shortcut.is_some() => {
+                glide.cost_to(lattice, lattice.axes(self.cell()).as_vec2()).saturating_sub(glide.done)
+            }
+            Motion::Gliding(glide) if self.is_under_way() => glide.leg(lattice).1 - glide.done,
+            Motion::Gliding(_) => 0,
+        }
+    }
+}
