@@ -16,18 +16,15 @@ fn main() {
 }
 
 fn setup(mut commands: Commands, assets: Res<AssetServer>) {
-    let map = commands.spawn_empty().id();
-    let size = TilemapSize::new(25, 15);
+    let (map, size) = (commands.spawn_empty().id(), TilemapSize::new(25, 15));
     let mut storage = TileStorage::empty(size);
     for position in (0..size.y).flat_map(|y| (0..size.x).map(move |x| TilePos { x, y })) {
         let texture_index = TileTextureIndex(if position.x % 6 == 3 && position.y % 7 != 3 { WALL } else { 0 });
         let tile = TileBundle { position, texture_index, tilemap_id: TilemapId(map), ..default() };
         storage.set(&position, commands.spawn(tile).id());
     }
-    let texture = TilemapTexture::Single(assets.load("tiles.png"));
-    let tile_size = TilemapTileSize::new(32.0, 32.0);
-    let grid_size = tile_size.into();
-    let anchor = TilemapAnchor::Center;
+    let (texture, tile_size) = (TilemapTexture::Single(assets.load("tiles.png")), TilemapTileSize::new(32.0, 32.0));
+    let (grid_size, anchor) = (tile_size.into(), TilemapAnchor::Center);
     commands.entity(map).insert(TilemapBundle { size, storage, texture, tile_size, grid_size, anchor, ..default() });
     commands.spawn(Camera2d);
     let unit = commands.spawn((Sprite::from_image(assets.load("unit.png")), Transform::from_xyz(0.0, 0.0, 1.0))).id();
