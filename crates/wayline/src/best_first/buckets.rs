@@ -1,5 +1,6 @@
 use super::OpenList;
 use crate::space::Cost;
+use std::collections::BTreeMap;
 
 /// One step raises f by at most twice the greatest weight.
 const RING: usize = 512;
@@ -14,16 +15,19 @@ pub(crate) struct Buckets<T = u32> {
     /// In steps; `None` until the first push.
     lowest: Option<u64>,
     count: usize,
+    /// The exceptions, by f. Only a search whose estimate has changed has any.
+    beyond_ring: BTreeMap<u64, Vec<T>>,
 }
 
 impl<T> Default for Buckets<T> {
     fn default() -> Self {
-        Self { stacks: Box::new([const { Vec::new() }; RING]), lowest: None, count: 0 }
+        Self { stacks: Box::new([const { Vec::new() }; RING]), lowest: None, count: 0, beyond_ring: BTreeMap::new() }
     }
 }
 
 impl<T> Buckets<T> {
     pub(crate) fn reset(&mut self) {
+        self.count -= std::mem::take(&mut self.beyond_ring).values().map(Vec::len).sum::<usize>();
         let mut at = self.lowest.take().unwrap_or(0) as usize;
         while self.count > 0 {
             self.count -= self.stacks[at % RING].drain(..).len();
@@ -34,9 +38,22 @@ impl<T> Buckets<T> {
     #[inline(always)]
     pub(crate) fn insert(&mut self, steps: u64, entry: T) {
         let lowest = *self.lowest.get_or_insert(steps);
-        // Only an edit during a pause can put f out of range.
-        self.stacks[steps.max(lowest).min(lowest + RING as u64 - 1) as usize % RING].push(entry);
         self.count += 1;
+        if steps.wrapping_sub(lowest) < RING as u64 {
+            self.stacks[steps as usize % RING].push(entry);
+        } else {
+            self.insert_out_of_range(lowest, steps, entry);
+        }
+    }
+
+    #[cold]
+    fn insert_out_of_range(&mut self, lowest: u64, steps: u64, entry: T) {
+        if steps < lowest {
+            // Only a cell that became a wall during a pause can do this.
+            self.stacks[lowest as usize % RING].push(entry);
+        } else {
+            self.beyond_ring.entry(steps).or_default().push(entry);
+        }
     }
 
     /// The newest of the lowest entries, and its f in steps.
@@ -48,6 +65,9 @@ impl<T> Buckets<T> {
             let stack = *lowest as usize % RING;
             if let Some(entry) = self.stacks[stack].pop() {
                 return Some((*lowest, entry));
+            }
+            if !self.beyond_ring.is_empty() {
+                self.stacks[stack].extend(self.beyond_ring.remove(&(*lowest + RING as u64)).unwrap_or_default());
             }
             *lowest += 1;
         }
@@ -63,5 +83,9 @@ impl OpenList<Cost> for Buckets {
     #[inline]
     fn pop(&mut self) -> Option<u32> {
         self.take().map(|(_, node)| node)
+    }
+
+    fn start_over(&mut self) {
+        self.reset();
     }
 }

@@ -77,6 +77,8 @@ pub(crate) trait Records<C> {
 pub(crate) trait OpenList<C> {
     fn push(&mut self, node: u32, g: C, h: C);
     fn pop(&mut self) -> Option<u32>;
+    /// Readies an empty list for entries that may be lower than any before. The lowest is pushed first.
+    fn start_over(&mut self) {}
 }
 
 pub(crate) enum Stop {
@@ -102,6 +104,24 @@ impl<S: Space, R: Records<S::Cost>, O: OpenList<S::Cost>, T: Tracer> BestFirst<'
         *self.records.get(start) = record;
         self.open.push(start, record.g, h);
         self.tracer.report(|| TraceStep::new(TraceAction::Added, start, record, h));
+    }
+
+    /// Sorts the open nodes by today's estimate. Closed nodes have their true costs under any consistent estimate, so
+    /// this keeps a search exact when one takes the place of another.
+    pub(crate) fn resort(&mut self) {
+        let mut entries = Vec::new();
+        while let Some(node) = self.open.pop() {
+            let record = *self.records.get(node);
+            if record.state == State::Open {
+                entries.push((node, record.g, self.space.estimate(node)));
+            }
+        }
+        entries.sort_unstable_by_key(|&(node, g, h)| ((g + h).key(), g.key(), node));
+        entries.dedup_by_key(|&mut (node, ..)| node);
+        self.open.start_over();
+        for (node, g, h) in entries {
+            self.open.push(node, g, h);
+        }
     }
 
     /// Runs with no budget.

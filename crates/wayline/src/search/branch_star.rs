@@ -51,7 +51,7 @@ impl Probes {
         let lattice = &leg.view.ground.lattice;
         let goal = leg.goals[0];
         let distance = |cell| lattice.distance_between(cell, goal);
-        if let Some(start) = leg.start {
+        if let Some(start) = leg.start() {
             self.followed.clear();
             self.running.clear();
             self.running.push_back((start, Mode::Free));

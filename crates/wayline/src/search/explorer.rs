@@ -6,7 +6,7 @@ use super::{
     estimate::Aim,
     four_way::FourWay,
     jumping::Jumping,
-    leg::{Leg, Method},
+    leg::{Entry, Leg, Method},
     records::CellRecords,
     stepping::Stepping,
 };
@@ -54,7 +54,7 @@ impl Explorer {
         let &Leg { view, links, query, .. } = leg;
         let ground = &leg.view.ground;
         let textbook = if let Method::Textbook(algorithm) = leg.method { Some(algorithm) } else { None };
-        if leg.start.is_some() {
+        if leg.start().is_some() {
             self.records.reset(ground.lattice.size);
             self.heap.reset(if textbook == Some(Algorithm::Greedy) { SortKey::EstimateAlone } else { SortKey::Total });
             self.line.reset(if textbook == Some(Algorithm::DepthFirst) { End::Newest } else { End::Oldest });
@@ -63,7 +63,7 @@ impl Explorer {
         let landmarks = view.landmarks.as_ref().filter(|_| textbook.is_none());
         let landmarks = landmarks.and_then(|landmarks| landmarks.toward(ground, leg.goals));
         let aim = &Aim::new(ground, leg.goals, landmarks).allowing_for(links);
-        let mut run = Run { records: &mut self.records, tracer, start: leg.start, budget, stats: &mut self.stats };
+        let mut run = Run { records: &mut self.records, tracer, entry: leg.entry, budget, stats: &mut self.stats };
         let exact = Stepping { ground, aim, links, query, scale: |estimate| estimate };
         match (leg.method, &view.jumps) {
             (Method::Jumps, Some(jumps)) => run.search(
@@ -100,7 +100,7 @@ impl Explorer {
 struct Run<'a, T> {
     records: &'a mut CellRecords,
     tracer: &'a mut T,
-    start: Option<Cell>,
+    entry: Entry,
     budget: &'a mut Work,
     stats: &'a mut SearchStats,
 }
@@ -109,8 +109,10 @@ impl<T: Tracer> Run<'_, T> {
     #[inline(never)]
     fn search(&mut self, mut space: impl Space<Cost = Cost>, open: &mut impl OpenList<Cost>, improves: State) -> Stop {
         let mut search = BestFirst { space: &mut space, records: self.records, open, tracer: self.tracer, improves };
-        if let Some(start) = self.start {
-            search.seed(start.0);
+        match self.entry {
+            Entry::Start(start) => search.seed(start.0),
+            Entry::ResumeWithNewEstimate if improves == State::Open => search.resort(),
+            _ => {}
         }
         search.run(self.budget, &mut self.stats.expanded)
     }

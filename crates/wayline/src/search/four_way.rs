@@ -4,11 +4,11 @@
 //! and a cell's first way in is its cheapest. Nothing need be kept for an open cell, and two bytes do for a closed one.
 //! That makes it twice as fast as the general loop.
 
-use super::leg::Leg;
+use super::leg::{self, Leg};
 use crate::{
     Work,
     best_first::{Buckets, Stop},
-    space::{Cell, Cost, Dir, Dirs, Lattice},
+    space::{Cell, Cost, Dir, Dirs, Ground, Lattice},
     tables::LandmarkBound,
 };
 
@@ -63,6 +63,24 @@ impl FourWay {
         self.open.reset();
     }
 
+    /// Sorts the open cells by today's estimate.
+    fn resort(&mut self, ground: &Ground, aim: &Aim) {
+        let mut entries = Vec::new();
+        while let Some((f, Entry { cell, packed })) = self.open.take() {
+            let index = ground.lattice.index(cell);
+            if self.marks[index] >> WAY_BITS != self.search {
+                let g = f.saturating_sub((packed >> WAY_BITS).into());
+                let h = aim.steps_from(cell, index, ground.weight(cell));
+                entries.push((g + u64::from(h), Entry { cell, packed: h << WAY_BITS | packed & 3 }));
+            }
+        }
+        entries.sort_by_key(|&(f, entry)| (f, std::cmp::Reverse(entry.packed)));
+        self.open.reset();
+        for (f, entry) in entries {
+            self.open.insert(f, entry);
+        }
+    }
+
     pub(super) fn run(&mut self, leg: &Leg, budget: &mut Work, expanded: &mut u64) -> Stop {
         let ground = &leg.view.ground;
         let goal = leg.goals[0];
@@ -71,10 +89,13 @@ impl FourWay {
         let (weights, exits) = ground.cells();
         let landmarks = leg.view.landmarks.as_ref().and_then(|landmarks| landmarks.toward(ground, leg.goals));
         let aim = Aim { goal, lightest, landmarks };
-        if let Some(cell) = leg.start {
+        if let Some(cell) = leg.start() {
             self.reset(ground.lattice.area());
             let h = aim.steps_from(cell, ground.lattice.index(cell), ground.weight(cell));
             self.open.insert(h.into(), Entry { cell, packed: h << WAY_BITS });
+        }
+        if leg.entry == leg::Entry::ResumeWithNewEstimate {
+            self.resort(ground, &aim);
         }
         let marks = &mut self.marks[..weights.len()];
         let open = &mut self.open;

@@ -45,21 +45,24 @@ impl PathQuery {
         if !self.is_area() {
             return Ok(lattice.cell(self.goal.as_uvec2()).into_iter().collect());
         }
-        let radius = match self.range {
-            None => 0,
-            // Along a hexagon's axes, a circle reaches 2/√3 of its radius.
-            Some(range @ 0.0..1e4) => (range * 1.16) as i32 + i32::from(self.profile.size() / 2),
+        let range = match self.range {
+            None => 0.0,
+            Some(range @ 0.0..1e4) => range + 1e-4,
             Some(1e4..f32::INFINITY) => return Err(PathError::TooManyGoals),
             Some(_) => return Err(PathError::InvalidRange),
         };
+        let margin = if self.range.is_some() { i32::from(self.profile.size() / 2) } else { 0 };
+        let side = 2 * (range as i32 + margin) as usize + 1;
         let count = match self.targets().len() {
             0 => return Err(PathError::Unreachable),
-            targets => targets.saturating_mul((2 * radius as usize + 1).pow(2)),
+            targets => targets.saturating_mul(side * side),
         };
         if count > MAX_GOALS {
             return Err(PathError::TooManyGoals);
         }
         budget.spend(Work(count as u64));
+        // Along a hexagon's axes, a circle reaches 2/√3 of its radius.
+        let radius = (range * if lattice.tiling.is_hex() { 1.16 } else { 1.0 }) as i32 + margin;
         let square = (-radius..=radius).flat_map(|y| (-radius..=radius).map(move |x| IVec2::new(x, y)));
         let offsets: Vec<IVec2> = square.filter(|&offset| self.is_in_range(lattice, offset)).collect();
         let around = |goal: &IVec2| {

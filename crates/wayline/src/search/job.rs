@@ -5,7 +5,7 @@ use super::{
     ends::Ends,
     explorer::Explorer,
     jumping::elbow,
-    leg::{Leg, Method},
+    leg::{Entry, Leg, Method},
     origin::Origin,
     query::OutOfReach,
     straighten::straighten,
@@ -15,6 +15,7 @@ use crate::{
     best_first::{Stop, Tracer},
     grid::View,
     space::{Cell, CellMap, Cost, Ground, Passage},
+    tables::Landmarks,
 };
 use smallvec::smallvec;
 use std::task::Poll;
@@ -30,6 +31,17 @@ enum JobStage {
     },
 }
 
+/// Whether the grid has had links at any moment of a search.
+#[derive(Clone, Copy, PartialEq)]
+enum LinkUse {
+    Never,
+    Possible,
+}
+
+/// Regions cannot tell that avoided cells cut a goal off, so such a search runs dry each time. If edits go on, it is
+/// believed after so many tries.
+const MOST_RESTARTS: u8 = 2;
+
 /// A route that an edit broke while it was being found. The job searches only for a way round the break.
 #[derive(Clone)]
 struct Broken {
@@ -42,7 +54,10 @@ pub(super) struct Job {
     pub(super) query: PathQuery,
     pub(super) began: Revision,
     moves: Moves,
-    links_version: u64,
+    /// The grid and the landmarks that the open list is sorted by.
+    estimated_on: (Revision, Option<u64>),
+    links: LinkUse,
+    restarts: u8,
     ends: Ends,
     method: Method,
     origin: Origin,
@@ -71,7 +86,9 @@ impl Job {
             query: query.clone(),
             began,
             moves,
-            links_version: links.version,
+            estimated_on: (began, None),
+            links: LinkUse::Never,
+            restarts: 0,
             ends,
             method,
             origin: Origin::Start,
@@ -82,7 +99,8 @@ impl Job {
 
     pub(super) fn can_resume_on(&self, grid: &Grid) -> bool {
         self.began.is_same_grid(grid.revision())
-            && (self.moves, self.links_version) == (grid.moves(), grid.fixtures.links.version)
+            && self.moves == grid.moves()
+            && (grid.fixtures.links.is_empty() || (self.method.takes_links() && self.broken.is_none()))
             && grid.view_for(&self.query.profile).is_ok_and(|view| self.method.still_suits(view))
     }
 
@@ -97,6 +115,9 @@ impl Job {
     ) -> Poll<Result<Route, PathError>> {
         let view = grid.view_for(&self.query.profile)?;
         while !budget.is_spent() {
+            if !grid.fixtures.links.is_empty() {
+                self.links = LinkUse::Possible;
+            }
             let JobStage::Retracing { mut at, cost } = self.stage else {
                 trail.clear();
                 self.explore(grid, view, explorer, tracer, budget)?;
@@ -120,7 +141,7 @@ impl Job {
                     trail.reverse();
                 }
                 let cost = self.origin.cost(&view.ground, &self.ends, cost);
-                let route = if grid.fixtures.links.is_empty() {
+                let route = if self.links == LinkUse::Never {
                     self.finish(grid, view, trail, cost, budget)?
                 } else {
                     self.finish_linked(grid, view, trail, budget)?
@@ -152,8 +173,14 @@ impl Job {
                 if tracer.is_listening() { Origin::Start } else { Origin::choose(view, self.method, &self.ends) };
         }
         let (origin, goals) = self.origin.ends(&self.ends);
-        let start = matches!(self.stage, JobStage::Fresh).then_some(origin);
-        let leg = Leg { view, links: &grid.fixtures.links, query: &self.query, method: self.method, goals, start };
+        let today = (grid.revision(), view.landmarks.as_ref().map(Landmarks::version));
+        let entry = match self.stage {
+            JobStage::Fresh => Entry::Start(origin),
+            _ if self.estimated_on != today => Entry::ResumeWithNewEstimate,
+            _ => Entry::Resume,
+        };
+        self.estimated_on = today;
+        let leg = Leg { view, links: &grid.fixtures.links, query: &self.query, method: self.method, goals, entry };
         self.stage = match explorer.explore(&leg, tracer, budget) {
             Stop::OutOfBudget => JobStage::Exploring,
             Stop::Found(end) => JobStage::Retracing { at: Cell(end), cost: explorer.cost(self.method, Cell(end)) },
@@ -162,8 +189,8 @@ impl Job {
                 self.method = Method::Textbook(Algorithm::AStar);
                 JobStage::Fresh
             }
-            Stop::Exhausted if self.began != grid.revision() || self.broken.is_some() => {
-                *self = Self::new(grid, &self.query, budget)?;
+            Stop::Exhausted if self.is_worth_another_try(grid) => {
+                *self = Self { restarts: self.restarts.saturating_add(1), ..Self::new(grid, &self.query, budget)? };
                 JobStage::Fresh
             }
             // The goal's region is the start's, so only avoided cells can be in the way.
@@ -180,6 +207,12 @@ impl Job {
             Stop::Exhausted => return Err(PathError::Unreachable),
         };
         Ok(())
+    }
+
+    /// For a search that has run dry.
+    fn is_worth_another_try(&self, grid: &Grid) -> bool {
+        let is_believed = self.query.avoided.is_some() && self.restarts >= MOST_RESTARTS;
+        self.broken.is_some() || (self.began != grid.revision() && !is_believed)
     }
 
     /// The route along `trail`, or `None` if an edit has broken it and the job goes on.

@@ -37,6 +37,10 @@ impl Method {
         }
     }
 
+    pub(super) fn takes_links(self) -> bool {
+        matches!(self, Self::Steps | Self::Textbook(_))
+    }
+
     /// Whether a paused search can go on after an edit.
     pub(super) fn still_suits(self, view: &View) -> bool {
         match self {
@@ -53,6 +57,21 @@ pub(super) struct Leg<'a> {
     pub(super) query: &'a PathQuery,
     pub(super) method: Method,
     pub(super) goals: &'a [Cell],
-    /// Given on the first call, and `None` when resuming.
-    pub(super) start: Option<Cell>,
+    pub(super) entry: Entry,
+}
+
+/// How a call takes up its search.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Entry {
+    Start(Cell),
+    Resume,
+    /// The grid or its tables have changed since the last call.
+    ResumeWithNewEstimate,
+}
+
+impl Leg<'_> {
+    /// Given on the first call only.
+    pub(super) fn start(&self) -> Option<Cell> {
+        if let Entry::Start(cell) = self.entry { Some(cell) } else { None }
+    }
 }

@@ -22,8 +22,6 @@ pub(crate) enum Passage {
 pub(crate) struct Links {
     by_entry: BTreeMap<(Cell, FixtureId), Hop>,
     by_exit: BTreeMap<(Cell, FixtureId), Hop>,
-    /// Counts the changes.
-    pub(crate) version: u64,
 }
 
 impl Links {
@@ -35,13 +33,11 @@ impl Links {
     pub(crate) fn insert(&mut self, hop: Hop) {
         self.by_entry.insert((hop.from, hop.id), hop);
         self.by_exit.insert((hop.to, hop.id), hop);
-        self.version += 1;
     }
 
     pub(crate) fn remove(&mut self, hop: Hop) {
         self.by_entry.remove(&(hop.from, hop.id));
         self.by_exit.remove(&(hop.to, hop.id));
-        self.version += 1;
     }
 
     pub(crate) fn usable<'a>(&'a self, ground: &'a Ground) -> impl Iterator<Item = Hop> + 'a {

@@ -1,6 +1,7 @@
 //! Searches, checked against a simple Dijkstra that shares no code with them.
 
 mod algorithms;
+mod bounds;
 mod cases;
 mod exactness;
 mod files;

@@ -53,6 +53,8 @@ pub(crate) struct Landmarks {
     /// The next landmark to survey; `LANDMARKS` when there is none.
     next_landmark: usize,
     edits: usize,
+    /// Changes whenever a bound may have, other than by an edit.
+    version: u64,
 }
 
 impl Landmarks {
@@ -76,24 +78,73 @@ impl Landmarks {
                 )
             });
         }
+        if let Some(wiped) = self.being_wiped() {
+            self.potentials[index][wiped] = 0;
+        }
         // Opening a cell also opens diagonals between its neighbours.
         let around = ground.neighbours(cell).map(|(_, near)| near).chain([cell]);
         let mut local: Repairs = around.map(|cell| (cell, LandmarkSet::default())).collect();
-        repair(&mut self.potentials, &mut local, ground, self.scale, &mut { LOCAL_REPAIR });
+        self.repair(&mut local, ground, &mut { LOCAL_REPAIR });
         self.broken.0 |= local.iter().fold(0, |broken, (_, landmarks)| broken | landmarks.0);
         self.repairs.append(&mut local);
         if self.repairs.len() > self.potentials.len() {
             // So much has changed that starting again is cheaper.
-            *self = Self::default();
+            *self = Self { version: self.version + 1, ..Self::default() };
         }
     }
 
     /// Spreads waiting repairs a little, so that a grid which is edited but never optimised keeps its landmarks.
     pub(crate) fn catch_up(&mut self, ground: &Ground, budget: &mut Work) {
-        repair(&mut self.potentials, &mut self.repairs, ground, self.scale, budget);
         if self.repairs.is_empty() {
-            (self.broken, self.repairs) = Default::default();
+            return;
         }
+        let mut repairs = std::mem::take(&mut self.repairs);
+        // A repair can run ahead of a survey, and so break a landmark that no edit did.
+        let raised = self.repair(&mut repairs, ground, budget);
+        if repairs.is_empty() {
+            self.broken = LandmarkSet::default();
+        } else {
+            self.broken.0 |= raised.0;
+            self.repairs = repairs;
+        }
+        self.version += 1;
+    }
+
+    /// The landmark whose old potentials a survey is clearing away. No repair may spread them back.
+    fn being_wiped(&self) -> Option<usize> {
+        self.survey.as_ref().filter(|survey| survey.is_wiping()).map(|_| self.next_landmark)
+    }
+
+    /// Raises the neighbours that each queued cell stands too high above, and queues them to do the same. Returns the
+    /// landmarks for which it raised any.
+    fn repair(&mut self, queue: &mut Repairs, ground: &Ground, budget: &mut Work) -> LandmarkSet {
+        let wiped = self.being_wiped();
+        let potentials = &mut *self.potentials;
+        let mut all_raised = LandmarkSet::default();
+        while !budget.is_spent()
+            && let Some((cell, _)) = queue.pop_front()
+        {
+            budget.spend(Work(2));
+            let mut here = potentials[ground.lattice.index(cell)];
+            if let Some(wiped) = wiped {
+                here[wiped] = 0;
+            }
+            for (dir, next) in ground.neighbours(cell) {
+                let old = &mut potentials[ground.lattice.index(next)];
+                let new = lifted(*old, here, self.scale.drop(ground, cell, dir, next));
+                if new != *old {
+                    let raised = (0..LANDMARKS).map(|landmark| u16::from(new[landmark] != old[landmark]) << landmark).sum();
+                    all_raised.0 |= raised;
+                    queue.push_back((next, LandmarkSet(raised)));
+                    *old = new;
+                }
+            }
+        }
+        all_raised
+    }
+
+    pub(crate) fn version(&self) -> u64 {
+        self.version
     }
 
     pub(crate) fn is_up_to_date(&self) -> bool {
@@ -118,10 +169,12 @@ impl Landmarks {
             }
             let landmark = self.next_landmark;
             let bit = 1 << self.next_landmark;
+            self.version += u64::from(self.surveyed.0 & bit != 0);
             self.surveyed.0 &= !bit;
             let survey = self.survey.get_or_insert_with(|| Survey::new(landmark));
             let Some(lowest) = survey.advance(&mut self.potentials, ground, regions, self.scale, budget) else { break };
             self.survey = None;
+            self.version += 1;
             match self.scale.coarser() {
                 Some(scale) if lowest == 0 && self.surveyed == LandmarkSet::default() => self.scale = scale,
                 _ => (self.surveyed.0, self.next_landmark) = (self.surveyed.0 | bit, landmark + 1),
@@ -156,29 +209,6 @@ impl Landmarks {
 
 fn lifted(potentials: Potentials, neighbour: Potentials, drop: u16) -> Potentials {
     array::from_fn(|landmark| potentials[landmark].max(neighbour[landmark].saturating_sub(drop)))
-}
-
-/// Raises the neighbours that each queued cell stands too high above, and queues them to do the same.
-fn repair(potentials: &mut [Potentials], queue: &mut Repairs, ground: &Ground, scale: Scale, budget: &mut Work) {
-    while !budget.is_spent()
-        && let Some((cell, _)) = queue.pop_front()
-    {
-        budget.spend(Work(2));
-        let here = potentials[ground.lattice.index(cell)];
-        for (dir, next) in ground.neighbours(cell) {
-            let old = &mut potentials[ground.lattice.index(next)];
-            let new = lifted(*old, here, scale.drop(ground, cell, dir, next));
-            if new != *old {
-                queue.push_back((
-                    next,
-                    LandmarkSet(
-                        (0..LANDMARKS).map(|landmark| u16::from(new[landmark] != old[landmark]) << landmark).sum(),
-                    ),
-                ));
-                *old = new;
-            }
-        }
-    }
 }
 
 /// A consistent estimate of the cost to a set of goals.
@@ -217,11 +247,12 @@ impl LandmarkBound<'_> {
     pub(crate) fn potential_gap(&self, index: usize, weight: u8) -> u16 {
         let here = &self.potentials[index];
         let weight = u16::from(weight & self.weight_mask);
-        // At most one of the two is above zero. In this shape it compiles to a handful of vector instructions.
+        // In this shape it compiles to a handful of vector instructions.
         let mut gaps = [0; LANDMARKS];
         for landmark in 0..LANDMARKS {
+            let fall = here[landmark].saturating_sub(self.high[landmark]);
             let rise = self.low[landmark].saturating_sub(here[landmark]).saturating_sub(weight);
-            gaps[landmark] = (here[landmark].saturating_sub(self.high[landmark]) | rise) as i16 ^ i16::MIN;
+            gaps[landmark] = (fall as i16 ^ i16::MIN).max(rise as i16 ^ i16::MIN);
         }
         (gaps.into_iter().fold(i16::MIN, i16::max) ^ i16::MIN) as u16
     }

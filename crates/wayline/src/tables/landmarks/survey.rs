@@ -27,6 +27,10 @@ impl Survey {
         Self { landmark, cleared: 0, pending: Vec::new(), pending_count: 0, potential: u16::MAX }
     }
 
+    pub(super) fn is_wiping(&self) -> bool {
+        self.pending.is_empty()
+    }
+
     /// Once the landmark is complete, returns the lowest potential that it reached.
     pub(super) fn advance(
         &mut self,
