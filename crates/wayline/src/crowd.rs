@@ -28,7 +28,7 @@ pub use crate::agents::{
 
 use crate::{
     Grid, PathError, PathQuery, Profile, Route, Work,
-    agents::{Agents, Planner, Slot, lifecycle, orders},
+    agents::{Agents, Orders, Planner, Slot, lifecycle, orders},
     movement::cells::CellMovement,
     space::Cell,
 };
@@ -41,6 +41,7 @@ use std::{fmt, time::Duration};
 /// does nothing.
 pub struct Crowd {
     agents: Agents,
+    orders: Orders,
     planner: Planner,
     cells: CellMovement,
     changed: Vec<(WalkerId, WalkerState)>,
@@ -52,6 +53,7 @@ impl Crowd {
     pub fn new(grid: &Grid) -> Self {
         Self {
             agents: Agents::new(grid),
+            orders: Orders::default(),
             planner: Planner::default(),
             cells: CellMovement::new(grid.size()),
             changed: Vec::new(),
@@ -107,14 +109,14 @@ impl Crowd {
     /// Gives a walker a new order, in place of any that it has.
     pub fn order(&mut self, walker: WalkerId, order: Order) {
         if let Some(slot) = self.agents.find(walker) {
-            orders::give(&mut self.agents, self.cells.seam(), slot, order);
+            self.orders.give(&mut self.agents, self.cells.seam(), slot, order);
         }
     }
 
     /// Gives walkers one order together. Each gets its own place near the goal.
-    pub fn order_group(&mut self, walkers: impl IntoIterator<Item = WalkerId>, order: &Order) {
+    pub fn order_group(&mut self, walkers: impl IntoIterator<Item = WalkerId>, order: Order) {
         let slots: Vec<Slot> = walkers.into_iter().filter_map(|walker| self.agents.find(walker)).collect();
-        orders::give_together(&mut self.agents, self.cells.seam(), self.planner.groups_mut(), &slots, order);
+        self.orders.give_together(&mut self.agents, self.cells.seam(), &slots, order);
     }
 
     /// Gives a walker an [`Order::go`].
@@ -129,7 +131,7 @@ impl Crowd {
 
     /// Gives walkers an [`Order::go`] together.
     pub fn send_group(&mut self, walkers: impl IntoIterator<Item = WalkerId>, query: PathQuery) {
-        self.order_group(walkers, &Order::go(query));
+        self.order_group(walkers, Order::go(query));
     }
 
     /// Ends a walker's order without a notice. It stops on the next cell's centre.
@@ -212,7 +214,7 @@ impl Crowd {
         if !self.is_for(grid) {
             return PlanningStats::default();
         }
-        self.planner.plan(&mut self.agents, self.cells.seam(), grid, budget, execute)
+        self.planner.plan(&mut self.agents, self.cells.seam(), self.orders.groups_mut(), grid, budget, execute)
     }
 
     /// Whether any walker may still move in this tick. If so, another round is due: [`Crowd::decide`], then

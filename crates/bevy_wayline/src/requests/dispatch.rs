@@ -43,7 +43,7 @@ pub(super) fn send_requests(
     }
     for ((_, map), (order, members)) in groups {
         if let Ok((mut crowd, _)) = maps.get_mut(map) {
-            crowd.order_group(members, &order);
+            crowd.order_group(members, order);
         }
     }
 }

@@ -8,6 +8,7 @@ use super::{
     store::{Agents, Assignment, Slot},
 };
 use crate::{PathError, PathQuery, Reach, space::Cell};
+use glam::UVec2;
 
 /// Gives an agent this query in place of any other. The caller finds it a route.
 pub(super) fn begin(agents: &mut Agents, movement: &mut impl Movement, slot: Slot, query: PathQuery) {
@@ -17,6 +18,7 @@ pub(super) fn begin(agents: &mut Agents, movement: &mut impl Movement, slot: Slo
     agents.set_rally_point(slot, rally_point);
     let query = query.leaving_walls().with_profile(agents[slot].profile());
     agents[slot].assign(Some(Assignment::new(query)));
+    agents.set_fulfilled(slot, None);
     movement.note(agents, slot, Change::Ordered);
 }
 
@@ -70,6 +72,7 @@ pub(crate) fn rest(agents: &mut Agents, movement: &mut impl Movement, slot: Slot
     movement.interrupt(agents, slot);
     let cell = agents[slot].cell();
     agents[slot].assign(None);
+    agents.set_fulfilled(slot, None);
     agents.set_rally_point(slot, cell);
     agents.set_home(slot, Some(cell));
     movement.note(agents, slot, Change::Rested);
@@ -108,9 +111,12 @@ fn arrive(agents: &mut Agents, movement: &mut impl Movement, slot: Slot) {
     if agents.is_anothers_home(slot, cell) {
         return movement.note(agents, slot, Change::DestinationTaken);
     }
-    let goes_on = agents.targets_mut().goes_on_from(slot, cell);
+    let Some(assignment) = agents[slot].assign(None) else { return };
+    let lattice = *agents.lattice();
+    let is_near = |target: &[UVec2]| assignment.query().clone().ending_on_any(target).is_met_on(&lattice, cell);
+    let goes_on = agents.targets_mut().goes_on(slot, is_near);
     agents.notify(slot, if goes_on { Notice::RouteEnded } else { Notice::Arrived(cell.xy(), reach) });
-    let rally_point = agents.homes().rally_point(slot);
-    rest(agents, movement, slot);
-    agents.set_rally_point(slot, rally_point);
+    agents.set_home(slot, Some(cell));
+    agents.set_fulfilled(slot, Some(assignment));
+    movement.note(agents, slot, Change::Rested);
 }

@@ -5,9 +5,10 @@ use super::{
     lifecycle,
     report::Notice,
     seam::{Change, Movement},
-    store::{Agents, Caution, Course, Slot},
+    store::{Agent, Agents, Caution, Course, Purpose, Slot},
+    tuning::SHORTCUT_SIGHT,
 };
-use crate::{Grid, PathError, PathQuery, Reach, Route, space::Cell};
+use crate::{Grid, PathError, PathQuery, Reach, Revision, Route, Work, space::Cell};
 
 /// The route that came with an agent's order, if it can still be walked.
 pub(super) fn given_route(agents: &Agents, grid: &Grid, slot: Slot) -> Option<Route> {
@@ -39,7 +40,7 @@ pub(super) fn query_of(agents: &Agents, movement: &dyn Movement, slot: Slot) -> 
     {
         query = query.ending_on(end);
     }
-    query.also_avoiding(&avoided).exactly()
+    query.also_avoiding(&avoided).sealing_diagonals().exactly()
 }
 
 /// Takes the route that an agent was waiting for.
@@ -48,15 +49,19 @@ pub(super) fn accept(agents: &mut Agents, movement: &mut impl Movement, grid: &G
     let ground = grid.ground_for(agent.profile());
     let mut corridor = Corridor::along(&route, ground, &grid.fixtures.links);
     let mut at = Cell::new(route.start().x, route.start().y);
+    let purpose = agent.search_purpose();
     for dir in agent.end_search() {
         at = corridor.follow(ground, at, dir);
     }
     corridor.keep_link_wait_of(agent.corridor());
+    if purpose == Some(Purpose::Shortcut) && !is_better(&corridor, agent) {
+        return;
+    }
     let change = Change::Routed { old_cost: agent.corridor().whole_cost(), old_course: agent.course() };
     *agent.corridor_mut() = corridor;
     agent.set_course(Course::AsPlanned);
     if let Some(assignment) = agent.assignment_mut() {
-        route.reach = assignment.adopt(grid.lattice(), &route);
+        assignment.adopt(grid.lattice(), &mut route);
         agents.notify(slot, Notice::Routed(Box::new(route)));
     }
     movement.note(agents, slot, change);
@@ -66,8 +71,10 @@ pub(super) fn accept(agents: &mut Agents, movement: &mut impl Movement, grid: &G
 /// Takes the news that an agent's search found no route.
 pub(super) fn refuse(agents: &mut Agents, movement: &mut impl Movement, grid: &Grid, slot: Slot, error: PathError) {
     let agent = &mut agents[slot];
+    let purpose = agent.search_purpose();
     agent.end_search();
     match agent.assignment_mut() {
+        _ if purpose == Some(Purpose::Shortcut) => {}
         // Those in the way may yet move. If walls are in the way too, a plain search will say so.
         Some(assignment) if assignment.caution() == Caution::Wary => {
             assignment.set_caution(Caution::Trusting);
@@ -83,6 +90,55 @@ pub(super) fn refuse(agents: &mut Agents, movement: &mut impl Movement, grid: &G
             agents.set_home(slot, None);
             lifecycle::plan_afresh(agents, movement, slot);
         }
-        _ => lifecycle::fail(agents, movement, slot, error),
+        assignment => {
+            let error = assignment.and_then(|assignment| assignment.excuse()).unwrap_or(error);
+            lifecycle::fail(agents, movement, slot, error);
+        }
+    }
+}
+
+/// Whether a corridor is cheaper than an agent's own or, if that falls short of the goal, ends elsewhere.
+fn is_better(corridor: &Corridor, agent: &Agent) -> bool {
+    corridor.whole_cost() < agent.corridor().whole_cost()
+        || (falls_short(agent) && corridor.destination() != agent.corridor().destination())
+}
+
+/// Whether walls keep it from its goal.
+fn falls_short(agent: &Agent) -> bool {
+    agent.assignment().is_some_and(|assignment| assignment.reach() == Reach::Short && assignment.place().is_none())
+}
+
+/// Has an agent search for a better way, if ground has opened near its own since `then`. It walks on meanwhile.
+pub(crate) fn look_for_shortcut(agents: &mut Agents, grid: &Grid, slot: Slot, then: Revision, budget: &mut Work) {
+    let agent = &agents[slot];
+    let may_look = agent.search_purpose().is_none() && agent.assignment().is_some_and(|order| order.takes_shortcuts());
+    let Some(destination) = agent.corridor().destination().filter(|_| may_look) else { return };
+    let ground = grid.ground_for(agent.profile());
+    let lattice = &ground.lattice;
+    let runs = || {
+        let later = agent.corridor().later_legs().flat_map(|(exit, leg)| leg.runs(exit));
+        agent.corridor().runs(agent.cell()).chain(later)
+    };
+    let has_one_end = agent.assignment().is_some_and(|order| order.place().is_some() || !order.query().is_area());
+    let could_save = |cell: Cell| {
+        let least = lattice.distance_between(agent.cell(), cell) + lattice.distance_between(cell, destination);
+        let is_bound = has_one_end && grid.fixtures.links.is_empty() && !falls_short(agent) && !agent.is_large();
+        !is_bound || least * ground.lightest() < agent.corridor().whole_cost()
+    };
+    let is_near = |cell: Cell| {
+        runs().any(|(from, to)| {
+            let nearest = cell.xy().clamp(from.xy().min(to.xy()), from.xy().max(to.xy()));
+            nearest.chebyshev_distance(cell.xy()) <= SHORTCUT_SIGHT
+        })
+    };
+    let is_promising = match grid.history.openings_since(then) {
+        Some(mut openings) => openings.any(|cell| {
+            budget.spend(Work(1));
+            could_save(cell) && is_near(cell)
+        }),
+        None => runs().any(|(from, to)| grid.history.may_have_changed(then, from, to)),
+    };
+    if is_promising {
+        agents.search_for(slot, Purpose::Shortcut);
     }
 }

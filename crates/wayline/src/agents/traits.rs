@@ -45,6 +45,8 @@ pub struct Traits {
     gait: Gait,
     team: Team,
     patience: Duration,
+    /// In seconds, which keeps an agent within two cache lines.
+    door_patience: f32,
 }
 
 impl Traits {
@@ -53,7 +55,19 @@ impl Traits {
 
     /// A ghost that walks so many cells of open ground a second. At 0 it keeps its order and cannot be pushed.
     pub fn new(speed: f32) -> Self {
-        Self { speed, body: Body::Ghost, gait: Gait::CellByCell, team: Team::default(), patience: Self::PATIENCE }
+        Self {
+            speed,
+            body: Body::Ghost,
+            gait: Gait::CellByCell,
+            team: Team::default(),
+            patience: Self::PATIENCE,
+            door_patience: f32::INFINITY,
+        }
+    }
+
+    /// With another speed.
+    pub fn with_speed(self, speed: f32) -> Self {
+        Self { speed, ..self }
     }
 
     /// With another body.
@@ -74,6 +88,15 @@ impl Traits {
     /// How long it waits for a way, while neither it nor those it queues behind gain ground, before it gives up.
     pub fn with_patience(self, patience: Duration) -> Self {
         Self { patience, ..self }
+    }
+
+    /// How long it waits before a closed door, after which it goes round or fails as `Blocked`. For ever, unless set.
+    pub fn with_door_patience(self, patience: Duration) -> Self {
+        Self { door_patience: patience.as_secs_f32(), ..self }
+    }
+
+    pub(crate) fn gives_up_on_door_after(&self, waited: Duration) -> bool {
+        waited.as_secs_f32() >= self.door_patience
     }
 
     #[inline]

@@ -11,6 +11,10 @@ pub(super) const SEARCH_QUEUES: usize = 4;
 /// A search that needs more than this moves over, so that it holds up no short one.
 pub(super) const FIRST_TRY: Work = Work(4_000);
 
+/// An agent notices ground that opens within so many cells of its way. Farther off, it would cost a search for each
+/// agent on the map whenever any wall fell.
+pub(super) const SHORTCUT_SIGHT: u32 = 16;
+
 /// Up to this many members, a group keeps its shape and searches one by one. Beyond it a flow field is cheaper.
 pub(super) const SMALL_GROUP: usize = 32;
 /// How much of a flow field is made between looks at whether it covers its group.

@@ -24,11 +24,10 @@ impl Grid {
         }
         let lattice = self.lattice();
         self.door_between(profile, from, lattice.step(from, dir)).or_else(|| {
-            let is_diagonal = dir.is_oblique() && !lattice.tiling.is_hex();
-            let sides = [1, -1].map(|turn| lattice.neighbour(from, dir.turned(turn)).filter(|_| is_diagonal));
+            let sides = lattice.cells_beside(from, dir)?;
             let door = |side: Cell| self.door_between(profile, from, side);
             let is_shut = |side: Cell| door(side).is_some() || !self.ground_for(profile).is_open(side);
-            sides.into_iter().flatten().find_map(door).filter(|_| sides.into_iter().flatten().all(is_shut))
+            sides.into_iter().find_map(door).filter(|_| sides.into_iter().all(is_shut))
         })
     }
 

@@ -1,6 +1,6 @@
 //! What stands on the ground and can be taken away again: obstacles, closed doors and links.
 
-use super::Grid;
+use super::{Grid, Revision};
 use crate::{
     FixtureId, GridError, Terrain,
     limits::MAX_LINKS,
@@ -103,6 +103,8 @@ pub(crate) struct Fixtures {
     pub(super) placed: BTreeMap<FixtureId, Fixture>,
     stacks: CellMap<Stack>,
     doors: CellMap<SmallVec<[FixtureId; 1]>>,
+    /// Tells each closing of a door from its last.
+    closings: BTreeMap<FixtureId, Revision>,
     link_count: usize,
     pub(crate) links: Links,
 }
@@ -119,6 +121,14 @@ impl Fixtures {
     #[inline]
     pub(crate) fn has_doors(&self) -> bool {
         !self.doors.is_empty()
+    }
+
+    pub(crate) fn closed_on(&self, door: FixtureId) -> Option<Revision> {
+        self.closings.get(&door).copied()
+    }
+
+    pub(crate) fn cells_of(&self, id: FixtureId) -> SmallVec<[UVec2; 4]> {
+        self.placed.get(&id).map(Fixture::cells).unwrap_or_default()
     }
 
     pub(crate) fn door(&self, cell: Cell) -> Option<FixtureId> {
@@ -139,7 +149,10 @@ impl Grid {
             return Err(GridError::TooManyLinks);
         }
         let mut touched = self.lift(id);
-        let Fixtures { placed, stacks, doors, link_count, links } = &mut self.fixtures;
+        let Fixtures { placed, stacks, doors, closings, link_count, links } = &mut self.fixtures;
+        if matches!(fixture, Fixture::ClosedDoor(..)) {
+            closings.insert(id, self.history.now());
+        }
         for &cell in &cells {
             if let Some(terrain) = fixture.terrain() {
                 let beneath = self.terrain[self.view.ground.lattice.index(cell)];
@@ -150,7 +163,11 @@ impl Grid {
             }
         }
         if let Fixture::Link(link) = fixture {
-            link.hops(id).for_each(|hop| links.insert(hop));
+            for hop in link.hops(id) {
+                links.insert(hop);
+                self.history.record(hop.from);
+                self.history.record_opening(hop.from);
+            }
             *link_count += 1;
         }
         placed.insert(id, fixture);
@@ -178,7 +195,8 @@ impl Grid {
 
     /// Takes a fixture out of the records, and returns its cells.
     fn lift(&mut self, id: FixtureId) -> Vec<Cell> {
-        let Fixtures { placed, stacks, doors, link_count, links } = &mut self.fixtures;
+        let Fixtures { placed, stacks, doors, closings, link_count, links } = &mut self.fixtures;
+        closings.remove(&id);
         let Some(fixture) = placed.remove(&id) else { return Vec::new() };
         let cells: Vec<Cell> = fixture.cells().iter().map(|at| Cell::new(at.x, at.y)).collect();
         for cell in &cells {

@@ -1,10 +1,16 @@
 use crate::{limits::MAX_UNIT_SIZE, space::Cell};
 use glam::UVec2;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::{
+    collections::VecDeque,
+    sync::atomic::{AtomicU64, Ordering},
+};
 
 const PATCH_BITS: u32 = 5;
 /// An edit can close a diagonal this far away, on any tiling and for a unit of any size.
 const MARGIN: u32 = 1 + MAX_UNIT_SIZE as u32 / 2;
+
+/// So many openings are remembered one by one.
+const OPENINGS_KEPT: usize = 256;
 
 /// A moment in one grid's life. It changes with every edit, and no two grids share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +34,8 @@ impl Revision {
 pub(crate) struct History {
     now: Revision,
     patches: Vec<u64>,
+    /// The latest cells that may have become cheaper, with when.
+    openings: VecDeque<(u64, Cell)>,
     across: u32,
     size: UVec2,
 }
@@ -37,7 +45,13 @@ impl History {
         static GRIDS: AtomicU64 = AtomicU64::new(0);
         let now = Revision { grid: GRIDS.fetch_add(1, Ordering::Relaxed), edits: 0 };
         let patches = ((size - 1) >> PATCH_BITS) + 1;
-        Self { now, patches: vec![0; patches.element_product() as usize], across: patches.x, size }
+        Self {
+            now,
+            patches: vec![0; patches.element_product() as usize],
+            openings: VecDeque::new(),
+            across: patches.x,
+            size,
+        }
     }
 
     pub(super) fn now(&self) -> Revision {
@@ -49,6 +63,22 @@ impl History {
         for patch in self.covering(cell.xy().saturating_sub(UVec2::splat(MARGIN)), cell.xy() + MARGIN) {
             self.patches[patch] = self.now.edits;
         }
+    }
+
+    /// The edit that was recorded last may have made a way cheaper.
+    pub(super) fn record_opening(&mut self, cell: Cell) {
+        if self.openings.len() == OPENINGS_KEPT {
+            self.openings.pop_front();
+        }
+        self.openings.push_back((self.now.edits, cell));
+    }
+
+    /// The newest first. `None` if there have been too many to list.
+    pub(crate) fn openings_since(&self, then: Revision) -> Option<impl Iterator<Item = Cell>> {
+        let is_complete = self.openings.len() < OPENINGS_KEPT || self.openings[0].0 <= then.edits;
+        is_complete.then(|| {
+            self.openings.iter().rev().take_while(move |opening| opening.0 > then.edits).map(|opening| opening.1)
+        })
     }
 
     pub(super) fn record_everywhere(&mut self) {

@@ -145,8 +145,13 @@ impl Grid {
 
     fn write(&mut self, edits: &[(Cell, Terrain)]) {
         for &(cell, terrain) in edits {
-            if std::mem::replace(&mut self.terrain[self.view.ground.lattice.index(cell)], terrain) != terrain {
+            let old = std::mem::replace(&mut self.terrain[self.view.ground.lattice.index(cell)], terrain);
+            if old != terrain {
                 self.history.record(cell);
+            }
+            // Another kind of ground may be cheaper for some profile.
+            if terrain != Terrain::WALL && (terrain < old || terrain.kind() != old.kind()) {
+                self.history.record_opening(cell);
             }
         }
         self.view.reweigh(edits.iter().map(|&(cell, terrain)| (cell, Profile::default().footing(terrain))));

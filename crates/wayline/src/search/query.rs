@@ -2,7 +2,7 @@ use super::Algorithm;
 use crate::{
     Profile,
     limits::{MAX_GOALS, MAX_SIDE},
-    space::{Cell, CellSet},
+    space::{Cell, CellSet, Dir, Ground},
 };
 use glam::{IVec2, UVec2};
 use std::sync::Arc;
@@ -29,6 +29,14 @@ pub struct PathQuery {
     pub(super) walled_in: WalledIn,
     pub(crate) algorithm: Algorithm,
     pub(crate) avoided: Option<Arc<CellSet>>,
+    diagonals: Diagonals,
+}
+
+/// What becomes of a diagonal step between two cells that are avoided, or one and a wall.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Diagonals {
+    Open,
+    Sealed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,6 +81,7 @@ impl PathQuery {
             walled_in: WalledIn::Fail,
             algorithm: Algorithm::Auto,
             avoided: None,
+            diagonals: Diagonals::Open,
         }
     }
 
@@ -141,6 +150,24 @@ impl PathQuery {
             none => *none = Some(cells.clone()),
         }
         self
+    }
+
+    /// Avoided cells close the diagonals between them.
+    pub(crate) fn sealing_diagonals(self) -> Self {
+        Self { diagonals: Diagonals::Sealed, ..self }
+    }
+
+    /// Whether a legal step would enter an avoided cell, or slip between cells that it may not.
+    #[inline]
+    pub(crate) fn bars(&self, ground: &Ground, from: Cell, dir: Dir) -> bool {
+        let is_shut = |side: Cell| self.avoids(side) || !ground.is_open(side);
+        let is_sealed = || {
+            ground
+                .lattice
+                .cells_beside(from, dir)
+                .is_some_and(|sides| sides.into_iter().all(is_shut) && sides.into_iter().any(|side| self.avoids(side)))
+        };
+        self.avoids(ground.lattice.step(from, dir)) || (self.diagonals == Diagonals::Sealed && is_sealed())
     }
 
     /// Whether a unit on this cell would cover one that is avoided.

@@ -39,7 +39,7 @@ impl<H: Fn(Cost) -> Cost> Space for Stepping<'_, H> {
         // Ties go to the newest entry, so visiting straight ahead last gives routes with few turns.
         for dir in exits.ending_with(ahead) {
             let next = ground.lattice.step(cell, dir);
-            if !self.query.avoids(next) {
+            if !self.query.bars(ground, cell, dir) {
                 visit(self, next.0, ground.step_cost(dir, next));
             }
         }

@@ -80,6 +80,15 @@ impl Lattice {
         self.cell(self.step(cell, dir).xy())
     }
 
+    /// The two cells that a diagonal step passes between. `None` for any other step.
+    #[inline]
+    pub(crate) fn cells_beside(&self, from: Cell, dir: Dir) -> Option<[Cell; 2]> {
+        if !dir.is_oblique() || self.tiling.is_hex() {
+            return None;
+        }
+        Some([self.neighbour(from, dir.turned(1))?, self.neighbour(from, dir.turned(-1))?])
+    }
+
     #[inline]
     pub(crate) fn length(&self, dir: Dir) -> Cost {
         Cost(self.lengths[dir.index()].into())

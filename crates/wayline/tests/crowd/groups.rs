@@ -2,10 +2,6 @@ use crate::scene::*;
 use std::collections::BTreeSet;
 use wayline::{crowd::*, *};
 
-fn block(scene: &mut Scene, corner: (u32, u32), side: u32, traits: Traits) -> Vec<WalkerId> {
-    (0..side * side).map(|at| scene.add((corner.0 + at % side, corner.1 + at / side), traits)).collect()
-}
-
 /// Checks that each has a cell of its own, and returns the greatest distance from `centre`.
 fn radius(scene: &Scene, walkers: &[WalkerId], centre: (u32, u32)) -> u32 {
     let cells: BTreeSet<_> = walkers.iter().map(|&walker| scene.cell(walker)).collect();
@@ -35,7 +31,7 @@ fn a_walker_with_no_room_takes_the_first_cell_to_come_free() {
 #[test]
 fn walkers_sent_to_one_cell_settle_round_it() {
     let mut scene = Scene::open(40, 21);
-    let walkers = block(&mut scene, (0, 7), 7, solid());
+    let walkers = scene.block((0, 7), (7, 7), solid());
     walkers.iter().for_each(|&walker| scene.send(walker, (30, 10)));
     scene.settle(900);
     assert!(radius(&scene, &walkers, (30, 10)) <= 7);
@@ -57,7 +53,7 @@ fn places_are_near_on_foot_and_not_through_a_wall() {
     for (side, traits) in [(3, solid()), (8, solid()), (8, Traits::new(SPEED))] {
         let mut scene = Scene::open(40, 40);
         (0..38).for_each(|y| scene.grid.set((20, y), Terrain::WALL).unwrap());
-        let walkers = block(&mut scene, (0, 0), side, traits);
+        let walkers = scene.block((0, 0), (side, side), traits);
         scene.order(&walkers, PathQuery::new((0, 0), (21, 10)));
         scene.settle(1200);
         assert!(radius(&scene, &walkers, (21, 10)) <= side);
@@ -70,7 +66,7 @@ fn places_are_near_on_foot_and_not_through_a_wall() {
 #[test]
 fn an_army_crosses_open_ground_on_a_broad_front() {
     let mut scene = Scene::open(120, 40);
-    let walkers = block(&mut scene, (0, 10), 15, solid());
+    let walkers = scene.block((0, 10), (15, 15), solid());
     scene.order(&walkers, PathQuery::new((0, 0), (100, 17)));
     let (ticks, single_file) = (scene.settle(2000), (93 + 225) * 4);
     assert!(ticks < single_file * 2 / 3, "{ticks}");
@@ -80,7 +76,7 @@ fn an_army_crosses_open_ground_on_a_broad_front() {
 fn a_group_fills_a_dead_end_from_the_back() {
     let mut scene = Scene::open(70, 7);
     (7..70).flat_map(|x| (1..7).map(move |y| (x, y))).for_each(|cell| scene.grid.set(cell, Terrain::WALL).unwrap());
-    let walkers = block(&mut scene, (0, 0), 7, solid());
+    let walkers = scene.block((0, 0), (7, 7), solid());
     scene.order(&walkers, PathQuery::new((0, 0), (69, 0)));
     scene.settle(900);
     assert_eq!(radius(&scene, &walkers, (69, 0)), 48);

@@ -51,3 +51,57 @@ fn walkers_sent_beside_a_building_each_find_a_side() {
     cells.sort_unstable();
     assert_eq!(cells, [(7, 4), (8, 3), (8, 5), (9, 4)]);
 }
+
+#[test]
+fn two_that_meet_in_the_middle_of_a_road_each_move_over() {
+    for mut scene in [Scene::open(30, 4), Scene::eight_way(30, 4)] {
+        let pair = [(2, 1), (26, 1)].map(|cell| giant(&mut scene, cell, 2));
+        scene.send(pair[0], (26, 1));
+        scene.send(pair[1], (2, 1));
+        scene.settle(200);
+        assert_eq!(pair.map(|walker| (scene.outcome(walker), scene.cell(walker).0)), [(ARRIVED, 26), (ARRIVED, 2)]);
+    }
+}
+
+#[test]
+fn ten_queue_at_a_gate_of_their_own_width() {
+    for seed in 0..20 {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let mut scene = if seed % 2 == 0 { Scene::open(40, 20) } else { Scene::eight_way(40, 20) };
+        (0..20).filter(|y| !(9..11).contains(y)).for_each(|y| scene.grid.set((20, y), Terrain::WALL).unwrap());
+        let mut spots: Vec<(u32, u32)> = (0..24).map(|at| (1 + at / 6 * 3, 1 + at % 6 * 3)).collect();
+        rng.shuffle(&mut spots);
+        let tanks: Vec<WalkerId> = spots[..10].iter().map(|&spot| giant(&mut scene, spot, 2)).collect();
+        // In the later runs, three come the other way.
+        let oncoming = if seed < 10 { 0 } else { 3 };
+        let others: Vec<WalkerId> =
+            spots[10..][..oncoming].iter().map(|&(x, y)| giant(&mut scene, (x + 26, y), 2)).collect();
+        tanks.iter().zip(&spots).for_each(|(&tank, &(x, y))| scene.send(tank, (x + 26, y)));
+        others.iter().zip(&spots[10..]).for_each(|(&tank, &spot)| scene.send(tank, spot));
+        scene.settle(1500);
+        assert!(scene.walkers.values().all(|watched| watched.outcome == ARRIVED), "seed {seed}");
+    }
+}
+
+#[test]
+fn an_idle_one_makes_way_for_large_and_small_and_comes_back() {
+    for size in [1, 2] {
+        let mut scene = Scene::picture("######..######\n######..######\n..............\n..............");
+        let idle = giant(&mut scene, (4, 0), 2);
+        let walker = giant(&mut scene, (0, 0), size);
+        scene.send(walker, (12, 0));
+        scene.settle(400);
+        assert_eq!((scene.outcome(walker), scene.cell(idle)), (ARRIVED, (4, 0)), "size {size}");
+    }
+}
+
+#[test]
+fn a_hundred_gather_on_empty_ground() {
+    let mut scene = Scene::open(140, 140);
+    let tanks: Vec<WalkerId> = (0..100).map(|at| giant(&mut scene, (2 + at / 10 * 3, 55 + at % 10 * 3), 2)).collect();
+    scene.order(&tanks, PathQuery::new((0, 0), (105, 70)));
+    scene.settle(64 * 30);
+    for watched in scene.walkers.values() {
+        assert!(watched.outcome == ARRIVED && watched.position.distance(Vec2::new(105.0, 70.0)) < 24.0);
+    }
+}

@@ -2,9 +2,6 @@ use crate::scene::*;
 use std::time::Duration;
 use wayline::{crowd::*, *};
 
-const BLOCKED: Option<Result<Reach, PathError>> = Some(Err(PathError::Blocked));
-const ARRIVED: Option<Result<Reach, PathError>> = Some(Ok(Reach::Goal));
-
 #[test]
 fn two_pass_in_a_corridor_by_its_one_bay_wherever_it_is() {
     for bay in 1..11 {

@@ -5,6 +5,8 @@ use wayline::{crowd::*, *};
 
 pub const TICK: Duration = Duration::from_micros(15_625);
 pub const SPEED: f32 = 16.0;
+pub const BLOCKED: Option<Result<Reach, PathError>> = Some(Err(PathError::Blocked));
+pub const ARRIVED: Option<Result<Reach, PathError>> = Some(Ok(Reach::Goal));
 
 pub fn solid() -> Traits {
     Traits::new(SPEED).with_body(Body::Solid)
@@ -47,6 +49,25 @@ impl Scene {
 
     pub fn open(width: u32, height: u32) -> Self {
         Self::new(Grid::from_fn(UVec2::new(width, height), Moves::Four, |_| Terrain::OPEN).unwrap())
+    }
+
+    pub fn eight_way(width: u32, height: u32) -> Self {
+        Self::new(Grid::from_fn(UVec2::new(width, height), Moves::Eight, |_| Terrain::OPEN).unwrap())
+    }
+
+    pub fn block(&mut self, corner: (u32, u32), (width, height): (u32, u32), traits: Traits) -> Vec<WalkerId> {
+        (0..width * height).map(|at| self.add((corner.0 + at % width, corner.1 + at / width), traits)).collect()
+    }
+
+    pub fn remove(&mut self, walker: WalkerId) {
+        self.crowd.remove(walker);
+        self.walkers.remove(&walker);
+    }
+
+    pub fn give(&mut self, walker: WalkerId, order: Order) {
+        self.watched(walker).has_order = true;
+        self.watched(walker).outcome = None;
+        self.crowd.order(walker, order);
     }
 
     pub fn centre(&self, cell: impl Into<UVec2>) -> Vec2 {
@@ -136,6 +157,7 @@ impl Scene {
                     watched.last_centre = cell;
                     continue;
                 }
+                Notice::RouteEnded => continue,
                 other => {
                     watched.has_hopped |= matches!(other, Notice::Linked { .. });
                     self.other_notices.push(other);

@@ -41,7 +41,9 @@ fn find_slowly(grid: &mut Grid, query: &PathQuery, rng: &mut Rng) -> Result<Rout
 
 #[test]
 fn bounds_hold_and_routes_are_cheapest_in_every_state_of_the_tables() {
-    for (seed, moves, heaviest) in [(1, Moves::Four, 5), (2, Moves::Eight, 5), (3, Moves::Four, 100), (4, Moves::Eight, 1)] {
+    for (seed, moves, heaviest) in
+        [(1, Moves::Four, 5), (2, Moves::Eight, 5), (3, Moves::Four, 100), (4, Moves::Eight, 1)]
+    {
         let rng = &mut Rng::with_seed(seed);
         let mut map = Map::large(moves, 25, heaviest, rng);
         let mut grid = map.grid();
@@ -56,7 +58,11 @@ fn bounds_hold_and_routes_are_cheapest_in_every_state_of_the_tables() {
                 let goal = map.open_cell(rng);
                 let query = PathQuery::new(start, goal);
                 assert_consistent(&map, &grid, start, goal);
-                let found = if attempt < 6 { Pathfinder::default().find(&grid, &query) } else { find_slowly(&mut grid, &query, rng) };
+                let found = if attempt < 6 {
+                    Pathfinder::default().find(&grid, &query)
+                } else {
+                    find_slowly(&mut grid, &query, rng)
+                };
                 assert_eq!(found.is_ok(), costs.contains_key(&goal));
                 if let Ok(route) = found {
                     map.check(&route, start);

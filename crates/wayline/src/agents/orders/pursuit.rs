@@ -47,7 +47,8 @@ fn needs_new_route(pursuer: &Pursuer, target: &Target, state: &WalkerState) -> b
     let distance = |from: UVec2| from.as_vec2().distance(target.cells()[0].as_vec2());
     match pursuer.chase {
         Chase::Unaimed => true,
-        Chase::Resting(cell) => aim != target || state.cell != cell.xy(),
+        // If it is pushed aside, it comes back as any idle agent does.
+        Chase::Resting => aim != target,
         // A new search would go to the back of the queue, so a restless target could starve it.
         _ if state.activity == Activity::Planning => false,
         _ => distance(aim.cells()[0]) > distance(state.cell) * TARGET_DRIFT,

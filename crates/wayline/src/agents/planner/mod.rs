@@ -33,16 +33,11 @@ pub struct PlanningStats {
 #[derive(Default)]
 pub(crate) struct Planner {
     queues: Box<[SearchQueue; SEARCH_QUEUES]>,
-    groups: Groups,
     /// What moving the agents takes in this tick.
     load: Work,
 }
 
 impl Planner {
-    pub(crate) fn groups_mut(&mut self) -> &mut Groups {
-        &mut self.groups
-    }
-
     /// Notes how many agents have routes to follow in this tick.
     pub(crate) fn expect_walking(&mut self, count: usize) {
         self.load = Work(count as u64 * PAIR_OF_WALKERS.0 / 2);
@@ -52,6 +47,7 @@ impl Planner {
         &mut self,
         agents: &mut Agents,
         movement: &mut impl Movement,
+        groups: &mut Groups,
         grid: &Grid,
         budget: Work,
         execute: impl FnOnce(Vec<PlanningTask>),
@@ -63,7 +59,7 @@ impl Planner {
         self.deal(agents);
         let for_groups = if self.busy_queues() > 0 { budget / 2 } else { budget.min(two_thirds) }.max(1);
         let mut left = Work(for_groups);
-        let searches = self.groups.plan(agents, movement, grid, &mut left);
+        let searches = groups.plan(agents, movement, grid, &mut left);
         let mut stats = PlanningStats { searches, work: Work(for_groups - left.0), ..PlanningStats::default() };
 
         self.deal(agents);
@@ -76,7 +72,7 @@ impl Planner {
 
         self.deal(agents);
         stats.spare = Work(budget.min(two_thirds).saturating_sub(stats.work.0));
-        stats.queued = self.queues.iter().map(SearchQueue::len).sum::<usize>() + self.groups.queued();
+        stats.queued = self.queues.iter().map(SearchQueue::len).sum::<usize>() + groups.queued();
         stats
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Invariant: the corridor starts on the agent's cell.
 
-use super::assignment::Assignment;
+use super::assignment::{Assignment, Caution};
 use crate::{
     Profile,
     agents::{
@@ -34,10 +34,22 @@ pub(crate) enum Course {
     Displaced,
 }
 
+/// Why an agent searches.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// It has no route, or one that is spoilt.
+    Route,
+    /// For a way round those that hold it up. The search is dropped if the agent gets on meanwhile.
+    WayRound,
+    /// For a better way than the one that it goes on walking.
+    Shortcut,
+}
+
 /// The search that an agent is waiting for.
 struct PendingSearch {
     ticket_number: u64,
-    /// If the search has begun and is paused: the steps that the agent has been pushed since.
+    purpose: Purpose,
+    /// If the search has begun and is paused: the steps that the agent has taken since.
     pushed: Option<Vec<Dir>>,
 }
 
@@ -121,7 +133,13 @@ impl Agent {
 
     #[inline]
     pub(crate) fn makes_way_for(&self, other: &Self) -> bool {
-        self.traits.body() == Body::Solid && self.is_teammate_of(other) && !self.is_frozen() && !self.is_large()
+        self.traits.body() == Body::Solid && self.is_teammate_of(other) && !self.is_frozen()
+    }
+
+    /// Whether it makes way, and by a single step.
+    #[inline]
+    pub(crate) fn steps_aside_for(&self, other: &Self) -> bool {
+        self.makes_way_for(other) && !self.is_large()
     }
 
     #[inline]
@@ -149,11 +167,12 @@ impl Agent {
     }
 
     /// Takes on an order, or with `None` has none. The corridor and any search are void.
-    pub(in crate::agents) fn assign(&mut self, assignment: Option<Assignment>) {
+    /// Returns the old one.
+    pub(in crate::agents) fn assign(&mut self, assignment: Option<Assignment>) -> Option<Box<Assignment>> {
         self.corridor = Corridor::default();
         self.course = if assignment.is_some() { Course::Unplanned } else { Course::AsPlanned };
-        self.assignment = assignment.map(Box::new);
         self.search = None;
+        std::mem::replace(&mut self.assignment, assignment.map(Box::new))
     }
 
     #[inline]
@@ -215,6 +234,8 @@ impl Agent {
         if let Some(exit) = self.corridor.next_link_exit() {
             self.corridor.pass_link();
             self.cell = exit;
+            // A search that has begun knows nothing of this.
+            self.search.take_if(|search| search.pushed.is_some());
         }
     }
 
@@ -254,18 +275,34 @@ impl Agent {
     }
 
     #[inline]
-    pub(crate) fn is_searching(&self) -> bool {
-        self.search.is_some()
+    pub(crate) fn search_purpose(&self) -> Option<Purpose> {
+        self.search.as_ref().map(|search| search.purpose)
     }
 
-    /// While its search is paused it stands still, since the route will start where the search did.
+    /// Whether it is waiting for a route that it cannot do without.
+    #[inline]
+    pub(crate) fn is_searching(&self) -> bool {
+        self.search_purpose() == Some(Purpose::Route)
+    }
+
+    /// While such a search is paused it stands still, since the route will start where the search did.
     #[inline]
     pub(crate) fn is_search_paused(&self) -> bool {
-        self.search.as_ref().is_some_and(|search| search.pushed.is_some())
+        self.search.as_ref().is_some_and(|search| search.purpose == Purpose::Route && search.pushed.is_some())
     }
 
-    pub(super) fn await_search(&mut self, ticket_number: u64) {
-        self.search = Some(Box::new(PendingSearch { ticket_number, pushed: None }));
+    pub(super) fn await_search(&mut self, ticket_number: u64, purpose: Purpose) {
+        self.search = Some(Box::new(PendingSearch { ticket_number, purpose, pushed: None }));
+    }
+
+    /// It has gained ground, so it needs no way round after all.
+    #[inline]
+    pub(crate) fn drop_search_for_way_round(&mut self) {
+        if self.search.take_if(|search| search.purpose == Purpose::WayRound).is_some()
+            && let Some(assignment) = &mut self.assignment
+        {
+            assignment.set_caution(Caution::Trusting);
+        }
     }
 
     pub(super) fn awaits_search(&self, ticket_number: u64) -> bool {

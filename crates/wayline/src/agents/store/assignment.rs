@@ -1,9 +1,10 @@
 //! One agent's share of an order, and what has been settled about it so far.
 
 use crate::{
-    PathQuery, Profile, Reach, Route,
+    PathError, PathQuery, Profile, Reach, Route,
     space::{Cell, Lattice},
 };
+use glam::UVec2;
 
 /// Whether a search must go round the agents that will not make way.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,11 +30,32 @@ pub(crate) struct Assignment {
     caution: Caution,
     /// A route to try before any search.
     given: Option<Route>,
+    /// The latest, to be told again if the order is repeated.
+    route: Option<Route>,
+    liberty: Liberty,
+    /// What to say if there is no route, in place of what the search says.
+    excuse: Option<PathError>,
+}
+
+/// Whether an agent may leave its route for a better one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Liberty {
+    Free,
+    KeepsToRoute,
 }
 
 impl Assignment {
     pub(crate) fn new(query: PathQuery) -> Self {
-        Self { query, place: None, reach: Reach::Goal, caution: Caution::Trusting, given: None }
+        Self {
+            query,
+            place: None,
+            reach: Reach::Goal,
+            caution: Caution::Trusting,
+            given: None,
+            route: None,
+            liberty: Liberty::Free,
+            excuse: None,
+        }
     }
 
     #[inline]
@@ -67,6 +89,26 @@ impl Assignment {
 
     pub(crate) fn give_route(&mut self, route: Route) {
         self.given = Some(route);
+        self.liberty = Liberty::KeepsToRoute;
+    }
+
+    pub(crate) fn route(&self) -> Option<&Route> {
+        self.route.as_ref()
+    }
+
+    pub(crate) fn takes_shortcuts(&self) -> bool {
+        self.liberty == Liberty::Free
+    }
+
+    /// No later route enters the cells of a door that the agent has waited for long enough.
+    pub(crate) fn give_up_on_door(&mut self, cells: impl IntoIterator<Item = UVec2>) {
+        self.query = self.query.clone().avoiding(cells).sealing_diagonals();
+        self.given = None;
+        self.excuse = Some(PathError::Blocked);
+    }
+
+    pub(crate) fn excuse(&self) -> Option<PathError> {
+        self.excuse.clone()
     }
 
     /// A place that was chosen for another size or sort of unit may not suit.
@@ -75,8 +117,8 @@ impl Assignment {
         self.place = None;
     }
 
-    /// Notes that the agent is taking this route, and returns whether that meets the order.
-    pub(crate) fn adopt(&mut self, lattice: &Lattice, route: &Route) -> Reach {
+    /// Notes that the agent is taking this route, and marks on it whether it meets the order.
+    pub(crate) fn adopt(&mut self, lattice: &Lattice, route: &mut Route) {
         self.given = None;
         self.reach = match self.place {
             _ if route.reach == Reach::Short => Reach::Short,
@@ -84,6 +126,7 @@ impl Assignment {
             None if self.query.is_met_on(lattice, Cell::new(route.end().x, route.end().y)) => Reach::Goal,
             None => Reach::Short,
         };
-        self.reach
+        route.reach = self.reach;
+        self.route = Some(route.clone());
     }
 }

@@ -7,7 +7,7 @@ mod homes;
 mod slots;
 mod targets;
 
-pub(crate) use agent::{Agent, Course, Presence};
+pub(crate) use agent::{Agent, Course, Presence, Purpose};
 pub(crate) use assignment::{Assignment, Caution, Place};
 pub(crate) use clock::Clock;
 pub use slots::WalkerId;
@@ -36,6 +36,12 @@ pub(crate) struct Ticket {
     pub(crate) number: u64,
 }
 
+pub(crate) struct Fulfilled {
+    pub(crate) assignment: Box<Assignment>,
+    /// The grid on arrival.
+    pub(crate) revision: Revision,
+}
+
 pub(crate) struct Agents {
     lattice: Lattice,
     /// The grid as of the last tick.
@@ -43,6 +49,8 @@ pub(crate) struct Agents {
     clock: Clock,
     slots: Slots,
     agents: PerAgent<Agent>,
+    /// The order that each idle agent rests from, if it carried that out.
+    fulfilled: PerAgent<Option<Fulfilled>>,
     homes: Homes,
     targets: Targets,
     tickets_issued: u64,
@@ -59,6 +67,7 @@ impl Agents {
             clock: Clock::default(),
             slots: Slots::default(),
             agents: PerAgent::default(),
+            fulfilled: PerAgent::default(),
             homes: Homes::new(grid.size()),
             targets: Targets::default(),
             tickets_issued: 0,
@@ -105,6 +114,7 @@ impl Agents {
     pub(crate) fn add(&mut self, cell: Cell, traits: Traits) -> Slot {
         let slot = self.slots.take();
         self.agents.put(slot, Agent::new(cell, traits));
+        self.fulfilled.put(slot, None);
         self.homes.add(slot, cell);
         slot
     }
@@ -128,6 +138,19 @@ impl Agents {
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Slot, &Agent)> {
         self.agents.iter()
+    }
+
+    pub(crate) fn fulfilled(&self, slot: Slot) -> Option<&Fulfilled> {
+        self.fulfilled[slot].as_ref()
+    }
+
+    pub(super) fn set_fulfilled(&mut self, slot: Slot, assignment: Option<Box<Assignment>>) {
+        self.fulfilled[slot] = assignment.map(|assignment| Fulfilled { assignment, revision: self.revision });
+    }
+
+    /// The order that an agent is carrying out, or rests from.
+    pub(crate) fn latest_assignment(&self, slot: Slot) -> Option<&Assignment> {
+        self[slot].assignment().or(self.fulfilled(slot).map(|fulfilled| &*fulfilled.assignment))
     }
 
     #[inline]
@@ -170,14 +193,18 @@ impl Agents {
         }
     }
 
+    pub(crate) fn targets(&self) -> &Targets {
+        &self.targets
+    }
+
     pub(crate) fn targets_mut(&mut self) -> &mut Targets {
         &mut self.targets
     }
 
     /// Voids the agent's last ticket.
-    pub(super) fn issue_ticket(&mut self, slot: Slot) -> Ticket {
+    pub(super) fn issue_ticket(&mut self, slot: Slot, purpose: Purpose) -> Ticket {
         self.tickets_issued += 1;
-        self.agents[slot].await_search(self.tickets_issued);
+        self.agents[slot].await_search(self.tickets_issued, purpose);
         Ticket { slot, number: self.tickets_issued }
     }
 
@@ -187,7 +214,11 @@ impl Agents {
 
     /// Starts a search, in place of any that the agent is waiting for.
     pub(crate) fn ask_for_route(&mut self, slot: Slot) {
-        let ticket = self.issue_ticket(slot);
+        self.search_for(slot, Purpose::Route);
+    }
+
+    pub(crate) fn search_for(&mut self, slot: Slot, purpose: Purpose) {
+        let ticket = self.issue_ticket(slot, purpose);
         self.new_searches.push(ticket);
     }
 

@@ -3,7 +3,7 @@
 //! Invariant: an agent pursues at most one target, and a target lasts only while it is pursued.
 
 use super::slots::Slot;
-use crate::{PathQuery, space::Cell};
+use crate::PathQuery;
 use glam::UVec2;
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -41,8 +41,8 @@ pub(crate) enum Chase {
     OnTarget,
     /// The target has moved since it was aimed at, but not far.
     Outdated,
-    /// A follower has caught up, and stands on this cell.
-    Resting(Cell),
+    /// A follower has caught up, or come as near as it can.
+    Resting,
 }
 
 pub(crate) struct Pursuer {
@@ -89,15 +89,24 @@ impl Targets {
         Some((pursuer, target))
     }
 
-    /// Notes that an agent has come to the end of its route, and returns whether its order goes on.
-    pub(crate) fn goes_on_from(&mut self, slot: Slot, cell: Cell) -> bool {
-        let Some(pursuer) = self.pursuers.get_mut(&slot) else { return false };
+    pub(crate) fn is_pursuing(&self, slot: Slot) -> bool {
+        self.pursuers.contains_key(&slot)
+    }
+
+    /// Notes that an agent has come to the end of its route, and returns whether its order goes on. `is_near` says
+    /// whether it stands near enough to some cells.
+    pub(crate) fn goes_on(&mut self, slot: Slot, is_near: impl Fn(&[UVec2]) -> bool) -> bool {
+        let Some((pursuer, target)) = self.pursuit_of(slot) else { return false };
+        if pursuer.chase == Chase::Outdated && target.is_some_and(|target| is_near(target.cells())) {
+            pursuer.aim = target.cloned();
+            pursuer.chase = Chase::OnTarget;
+        }
         match (pursuer.chase, pursuer.ending) {
             (Chase::Outdated | Chase::Unaimed, _) => pursuer.chase = Chase::Unaimed,
-            (_, Ending::Never) => pursuer.chase = Chase::Resting(cell),
+            (_, Ending::Never) => pursuer.chase = Chase::Resting,
             (_, Ending::OnArrival) => self.stop_pursuing(slot),
         }
-        self.pursuers.contains_key(&slot)
+        self.is_pursuing(slot)
     }
 
     pub(crate) fn forget_unpursued(&mut self) {

@@ -76,6 +76,7 @@ fn coast(board: &mut Board, slot: Slot, changes: &mut Changes) -> bool {
         step.done += travel;
     }
     stepper.note_advanced(round);
+    stepper.note_moved(round);
     if board.agents[slot].is_solid() {
         board.parts.progress[slot].note_moving(board.agents.clock());
     }
@@ -108,6 +109,10 @@ fn rouse_neighbours(board: &mut Board) {
 /// Reports an agent, and keeps it for the next round if it may yet use its time.
 #[inline]
 fn end_round(board: &mut Board, slot: Slot, moved: Moved, changes: &mut Changes) {
+    match moved {
+        Moved::No => board.parts.steppers[slot].note_stood(&board.parts.rounds),
+        _ => board.parts.steppers[slot].note_moved(board.parts.rounds.current()),
+    }
     let walker = board.walker(slot);
     let rounds = &board.parts.rounds;
     let has_more = walker.stepper.allowance() > 0

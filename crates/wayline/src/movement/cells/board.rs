@@ -82,7 +82,8 @@ impl Board<'_> {
     /// Its own, or that of an agent that is about to push it.
     #[inline]
     pub(super) fn inherited_priority(&self, slot: Slot) -> Priority {
-        self.current_wait(slot).map_or(self.priority(slot), |wait| wait.priority)
+        if self.parts.waiting[slot].is_in_knot() { return Priority::FIRST; }
+self.current_wait(slot).map_or(self.priority(slot), |wait| wait.priority)
     }
 
     #[inline]
@@ -101,32 +102,34 @@ impl Board<'_> {
         self.blocker(agent.cell(), dir, next).is_none() && !self.parts.occupancy.leaver(next).is_some_and(hinders)
     }
 
-    /// The agent that keeps a step from beginning: it has reserved the cell, is on it or stuck in leaving it, or is
-    /// crossing the diagonal.
+    /// The agent that keeps a step from beginning: it has reserved the cell, is on it or stuck in leaving it, or bars
+    /// the diagonal.
     #[inline]
     pub(super) fn blocker(&self, from: Cell, dir: Dir, next: Cell) -> Option<Slot> {
         let occupancy = &self.parts.occupancy;
+        let on_diagonal = || {
+            let sides = self.lattice().cells_beside(from, dir)?;
+            self.crosser(sides).or_else(|| self.sentry(sides, &self.agents[self.claimant(from)?]))
+        };
         let stuck = || occupancy.leaver(next).filter(|&leaver| self.agents[leaver].is_frozen());
-        occupancy
-            .reserver(from, next)
-            .or_else(|| self.crosser(from, dir))
-            .or_else(|| self.claimant(next))
-            .or_else(stuck)
+        occupancy.reserver(from, next).or_else(on_diagonal).or_else(|| self.claimant(next)).or_else(stuck)
     }
 
+    /// The agent that is stepping from one of these cells to the other.
     #[inline]
-    fn crosser(&self, from: Cell, dir: Dir) -> Option<Slot> {
-        let lattice = self.lattice();
-        if !dir.is_oblique() || lattice.tiling.is_hex() {
-            return None;
-        }
-        let left = lattice.neighbour(from, dir.turned(1))?;
-        let right = lattice.neighbour(from, dir.turned(-1))?;
+    fn crosser(&self, [left, right]: [Cell; 2]) -> Option<Slot> {
         let crossing = |from: Cell, to: Cell| {
             let leaver = self.parts.occupancy.leaver(from)?;
             self.parts.steppers[leaver].motion().step().is_some_and(|step| step.to == to).then_some(leaver)
         };
         crossing(left, right).or_else(|| crossing(right, left))
+    }
+
+    /// One of two that stand on both sides of a diagonal, and will not let an agent between them.
+    #[inline]
+    pub(super) fn sentry(&self, sides: [Cell; 2], agent: &Agent) -> Option<Slot> {
+        let holder = |side| self.claimant(side).filter(|&other| self.walker(other).is_unyielding_to(agent));
+        holder(sides[0]).and_then(|_| holder(sides[1]))
     }
 
     /// Gives up a claim. An agent that is going back to the cell takes it over.

@@ -10,7 +10,10 @@ use super::{
     stepping,
     tuning::{CELLS_PER_WORK, INSPECTION_BUDGET},
 };
-use crate::{Grid, Revision, Work, agents::Slot};
+use crate::{
+    Grid, Revision, Work,
+    agents::{Slot, routing},
+};
 
 #[derive(Default)]
 pub(super) struct Inspection {
@@ -53,6 +56,7 @@ impl Inspection {
             if then != grid.revision() {
                 self.clean = 0;
                 check_corridor(board, grid, slot, then, &mut budget);
+                routing::look_for_shortcut(board.agents, grid, slot, then, &mut budget);
             }
         }
     }

@@ -85,6 +85,10 @@ impl Occupancy {
         self.reservations.retain(|_, reservation| reservation.until > now);
     }
 
+    pub(super) fn holder(&self, cell: Cell) -> Option<Slot> {
+        self.reservations.get(&cell).map(|reservation| reservation.holder)
+    }
+
     /// Who has reserved `next` against the agent on `from`. One that is on a reserved cell may cross others to get out.
     #[inline]
     pub(super) fn reserver(&self, from: Cell, next: Cell) -> Option<Slot> {

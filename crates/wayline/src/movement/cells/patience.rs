@@ -5,11 +5,11 @@ use super::{
     progress::Priority,
     sightings,
     tuning::{EARSHOT_CELLS, LONGEST_WAIT_STEPS, WAITS_BEFORE_SEARCH, WAITS_BETWEEN_SEARCHES},
-    waiting::Wait,
+    waiting::{Closing, Wait},
 };
 use crate::{
-    FixtureId,
-    agents::{Caution, Notice, Slot},
+    FixtureId, Grid,
+    agents::{Caution, Notice, Purpose, Slot, lifecycle},
     space::{Cell, Cost},
 };
 use glam::UVec2;
@@ -18,7 +18,8 @@ pub(super) fn wait_for(board: &mut Board, slot: Slot, other: Slot, priority: Pri
     if board.agents[other].is_teammate_of(&board.agents[slot]) {
         share_gains(board, slot, other);
     }
-    let awaited = board.walker(other);
+    if board.parts.waiting[other].is_in_knot() { board.parts.progress[slot].note_disturbed(board.agents.clock()); }
+let awaited = board.walker(other);
     let cell = awaited.cell();
     let own_step = board.agents[slot].time_for(Cost::STRAIGHT);
     let time = match awaited.step() {
@@ -30,11 +31,11 @@ pub(super) fn wait_for(board: &mut Board, slot: Slot, other: Slot, priority: Pri
     board.parts.waiting[slot].begin(wait);
 }
 
-/// It also gives up its priority, so that it shuts in nobody who could get out past it.
+/// Meanwhile it gives up its priority, so that it shuts in nobody who could get out past it.
 pub(super) fn wait_before_unyielding(board: &mut Board, slot: Slot, other: Slot) {
     let refusals = board.parts.waiting[slot].note_refusal();
     if refusals >= WAITS_BEFORE_SEARCH {
-        board.parts.progress[slot].join_queue(board.agents.clock());
+        board.parts.progress[slot].defer(board.agents.clock());
     }
     wait_for(board, slot, other, board.priority(slot));
     if refusals % WAITS_BETWEEN_SEARCHES == WAITS_BEFORE_SEARCH {
@@ -46,7 +47,7 @@ pub(super) fn wait_before_unyielding(board: &mut Board, slot: Slot, other: Slot)
 fn search_warily(board: &mut Board, slot: Slot) {
     let agent = &mut board.agents[slot];
     let team = agent.traits().team();
-    if agent.is_searching() {
+    if matches!(agent.search_purpose(), Some(Purpose::Route | Purpose::WayRound)) {
         return;
     }
     let Some(assignment) = agent.assignment_mut() else { return };
@@ -57,16 +58,25 @@ fn search_warily(board: &mut Board, slot: Slot) {
         let cells = sightings::unyielding(walkers, team, board.lattice().size);
         board.parts.sightings.record(team, tick, cells);
     }
-    board.agents.ask_for_route(slot);
+    board.agents.search_for(slot, Purpose::WayRound);
 }
 
-/// Only the game can open a door, so the wait tries nobody's patience, here or in the queue behind.
-pub(super) fn wait_at_door(board: &mut Board, slot: Slot, door: FixtureId) {
-    if board.agents[slot].has_order() {
-        board.parts.progress[slot].renew_patience(board.agents.clock());
-        if board.parts.waiting[slot].begin_at_door(door) {
-            board.agents.notify(slot, Notice::AtDoor(door));
-        }
+/// Only the game can open a door, so the wait tries nobody's patience, here or in the queue behind. It has a limit of
+/// its own.
+pub(super) fn wait_at_door(board: &mut Board, grid: &Grid, slot: Slot, door: FixtureId) {
+    if !board.agents[slot].has_order() {
+        return;
+    }
+    board.parts.progress[slot].renew_patience(board.agents.clock());
+    let closing = Closing { door, on: grid.fixtures.closed_on(door) };
+    let Some(waited) = board.parts.waiting[slot].wait_at_door(closing, board.agents.clock().now()) else {
+        return board.agents.notify(slot, Notice::AtDoor(door));
+    };
+    if board.agents[slot].traits().gives_up_on_door_after(waited)
+        && let Some(assignment) = board.agents[slot].assignment_mut()
+    {
+        assignment.give_up_on_door(grid.fixtures.cells_of(door));
+        lifecycle::plan_afresh(board.agents, board.parts, slot);
     }
 }
 
@@ -74,8 +84,8 @@ pub(super) fn wait_at_door(board: &mut Board, slot: Slot, door: FixtureId) {
 pub(super) fn share_gains(board: &mut Board, slot: Slot, other: Slot) {
     let theirs = board.parts.progress[other];
     let progress = &mut board.parts.progress[slot];
-    progress.share_gains(theirs);
-    match (board.agents[slot].has_order(), board.agents[other].has_order()) {
+    if progress.share_gains(theirs) && !board.agents[slot].has_order() && board.agents[other].has_order() { progress.allow_knots(); }
+match (board.agents[slot].has_order(), board.agents[other].has_order()) {
         (true, _) => {}
         (false, true) => progress.note_disturbed(board.agents.clock()),
         (false, false) => progress.share_disturbance(theirs),
@@ -86,7 +96,8 @@ pub(super) fn share_gains(board: &mut Board, slot: Slot, other: Slot) {
 /// before it gives up, it looks for gains round about.
 #[inline]
 pub(super) fn is_hopeless(board: &mut Board, slot: Slot) -> bool {
-    if !board.is_out_of_patience(slot) {
+    let may_find_way = || matches!(board.agents[slot].search_purpose(), Some(Purpose::Route | Purpose::WayRound));
+    if !board.is_out_of_patience(slot) || may_find_way() {
         return false;
     }
     if board.parts.waiting[slot].refusals() == 0 {

@@ -2,7 +2,7 @@
 //!
 //! Invariant: every agent whose presence is `Pending` is on one of the two lists here.
 
-use super::{board::Board, motion::Motion, tuning::RETRY_TICKS};
+use super::{board::Board, mid_step, motion::Motion, tuning::RETRY_TICKS};
 use crate::{
     Grid, Profile,
     agents::{Body, Presence, Slot, lifecycle},
@@ -50,11 +50,13 @@ impl Placing {
             let walker = board.walker(slot);
             if walker.presence() == Presence::Pending
                 && walker.step().is_none()
+                && mid_step::ends_of(board, grid, slot).is_none()
                 && is_vacant(board, slot, walker.cell())
             {
                 settle(board, slot);
             }
         }
+        mid_step::resume_steps(board, grid, &newcomers, settle);
         // Agents that appear on one cell share one flood.
         let mut floods = BTreeMap::<(Cell, Profile), Spread>::new();
         for slot in newcomers {
@@ -93,8 +95,10 @@ fn is_vacant(board: &Board, slot: Slot, cell: Cell) -> bool {
 fn settle(board: &mut Board, slot: Slot) {
     board.agents[slot].set_presence(Presence::Solid);
     board.parts.progress[slot].note_disturbed(board.agents.clock());
-    for cell in board.walker(slot).cells(board.lattice().size) {
-        board.parts.occupancy.claim(cell, slot);
+    if board.walker(slot).step().is_none() {
+        for cell in board.walker(slot).cells(board.lattice().size) {
+            board.parts.occupancy.claim(cell, slot);
+        }
     }
     lifecycle::restart(board.agents, board.parts, slot);
 }

@@ -3,7 +3,7 @@
 //! An agent *gains* when it comes nearer to its destination than ever before, and shares the gains of those that it
 //! waits for. Invariant: there can be only so many gains, so every wait ends.
 
-use super::tuning::{FRESH_STARTS, STRAY_LIMIT};
+use super::tuning::{FRESH_STARTS, STRAY_LIMIT, STUCK_AFTER};
 use crate::{
     agents::{Agent, Caution, Clock, Course, Slot},
     space::Cost,
@@ -23,10 +23,21 @@ impl Priority {
 pub(super) struct Progress {
     trip: Trip,
     gained_at: Duration,
-    /// When it was last frozen or, having no order, pushed for one that has. It never passes to an agent with an order.
+    /// When it was last frozen, held by a knot or, having no order, pushed for one that has. It never passes to an agent with an order.
     disturbed_at: Duration,
     /// How often its patience has been renewed for this order.
     fresh_starts: u8,
+    /// Since it last had an order, or made way for one that has, and gained.
+    knots_led: u8,
+}
+
+/// Whether an agent pushes those in its way.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Stance {
+    #[default]
+    Pushing,
+    /// Until its next gain, because it could only get on at another's cost.
+    Conceding,
 }
 
 /// What is forgotten when the agent comes to rest.
@@ -41,20 +52,33 @@ struct Trip {
     strayed: Cost,
     /// The tick from which its right of way counts.
     since: u64,
+    /// The same, for as long as it gains nothing before an agent that will not make way.
+    deferring_since: Option<u64>,
     /// The cost of its route when it set out, which orders those that set out together.
     first_cost: Cost,
+    stance: Stance,
 }
 
 impl Progress {
     #[inline]
     pub(super) fn priority(&self, slot: Slot) -> Priority {
         let cost = self.trip.first_cost.0.min(u32::MAX.into());
-        Priority(u128::from(self.trip.since) << 64 | u128::from(cost) << 32 | u128::from(slot.0))
+        Priority(
+            u128::from(self.trip.deferring_since.unwrap_or(self.trip.since)) << 64
+                | u128::from(cost) << 32
+                | u128::from(slot.0),
+        )
     }
 
     /// Its right of way counts from now, so all who are under way go before it.
     pub(super) fn join_queue(&mut self, clock: &Clock) {
         self.trip.since = clock.tick();
+        self.trip.deferring_since = None;
+    }
+
+    /// The same until its next gain, when it has its old place in the queue again.
+    pub(super) fn defer(&mut self, clock: &Clock) {
+        self.trip.deferring_since = Some(clock.tick());
     }
 
     #[inline]
@@ -78,6 +102,28 @@ impl Progress {
 
     pub(super) fn allow_fresh_starts(&mut self) {
         self.fresh_starts = 0;
+        self.allow_knots();
+    }
+
+    #[inline]
+    pub(super) fn allow_knots(&mut self) {
+        self.knots_led = 0;
+    }
+
+    pub(super) fn knots_led(&self) -> usize {
+        self.knots_led.into()
+    }
+
+    pub(super) fn note_knot_led(&mut self) {
+        self.knots_led += 1;
+    }
+
+    pub(super) fn concede(&mut self) {
+        self.trip.stance = Stance::Conceding;
+    }
+
+    pub(super) fn has_conceded(&self) -> bool {
+        self.trip.stance == Stance::Conceding
     }
 
     /// Getting home again is no gain, so that agents who keep displacing each other give up in the end.
@@ -102,9 +148,11 @@ impl Progress {
         self.disturbed_at = clock.now();
     }
 
-    /// Counts another's gains as its own.
-    pub(super) fn share_gains(&mut self, other: Self) {
+    /// Counts another's gains as its own. Returns whether there were new ones.
+    pub(super) fn share_gains(&mut self, other: Self) -> bool {
+        let is_news = other.gained_at > self.gained_at;
         self.gained_at = self.gained_at.max(other.gained_at);
+        is_news
     }
 
     pub(super) fn share_disturbance(&mut self, other: Self) {
@@ -119,6 +167,8 @@ impl Progress {
             trip.least = after;
             trip.most = after;
             trip.fruitless_steps = 0;
+trip.stance = Stance::Pushing;
+            trip.deferring_since = None;
         } else {
             trip.most = trip.most.max(after);
             trip.fruitless_steps = trip.fruitless_steps.saturating_add(1);
@@ -152,7 +202,8 @@ impl Progress {
         match agent.assignment().map(|assignment| assignment.caution()) {
             Some(_) if may_start_afresh && is_first => {
                 self.fresh_starts += 1;
-                self.trip = Trip { least: cost, most: cost, first_cost: cost, ..Trip::default() };
+                self.trip =
+                    Trip { least: cost, most: cost, first_cost: cost, since: self.trip.since, ..Trip::default() };
                 self.renew_patience(clock);
             }
             Some(Caution::Trusting) if !is_first => self.note_dearer_way(old_cost, cost),
@@ -167,8 +218,17 @@ impl Progress {
     /// Besides its patience, an agent gets the time to walk back as far as it had to and forward again.
     #[inline]
     pub(super) fn is_out_of_patience(&self, agent: &Agent, clock: &Clock) -> bool {
+        self.has_waited(agent.traits().patience(), agent, clock)
+    }
+
+    pub(super) fn is_stuck(&self, agent: &Agent, clock: &Clock) -> bool {
+        self.has_waited(agent.time_for(STUCK_AFTER).min(agent.traits().patience() / 2), agent, clock)
+    }
+
+    #[inline]
+    fn has_waited(&self, time: Duration, agent: &Agent, clock: &Clock) -> bool {
         let waited = clock.now() - self.gained_at.max(self.disturbed_at);
-        let overdue = waited.saturating_sub(agent.traits().patience());
+        let overdue = waited.saturating_sub(time);
         !overdue.is_zero() && overdue > agent.time_for((self.trip.most - self.trip.least + Cost::STRAIGHT) * 2)
     }
 }

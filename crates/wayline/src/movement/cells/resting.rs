@@ -34,11 +34,11 @@ pub(super) fn settle_nearby(board: &mut Board, grid: &Grid, slot: Slot) {
     let agent = &board.agents[slot];
     let ground = grid.ground_for(agent.profile());
     let wanted = agent.corridor().end().unwrap_or(agent.cell());
+    let rally_point = board.agents.homes().rally_point(slot);
     if let Some(place) = free_goal_near(board, ground, slot, wanted) {
-        return lifecycle::divert(board.agents, board.parts, slot, place, wanted, Reach::Goal);
+        return lifecycle::divert(board.agents, board.parts, slot, place, rally_point, Reach::Goal);
     }
     let homes = board.agents.homes();
-    let rally_point = homes.rally_point(slot);
     let is_in_company = homes.owner(wanted).is_some_and(|owner| homes.rally_point(owner) == rally_point);
     let origin = if is_in_company && ground.is_open(rally_point) { rally_point } else { wanted };
     let place = free_place_near(board, ground, slot, origin).unwrap_or(agent.cell());
@@ -76,9 +76,26 @@ fn free_place_near(board: &Board, ground: &Ground, slot: Slot, origin: Cell) -> 
 fn free_goal_near(board: &Board, ground: &Ground, slot: Slot, origin: Cell) -> Option<Cell> {
     let query = Some(board.agents[slot].assignment()?.query()).filter(|query| query.is_area())?;
     let mut flood = Spread::new(origin);
-    let cells = std::iter::from_fn(|| flood.next(&ground.lattice, |cell| ground.exits(cell))).take(OTHER_GOALS);
-    let will_do = |&cell: &Cell| !board.agents.is_anothers_home(slot, cell) && query.is_met_on(&ground.lattice, cell);
-    cells.map(|(cell, _)| cell).find(will_do)
+    // The goals that are taken are no more than the agents, so only other cells count against the limit.
+    let mut misses = 0;
+    while misses < OTHER_GOALS
+        && let Some((cell, _)) = flood.next(&ground.lattice, |cell| ground.exits(cell))
+    {
+        if !query.is_met_on(&ground.lattice, cell) {
+            misses += 1;
+        } else if !board.agents.is_anothers_home(slot, cell) {
+            return Some(cell);
+        }
+    }
+    None
+}
+
+/// Has a member of a group rest near where it is, since the way to its place leads through its own gathering.
+pub(super) fn settle_here(board: &mut Board, grid: &Grid, slot: Slot, reach: Reach) {
+    let agent = &board.agents[slot];
+    let place = free_place_near(board, grid.ground_for(agent.profile()), slot, agent.cell()).unwrap_or(agent.cell());
+    let rally_point = board.agents.homes().rally_point(slot);
+    lifecycle::divert(board.agents, board.parts, slot, place, rally_point, reach);
 }
 
 /// Lets each companion ahead of an agent take over the farther of their two homes. That makes no way longer in sum,
@@ -132,8 +149,13 @@ pub(super) fn are_companions(board: &Board, slot: Slot, other: Slot) -> bool {
         agent.is_planned()
             && !agent.corridor().leads_to_link()
             && agents.homes().of(slot) == Some(agent.corridor().end().unwrap_or(agent.cell()))
-            // One that was sent to within a range must not be traded out of it.
-            && !agent.assignment().is_some_and(|assignment| assignment.query().is_area())
+    };
+    // One that was sent to within a range must not be traded out of it, nor into it without being told.
+    let is_indifferent = |whose: Slot| {
+        let query = agents.latest_assignment(whose).map(|order| order.query()).filter(|query| query.is_area());
+        let is_met =
+            |slot| query.zip(agents.homes().of(slot)).map(|(query, home)| query.is_met_on(agents.lattice(), home));
+        is_met(slot) == is_met(other)
     };
     agents.homes().rally_point(other) == agents.homes().rally_point(slot)
         && (!agents[other].has_order() || agents[other].corridor().cost() < NEARLY_THERE)
@@ -141,4 +163,6 @@ pub(super) fn are_companions(board: &Board, slot: Slot, other: Slot) -> bool {
         && agents[other].profile() == agents[slot].profile()
         && can_trade(slot)
         && can_trade(other)
+        && is_indifferent(slot)
+        && is_indifferent(other)
 }

@@ -2,11 +2,12 @@
 //!
 //! Invariant: in one tick it goes no farther than its speed allows.
 
-use super::motion::Motion;
+use super::{motion::Motion, rounds::Rounds};
 use crate::{
     agents::{Activity, Traits},
     space::{Cost, Dir},
 };
+use std::num::NonZeroU64;
 
 /// One cache line.
 #[repr(align(64))]
@@ -16,6 +17,8 @@ pub(super) struct Stepper {
     allowance: u64,
     /// The last round in which it was moved.
     advanced_in: u64,
+    /// The last in which it got anywhere, or `None` if a whole tick has passed since.
+    moved_in: Option<NonZeroU64>,
     heading: Option<Dir>,
     /// Its activity when its state was last handed out; `None` if it has changed since in any case.
     reported: Option<Activity>,
@@ -23,7 +26,7 @@ pub(super) struct Stepper {
 
 impl Default for Stepper {
     fn default() -> Self {
-        Self { motion: Motion::Standing, allowance: 0, advanced_in: 0, heading: None, reported: None }
+        Self { motion: Motion::Standing, allowance: 0, advanced_in: 0, moved_in: None, heading: None, reported: None }
     }
 }
 
@@ -78,6 +81,22 @@ impl Stepper {
     #[inline]
     pub(super) fn note_advanced(&mut self, round: u64) {
         self.advanced_in = round;
+    }
+
+    #[inline]
+    pub(super) fn note_moved(&mut self, round: u64) {
+        self.moved_in = NonZeroU64::new(round);
+    }
+
+    /// It has had its turn, and stayed where it was.
+    #[inline]
+    pub(super) fn note_stood(&mut self, rounds: &Rounds) {
+        self.moved_in.take_if(|round| !rounds.is_of_this_tick(round.get()));
+    }
+
+    #[inline]
+    pub(super) fn is_moving(&self) -> bool {
+        self.moved_in.is_some()
     }
 
     #[inline]

@@ -27,7 +27,7 @@ pub(super) fn legal_next_step(board: &mut Board, grid: &Grid, slot: Slot) -> Opt
         return None;
     }
     let Some(door) = grid.door_ahead(agent.profile(), agent.cell(), dir) else { return Some((dir, next)) };
-    patience::wait_at_door(board, slot, door);
+    patience::wait_at_door(board, grid, slot, door);
     None
 }
 
@@ -65,6 +65,8 @@ pub(super) fn note_step(board: &mut Board, ground: &Ground, slot: Slot, dir: Dir
     progress.note_step(before, agent.corridor().whole_cost());
     if progress.is_gaining() {
         board.parts.waiting[slot].note_gain();
+        agent.drop_search_for_way_round();
+if agent.has_order() { progress.allow_knots(); }
     }
     board.parts.steppers[slot].turn_to(dir);
 }

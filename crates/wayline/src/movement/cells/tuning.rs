@@ -27,6 +27,9 @@ pub(super) const RETRY_TICKS: u64 = 64;
 /// What rounding leaves over, in cells, when a centre is taken to the world and back.
 pub(super) const NEAR_ENOUGH: f32 = 1.0 / 1024.0;
 
+/// The least distance between the centres of two solid agents, in cells: a little under 1/√2.
+pub(super) const LEAST_GAP: f32 = 0.7;
+
 // Waiting and giving up.
 
 /// No wait and no reservation lasts longer than an agent takes over so many steps.
@@ -84,9 +87,12 @@ pub(super) mod toll {
 
 // Pushing.
 
-/// How many steps of its corridor count as the pusher's way, and as a large pusher's.
+/// How many steps of its corridor count as the pusher's way, and where either of the two is large.
 pub(super) const PUSHER_WAY: usize = 4;
-pub(super) const LARGE_PUSHER_WAY: usize = 3;
+pub(super) const LARGE_PUSHER_WAY: usize = 12;
+/// How far a large agent looks for a place off that way, and how many such agents one push may move in a row.
+pub(super) const GIVING_WAY_EFFORT: Work = Work(600);
+pub(super) const LONGEST_LARGE_CHAIN: usize = 12;
 /// How far a chain is looked for once the tick's budget is spent.
 pub(super) const SHORT_CHAIN: Work = Work(4);
 /// The longest aisle, in cells, that is looked along for a junction, and for oncoming agents.
@@ -111,6 +117,29 @@ pub(super) mod push {
     /// For a chain that must first wait, times the waits so far: in the end one that can move now is preferred.
     pub(crate) const DELAY: Cost = Cost::eighths(16);
 }
+
+// Knots.
+
+/// For the joint searches of one tick.
+pub(super) const KNOT_BUDGET: Work = Work(8_000);
+/// An agent is stuck if neither it nor those it waits for have gained for the time of so many steps, or for half of
+/// its patience, besides the time to walk back as far as it had to.
+pub(super) const STUCK_AFTER: Cost = Cost::steps_of(12);
+
+/// The most that a knot takes in.
+pub(super) struct KnotSize {
+    pub(super) cells: usize,
+    pub(super) members: usize,
+    pub(super) effort: Work,
+}
+
+/// For each knot that a stuck agent leads before it next gains.
+pub(super) const KNOT_SIZES: [KnotSize; 4] = [
+    KnotSize { cells: 256, members: 16, effort: Work(250_000) },
+    KnotSize { cells: 512, members: 24, effort: Work(500_000) },
+    KnotSize { cells: 1024, members: 32, effort: Work(1_000_000) },
+    KnotSize { cells: 2048, members: 48, effort: Work(1_000_000) },
+];
 
 // Coming to rest.
 

@@ -3,7 +3,7 @@
 //! Invariant: a wait for another agent lapses by itself, after at most a few steps' time.
 
 use super::progress::Priority;
-use crate::{FixtureId, agents::Slot, space::Cell};
+use crate::{FixtureId, Revision, agents::Slot, space::Cell};
 use std::time::Duration;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,15 +22,31 @@ pub(super) struct Wait {
     pub(super) priority: Priority,
 }
 
+/// A door, from when it shuts until it next opens.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Closing {
+    pub(super) door: FixtureId,
+    pub(super) on: Option<Revision>,
+}
+
 #[derive(Default)]
 pub(super) struct Waiting {
     wait: Option<Wait>,
-    /// The door that it has said it is waiting for.
-    door: Option<FixtureId>,
+    /// The door that it has said it is waiting for, and since when.
+    door: Option<(Closing, Duration)>,
     /// How often it has waited since its last step.
     count: u32,
     /// How often since its last gain it has met an agent that it could not move.
     refusals: u32,
+    control: Control,
+}
+
+/// Who chooses an agent's steps.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Control {
+    #[default]
+    Own,
+    Knot,
 }
 
 impl Waiting {
@@ -59,9 +75,13 @@ impl Waiting {
         self.wait = None;
     }
 
-    /// Returns whether that is news.
-    pub(super) fn begin_at_door(&mut self, door: FixtureId) -> bool {
-        self.door.replace(door) != Some(door)
+    /// Returns how long it has waited for this closing, or `None` if it has only now begun to.
+    pub(super) fn wait_at_door(&mut self, closing: Closing, now: Duration) -> Option<Duration> {
+        let waited = self.door.filter(|&(known, _)| known == closing).map(|(_, since)| now - since);
+        if waited.is_none() {
+            self.door = Some((closing, now));
+        }
+        waited
     }
 
     /// What it waited for was on a way that it no longer takes.
@@ -75,6 +95,19 @@ impl Waiting {
     pub(super) fn note_step(&mut self) {
         self.forget();
         self.count = 0;
+    }
+
+    #[inline]
+    pub(super) fn is_in_knot(&self) -> bool {
+        self.control == Control::Knot
+    }
+
+    pub(super) fn join_knot(&mut self) {
+        self.control = Control::Knot;
+    }
+
+    pub(super) fn leave_knot(&mut self) {
+        self.control = Control::Own;
     }
 
     pub(super) fn refusals(&self) -> u32 {

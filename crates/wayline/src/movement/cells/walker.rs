@@ -75,11 +75,15 @@ impl<'a> Walker<'a> {
             Activity::Planning
         } else if self.is_frozen() {
             Activity::Paused
-        } else if !self.is_standing() || (!self.waiting.is_held_up() && (self.wants_to_walk() || self.is_at_link())) {
+        } else if self.stepper.is_moving() && (!self.is_standing() || self.is_free_to_go_on()) {
             Activity::Walking
         } else {
             Activity::Waiting
         }
+    }
+
+    fn is_free_to_go_on(self) -> bool {
+        !self.waiting.is_held_up() && (self.wants_to_walk() || self.is_at_link())
     }
 
     #[inline(always)]

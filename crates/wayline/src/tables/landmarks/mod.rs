@@ -133,7 +133,8 @@ impl Landmarks {
                 let old = &mut potentials[ground.lattice.index(next)];
                 let new = lifted(*old, here, self.scale.drop(ground, cell, dir, next));
                 if new != *old {
-                    let raised = (0..LANDMARKS).map(|landmark| u16::from(new[landmark] != old[landmark]) << landmark).sum();
+                    let raised =
+                        (0..LANDMARKS).map(|landmark| u16::from(new[landmark] != old[landmark]) << landmark).sum();
                     all_raised.0 |= raised;
                     queue.push_back((next, LandmarkSet(raised)));
                     *old = new;

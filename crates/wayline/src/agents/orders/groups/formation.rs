@@ -2,15 +2,30 @@
 
 use crate::{
     agents::tuning::{SHAPE_DETOUR_STEPS, SHAPE_SLACK_CELLS},
-    space::{Cell, CellMap, CellSet, Cost, Ground, Lattice, Spread},
+    space::{Cell, CellMap, CellSet, Cost, Extent, Ground, Lattice, Spread},
 };
 use glam::{I64Vec2, IVec2};
 
-/// Up to `count` free cells, nearest to `centre` on foot first.
-pub(super) fn nearest_places(ground: &Ground, centre: Cell, count: usize, is_free: impl Fn(Cell) -> bool) -> Vec<Cell> {
+/// Free places for up to `count` units of this extent, nearest to `centre` on foot first.
+pub(super) fn nearest_places(
+    ground: &Ground,
+    extent: Extent,
+    centre: Cell,
+    count: usize,
+    is_free: impl Fn(Cell) -> bool,
+) -> Vec<Cell> {
     let mut flood = Spread::new(centre);
+    let mut covered = CellSet::default();
+    let mut take = |&cell: &Cell| {
+        let under = extent.cells(cell, ground.lattice.size);
+        let has_room = is_free(cell) && under.clone().all(|cell| !covered.contains(&cell));
+        if has_room && !extent.is_single() {
+            covered.extend(under);
+        }
+        has_room
+    };
     let cells = std::iter::from_fn(|| flood.next(&ground.lattice, |cell| ground.exits(cell)));
-    cells.map(|(cell, _)| cell).filter(|&cell| is_free(cell)).take(count).collect()
+    cells.map(|(cell, _)| cell).filter(|cell| take(cell)).take(count).collect()
 }
 
 pub(super) fn middle(lattice: &Lattice, cells: &[Cell]) -> IVec2 {
@@ -22,6 +37,7 @@ pub(super) fn middle(lattice: &Lattice, cells: &[Cell]) -> IVec2 {
 /// too scattered to have a shape, or if `centre` lies among its members, which asks them to close up.
 pub(super) fn same_shape(
     ground: &Ground,
+    extent: Extent,
     members: &[Cell],
     centre: Cell,
     is_free: impl Fn(Cell) -> bool,
@@ -32,7 +48,7 @@ pub(super) fn same_shape(
     let offsets: Vec<IVec2> = members.iter().map(|&cell| lattice.axes(cell) - middle).collect();
     let (min, max) = offsets.iter().fold((IVec2::MAX, IVec2::MIN), |(min, max), &at| (min.min(at), max.max(at)));
     let is_among = (target - middle).clamp(min, max) == target - middle;
-    if is_among || (max - min).max_element() as usize > members.len() + SHAPE_SLACK_CELLS {
+    if is_among || (max - min).max_element() as usize > members.len() * usize::from(extent.0) + SHAPE_SLACK_CELLS {
         return None;
     }
     let steps_for = |offset: IVec2| (lattice.distance(offset).0 / Cost::STRAIGHT.0) as u32 + SHAPE_DETOUR_STEPS;

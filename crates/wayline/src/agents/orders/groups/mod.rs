@@ -3,10 +3,11 @@
 //! Invariant: a member whose ticket is valid is in exactly one group, until it has a route or a search of its own.
 
 mod formation;
+mod march;
 mod places;
 
 use crate::{
-    Algorithm, FlowField, Grid, PathQuery, Pathfinder, Profile, Route, Work,
+    Algorithm, Grid, PathQuery, Pathfinder, Profile, Route, Work,
     agents::{
         routing,
         seam::Movement,
@@ -15,9 +16,10 @@ use crate::{
     },
     best_first::Stop,
     search::{Ends, Flood},
-    space::{Cell, Cost, Links},
+    space::{Cell, Links},
 };
 use glam::IVec2;
+use march::March;
 use places::Site;
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -44,10 +46,8 @@ enum GroupStage {
         flood: Box<Flood>,
         covered: usize,
     },
-    /// Members leave the field where its cost falls to `edge`.
     Routing {
-        field: Box<FlowField>,
-        edge: Cost,
+        march: Box<March>,
         finder: Box<Pathfinder>,
     },
 }
@@ -111,7 +111,10 @@ impl Group {
         let Some(leader) = self.members.iter().map(cell_of).min_by_key(is_cut_off) else { return };
         self.query.start = leader.xy();
         let ends = Ends::resolve(grid, &self.query, budget).ok();
-        let site = ends.map(|ends| Site { centre: ends.goals[0], reach: ends.reach });
+        let site = ends.and_then(|ends| {
+            let centre = ends.goals.into_iter().min_by_key(|&cell| grid.lattice().distance_between(leader, cell))?;
+            Some(Site { centre, reach: ends.reach })
+        });
         let can_come = |ticket: &Ticket| site.is_some_and(|site| grid.joins(view, cell_of(ticket), site.centre));
         let (coming, apart): (Vec<Ticket>, Vec<Ticket>) = self.members.drain(..).partition(can_come);
         let cells: Vec<Cell> = coming.iter().map(cell_of).collect();
@@ -154,7 +157,9 @@ impl Group {
         let edge = places::place_column(agents, ground, &flood.field, &self.members, site) + APPROACH;
         // The front sets out first.
         self.members.sort_by_cached_key(|ticket| std::cmp::Reverse(flood.field.cost_from(agents[ticket.slot].cell())));
-        self.stage = GroupStage::Routing { field: Box::new(flood.field), edge, finder: Box::default() };
+        let cells: Vec<Cell> = self.members.iter().map(|ticket| agents[ticket.slot].cell()).collect();
+        let march = Box::new(March::new(ground, flood.field, &cells, site.centre, edge));
+        self.stage = GroupStage::Routing { march, finder: Box::default() };
     }
 
     /// Returns whether the next member got a route.
@@ -165,14 +170,13 @@ impl Group {
         grid: &Grid,
         budget: &mut Work,
     ) -> bool {
-        let GroupStage::Routing { field, edge, finder } = &mut self.stage else { return false };
+        let GroupStage::Routing { march, finder } = &mut self.stage else { return false };
         let Some(Ticket { slot, .. }) = self.members.pop().filter(|&ticket| agents.is_valid(ticket)) else {
             return false;
         };
         let ground = grid.ground_for(&self.query.profile);
         let start = agents[slot].cell();
-        let is_far = |cell: &Cell| *cell == start || field.cost_from(*cell).is_some_and(|cost| cost > *edge);
-        let mut cells: Vec<Cell> = field.descent(ground, start).take_while(is_far).collect();
+        let mut cells = march.way_from(ground, start);
         budget.spend(Work(1 + cells.len() as u64 / 2));
         let mut query = routing::query_of(agents, movement, slot);
         query.start = cells[cells.len() - 1].xy();

@@ -7,7 +7,7 @@ use crate::{
         store::{Agents, Slot, Ticket},
         tuning::SMALL_GROUP,
     },
-    space::{Cell, CellSet, Cost, Ground},
+    space::{Cell, CellSet, Cost, Extent, Ground},
 };
 
 /// The cell that a group gathers round.
@@ -21,19 +21,29 @@ fn cells_of(agents: &Agents, members: &[Ticket]) -> Vec<Cell> {
     members.iter().map(|ticket| agents[ticket.slot].cell()).collect()
 }
 
+fn extent_of(agents: &Agents, members: &[Ticket]) -> Extent {
+    members.first().map(|ticket| agents[ticket.slot].extent()).unwrap_or_default()
+}
+
+fn is_nobodys_home(agents: &Agents, extent: Extent, cell: Cell) -> bool {
+    extent.cells(cell, agents.lattice().size).all(|cell| agents.homes().owner(cell).is_none())
+}
+
 /// For a group with no flow field: in its present shape if it is small and there is room, or else in rows.
 pub(super) fn place_directly(agents: &mut Agents, ground: &Ground, members: &[Ticket], site: Site) {
     let lattice = &ground.lattice;
     let cells = cells_of(agents, members);
-    let is_free = |cell| agents.homes().owner(cell).is_none();
-    let shape = (cells.len() <= SMALL_GROUP).then(|| same_shape(ground, &cells, site.centre, is_free)).flatten();
+    let extent = extent_of(agents, members);
+    let is_free = |cell| is_nobodys_home(agents, extent, cell);
+    let shape =
+        (cells.len() <= SMALL_GROUP).then(|| same_shape(ground, extent, &cells, site.centre, is_free)).flatten();
     let pairs: Vec<(Slot, Cell)> = match shape {
         Some(places) => members.iter().map(|ticket| ticket.slot).zip(places).collect(),
         None => {
             let forward = lattice.axes(site.centre) - middle(lattice, &cells);
             let in_column = |cell| ColumnPlace::facing(forward, lattice.axes(cell));
             let column = members.iter().zip(&cells).map(|(ticket, &cell)| (in_column(cell), ticket.slot));
-            let places = nearest_places(ground, site.centre, cells.len(), is_free);
+            let places = nearest_places(ground, extent, site.centre, cells.len(), is_free);
             let rows = places.iter().map(|&cell| (in_column(cell), cell));
             in_rows(column.collect()).zip(in_rows(rows.collect())).collect()
         }
@@ -53,12 +63,13 @@ pub(super) fn place_column(
 ) -> Cost {
     let lattice = &ground.lattice;
     let cells = cells_of(agents, members);
-    let places = nearest_places(ground, site.centre, cells.len(), |cell| agents.homes().owner(cell).is_none());
-    let zone: CellSet = places.iter().copied().collect();
+    let extent = extent_of(agents, members);
+    let places = nearest_places(ground, extent, site.centre, cells.len(), |cell| is_nobodys_home(agents, extent, cell));
+    let zone: CellSet = places.iter().flat_map(|&place| extent.cells(place, lattice.size)).collect();
     let Some(&rear) = cells.iter().max_by_key(|&&cell| field.cost_from(cell)) else { return Cost::ZERO };
     let march: Vec<Cell> = field.descent(ground, rear).take_while(|cell| !zone.contains(cell)).collect();
     let entry = march.last().copied().unwrap_or(rear);
-    let ahead = march.get(2 * cells.len().isqrt()).copied().unwrap_or(site.centre);
+    let ahead = march.get(2 * cells.len().isqrt() * usize::from(extent.0)).copied().unwrap_or(site.centre);
     let setting_out = lattice.axes(ahead) - lattice.axes(rear);
     let coming_in = lattice.axes(site.centre) - lattice.axes(entry);
     let column = members.iter().zip(&cells).map(|(ticket, &cell)| {

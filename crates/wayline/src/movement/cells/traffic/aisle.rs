@@ -18,7 +18,7 @@ pub(super) fn is_aisle(ground: &Ground, cell: Cell) -> bool {
 pub(super) fn ways_on(board: &Board, ground: &Ground, agent: &Agent, before: Cell, cell: Cell) -> Dirs {
     let is_shut = |next: Cell| {
         board.claimant(next).map(|slot| &board.agents[slot]).is_some_and(|other| {
-            !other.wants_to_walk() && (ground.exits(next).count() == 1 || !other.makes_way_for(agent))
+            !other.wants_to_walk() && (ground.exits(next).count() == 1 || !other.steps_aside_for(agent))
         })
     };
     ground.neighbours(cell).filter(|&(_, next)| next != before && !is_shut(next)).map(|(dir, _)| dir).collect()

@@ -51,7 +51,8 @@ impl Surroundings<'_> {
         let swept = self.walker.extent().swept(from, next, self.ground.lattice.size);
         let mut others = swept.filter_map(|cell| self.board.claimant(cell)).filter(|&other| other != self.slot);
         others.try_fold(Cost::ZERO, |sum, other| {
-            (self.board.agents[other].makes_way_for(&self.walker) || next == self.target).then_some(sum + toll::PASSING)
+            (self.board.agents[other].steps_aside_for(&self.walker) || next == self.target)
+                .then_some(sum + toll::PASSING)
         })
     }
 
@@ -65,6 +66,9 @@ impl Surroundings<'_> {
         if walker.is_large() {
             return self.toll_for_large(from, next);
         }
+        if self.ground.lattice.cells_beside(from, dir).is_some_and(|sides| board.sentry(sides, walker).is_some()) {
+            return None;
+        }
         let is_first = from == walker.cell();
         let Some(slot) = (if is_first { board.blocker(from, dir, next) } else { board.claimant(next) }) else {
             return Some(if is_first && !board.is_clear(self.slot, dir, next) { toll::IN_THE_WAY } else { Cost::ZERO });
@@ -72,7 +76,7 @@ impl Surroundings<'_> {
         let other = board.walker(slot);
         let heading = board.next_step(slot).map(|(dir, _)| dir);
         let is_stopped = heading.is_none() || other.waiting.wait().is_some();
-        if other.is_frozen() || (is_stopped && !other.makes_way_for(walker)) {
+        if other.is_frozen() || (is_stopped && !other.steps_aside_for(walker)) {
             return (next == self.target).then_some(Cost::ZERO);
         }
         Some(match heading {
@@ -117,7 +121,7 @@ impl Space for Surroundings<'_> {
         for dir in ground.exits(cell).ending_with(ahead) {
             let next = ground.lattice.step(cell, dir);
             if next.0 != parent
-                && !self.walker.avoids(next)
+                && !self.walker.assignment().is_some_and(|order| order.query().bars(ground, cell, dir))
                 && let Some(toll) = self.toll(cell, dir, next)
             {
                 let toll = Cost(toll.0 >> self.discount) * ground.weight(cell).into();
@@ -128,10 +132,12 @@ impl Space for Surroundings<'_> {
     }
 }
 
-/// Replaces the start of an agent's corridor by the best way there is, given who stands about.
-pub(super) fn look_for_detour(board: &mut Board, grid: &Grid, slot: Slot, look: Look, scratch: &mut Scratch) {
+/// Replaces the start of an agent's corridor by the best way there is, given who stands about. Returns whether it
+/// found one.
+pub(super) fn look_for_detour(board: &mut Board, grid: &Grid, slot: Slot, look: Look, scratch: &mut Scratch) -> bool {
     if scratch.budget.is_spent() {
-        return board.agents[slot].set_course(Course::Altered);
+        board.agents[slot].set_course(Course::Altered);
+        return false;
     }
     let is_far = look == Look::Far && scratch.budget > KEPT_FOR_NEAR;
     let horizon = if is_far { FAR_HORIZON } else { NEAR_HORIZON };
@@ -139,7 +145,7 @@ pub(super) fn look_for_detour(board: &mut Board, grid: &Grid, slot: Slot, look: 
     let ground = grid.ground_for(walker.profile());
     let start = walker.cell();
     let Some((count, (_, target))) = (1..).zip(walker.steps(&ground.lattice)).take(horizon.steps).last() else {
-        return;
+        return false;
     };
     let insists = board.parts.progress[slot].fruitless_steps() > DODGES && !is_far;
     let discount = if insists { INSISTING_DISCOUNT.ilog2() } else { 0 };
@@ -159,7 +165,7 @@ pub(super) fn look_for_detour(board: &mut Board, grid: &Grid, slot: Slot, look: 
     scratch.budget.spend(Work(4 + horizon.effort.0 - left.0));
     board.agents[slot].set_course(Course::Altered);
     if !matches!(stop, Stop::Found(_)) {
-        return;
+        return false;
     }
     let corridor = board.agents[slot].corridor_mut();
     let before = corridor.whole_cost();
@@ -174,6 +180,7 @@ pub(super) fn look_for_detour(board: &mut Board, grid: &Grid, slot: Slot, look: 
         // This is as good as a new route, and a search that ignored the crowd would only undo it.
         board.parts.progress[slot].forgive_straying();
     }
+    true
 }
 
 /// Puts off rejoining the old line for as long as that costs nothing, so that a stream of agents spreads out.

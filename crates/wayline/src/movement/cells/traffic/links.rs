@@ -4,7 +4,7 @@ use super::{clearing, scratch::Scratch};
 use crate::{
     Grid, PathError,
     agents::{Notice, Slot, lifecycle},
-    movement::cells::{board::Board, motion::Motion, patience},
+    movement::cells::{board::Board, motion::Motion, patience, progress::Priority},
     space::{Cell, Hop},
 };
 
@@ -18,7 +18,7 @@ pub(super) fn pass_link(board: &mut Board, grid: &Grid, slot: Slot, scratch: &mu
         return;
     }
     if let Some(door) = grid.door_between(board.agents[slot].profile(), hop.from, hop.to) {
-        return patience::wait_at_door(board, slot, door);
+        return patience::wait_at_door(board, grid, slot, door);
     }
     if board.agents[slot].is_solid() && !claim_exit(board, grid, slot, hop, scratch) {
         return;
@@ -43,6 +43,7 @@ fn wait_out(board: &mut Board, slot: Slot, hop: Hop) -> bool {
     stepper.spend(stepper.allowance() - left);
     let after = corridor.whole_cost();
     if after < before {
+        stepper.note_moved(board.parts.rounds.current() + 1);
         board.parts.progress[slot].note_step(before, after);
         board.parts.progress[slot].note_moving(board.agents.clock());
     }
@@ -57,7 +58,9 @@ fn claim_exit(board: &mut Board, grid: &Grid, slot: Slot, hop: Hop, scratch: &mu
     }
     let extent = board.agents[slot].extent();
     let cells: Vec<Cell> = extent.cells(hop.to, grid.size()).collect();
-    if board.current_wait(slot).is_some() || !clearing::make_room(board, grid, slot, &cells, &[], scratch) {
+    if board.current_wait(slot).is_some()
+        || !clearing::make_room(board, grid, slot, &cells, &[], Priority::FIRST, scratch)
+    {
         return false;
     }
     for cell in extent.cells(hop.from, grid.size()) {

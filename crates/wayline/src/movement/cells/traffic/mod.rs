@@ -7,6 +7,8 @@
 mod aisle;
 mod clearing;
 mod detour;
+mod giving_way;
+mod knots;
 mod large;
 mod links;
 mod priority_inheritance;
@@ -15,7 +17,7 @@ mod swap;
 
 use super::{
     any_angle,
-    board::Board,
+    board::{Board, is_slower},
     patience,
     progress::Priority,
     resting, stepping,
@@ -27,19 +29,23 @@ use crate::{
     space::Dirs,
 };
 use detour::Look;
+use knots::Knots;
 use priority_inheritance::{Push, Pushed};
 use scratch::Scratch;
 
 #[derive(Default)]
 pub(super) struct Traffic {
     deciders: Vec<(Priority, Slot)>,
+    file: Vec<Slot>,
     scratch: Box<Scratch>,
+knots: Knots,
     /// What is left in this tick for shortcuts at any angle.
     shortcut_budget: Work,
 }
 
 impl Traffic {
-    pub(super) fn begin_tick(&mut self) {
+    pub(super) fn begin_tick(&mut self, board: &mut Board) {
+self.knots.begin_tick(board);
         self.scratch.budget = TRAFFIC_BUDGET;
         self.shortcut_budget = SHORTCUT_BUDGET;
     }
@@ -48,13 +54,18 @@ impl Traffic {
     pub(super) fn decide(&mut self, board: &mut Board, grid: &Grid) {
         mend_mishaps(board, grid);
         touch_standing(board, grid);
+self.knots.decide(board, grid);
         for at in 0..board.parts.rounds.standing().len() {
             self.decide_or_queue(board, grid, board.parts.rounds.standing()[at]);
         }
         self.deciders.sort_unstable_by_key(|&(priority, _)| priority);
         for (_, slot) in self.deciders.drain(..) {
-            if board.is_standing(slot) && board.agents[slot].wants_to_walk() && board.current_wait(slot).is_none() {
-                decide_for_solid(board, grid, slot, &mut self.scratch);
+            let first = Some(slot).filter(|&slot| has_to_decide(board, slot));
+            self.file.extend(std::iter::successors(first, |&slot| next_in_file(board, grid, slot)));
+            while let Some(slot) = self.file.pop() {
+                if has_to_decide(board, slot) && !(is_stuck(board, grid, slot) && self.knots.tie(board, grid, slot)) {
+decide_for_solid(board, grid, slot, &mut self.scratch);
+                }
             }
         }
     }
@@ -63,7 +74,7 @@ impl Traffic {
     #[inline]
     fn decide_or_queue(&mut self, board: &mut Board, grid: &Grid, slot: Slot) {
         let walker = board.walker(slot);
-        if !walker.is_standing() || walker.stepper.allowance() == 0 {
+        if !walker.is_standing() || walker.stepper.allowance() == 0 || walker.waiting.is_in_knot() {
             return;
         }
         if !walker.wants_to_walk() {
@@ -72,12 +83,49 @@ impl Traffic {
             }
         } else if !walker.is_solid() {
             decide_for_ghost(board, grid, slot, &mut self.shortcut_budget);
-        } else if !walker.is_searching() && patience::is_hopeless(board, slot) {
+        } else if patience::is_hopeless(board, slot) {
             lifecycle::fail(board.agents, board.parts, slot, PathError::Blocked);
         } else {
             self.deciders.push((board.priority(slot), slot));
         }
     }
+}
+
+#[inline]
+fn has_to_decide(board: &Board, slot: Slot) -> bool {
+    board.is_standing(slot) && board.agents[slot].wants_to_walk() && board.current_wait(slot).is_none() && !board.parts.waiting[slot].is_in_knot()
+}
+
+/// Whether an agent has got nowhere for a while, or is about to push another into a trap and cannot back out instead.
+#[inline]
+fn is_stuck(board: &Board, grid: &Grid, slot: Slot) -> bool {
+    let agent = &board.agents[slot];
+    let progress = &board.parts.progress[slot];
+    let is_cornering = |other: Slot| {
+        let other = &board.agents[other];
+        let ground = grid.ground_for(agent.profile());
+        aisle::is_aisle(ground, agent.cell())
+            && other.steps_aside_for(agent)
+            && progress.knots_led() == 0
+            && aisle::is_trap(board, ground, agent, other, 0)
+            && !aisle::has_junction_behind(board, ground, agent, other.cell())
+    };
+    let facing = || board.next_step(slot).and_then(|(_, next)| board.claimant(next));
+    !progress.has_conceded() && (progress.is_stuck(agent, board.agents.clock()) || facing().is_some_and(is_cornering))
+}
+
+/// The agent right ahead, if it is about to step the same way. It chooses first, or the other would dodge it for
+/// nothing. In an aisle there is no dodging, and the one behind may have to get by.
+#[inline]
+fn next_in_file(board: &Board, grid: &Grid, slot: Slot) -> Option<Slot> {
+    let (dir, next) = board.next_step(slot)?;
+    let other = board.claimant(next).filter(|&other| board.agents[other].cell() == next)?;
+    let is_in_file = board.next_step(other)?.0 == dir
+        && board.parts.steppers[other].allowance() > 0
+        && has_to_decide(board, other)
+        && !is_slower(&board.agents[other], &board.agents[slot])
+        && !aisle::is_aisle(grid.ground_for(board.agents[slot].profile()), next);
+    is_in_file.then_some(other)
 }
 
 fn mend_mishaps(board: &mut Board, grid: &Grid) {
@@ -152,8 +200,18 @@ fn step_push_or_wait(board: &mut Board, grid: &Grid, slot: Slot, scratch: &mut S
     let is_reserved = board.parts.occupancy.reserver(cell, next).is_some();
     if !is_reserved && board.walker(other).is_unyielding_to(&board.agents[slot]) {
         patience::wait_before_unyielding(board, slot, other);
-    } else if is_reserved || !board.is_ready(other) || board.inherited_priority(other) < board.priority(slot) {
+    } else if is_reserved || board.parts.progress[slot].has_conceded() || !board.is_ready(other) || board.inherited_priority(other) < board.priority(slot) {
         patience::wait_for(board, slot, other, board.priority(slot));
+    } else if board.agents[other].is_large() {
+        clearing::make_room(
+            board,
+            grid,
+            slot,
+            &[next],
+            &giving_way::way_of(board, slot),
+            board.priority(slot),
+            scratch,
+        );
     } else if !swap::back_out_if_need_be(board, grid, slot, other, scratch) {
         let push = Push::by(board, slot, Dirs::NONE.with(dir));
         if priority_inheritance::push(board, grid, slot, other, &push, scratch) == Pushed::Never {

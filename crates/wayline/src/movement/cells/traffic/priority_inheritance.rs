@@ -63,11 +63,24 @@ impl Chains<'_> {
             .is_some_and(|slot| board.is_ready(slot) && board.inherited_priority(slot) >= self.push.priority)
     }
 
+    /// An agent that a wall has been built over can go out of it, or on along its own way through it.
+    fn ways_of(&self, agent: &Agent) -> Dirs {
+        if self.grid.ground_for(agent.profile()).is_open(agent.cell()) {
+            return self.grid.open_ways(agent.profile(), agent.cell());
+        }
+        let lattice = &self.ground.lattice;
+        let wanted = agent.next_step(lattice).map(|(dir, _)| dir);
+        let leads_out = |&dir: &Dir| {
+            lattice.neighbour(agent.cell(), dir).is_some_and(|next| self.grid.ground_for(agent.profile()).is_open(next))
+        };
+        lattice.sides().filter(leads_out).chain(wanted).collect()
+    }
+
     /// What it adds to a chain to lead into `next`. `None` if it cannot.
     fn entry(&self, from: Cell, dir: Dir, next: Cell) -> Option<Cost> {
         let Some(slot) = self.board.blocker(from, dir, next) else { return Some(Cost::ZERO) };
         let other = &self.board.agents[slot];
-        if self.board.claimant(next) != Some(slot) || other.cell() != next || !other.makes_way_for(&self.pusher) {
+        if self.board.claimant(next) != Some(slot) || other.cell() != next || !other.steps_aside_for(&self.pusher) {
             return None;
         }
         let waits = self.pusher.waiting.count().saturating_add(1).min(1 << 16);
@@ -110,7 +123,7 @@ impl Space for Chains<'_> {
         let cell = Cell(node);
         let Some(agent) = self.board.claimant(cell).map(|slot| &self.board.agents[slot]) else { return Work(1) };
         let allowed = if node == parent { self.push.first } else { Dirs::EIGHT };
-        for dir in self.grid.open_ways(agent.profile(), agent.cell()).and(allowed) {
+        for dir in self.ways_of(agent).and(allowed) {
             let next = self.ground.lattice.step(cell, dir);
             let Some(mut cost) = self.entry(cell, dir, next).filter(|_| next != self.pusher.cell()) else { continue };
             cost += self.setback(agent, dir, next);

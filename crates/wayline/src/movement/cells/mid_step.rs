@@ -1,0 +1,120 @@
+//! Solid agents that are set down between two centres, as when a save is restored or a grid replaced.
+//!
+//! Two such agents can be nearest to one cell, and gliding would take them through each other. So each finishes the
+//! step that it seems to be taking. Invariant: agents whose steps share a cell go the same way along their file.
+
+use super::{
+    board::Board,
+    motion::{Motion, Step, StepPhase},
+    tuning::{LEAST_GAP, NEAR_ENOUGH},
+};
+use crate::{
+    Grid,
+    agents::{Presence, Slot},
+    space::{Cell, CellMap, Dir},
+};
+use smallvec::SmallVec;
+use std::collections::VecDeque;
+
+/// The two cells that a waiting newcomer stands between, the nearer first. Furniture stays on its one cell.
+pub(super) fn ends_of(board: &Board, grid: &Grid, slot: Slot) -> Option<[Cell; 2]> {
+    let walker = board.walker(slot);
+    if walker.presence() != Presence::Pending || walker.is_standing() || (walker.is_frozen() && !walker.has_order()) {
+        return None;
+    }
+    let lattice = board.lattice();
+    let position = walker.position(lattice);
+    let ground = grid.ground_for(walker.profile());
+    let is_on_the_way = |&(from, dir): &(Cell, Dir)| {
+        let offset = position - lattice.axes(from).as_vec2();
+        let share = offset.abs().max_element();
+        share < 1.0 && offset.abs_diff_eq(dir.offset().as_vec2() * share, NEAR_ENOUGH)
+    };
+    // Half way along a diagonal, the nearest cell may be one beside it.
+    let near =
+        std::iter::once(walker.cell()).chain(lattice.dirs.filter_map(|dir| lattice.neighbour(walker.cell(), dir)));
+    let (from, dir) = near.flat_map(|cell| ground.exits(cell).map(move |dir| (cell, dir))).find(is_on_the_way)?;
+    Some([from, lattice.step(from, dir)])
+}
+
+/// Lets each such newcomer that has the room take up its step, and calls `settle` for it.
+pub(super) fn resume_steps(board: &mut Board, grid: &Grid, newcomers: &[Slot], settle: fn(&mut Board, Slot)) {
+    let between: Vec<(Slot, [Cell; 2])> =
+        newcomers.iter().filter_map(|&slot| Some((slot, ends_of(board, grid, slot)?))).collect();
+    let mut by_end = CellMap::<SmallVec<[(Slot, [Cell; 2]); 2]>>::default();
+    for &(slot, ends) in &between {
+        ends.into_iter().for_each(|end| by_end.entry(end).or_default().push((slot, ends)));
+    }
+    // Those with one end taken have no choice, so they go first, and each passes its direction along its file.
+    let (forced, free): (Vec<_>, Vec<_>) =
+        between.iter().partition(|(_, ends)| ends.iter().any(|&end| board.parts.occupancy.occupant(end).is_some()));
+    let mut queue: VecDeque<(Slot, [Cell; 2])> = forced.into_iter().chain(free).collect();
+    while let Some((slot, [near, far])) = queue.pop_front() {
+        if board.agents[slot].presence() == Presence::Pending
+            && (take_step(board, grid, slot, far, near) || take_step(board, grid, slot, near, far))
+        {
+            settle(board, slot);
+            [near, far].iter().flat_map(|end| &by_end[end]).for_each(|&next| queue.push_front(next));
+        }
+    }
+    for (slot, _) in between {
+        if let Motion::Stepping(step) = board.parts.steppers[slot].motion_mut()
+            && let Some(leader) = board.parts.occupancy.leaver(step.to)
+        {
+            step.phase = StepPhase::Following;
+            step.leader = leader;
+        }
+    }
+}
+
+fn take_step(board: &mut Board, grid: &Grid, slot: Slot, from: Cell, to: Cell) -> bool {
+    let walker = board.walker(slot);
+    let lattice = *board.lattice();
+    let dir = lattice.heading(from, to);
+    let share = (walker.position(&lattice) - lattice.axes(from).as_vec2()).abs().max_element();
+    let cost = lattice.length(dir) * grid.ground_for(walker.profile()).pace(to).into();
+    let done = ((f64::from(share) * cost.fine() as f64) as u64).min(cost.fine() - 1);
+    let occupancy = &board.parts.occupancy;
+    let swept = walker.extent().swept(from, to, lattice.size);
+    if walker.is_large() {
+        if swept.clone().any(|cell| occupancy.occupant(cell).is_some()) {
+            return false;
+        }
+        swept.for_each(|cell| board.parts.occupancy.claim(cell, slot));
+    } else {
+        // Whoever shares a cell with it must be where a leader or a follower could be.
+        let position = walker.position(&lattice);
+        let is_too_near = |other: Slot| {
+            let other = board.walker(other);
+            other.is_large() || lattice.tiling.span(other.position(&lattice) - position) < LEAST_GAP
+        };
+        let is_returning = occupancy
+            .leaver(to)
+            .and_then(|leaver| board.walker(leaver).step())
+            .is_some_and(|step| step.phase == StepPhase::Back);
+        if occupancy.claimant(to).is_some()
+            || occupancy.leaver(from).is_some()
+            || is_returning
+            || occupancy.claimant(from).is_some_and(|other| is_too_near(other) || is_heedless(board, other))
+            || occupancy.leaver(to).is_some_and(is_too_near)
+        {
+            return false;
+        }
+        let follower = occupancy.claimant(from);
+        board.parts.occupancy.begin_step(slot, from, to);
+        board.parts.occupancy.hand_over(from, follower);
+        if let Some(Motion::Stepping(step)) = follower.map(|follower| board.parts.steppers[follower].motion_mut()) {
+            step.phase = StepPhase::Following;
+            step.leader = slot;
+        }
+    }
+    let step = Step { from, to, dir, phase: StepPhase::Forward, leader: slot, cost, done };
+    *board.parts.steppers[slot].motion_mut() = Motion::Stepping(step);
+    board.agents[slot].jump_to(to);
+    true
+}
+
+/// Whether an agent is coming to its cell in a way that cannot follow another.
+fn is_heedless(board: &Board, slot: Slot) -> bool {
+    !board.is_standing(slot) && board.walker(slot).step().is_none_or(|step| step.phase == StepPhase::Back)
+}
