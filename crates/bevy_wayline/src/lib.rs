@@ -53,7 +53,7 @@ pub use fixtures::{Footprint, NavDoor, NavLink, NavObstacle};
 #[cfg(feature = "asset")]
 pub use integrations::asset::{GridAsset, NavGridSource};
 #[cfg(feature = "cursor")]
-pub use integrations::cursor::NavCursor;
+pub use integrations::cursor::{CursorCamera, NavCursor};
 #[cfg(feature = "gizmos")]
 pub use integrations::gizmos::{NavGizmos, NavGizmosPlugin};
 #[cfg(feature = "ldtk")]

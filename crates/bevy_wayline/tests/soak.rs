@@ -1,7 +1,11 @@
-//! Random orders, edits, spawns and despawns, for as many ticks as `TICKS` says. It has a process to itself, so that
+//! Random orders, edits, spawns, despawns and disabling, for as many ticks as `TICKS` says. It has a process to itself, so that
 //! it can count its memory.
 
-use bevy::{ecs::entity::EntityHashMap, prelude::*, time::TimeUpdateStrategy};
+use bevy::{
+    ecs::{entity::EntityHashMap, entity_disabling::Disabled},
+    prelude::*,
+    time::TimeUpdateStrategy,
+};
 use bevy_wayline::prelude::*;
 use fastrand::Rng;
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
@@ -74,6 +78,7 @@ impl Meddler {
             0 => unit.insert(AnyAngle),
             1 => unit.insert(HoldGround),
             2 => unit.insert((Solid, NavTeam(1))),
+            5 => unit.insert((Solid, NavObstacle::default())),
             3 => unit.insert((Solid, NavProfile(Profile::default().with_size(2)))),
             4 => unit.insert((Solid, NavProfile(Profile::default().with_kind(TerrainKind::WATER, Terrain::OPEN)))),
             _ => unit.insert(Solid),
@@ -107,7 +112,15 @@ impl Meddler {
                 world.resource_mut::<Pending>().0.remove(&entity);
                 self.units[index] = self.spawn(world);
             }
-            400..1000 => world.get_mut::<NavGrid>(self.map).unwrap().set(self.cell(), self.terrain()).unwrap(),
+            400..420 => _ = world.entity_mut(entity).insert(Disabled),
+            420..520 => _ = world.entity_mut(entity).remove::<Disabled>(),
+            520..522 => world.get_mut::<Transform>(self.map).unwrap().scale = Vec3::ZERO,
+            522..560 => world.get_mut::<Transform>(self.map).unwrap().scale = Vec3::ONE,
+            560..640 => {
+                let repeat = world.get::<PathRequest>(entity).cloned().unwrap_or_else(|| self.request());
+                world.entity_mut(entity).insert(repeat);
+            }
+            640..1000 => world.get_mut::<NavGrid>(self.map).unwrap().set(self.cell(), self.terrain()).unwrap(),
             _ => _ = world.entity_mut(entity).insert(self.request()),
         }
         if self.map == Entity::PLACEHOLDER {
@@ -122,9 +135,13 @@ fn app() -> App {
     app.add_plugins((MinimalPlugins, WaylinePlugin::default()))
         .insert_resource(TimeUpdateStrategy::FixedTimesteps(1))
         .init_resource::<Pending>()
-        .add_observer(|on: On<Insert, PathRequest>, requests: Query<&PathRequest>, mut pending: ResMut<Pending>| {
-            pending.0.entry(on.entity).or_default().push_back(requests.get(on.entity).unwrap().tag());
-        })
+        .add_observer(
+            |on: On<Insert, PathRequest>,
+             requests: Query<&PathRequest, Allow<Disabled>>,
+             mut pending: ResMut<Pending>| {
+                pending.0.entry(on.entity).or_default().push_back(requests.get(on.entity).unwrap().tag());
+            },
+        )
         .add_observer(|on: On<Arrived>, mut pending: ResMut<Pending>| pending.end(on.entity, on.tag))
         .add_observer(|on: On<PathFailed>, mut pending: ResMut<Pending>| pending.end(on.entity, on.tag))
         .add_observer(|on: On<PathCancelled>, mut pending: ResMut<Pending>| pending.end(on.entity, on.tag));
@@ -153,6 +170,8 @@ fn every_request_ends_once_and_memory_stays_level() {
         if tick.is_multiple_of(ROUND) {
             // Only the game can end a wait at a door.
             meddler.fixtures.drain(..).for_each(|fixture| _ = app.world_mut().despawn(fixture));
+            meddler.units.iter().for_each(|&unit| _ = app.world_mut().entity_mut(unit).remove::<Disabled>());
+            app.world_mut().entity_mut(meddler.map).insert(Transform::IDENTITY);
             let is_quiet = (0..ROUND).any(|_| {
                 app.update();
                 app.world().resource::<Pending>().0.values().all(VecDeque::is_empty)

@@ -5,6 +5,8 @@ use crate::{
     limits::MAX_UNIT_SIZE,
     space::{Extent, Footing, Tiling},
 };
+#[cfg(all(feature = "bevy_reflect", feature = "serde"))]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// What a sort of unit can cross, at what cost, and how large it is. The default takes the grid as it is.
@@ -20,6 +22,7 @@ use std::{collections::BTreeMap, sync::Arc};
 /// A grid keeps a copy of its ground for each profile that it has been asked about, so share a few among many units.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect), reflect(opaque, Clone, Debug, PartialEq))]
+#[cfg_attr(all(feature = "bevy_reflect", feature = "serde"), reflect(Serialize, Deserialize))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(from = "Saved", into = "Saved"))]
 #[must_use]
 pub struct Profile {

@@ -8,15 +8,37 @@ use bevy::{
     window::PrimaryWindow,
 };
 
+/// Makes [`NavCursor`] look through this camera and no other. That camera may draw to an image.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Default)]
+#[must_use]
+pub struct CursorCamera {
+    #[entities]
+    canvas: Option<Entity>,
+}
+
+impl CursorCamera {
+    /// For an image that is shown on a sprite, centred on that entity at one unit a pixel. Without a canvas, the image
+    /// is taken to fill the primary window.
+    pub fn on_canvas(canvas: Entity) -> Self {
+        Self { canvas: Some(canvas) }
+    }
+}
+
 /// Turns the cursor into a world point or a cell, under any camera.
 ///
 /// Of the cameras that draw under the cursor it uses the one with the smallest viewport, such as a minimap's, and of
-/// those the first to draw, so that a camera for the interface is passed over.
+/// those the first to draw, so that a camera for the interface is passed over. A [`CursorCamera`] overrules that.
 #[derive(SystemParam)]
 pub struct NavCursor<'w, 's> {
     windows: Query<'w, 's, &'static Window>,
     primary: Query<'w, 's, Entity, With<PrimaryWindow>>,
-    cameras: Query<'w, 's, (&'static Camera, &'static RenderTarget, &'static GlobalTransform)>,
+    cameras: Query<
+        'w,
+        's,
+        (&'static Camera, &'static RenderTarget, &'static GlobalTransform, Option<&'static CursorCamera>),
+    >,
+    canvases: Query<'w, 's, &'static GlobalTransform>,
     maps: Query<'w, 's, &'static NavFrame>,
 }
 
@@ -41,7 +63,27 @@ impl NavCursor<'_, '_> {
     }
 
     fn ray(&self) -> Option<Ray3d> {
-        let under_cursor = self.cameras.iter().filter_map(|(camera, target, transform)| {
+        let mut named = self.cameras.iter().filter(|(camera, .., name)| camera.is_active && name.is_some());
+        let Some((camera, target, transform, Some(name))) = named.next() else { return self.ray_from_window(|_| true) };
+        if matches!(target, RenderTarget::Window(_)) {
+            return self.ray_from_window(|name| name.is_some());
+        }
+        let size = camera.logical_target_size()?;
+        let in_image = if let Some(canvas) = name.canvas {
+            let point = self.ray_from_window(|name| name.is_none())?.origin;
+            let on_canvas = self.canvases.get(canvas).ok()?.affine().inverse().transform_point3(point);
+            size / 2.0 + Vec2::new(on_canvas.x, -on_canvas.y)
+        } else {
+            let window = self.windows.get(self.primary.single().ok()?).ok()?;
+            window.cursor_position()? / window.size() * size
+        };
+        let is_inside = camera.logical_viewport_rect()?.contains(in_image);
+        camera.viewport_to_world(transform, in_image).ok().filter(|_| is_inside)
+    }
+
+    fn ray_from_window(&self, counts: impl Fn(Option<&CursorCamera>) -> bool) -> Option<Ray3d> {
+        let cameras = self.cameras.iter().filter(|&(.., name)| counts(name));
+        let under_cursor = cameras.filter_map(|(camera, target, transform, _)| {
             let NormalizedRenderTarget::Window(window) = target.normalize(self.primary.single().ok())? else {
                 return None;
             };

@@ -26,6 +26,8 @@ impl Plugin for IntegrationsPlugin {
     fn build(&self, app: &mut App) {
         #[cfg(feature = "asset")]
         asset::register(app.add_systems(ReadMaps, asset::copy_grids.in_set(MapSystems::Files)));
+        #[cfg(feature = "cursor")]
+        app.register_type::<cursor::CursorCamera>();
         #[cfg(feature = "ldtk")]
         app.register_type::<ldtk::LdtkNav>().add_systems(ReadMaps, ldtk::read_levels.in_set(MapSystems::Files));
         #[cfg(feature = "serde")]

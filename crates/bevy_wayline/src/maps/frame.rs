@@ -90,6 +90,10 @@ impl GridLayout {
         self.axes_of_offset(a - b).abs().cmplt(Vec2::splat(1e-4)).all()
     }
 
+    pub(crate) fn has_area(&self) -> bool {
+        self.axes(self.origin + self.x).is_finite()
+    }
+
     pub(crate) fn normal(&self) -> Vec3 {
         self.x.cross(self.y).normalize_or_zero()
     }

@@ -49,10 +49,25 @@ pub struct OnMap(pub Entity);
 #[relationship_target(relationship = OnMap)]
 pub struct MapUnits(EntityHashSet);
 
+/// On a map while it is scaled to no area. It keeps the frame that it had, and all on it keep their cells.
+#[derive(Component)]
+pub(crate) struct Flattened;
+
 /// `GlobalTransform` is a frame late, and absent from headless apps, so the hierarchy is read directly.
-pub(super) fn place_maps(mut maps: Query<(Entity, &NavGrid, &GridLayout, &mut NavFrame)>, hierarchy: TransformHelper) {
-    for (map, grid, layout, mut frame) in &mut maps {
-        let layout = layout.transformed(hierarchy.compute_global_transform(map).unwrap_or_default().affine());
+pub(super) fn place_maps(
+    mut maps: Query<(Entity, &NavGrid, &GridLayout, &mut NavFrame, Has<Flattened>)>,
+    hierarchy: TransformHelper,
+    mut commands: Commands,
+) {
+    for (map, grid, own, mut frame, was_flattened) in &mut maps {
+        let layout = own.transformed(hierarchy.compute_global_transform(map).unwrap_or_default().affine());
+        let is_flattened = own.has_area() && !layout.has_area();
+        match (was_flattened, is_flattened) {
+            (false, true) => _ = commands.entity(map).try_insert(Flattened),
+            (true, false) => _ = commands.entity(map).try_remove::<Flattened>(),
+            _ => {}
+        }
+        let layout = if is_flattened { frame.layout } else { layout };
         frame.set_if_neq(NavFrame::new(grid, layout));
     }
 }

@@ -6,6 +6,7 @@ mod grid;
 
 pub(crate) use crowd::MapCrowd;
 pub use frame::{GridLayout, NavFrame};
+pub(crate) use grid::Flattened;
 pub use grid::{MapUnits, NavGrid, OnMap};
 
 use crate::schedule::{MapSystems, ReadMaps, SyncSystems};

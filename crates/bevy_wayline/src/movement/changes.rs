@@ -1,7 +1,7 @@
 //! Notices what a game has changed in place: grids, transforms and speeds.
 
 use crate::{
-    maps::{MapCrowd, NavFrame, NavGrid},
+    maps::{Flattened, MapCrowd, NavFrame, NavGrid},
     schedule::SameThread,
     units::{Inbox, MovedUnits, Mover, NavProfile, NavTeam, Track, Unit},
 };
@@ -40,7 +40,7 @@ pub(super) fn follow_units(
     children: Query<(Entity, &Unit, &Track, &ChildOf)>,
     nodes: Query<(&Transform, Option<&ChildOf>)>,
     units: Query<&Unit>,
-    frames: Query<&NavFrame>,
+    frames: Query<&NavFrame, Without<Flattened>>,
     mut inbox: ResMut<Inbox>,
     _: SameThread,
 ) {
@@ -61,7 +61,7 @@ pub(super) fn follow_units(
             let into_parent = world_to_parent(Some(child_of), |entity| nodes.get(entity).ok());
             last = frames.get(map).ok().map(|frame| (key, frame.layout.transformed(into_parent)));
         }
-        if last.is_some_and(|(_, layout)| layout != track.layout()) {
+        if last.is_some_and(|(_, layout)| layout != track.layout() && layout.has_area()) {
             found.push(entity);
         }
     }
@@ -72,6 +72,13 @@ pub(super) fn follow_units(
     }
 }
 
+/// 2D games often scale depth to zero.
+fn invertible(transform: &Transform) -> Affine3A {
+    let is_zero = transform.scale.cmpeq(Vec3::ZERO);
+    let scale = if is_zero.all() { Vec3::ZERO } else { Vec3::select(is_zero, Vec3::ONE, transform.scale) };
+    transform.with_scale(scale).compute_affine()
+}
+
 pub(super) fn world_to_parent<'a>(
     child_of: Option<&ChildOf>,
     node: impl Fn(Entity) -> Option<(&'a Transform, Option<&'a ChildOf>)>,
@@ -80,7 +87,7 @@ pub(super) fn world_to_parent<'a>(
         node((*above)?.parent())
     });
     ancestors
-        .map(|(transform, _)| transform.compute_affine())
+        .map(|(transform, _)| invertible(transform))
         .reduce(|inner, outer| outer * inner)
         .map_or(Affine3A::IDENTITY, |affine| affine.inverse())
 }

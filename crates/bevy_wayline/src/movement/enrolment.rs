@@ -2,10 +2,10 @@
 
 use super::{changes::world_to_parent, tick::LastRound};
 use crate::{
-    maps::{MapCrowd, NavFrame, NavGrid, OnMap},
+    maps::{Flattened, MapCrowd, NavFrame, NavGrid, OnMap},
     requests::{PathRequest, RequestRecord, fail},
     schedule::SameThread,
-    units::{AnyAngle, HoldGround, Inbox, Mover, NavProfile, NavTeam, Solid, Track, Unit},
+    units::{AnyAngle, Crowds, HoldGround, Inbox, Mover, NavProfile, NavTeam, Solid, Track, Unit},
 };
 use bevy::{
     ecs::{query::QueryData, system::SystemParam},
@@ -79,8 +79,8 @@ pub(super) struct Enrolment<'w, 's> {
     settings: Query<'w, 's, Settings>,
     records: Query<'w, 's, &'static RequestRecord>,
     nodes: Query<'w, 's, (&'static mut Transform, Option<&'static ChildOf>)>,
-    frames: Query<'w, 's, (Entity, Ref<'static, NavFrame>), With<MapCrowd>>,
-    crowds: Query<'w, 's, &'static mut MapCrowd>,
+    frames: Query<'w, 's, (Entity, Ref<'static, NavFrame>, Has<Flattened>), With<MapCrowd>>,
+    crowds: Crowds<'w, 's>,
     grids: Query<'w, 's, &'static mut NavGrid>,
     profiles: Profiles<'w, 's>,
     inbox: ResMut<'w, Inbox>,
@@ -107,9 +107,10 @@ impl Enrolment<'_, '_> {
         let (mut unit, _) = self.units.get_mut(entity).ok()?;
         let settings = self.settings.get(entity).ok()?;
         let needs_walker = settings.is_tracked() || settings.has_request;
-        let only_map = || self.frames.single().ok().map(|(map, _)| map);
+        let only_map = || self.frames.single().ok().map(|(map, ..)| map);
+        let last_map = unit.last_map().filter(|&map| self.crowds.contains(map));
         let named = settings.on_map.map(|on_map| on_map.0);
-        let map = named.or(unit.map()).or_else(only_map).filter(|&map| needs_walker && self.frames.contains(map));
+        let map = named.or(last_map).or_else(only_map).filter(|&map| needs_walker && self.frames.contains(map));
         if unit.map() != map {
             unit.leave(&mut self.crowds);
         }
@@ -121,7 +122,7 @@ impl Enrolment<'_, '_> {
 
     /// Adds the unit's walker, or gives it the unit's traits and position.
     fn place(&mut self, entity: Entity, map: Entity) -> Result<(), PathError> {
-        let Ok((_, frame)) = self.frames.get(map) else { return Ok(()) };
+        let Ok((_, frame, is_flattened)) = self.frames.get(map) else { return Ok(()) };
         let Ok((_, child_of)) = self.nodes.get(entity) else { return Ok(()) };
         let layout = frame.layout.transformed(world_to_parent(child_of, |entity| self.nodes.get(entity).ok()));
         let Ok((mut transform, _)) = self.nodes.get_mut(entity) else { return Ok(()) };
@@ -129,6 +130,11 @@ impl Enrolment<'_, '_> {
         let Ok(settings) = self.settings.get(entity) else { return Ok(()) };
         let Ok(mut crowd) = self.crowds.get_mut(map) else { return Ok(()) };
 
+        if is_flattened || (frame.layout.has_area() && !layout.has_area()) {
+            // Nobody can tell where it is until the scale comes back.
+            self.inbox.push(entity);
+            return Ok(());
+        }
         let position = layout.axes(transform.translation);
         let Some(membership) = unit.membership() else {
             *track = Track::new(layout, transform.translation);

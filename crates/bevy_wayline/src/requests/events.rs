@@ -69,7 +69,8 @@ pub struct CellEntered {
     pub cell: UVec2,
 }
 
-/// A unit stands before a closed [`NavDoor`](crate::NavDoor), and waits for as long as it stays closed.
+/// A unit stands before a closed [`NavDoor`](crate::NavDoor), and waits until it opens or the unit's
+/// [patience](crate::Mover::with_door_patience) ends.
 #[derive(EntityEvent, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct WaitingAtDoor {

@@ -2,7 +2,7 @@
 
 use super::request::PathRequest;
 use crate::{schedule::SameThread, units::Mover};
-use bevy::prelude::*;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use std::collections::VecDeque;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
@@ -36,6 +36,7 @@ enum Age {
 #[type_path = "bevy_wayline::itinerary"]
 #[reflect(Component, Default)]
 pub struct Itinerary {
+    #[entities]
     stops: VecDeque<PathRequest>,
     pub(crate) rounds: Rounds,
     age: Age,
@@ -63,11 +64,18 @@ impl Itinerary {
     }
 }
 
-pub(super) fn abandon<E: EntityEvent>(on: On<E>, mut itineraries: Query<&mut Itinerary>) {
+pub(super) fn abandon<E: EntityEvent>(on: On<E>, mut itineraries: Query<&mut Itinerary, Allow<Disabled>>) {
     if let Ok(mut itinerary) = itineraries.get_mut(on.event_target())
         && itinerary.age == Age::InForce
     {
         *itinerary = Itinerary { age: Age::InForce, ..default() };
+    }
+}
+
+/// Changes that were made while its unit was disabled have gone unseen.
+pub(super) fn look_again(on: On<Remove, Disabled>, mut itineraries: Query<&mut Itinerary, Allow<Disabled>>) {
+    if let Ok(mut itinerary) = itineraries.get_mut(on.entity) {
+        itinerary.set_changed();
     }
 }
 

@@ -40,6 +40,7 @@ impl Plugin for RequestsPlugin {
             .add_observer(observers::move_group)
             .add_observer(observers::drop_mover)
             .add_observer(observers::drop_map)
+            .add_observer(itinerary::look_again)
             .add_observer(itinerary::abandon::<Halt>)
             .add_observer(itinerary::abandon::<PathFailed>)
             .add_observer(itinerary::abandon::<PathCancelled>)

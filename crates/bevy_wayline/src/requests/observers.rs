@@ -9,14 +9,14 @@ use super::{
 };
 use crate::{
     maps::{MapCrowd, NavGrid},
-    units::{Inbox, Mover, Path, Unit},
+    units::{Inbox, Membership, Mover, Path, Unit},
 };
-use bevy::prelude::*;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use wayline::PathError;
 
 pub(super) fn take_request(
     on: On<Insert, PathRequest>,
-    mut units: Query<(&mut RequestRecord, &PathRequest, Has<Path>)>,
+    mut units: Query<(&mut RequestRecord, &PathRequest, Has<Path>), Allow<Disabled>>,
     mut inbox: ResMut<Inbox>,
     mut pursuers: ResMut<Pursuers>,
     mut commands: Commands,
@@ -34,17 +34,15 @@ pub(super) fn take_request(
 
 pub(super) fn drop_request(
     on: On<Discard, PathRequest>,
-    mut units: Query<(&Unit, &mut RequestRecord, &PathRequest)>,
-    mut crowds: Query<&mut MapCrowd>,
+    mut units: Query<(&Unit, &mut RequestRecord, &PathRequest), Allow<Disabled>>,
     mut inbox: ResMut<Inbox>,
     mut commands: Commands,
 ) {
     let entity = on.entity;
     let Ok((unit, mut record, request)) = units.get_mut(entity) else { return };
-    if let Some(membership) = unit.membership()
-        && let Ok(mut crowd) = crowds.get_mut(membership.map)
-    {
-        crowd.halt(membership.walker);
+    if let Some(membership) = unit.membership() {
+        let dropped = request.clone();
+        commands.queue(move |world: &mut World| halt_unless_repeated(world, entity, membership, &dropped));
         inbox.push(entity);
     }
     if record.close() {
@@ -56,6 +54,18 @@ pub(super) fn drop_request(
                 world.trigger(cancelled);
             }
         });
+    }
+}
+
+/// Only once a request is gone can it be seen what took its place.
+fn halt_unless_repeated(world: &mut World, entity: Entity, membership: Membership, dropped: &PathRequest) {
+    let is_member = world.get::<Unit>(entity).and_then(Unit::membership) == Some(membership);
+    let is_repeated = world.get::<PathRequest>(entity).is_some_and(|request| request.repeats(dropped));
+    if is_member
+        && !is_repeated
+        && let Some(mut crowd) = world.get_mut::<MapCrowd>(membership.map)
+    {
+        crowd.halt(membership.walker);
     }
 }
 
@@ -90,7 +100,7 @@ pub(super) fn drop_mover(on: On<Remove, Mover>, mut commands: Commands) {
 
 pub(super) fn drop_map(
     on: On<Remove, NavGrid>,
-    crowds: Query<&MapCrowd>,
+    crowds: Query<&MapCrowd, Allow<Disabled>>,
     records: Query<&RequestRecord>,
     mut commands: Commands,
 ) {

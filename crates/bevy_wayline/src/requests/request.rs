@@ -1,7 +1,10 @@
 //! The orders that a game gives.
 
 use crate::maps::NavFrame;
-use bevy::{ecs::entity::EntityHashSet, prelude::*};
+use bevy::{
+    ecs::entity::{EntityHashSet, MapEntities},
+    prelude::*,
+};
 use wayline::{
     Algorithm, PathError, PathQuery, Route,
     crowd::{Order, TargetId},
@@ -46,6 +49,7 @@ pub(crate) enum Ending {
 ///
 /// On a [`Mover`](crate::Mover) it stays until exactly one of [`Arrived`](crate::Arrived),
 /// [`PathFailed`](crate::PathFailed) and [`PathCancelled`](crate::PathCancelled). Removing or replacing it cancels it.
+/// Replacing it by the same request costs the unit no time.
 ///
 /// Without a `Mover` nothing moves: the request is spent on a [`Path`](crate::Path) or a `PathFailed`.
 ///
@@ -58,7 +62,7 @@ pub(crate) enum Ending {
 /// ```
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[type_path = "bevy_wayline::request"]
-#[component(immutable)]
+#[component(immutable, map_entities)]
 #[reflect(Component)]
 #[require(Transform)]
 #[must_use]
@@ -153,6 +157,11 @@ impl PathRequest {
         self.tag
     }
 
+    /// Whether it asks for the same as another, whatever its tag.
+    pub(super) fn repeats(&self, other: &Self) -> bool {
+        self.clone().with_tag(other.tag) == *other
+    }
+
     pub(super) fn order(&self, frame: &NavFrame) -> Result<Order, PathError> {
         let query = self.query(frame)?;
         Ok(match (&self.goal, self.ending) {
@@ -180,6 +189,14 @@ impl PathRequest {
             query = query.or_nearest();
         }
         Ok(query.with_algorithm(self.algorithm))
+    }
+}
+
+impl MapEntities for PathRequest {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        if let Goal::Entity(target) = &mut self.goal {
+            *target = mapper.get_mapped(*target);
+        }
     }
 }
 

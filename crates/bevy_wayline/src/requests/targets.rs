@@ -2,7 +2,11 @@
 
 use super::request::{Goal, PathRequest, target_id};
 use crate::{fixtures::Whereabouts, maps::MapCrowd, schedule::SameThread, units::Unit};
-use bevy::{ecs::entity::EntityIndexSet, platform::collections::HashSet, prelude::*};
+use bevy::{
+    ecs::{entity::EntityIndexSet, entity_disabling::Disabled},
+    platform::collections::HashSet,
+    prelude::*,
+};
 use wayline::crowd::{Activity, Target};
 
 /// The units whose goal is an entity, or lately was.
@@ -17,7 +21,7 @@ impl Pursuers {
 
 pub(super) fn place_targets(
     mut pursuers: ResMut<Pursuers>,
-    requests: Query<(&PathRequest, &Unit)>,
+    requests: Query<(&PathRequest, &Unit), Allow<Disabled>>,
     units: Query<&Unit>,
     mut crowds: Query<&mut MapCrowd>,
     whereabouts: Whereabouts,
@@ -27,7 +31,7 @@ pub(super) fn place_targets(
     pursuers.0.retain(|&pursuer| {
         let Ok((request, unit)) = requests.get(pursuer) else { return false };
         let &Goal::Entity(target) = request.goal() else { return false };
-        if let Some(map) = unit.map().filter(|&map| placed.insert((map, target)))
+        if let Some(map) = unit.map().filter(|&map| !whereabouts.is_flattened(map) && placed.insert((map, target)))
             && let Ok(mut crowd) = crowds.get_mut(map)
         {
             let home = units.get(target).ok().and_then(|target| home_of_displaced(target, map, &crowd));

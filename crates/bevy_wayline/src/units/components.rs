@@ -33,18 +33,26 @@ pub struct Mover {
     pub speed: f32,
     pace: Pace,
     pub(crate) patience: Duration,
+    #[reflect(default)]
+    pub(crate) door_patience: Option<Duration>,
 }
 
 impl Mover {
     /// Walks so many cells of open ground a second.
     pub fn new(speed: f32) -> Self {
-        Self { speed, pace: Pace::Going, patience: Traits::PATIENCE }
+        Self { speed, pace: Pace::Going, patience: Traits::PATIENCE, door_patience: None }
     }
 
     /// How long a [`Solid`] unit waits for a way before it fails as `Blocked`: ten seconds, unless set. The wait does
     /// not count while the unit or the queue ahead of it gains ground.
     pub fn with_patience(self, patience: Duration) -> Self {
         Self { patience, ..self }
+    }
+
+    /// How long it waits before a closed [`NavDoor`](crate::NavDoor): for ever, unless set. Then it goes round that
+    /// door, or fails as `Blocked`.
+    pub fn with_door_patience(self, patience: Duration) -> Self {
+        Self { door_patience: Some(patience), ..self }
     }
 
     /// Freezes the unit where it is. It keeps its request, and cannot be pushed.
@@ -63,7 +71,8 @@ impl Mover {
     }
 
     pub(crate) fn traits(&self) -> Traits {
-        Traits::new(if self.is_paused() { 0.0 } else { self.speed }).with_patience(self.patience)
+        let traits = Traits::new(if self.is_paused() { 0.0 } else { self.speed }).with_patience(self.patience);
+        self.door_patience.map_or(traits, |patience| traits.with_door_patience(patience))
     }
 }
 

@@ -4,7 +4,7 @@
 
 use super::track::Track;
 use crate::maps::MapCrowd;
-use bevy::prelude::*;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use wayline::crowd::WalkerId;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,7 +21,12 @@ pub(crate) struct Membership {
 pub(crate) struct Unit {
     membership: Option<Membership>,
     joined: u32,
+    /// It stays on this map, unless it names another.
+    last_map: Option<Entity>,
 }
+
+/// A unit must be able to leave a map that is disabled.
+pub(crate) type Crowds<'w, 's> = Query<'w, 's, &'static mut MapCrowd, Allow<Disabled>>;
 
 impl Unit {
     #[inline]
@@ -33,12 +38,17 @@ impl Unit {
         self.membership.map(|membership| membership.map)
     }
 
+    pub(crate) fn last_map(&self) -> Option<Entity> {
+        self.last_map
+    }
+
     pub(crate) fn join(&mut self, map: Entity, walker: WalkerId) {
+        self.last_map = Some(map);
         self.joined = self.joined.wrapping_add(1);
         self.membership = Some(Membership { map, walker, number: self.joined });
     }
 
-    pub(crate) fn leave(&mut self, crowds: &mut Query<&mut MapCrowd>) {
+    pub(crate) fn leave(&mut self, crowds: &mut Crowds) {
         if let Some(Membership { map, walker, .. }) = self.membership.take()
             && let Ok(mut crowd) = crowds.get_mut(map)
         {

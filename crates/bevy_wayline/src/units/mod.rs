@@ -7,11 +7,11 @@ mod track;
 
 pub use components::{AnyAngle, HoldGround, Mover, NavProfile, NavState, NavTeam, Path, Solid};
 pub(crate) use inbox::Inbox;
-pub(crate) use membership::{Membership, Unit};
+pub(crate) use membership::{Crowds, Membership, Unit};
 pub(crate) use track::{MovedUnits, Track, is_worth_a_scan};
 
 use crate::maps::{MapCrowd, NavGrid, OnMap};
-use bevy::prelude::*;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
 /// Observers catch what a game adds and removes, because `RemovedComponents` expires on frames with no tick.
 pub(crate) struct UnitsPlugin;
@@ -24,6 +24,8 @@ impl Plugin for UnitsPlugin {
             .register_required_components::<Solid, Unit>()
             .add_observer(note_insertion)
             .add_observer(note_removal)
+            .add_observer(disable)
+            .add_observer(enable)
             .add_observer(drop_mover)
             .add_observer(drop_unit)
             .add_observer(drop_map);
@@ -44,10 +46,41 @@ fn note_removal(
     }
 }
 
+/// A disabled unit is off its map. It keeps its request.
+fn disable(
+    on: On<Add, Disabled>,
+    mut units: Query<(&mut Unit, &mut Track, &mut Transform, Option<&mut NavState>), Allow<Disabled>>,
+    mut crowds: Crowds,
+    mut inbox: ResMut<Inbox>,
+) {
+    let Ok((mut unit, mut track, mut transform, state)) = units.get_mut(on.entity) else { return };
+    if unit.map().is_some() {
+        transform.translation = track.true_translation(&transform);
+        track.forget_move();
+    }
+    unit.leave(&mut crowds);
+    inbox.stop_waiting(on.entity);
+    if let Some(mut state) = state {
+        *state = NavState::default();
+    }
+}
+
+fn enable(
+    on: On<Remove, Disabled>,
+    entities: Query<(Has<Unit>, Has<NavGrid>), Allow<Disabled>>,
+    mut inbox: ResMut<Inbox>,
+) {
+    match entities.get(on.entity) {
+        Ok((true, _)) => inbox.push(on.entity),
+        Ok((_, true)) => inbox.retry_waiting(),
+        _ => {}
+    }
+}
+
 fn drop_mover(
     on: On<Remove, Mover>,
-    mut units: Query<&mut Unit>,
-    mut crowds: Query<&mut MapCrowd>,
+    mut units: Query<&mut Unit, Allow<Disabled>>,
+    mut crowds: Crowds,
     mut inbox: ResMut<Inbox>,
     mut commands: Commands,
 ) {
@@ -60,8 +93,8 @@ fn drop_mover(
 
 fn drop_unit(
     on: On<Remove, Unit>,
-    mut units: Query<&mut Unit>,
-    mut crowds: Query<&mut MapCrowd>,
+    mut units: Query<&mut Unit, Allow<Disabled>>,
+    mut crowds: Crowds,
     mut inbox: ResMut<Inbox>,
 ) {
     inbox.stop_waiting(on.entity);
@@ -72,8 +105,8 @@ fn drop_unit(
 
 fn drop_map(
     on: On<Remove, NavGrid>,
-    crowds: Query<&MapCrowd>,
-    mut units: Query<&mut Unit>,
+    crowds: Query<&MapCrowd, Allow<Disabled>>,
+    mut units: Query<&mut Unit, Allow<Disabled>>,
     mut inbox: ResMut<Inbox>,
     mut commands: Commands,
 ) {

@@ -76,6 +76,14 @@ impl Track {
             && !self.layout.is_same_place(transform.translation, self.seen.into())
     }
 
+    /// What the translation will be in the next tick, where it is not smoothed.
+    pub(crate) fn true_translation(&self, transform: &Transform) -> Vec3 {
+        if !self.has_moved() || self.was_moved_by_game(transform) {
+            return transform.translation;
+        }
+        (self.place + self.normal * self.normal.dot(transform.translation.into())).into()
+    }
+
     /// Shows the unit where it truly is.
     #[inline]
     pub(crate) fn show(&mut self, transform: &mut Mut<Transform>) {

@@ -1,11 +1,11 @@
 use crate::game::*;
 use bevy::{
-    camera::{CameraProjection, RenderTargetInfo},
+    camera::{CameraProjection, RenderTarget, RenderTargetInfo},
     ecs::system::RunSystemOnce,
     prelude::*,
     window::PrimaryWindow,
 };
-use bevy_wayline::prelude::*;
+use bevy_wayline::{CursorCamera, prelude::*};
 
 /// Without a renderer, nothing else works out a camera's view.
 fn camera(mut projection: impl CameraProjection, order: isize, at: Transform) -> impl Bundle {
@@ -46,4 +46,19 @@ fn the_cursor_finds_the_ground_of_a_3d_game() {
     let view = Transform::from_xyz(-5.0, 9.0, 30.0).looking_at(Vec3::new(4.0, 0.0, 11.0), Vec3::Y);
     game.world_mut().spawn(camera(PerspectiveProjection::default(), 0, view));
     assert_eq!(point_at(&mut game, Some(Vec2::new(640.0, 360.0))).1, Some(UVec2::new(4, 11)));
+}
+
+#[test]
+fn the_game_can_name_a_camera_that_draws_to_an_image() {
+    let mut game = Game::empty().with_map((open_grid(20, 20), GridLayout::xy(10.0)));
+    let magnifying = OrthographicProjection { scale: 0.25, ..OrthographicProjection::default_2d() };
+    game.world_mut().spawn(camera(magnifying, 0, Transform::IDENTITY));
+    let canvas = game.world_mut().spawn(GlobalTransform::IDENTITY).id();
+    let panned = camera(OrthographicProjection::default_2d(), -1, Transform::from_xyz(100.0, 50.0, 0.0));
+    let inner = game.world_mut().spawn((panned, RenderTarget::Image(Handle::default().into()))).id();
+    let cursor = Some(Vec2::new(720.0, 320.0));
+    for (name, point) in [(CursorCamera::on_canvas(canvas), (120.0, 60.0)), (CursorCamera::default(), (180.0, 90.0))] {
+        game.unit(inner).insert(name);
+        assert_eq!(point_at(&mut game, cursor).0, Some(point.into()));
+    }
 }

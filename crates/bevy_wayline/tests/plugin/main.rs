@@ -8,6 +8,7 @@ mod determinism;
 mod files;
 mod fixtures;
 mod game;
+mod habits;
 mod maps;
 mod movement;
 mod orders;

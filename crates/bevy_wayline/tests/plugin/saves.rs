@@ -1,5 +1,5 @@
 use crate::game::*;
-use bevy::prelude::*;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_wayline::{SaveError, prelude::*};
 
 /// A save of `scene` after ten ticks, in format version 1. It must load in every later release.
@@ -84,7 +84,7 @@ fn a_group_is_still_a_group() {
 #[test]
 fn a_damaged_or_newer_save_is_an_error() {
     let refusal = |text: &str| ron::from_str::<NavSave>(text).unwrap_err().to_string();
-    assert!(refusal(&VERSION_1.replacen("version: 1", "version: 2", 1)).contains("version 2 is newer"));
+    assert!(refusal(&VERSION_1.replacen("version: 1", "version: 3", 1)).contains("version 3 is newer"));
     assert!(refusal(&VERSION_1.replace("id: 6", "id: 5")).contains("two entities have the save id 5"));
     assert!(refusal(&VERSION_1.replace("Reach(1)", "Reach(8)")).contains("the id 8"));
     (0..VERSION_1.trim_end().len()).step_by(7).for_each(|end| _ = refusal(&VERSION_1[..end]));
@@ -132,4 +132,41 @@ fn what_could_not_be_loaded_is_not_saved() {
     assert_eq!(NavSave::capture(game.world_mut()).unwrap_err(), SaveError::Unsaved(map));
     game.unit(map).insert(SaveId(1));
     assert_eq!(NavSave::capture(game.world_mut()).unwrap_err(), SaveError::DuplicateId(SaveId(1)));
+}
+
+#[test]
+fn a_disabled_unit_keeps_its_order_and_its_patience() {
+    let mut old = Game::empty().with_map((SaveId(0), open_grid(5, 1)));
+    let mover = Mover::new(SPEED).with_door_patience(TICK);
+    old.spawn(0.0, 0.0, (SaveId(1), mover, PathRequest::to_cell((4, 0)), Disabled));
+    let mut new = Game::empty();
+    load(&mut new, &text(&mut old));
+    let mut disabled = new.world_mut().query_filtered::<Entity, With<Disabled>>();
+    let unit = disabled.single(new.world()).unwrap();
+    new.unit(unit).remove::<Disabled>();
+    new.finish(unit);
+    assert_eq!((new.outcomes(unit), *new.get::<Mover>(unit)), (vec![ARRIVED], mover));
+}
+
+#[test]
+fn units_in_traffic_stay_apart_when_restored_or_given_a_new_grid() {
+    for (tick, restores) in (1..40).flat_map(|tick| [(tick, false), (tick, true)]) {
+        let grid = || NavGrid::new(Grid::from_picture("...\n##.\n##.", Moves::Four).unwrap());
+        let mut game = Game::empty().with_map((SaveId(0), grid()));
+        let units = [(1, 2.0, (2, 0)), (2, 1.0, (2, 1))]
+            .map(|(id, x, goal)| game.spawn(x, 2.0, (SaveId(id), Mover::new(4.0), Solid, PathRequest::to_cell(goal))));
+        game.ticks(tick);
+        game.frames(1, TICK / 2);
+        let (saved, map) = (text(&mut game), game.map);
+        if restores {
+            load(&mut game, &saved);
+        } else {
+            game.unit(map).insert(grid());
+        }
+        for _ in 0..80 {
+            game.ticks(1);
+            assert!(game.at(units[0]).distance(game.at(units[1])) >= 0.7, "after tick {tick}");
+        }
+        assert!(units.iter().all(|&unit| game.get::<NavState>(unit).activity() == Activity::Idle));
+    }
 }

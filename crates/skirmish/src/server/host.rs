@@ -71,6 +71,16 @@ impl Host {
         self.address
     }
 
+    /// One for each network that it listens on. An unspecified address cannot be joined: replies come from another.
+    pub fn addresses_to_join(&self) -> Vec<SocketAddr> {
+        if !self.address.ip().is_unspecified() {
+            return vec![self.address];
+        }
+        let interfaces = if_addrs::get_if_addrs().inspect_err(|error| warn!("cannot list the networks: {error}"));
+        let addresses = interfaces.into_iter().flatten().map(|own| SocketAddr::new(own.ip(), self.address.port()));
+        addresses.filter(|address| address.is_ipv4() == self.address.is_ipv4()).collect()
+    }
+
     /// What players must know to join.
     pub fn code(&self) -> JoinCode {
         self.code
@@ -78,6 +88,7 @@ impl Host {
 
     /// Makes a [`headless`](crate::app::headless) app this server.
     pub fn install(self, app: &mut App) {
+        let addresses = self.addresses_to_join();
         app.add_plugins((net::plugin, WaylinePlugin::default().with_smoothing(Smoothing::Off)))
             .add_plugins((gate::plugin, seats::plugin, orders::plugin, squads::plugin, referee::plugin))
             .insert_resource(Time::<Fixed>::from_duration(rules::TICK))
@@ -89,7 +100,9 @@ impl Host {
         (0..self.seats).for_each(|seat| _ = world.spawn(seats::empty(Seat(seat))));
         world.spawn_batch(self.arena.beacons().iter().map(|&cell| (Replicated, Beacon::default(), Spot(cell))));
         world.spawn((Replicated, Contest { stage: Stage::Waiting, target: self.target }, self.arena));
-        info!("listening on {} with the join code {}", self.address, self.code);
+        for address in addresses {
+            info!("listening on {address} with the join code {}", self.code);
+        }
     }
 
     /// Runs it beside a game, which needs an app of its own to be a client.

@@ -111,3 +111,11 @@ fn a_server_listens_on_loopback_and_explains_what_keeps_it_from_starting() {
     assert!(matches!(error(Settings { squad: 0, ..yard() }), HostError::Squad));
     assert!(matches!(error(Settings { squad: 40, ..yard() }), HostError::NoRoom));
 }
+
+#[test]
+fn a_server_on_every_network_names_addresses_that_can_be_joined() {
+    let host = Host::open(Settings { address: "0.0.0.0:0".parse().unwrap(), ..yard() }).unwrap();
+    let addresses = host.addresses_to_join();
+    assert!(addresses.iter().all(|address| !address.ip().is_unspecified() && address.port() == host.address().port()));
+    assert!(addresses.iter().any(|address| address.ip().is_loopback()));
+}

@@ -21,6 +21,8 @@ use crate::{
     limits::MAX_SIDE,
     space::{Cell, Ground, Lattice, Moves, Tiling},
 };
+#[cfg(all(feature = "bevy_reflect", feature = "serde"))]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use fixtures::Fixtures;
 use glam::UVec2;
 use history::History;
@@ -41,6 +43,7 @@ use std::fmt;
 /// ```
 #[derive(Clone)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect), reflect(opaque, Clone, Debug))]
+#[cfg_attr(all(feature = "bevy_reflect", feature = "serde"), reflect(Serialize, Deserialize))]
 pub struct Grid {
     /// With fixtures on it.
     terrain: Vec<Terrain>,

@@ -44,7 +44,8 @@ fn direct_way(ground: &Ground, query: &PathQuery, from: Cell, to: Cell, limit: C
         let mut at = from;
         let mut cost = Cost::ZERO;
         lattice.run(from, corner).chain(lattice.run(corner, to)).all(|(dir, next)| {
-            let is_legal = ground.exits(std::mem::replace(&mut at, next)).has(dir) && !query.avoids(next);
+            let from = std::mem::replace(&mut at, next);
+            let is_legal = ground.exits(from).has(dir) && !query.bars(ground, from, dir);
             is_legal && {
                 cost += ground.step_cost(dir, next);
                 cost <= limit

@@ -77,3 +77,20 @@ fn walkers_that_are_set_down_in_mid_step_stay_apart() {
         }
     }
 }
+
+#[test]
+fn two_that_are_set_down_between_the_same_centres_do_not_wait_for_each_other() {
+    let grid = Grid::from_picture("....", Moves::Four).unwrap();
+    let mut crowd = Crowd::new(&grid);
+    let pair = [1.1, 1.9].map(|x| crowd.add(Vec2::new(x, 0.0), solid()).unwrap());
+    for _ in 0..32 {
+        crowd.begin_tick(&grid, TICK);
+        let ends = (0..100).any(|_| {
+            crowd.decide(&grid);
+            crowd.advance();
+            !crowd.has_time_left()
+        });
+        assert!(ends, "a tick without end");
+    }
+    assert!(pair.iter().all(|&walker| crowd.state(walker).unwrap().position.x.fract() == 0.0));
+}

@@ -9,16 +9,19 @@ use crate::{
     NavProfile, NavTeam, OnMap, PathRequest, Solid,
     fixtures::{PlacedFixtures, Shape},
     requests::{Ending, OutOfReach, RequestRecord, Rounds},
+    units::Track,
 };
-use bevy::prelude::*;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use wayline::FormatVersion;
 
 impl NavSave {
     /// Takes a save, at any moment.
     pub fn capture(world: &mut World) -> Result<Self, SaveError> {
-        let mut marked = world.query::<(&SaveId, EntityRef)>();
+        let mut marked = world.query_filtered::<(&SaveId, EntityRef), Allow<Disabled>>();
         let records = marked.iter(world).map(|(&id, entity)| {
-            let transform = entity.get::<Transform>().map(|at| (at.translation, at.rotation, at.scale));
+            let translation =
+                |at: &Transform| entity.get::<Track>().map_or(at.translation, |track| track.true_translation(at));
+            let transform = entity.get::<Transform>().map(|at| (translation(at), at.rotation, at.scale));
             Ok(Record { id, transform, parts: parts(world, entity)? })
         });
         let mut file = File { version: FormatVersion, entities: records.collect::<Result<_, _>>()? };
@@ -43,6 +46,8 @@ fn parts(world: &World, entity: EntityRef) -> Result<Vec<Part>, SaveError> {
             patience: mover.patience,
             is_paused: mover.is_paused(),
         }),
+        entity.get().and_then(|mover: &Mover| mover.door_patience).map(Part::DoorPatience),
+        entity.get().map(|Disabled| Part::Disabled),
         entity.get().map(|Solid| Part::Solid),
         entity.get().map(|HoldGround| Part::HoldGround),
         entity.get().map(|AnyAngle| Part::AnyAngle),

@@ -9,7 +9,7 @@ use wayline::{Algorithm, FormatVersion, Grid, Link, Profile, Terrain};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename = "NavSave", deny_unknown_fields)]
 pub(super) struct File {
-    pub(super) version: FormatVersion<1>,
+    pub(super) version: FormatVersion<2>,
     pub(super) entities: Vec<Record>,
 }
 
@@ -57,6 +57,10 @@ pub(super) enum Part {
     Link(Link),
     Rectangle(UVec2),
     Cells(Vec<IVec2>),
+    // From version 2 on.
+    /// Of the `Mover` before it.
+    DoorPatience(Duration),
+    Disabled,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -8,21 +8,24 @@ use crate::{
     AnyAngle, Footprint, GridLayout, GroupMove, Halt, HoldGround, Itinerary, Mover, NavDoor, NavGrid, NavLink,
     NavObstacle, NavProfile, NavTeam, OnMap, PathRequest, RequestTag, Solid,
 };
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashMap, prelude::*};
 use std::collections::BTreeMap;
 
 type Entities = HashMap<SaveId, Entity>;
 type Saved = (
     (OnMap, Mover, Solid, HoldGround, AnyAngle, NavTeam, NavProfile, Itinerary),
-    (NavObstacle, NavDoor, NavLink, Footprint),
+    (NavObstacle, NavDoor, NavLink, Footprint, Disabled),
 );
 
 impl NavSave {
     /// Puts the saved components on the entities that have the same [`SaveId`]s, and spawns those that are missing.
     /// Their present requests are cancelled. Entities that are not in the save are left alone.
     pub fn restore(self, world: &mut World) {
-        let mut entities: Entities =
-            world.query::<(&SaveId, Entity)>().iter(world).map(|(&id, entity)| (id, entity)).collect();
+        let mut entities: Entities = world
+            .query_filtered::<(&SaveId, Entity), Allow<Disabled>>()
+            .iter(world)
+            .map(|(&id, entity)| (id, entity))
+            .collect();
         for record in &self.0.entities {
             let entity = *entities.entry(record.id).or_insert_with(|| world.spawn(record.id).id());
             world.trigger(Halt { entity });
@@ -65,6 +68,11 @@ fn insert(entity: &mut EntityCommands, part: Part, entities: &Entities) {
             }
             entity.try_insert(mover)
         }
+        Part::DoorPatience(patience) => {
+            entity.entry::<Mover>().and_modify(move |mut mover| *mover = mover.with_door_patience(patience));
+            entity
+        }
+        Part::Disabled => entity.try_insert(Disabled),
         Part::Solid => entity.try_insert(Solid),
         Part::HoldGround => entity.try_insert(HoldGround),
         Part::AnyAngle => entity.try_insert(AnyAngle),

@@ -154,11 +154,11 @@ impl Orders {
     }
 }
 
-/// How an agent arrived, if it was given a place of its own then and would do no better now.
+/// How an agent arrived, if it would do no better now.
 fn still_fulfilled(agents: &Agents, slot: Slot) -> Option<Reach> {
     let fulfilled = agents.fulfilled(slot)?;
     let query = fulfilled.assignment.query();
-    let reach = fulfilled.assignment.place()?.reach;
+    let reach = fulfilled.assignment.reach();
     let goal = agents.lattice().cell(query.goal.as_uvec2());
     let holds = match goal.filter(|&goal| goal == agents.homes().rally_point(slot)) {
         _ if reach == Reach::Goal => true,

@@ -82,8 +82,10 @@ impl Board<'_> {
     /// Its own, or that of an agent that is about to push it.
     #[inline]
     pub(super) fn inherited_priority(&self, slot: Slot) -> Priority {
-        if self.parts.waiting[slot].is_in_knot() { return Priority::FIRST; }
-self.current_wait(slot).map_or(self.priority(slot), |wait| wait.priority)
+        if self.parts.waiting[slot].is_in_knot() {
+            return Priority::FIRST;
+        }
+        self.current_wait(slot).map_or(self.priority(slot), |wait| wait.priority)
     }
 
     #[inline]

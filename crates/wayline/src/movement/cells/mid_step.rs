@@ -92,7 +92,10 @@ fn take_step(board: &mut Board, grid: &Grid, slot: Slot, from: Cell, to: Cell) -
             .leaver(to)
             .and_then(|leaver| board.walker(leaver).step())
             .is_some_and(|step| step.phase == StepPhase::Back);
+        // In a ring, each would wait for the one ahead.
+        let onward = |cell: &Cell| Some(board.walker(occupancy.leaver(*cell)?).step()?.to);
         if occupancy.claimant(to).is_some()
+            || std::iter::successors(onward(&to), onward).any(|cell| cell == from)
             || occupancy.leaver(from).is_some()
             || is_returning
             || occupancy.claimant(from).is_some_and(|other| is_too_near(other) || is_heedless(board, other))

@@ -110,7 +110,7 @@ impl CellMovement {
     /// Takes in the edits since the last tick, and places newcomers. Returns how many agents have routes to follow.
     pub(crate) fn begin_tick(&mut self, agents: &mut Agents, grid: &Grid, last_tick: Revision) -> usize {
         self.parts.rounds.begin_tick();
-        
+
         let board = &mut Board { agents, parts: &mut self.parts };
         if last_tick != grid.revision() {
             self.inspection.note_edits(board, &mut self.placing, grid, last_tick);
@@ -118,7 +118,7 @@ impl CellMovement {
         board.parts.occupancy.expire_reservations(board.agents.clock().now());
         self.placing.place_newcomers(board, grid);
         let walking = call_roll(board);
-self.traffic.begin_tick(board);
+        self.traffic.begin_tick(board);
         self.inspection.check_corridors(board, grid);
         walking
     }

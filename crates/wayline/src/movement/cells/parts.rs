@@ -100,7 +100,7 @@ impl Movement for Parts {
             }
             Change::Restarted => {
                 self.progress[slot].allow_fresh_starts();
-self.waiting[slot].leave_knot();
+                self.waiting[slot].leave_knot();
                 self.waiting[slot].forget();
                 self.wake(agents, slot);
             }

@@ -18,8 +18,10 @@ pub(super) fn wait_for(board: &mut Board, slot: Slot, other: Slot, priority: Pri
     if board.agents[other].is_teammate_of(&board.agents[slot]) {
         share_gains(board, slot, other);
     }
-    if board.parts.waiting[other].is_in_knot() { board.parts.progress[slot].note_disturbed(board.agents.clock()); }
-let awaited = board.walker(other);
+    if board.parts.waiting[other].is_in_knot() {
+        board.parts.progress[slot].note_disturbed(board.agents.clock());
+    }
+    let awaited = board.walker(other);
     let cell = awaited.cell();
     let own_step = board.agents[slot].time_for(Cost::STRAIGHT);
     let time = match awaited.step() {
@@ -84,8 +86,10 @@ pub(super) fn wait_at_door(board: &mut Board, grid: &Grid, slot: Slot, door: Fix
 pub(super) fn share_gains(board: &mut Board, slot: Slot, other: Slot) {
     let theirs = board.parts.progress[other];
     let progress = &mut board.parts.progress[slot];
-    if progress.share_gains(theirs) && !board.agents[slot].has_order() && board.agents[other].has_order() { progress.allow_knots(); }
-match (board.agents[slot].has_order(), board.agents[other].has_order()) {
+    if progress.share_gains(theirs) && !board.agents[slot].has_order() && board.agents[other].has_order() {
+        progress.allow_knots();
+    }
+    match (board.agents[slot].has_order(), board.agents[other].has_order()) {
         (true, _) => {}
         (false, true) => progress.note_disturbed(board.agents.clock()),
         (false, false) => progress.share_disturbance(theirs),

@@ -28,7 +28,7 @@ pub(super) struct Progress {
     /// How often its patience has been renewed for this order.
     fresh_starts: u8,
     /// Since it last had an order, or made way for one that has, and gained.
-    knots_led: u8,
+    knots: u8,
 }
 
 /// Whether an agent pushes those in its way.
@@ -107,15 +107,15 @@ impl Progress {
 
     #[inline]
     pub(super) fn allow_knots(&mut self) {
-        self.knots_led = 0;
+        self.knots = 0;
     }
 
-    pub(super) fn knots_led(&self) -> usize {
-        self.knots_led.into()
+    pub(super) fn knots(&self) -> usize {
+        self.knots.into()
     }
 
-    pub(super) fn note_knot_led(&mut self) {
-        self.knots_led += 1;
+    pub(super) fn note_knot(&mut self) {
+        self.knots = self.knots.saturating_add(1);
     }
 
     pub(super) fn concede(&mut self) {
@@ -167,7 +167,7 @@ impl Progress {
             trip.least = after;
             trip.most = after;
             trip.fruitless_steps = 0;
-trip.stance = Stance::Pushing;
+            trip.stance = Stance::Pushing;
             trip.deferring_since = None;
         } else {
             trip.most = trip.most.max(after);

@@ -92,6 +92,12 @@ fn free_goal_near(board: &Board, ground: &Ground, slot: Slot, origin: Cell) -> O
 
 /// Has a member of a group rest near where it is, since the way to its place leads through its own gathering.
 pub(super) fn settle_here(board: &mut Board, grid: &Grid, slot: Slot, reach: Reach) {
+    let under = board.agents[slot].extent().cells(board.agents[slot].cell(), grid.size());
+    let owners: Vec<Slot> = under.filter_map(|cell| board.agents.homes().owner(cell)).collect();
+    // Those who are still to come will find other places.
+    if owners.iter().all(|&owner| board.agents[owner].has_order()) {
+        owners.into_iter().for_each(|owner| board.agents.set_home(owner, None));
+    }
     let agent = &board.agents[slot];
     let place = free_place_near(board, grid.ground_for(agent.profile()), slot, agent.cell()).unwrap_or(agent.cell());
     let rally_point = board.agents.homes().rally_point(slot);

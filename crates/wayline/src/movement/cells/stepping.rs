@@ -66,7 +66,9 @@ pub(super) fn note_step(board: &mut Board, ground: &Ground, slot: Slot, dir: Dir
     if progress.is_gaining() {
         board.parts.waiting[slot].note_gain();
         agent.drop_search_for_way_round();
-if agent.has_order() { progress.allow_knots(); }
+        if agent.has_order() && !board.parts.waiting[slot].is_in_knot() {
+            progress.allow_knots();
+        }
     }
     board.parts.steppers[slot].turn_to(dir);
 }

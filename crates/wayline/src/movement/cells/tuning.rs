@@ -126,6 +126,11 @@ pub(super) const KNOT_BUDGET: Work = Work(8_000);
 /// its patience, besides the time to walk back as far as it had to.
 pub(super) const STUCK_AFTER: Cost = Cost::steps_of(12);
 
+/// The most moves that are worth making. In a packed room the search finds solutions that would take minutes.
+pub(super) const fn longest_solution(members: usize, cells: usize) -> usize {
+    128 + members * (cells - members) / 2
+}
+
 /// The most that a knot takes in.
 pub(super) struct KnotSize {
     pub(super) cells: usize,
@@ -133,7 +138,7 @@ pub(super) struct KnotSize {
     pub(super) effort: Work,
 }
 
-/// For each knot that a stuck agent leads before it next gains.
+/// By the number of knots that the stuck agent has been in since it last gained on its own.
 pub(super) const KNOT_SIZES: [KnotSize; 4] = [
     KnotSize { cells: 256, members: 16, effort: Work(250_000) },
     KnotSize { cells: 512, members: 24, effort: Work(500_000) },

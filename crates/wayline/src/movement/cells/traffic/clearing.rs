@@ -7,8 +7,8 @@ use super::{giving_way, scratch::Scratch};
 use crate::{
     Grid,
     agents::Slot,
-    movement::cells::{board::Board, patience, progress::Priority, tuning::LONGEST_WAIT_STEPS},
-    space::{Cell, Cost},
+    movement::cells::{board::Board, patience, progress::Priority},
+    space::Cell,
 };
 
 /// Returns whether nobody else is on `cells`. If somebody is, the agent waits, and those of lower priority are pushed
@@ -37,8 +37,7 @@ pub(super) fn make_room(
         return false;
     }
     let Some(&first) = others.first() else { return true };
-    let until = board.agents.clock().now().saturating_add(agent.time_for(Cost::STRAIGHT * LONGEST_WAIT_STEPS));
-    board.parts.occupancy.reserve(slot, cells, until);
+    giving_way::reserve_briefly(board, slot, cells);
     let way = [cells, beyond].concat();
     if giving_way::clear_off(board, grid, &others, &way, &mut vec![slot], priority, scratch) {
         patience::wait_for(board, slot, first, board.priority(slot));

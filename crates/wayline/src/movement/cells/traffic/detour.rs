@@ -10,7 +10,7 @@ use crate::{
         resting,
         tuning::{
             DODGES, FAR_HORIZON, INSISTING_DISCOUNT, KEPT_FOR_NEAR, NEAR_HORIZON, SETBACKS_BETWEEN_FAR_LOOKS,
-            WIDEST_SHIFT, toll,
+            STRAY_LIMIT, WIDEST_SHIFT, toll,
         },
         walker::Walker,
     },
@@ -176,7 +176,7 @@ pub(super) fn look_for_detour(board: &mut Board, grid: &Grid, slot: Slot, look: 
     });
     corridor.splice(ground, start, count, backward);
     board.parts.progress[slot].note_detour(before, corridor.whole_cost());
-    if is_far {
+    if is_far || corridor.whole_cost() > before + STRAY_LIMIT {
         // This is as good as a new route, and a search that ignored the crowd would only undo it.
         board.parts.progress[slot].forgive_straying();
     }

@@ -15,7 +15,7 @@ use crate::{
         patience,
         progress::Priority,
         stepping,
-        tuning::{GIVING_WAY_EFFORT, LARGE_PUSHER_WAY, LONGEST_LARGE_CHAIN, push},
+        tuning::{GIVING_WAY_EFFORT, LARGE_PUSHER_WAY, LONGEST_LARGE_CHAIN, LONGEST_WAIT_STEPS, push},
     },
     space::{Cell, CellSet, Cost, Dir, Dirs},
 };
@@ -47,6 +47,12 @@ pub(super) fn step_large(board: &mut Board, grid: &Grid, slot: Slot, dir: Dir) {
         board.parts.occupancy.claim(cell, slot);
     }
     stepping::begin_step(board, grid, slot, dir);
+}
+
+/// Keeps others from stepping into cells that are being cleared for an agent.
+pub(super) fn reserve_briefly(board: &mut Board, slot: Slot, cells: &[Cell]) {
+    let time = board.agents[slot].time_for(Cost::STRAIGHT * LONGEST_WAIT_STEPS);
+    board.parts.occupancy.reserve(slot, cells, board.agents.clock().now().saturating_add(time));
 }
 
 /// Pushes those of `others` that are ready, for the last of `pushers`. Returns false if a large one has nowhere to go.
@@ -91,10 +97,12 @@ fn push_large(
         agent.extent().swept(agent.cell(), grid.lattice().step(agent.cell(), dir), grid.size()).collect();
     let others = others_on(board, slot, swept.iter().copied());
     let Some(&first) = others.first() else {
+        board.parts.occupancy.cancel_reservations(slot);
         step_large(board, grid, slot, dir);
         board.parts.wake(board.agents, slot);
         return true;
     };
+    reserve_briefly(board, slot, &swept);
     pushers.push(slot);
     let can_clear = pushers.len() <= LONGEST_LARGE_CHAIN
         && clear_off(board, grid, &others, &[&swept, way].concat(), pushers, priority, scratch);

@@ -15,7 +15,7 @@ use crate::{
     movement::cells::{
         board::{Board, is_slower},
         resting, stepping,
-        tuning::DESTINATION_IN_SIGHT,
+        tuning::{DESTINATION_IN_SIGHT, DODGES},
     },
     space::Cell,
 };
@@ -35,8 +35,10 @@ pub(super) fn decide(board: &mut Board, grid: &Grid, slot: Slot, next: Cell, scr
     }
     let others = giving_way::others_on(board, slot, extent.swept(cell, next, size));
     let is_held_up = !others.iter().all(|&other| is_drawing_away(board, slot, other));
+    let insists = board.parts.progress[slot].fruitless_steps() > DODGES
+        && others.iter().all(|&other| board.agents[other].makes_way_for(&board.agents[slot]));
     if (is_held_up || board.agents[slot].course() == Course::Displaced)
-        && !detour::look_for_detour(board, grid, slot, Look::after_setbacks(board, slot), scratch)
+        && (insists || !detour::look_for_detour(board, grid, slot, Look::after_setbacks(board, slot), scratch))
         && (join_gathering(board, grid, slot, &others) || move_over(board, grid, slot, &others))
     {
         return;

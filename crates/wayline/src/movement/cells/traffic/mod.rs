@@ -38,14 +38,14 @@ pub(super) struct Traffic {
     deciders: Vec<(Priority, Slot)>,
     file: Vec<Slot>,
     scratch: Box<Scratch>,
-knots: Knots,
+    knots: Knots,
     /// What is left in this tick for shortcuts at any angle.
     shortcut_budget: Work,
 }
 
 impl Traffic {
     pub(super) fn begin_tick(&mut self, board: &mut Board) {
-self.knots.begin_tick(board);
+        self.knots.begin_tick(board);
         self.scratch.budget = TRAFFIC_BUDGET;
         self.shortcut_budget = SHORTCUT_BUDGET;
     }
@@ -54,7 +54,7 @@ self.knots.begin_tick(board);
     pub(super) fn decide(&mut self, board: &mut Board, grid: &Grid) {
         mend_mishaps(board, grid);
         touch_standing(board, grid);
-self.knots.decide(board, grid);
+        self.knots.decide(board, grid);
         for at in 0..board.parts.rounds.standing().len() {
             self.decide_or_queue(board, grid, board.parts.rounds.standing()[at]);
         }
@@ -64,7 +64,7 @@ self.knots.decide(board, grid);
             self.file.extend(std::iter::successors(first, |&slot| next_in_file(board, grid, slot)));
             while let Some(slot) = self.file.pop() {
                 if has_to_decide(board, slot) && !(is_stuck(board, grid, slot) && self.knots.tie(board, grid, slot)) {
-decide_for_solid(board, grid, slot, &mut self.scratch);
+                    decide_for_solid(board, grid, slot, &mut self.scratch);
                 }
             }
         }
@@ -93,7 +93,10 @@ decide_for_solid(board, grid, slot, &mut self.scratch);
 
 #[inline]
 fn has_to_decide(board: &Board, slot: Slot) -> bool {
-    board.is_standing(slot) && board.agents[slot].wants_to_walk() && board.current_wait(slot).is_none() && !board.parts.waiting[slot].is_in_knot()
+    board.is_standing(slot)
+        && board.agents[slot].wants_to_walk()
+        && board.current_wait(slot).is_none()
+        && !board.parts.waiting[slot].is_in_knot()
 }
 
 /// Whether an agent has got nowhere for a while, or is about to push another into a trap and cannot back out instead.
@@ -106,7 +109,7 @@ fn is_stuck(board: &Board, grid: &Grid, slot: Slot) -> bool {
         let ground = grid.ground_for(agent.profile());
         aisle::is_aisle(ground, agent.cell())
             && other.steps_aside_for(agent)
-            && progress.knots_led() == 0
+            && progress.knots() == 0
             && aisle::is_trap(board, ground, agent, other, 0)
             && !aisle::has_junction_behind(board, ground, agent, other.cell())
     };
@@ -174,6 +177,12 @@ fn decide_for_solid(board: &mut Board, grid: &Grid, slot: Slot, scratch: &mut Sc
     if resting::finds_destination_taken(board, slot, next) {
         return resting::settle_nearby(board, grid, slot);
     }
+    if board.agents[slot].corridor().end() == Some(next)
+        && board.blocker(board.agents[slot].cell(), dir, next).is_none()
+    {
+        // However slowly its last cell is being left, there is no better way there.
+        return stepping::begin_step(board, grid, slot, dir);
+    }
     let look = if aisle::faces_oncoming(board, ground, slot) {
         Look::Far
     } else if board.agents[slot].course() != Course::Displaced && board.is_clear(slot, dir, next) {
@@ -200,7 +209,11 @@ fn step_push_or_wait(board: &mut Board, grid: &Grid, slot: Slot, scratch: &mut S
     let is_reserved = board.parts.occupancy.reserver(cell, next).is_some();
     if !is_reserved && board.walker(other).is_unyielding_to(&board.agents[slot]) {
         patience::wait_before_unyielding(board, slot, other);
-    } else if is_reserved || board.parts.progress[slot].has_conceded() || !board.is_ready(other) || board.inherited_priority(other) < board.priority(slot) {
+    } else if is_reserved
+        || board.parts.progress[slot].has_conceded()
+        || !board.is_ready(other)
+        || board.inherited_priority(other) < board.priority(slot)
+    {
         patience::wait_for(board, slot, other, board.priority(slot));
     } else if board.agents[other].is_large() {
         clearing::make_room(

@@ -16,7 +16,7 @@ use crate::{
     movement::cells::{
         board::Board,
         stepping,
-        tuning::{KNOT_BUDGET, KNOT_SIZES, LONGEST_WAIT_STEPS, PUSHER_WAY},
+        tuning::{KNOT_BUDGET, KNOT_SIZES, LONGEST_WAIT_STEPS, PUSHER_WAY, longest_solution},
     },
     space::{Cell, CellMap, Cost},
 };
@@ -65,7 +65,7 @@ impl Knots {
     pub(super) fn tie(&mut self, board: &mut Board, grid: &Grid, lead: Slot) -> bool {
         let agent = &board.agents[lead];
         let ground = grid.ground_for(agent.profile());
-        let Some(size) = KNOT_SIZES.get(board.parts.progress[lead].knots_led()) else { return false };
+        let Some(size) = KNOT_SIZES.get(board.parts.progress[lead].knots()) else { return false };
         let mut near = agent.steps(&ground.lattice).take(PUSHER_WAY).map(|(_, cell)| cell).chain([agent.cell()]);
         if agent.is_large()
             || self.budget.is_spent()
@@ -75,7 +75,7 @@ impl Knots {
         {
             return false;
         }
-        board.parts.progress[lead].note_knot_led();
+        board.parts.progress[lead].note_knot();
         let site = Site::round(board, grid, lead, size);
         self.budget.spend(Work((site.cells.len() * (4 + site.members.len() / 2)) as u64));
         if site.members.len() < 2 || site.members[0] != lead {
@@ -85,6 +85,9 @@ impl Knots {
         board.parts.occupancy.reserve(lead, &site.cells, Duration::MAX);
         for &slot in &site.members {
             board.parts.waiting[slot].join_knot();
+            if slot != lead {
+                board.parts.progress[slot].note_knot();
+            }
         }
         let cells = site.members.iter().map(|&slot| board.agents[slot].cell()).collect();
         self.knots.push(Knot { site, cells, stage: Stage::Searching { search, effort: size.effort } });
@@ -119,6 +122,9 @@ impl Knot {
             effort.spend(Work(before.0 - budget.0));
             match answer {
                 Poll::Pending => return !effort.is_spent(),
+                Poll::Ready(Some(moves)) if moves.len() > longest_solution(self.cells.len(), self.site.cells.len()) => {
+                    return false;
+                }
                 Poll::Ready(Some(moves)) => self.stage = Stage::Moving(self.schedule(board, &moves)),
                 Poll::Ready(None) => {
                     self.concede(board);
