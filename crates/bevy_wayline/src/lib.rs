@@ -20,6 +20,7 @@
 //! | make a map | `TilemapNav` on a tilemap, or a [`NavGrid`] |
 //! | put things on it | [`NavObstacle`], [`NavDoor`], [`NavLink`] |
 //! | make a unit walk | [`Mover`], and [`Solid`] if it takes up room |
+//! | let it move freely | [`Steering`], and [`Facing`], [`Knockback`] or [`DesiredVelocity`] |
 //! | make it a boat, a flyer or a giant | [`NavProfile`] |
 //! | give orders | [`PathRequest`], [`GroupMove`], [`Itinerary`], [`Halt`] |
 //! | hear how they end | [`Arrived`], [`PathFailed`], [`PathCancelled`] |
@@ -72,7 +73,10 @@ pub use requests::{
     PathRequest, RequestTag, WaitingAtDoor,
 };
 pub use schedule::{NavDiagnostics, NavSubstep, NavSystems, PlanningBudget, Smoothing};
-pub use units::{AnyAngle, HoldGround, Mover, NavProfile, NavState, NavTeam, Path, Solid};
+pub use units::{
+    AnyAngle, DesiredVelocity, Facing, HoldGround, Knockback, Mover, NavProfile, NavState, NavTeam, Path, Solid,
+    Steering,
+};
 pub use wayline;
 
 /// What most games need. It clashes with neither Bevy's prelude nor `bevy_ecs_tilemap`'s.
@@ -88,10 +92,10 @@ pub mod prelude {
     #[cfg(feature = "tiled")]
     pub use crate::TiledNav;
     pub use crate::{
-        AnyAngle, Arrived, CellEntered, Footprint, Goal, GridLayout, GroupMove, Halt, HoldGround, Itinerary, LinkTaken,
-        Mover, NavDoor, NavFrame, NavGrid, NavLink, NavObstacle, NavProfile, NavState, NavSystems, NavTeam, Navigation,
-        OnMap, Path, PathCancelled, PathFailed, PathFound, PathRequest, RequestTag, Solid, WaitingAtDoor,
-        WaylinePlugin,
+        AnyAngle, Arrived, CellEntered, DesiredVelocity, Facing, Footprint, Goal, GridLayout, GroupMove, Halt,
+        HoldGround, Itinerary, Knockback, LinkTaken, Mover, NavDoor, NavFrame, NavGrid, NavLink, NavObstacle,
+        NavProfile, NavState, NavSystems, NavTeam, Navigation, OnMap, Path, PathCancelled, PathFailed, PathFound,
+        PathRequest, RequestTag, Solid, Steering, WaitingAtDoor, WaylinePlugin,
     };
     #[cfg(feature = "tilemap")]
     pub use crate::{NavLayer, NavTile, TilemapNav};

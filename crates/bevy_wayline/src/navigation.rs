@@ -2,7 +2,7 @@
 
 use crate::{
     maps::{MapCrowd, NavFrame, NavGrid},
-    units::{NavProfile, Unit},
+    units::{NavProfile, Steering, Unit},
 };
 use bevy::{ecs::system::SystemParam, prelude::*};
 use std::sync::{Mutex, PoisonError};
@@ -26,7 +26,7 @@ use wayline::{
 #[derive(SystemParam)]
 pub struct Navigation<'w, 's> {
     maps: Query<'w, 's, (&'static NavGrid, &'static NavFrame, Option<&'static MapCrowd>)>,
-    units: Query<'w, 's, (&'static Unit, Option<&'static NavProfile>)>,
+    units: Query<'w, 's, (&'static Unit, Option<&'static NavProfile>, Option<&'static Steering>)>,
     finder: Local<'s, Mutex<Pathfinder>>,
 }
 
@@ -45,19 +45,23 @@ impl Navigation<'_, '_> {
 
     /// A [`Mover`](crate::Mover) or [`Solid`](crate::Solid) unit, from its first tick on a map.
     pub fn unit(&self, entity: Entity) -> Option<UnitView<'_>> {
-        let (unit, profile) = self.units.get(entity).ok()?;
+        let (unit, profile, steering) = self.units.get(entity).ok()?;
         let map = self.map(unit.membership()?.map)?;
         let walker = unit.membership()?.walker;
         let start = map.crowd?.way_ahead(walker).next()?;
         let profile = profile.map(|profile| profile.0.clone()).unwrap_or_default();
+        let profile =
+            steering.map_or(Ok(profile.clone()), |steering| steering.for_crowd(default()).widen(&profile)).ok()?;
         Some(UnitView { map, walker, start, profile, avoided: Vec::new() })
     }
 
-    /// The world points that a unit means to pass: the centre that it is stepping to, then each turn.
+    /// The world points that a unit means to pass: the centre that it heads straight for, then each turn.
     pub fn way_ahead(&self, unit: Entity) -> impl Iterator<Item = Vec3> {
-        self.unit(unit).into_iter().flat_map(|unit| {
+        let is_steered = self.units.get(unit).is_ok_and(|(.., steering)| steering.is_some());
+        self.unit(unit).into_iter().flat_map(move |unit| {
             let frame = unit.map.frame;
-            std::iter::once(unit.start).chain(unit.waypoints()).map(move |cell| frame.center(cell))
+            let start = Some(unit.start).filter(|_| !is_steered || unit.waypoints().next().is_none());
+            start.into_iter().chain(unit.waypoints()).map(move |cell| frame.center(cell))
         })
     }
 }

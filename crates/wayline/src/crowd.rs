@@ -26,10 +26,12 @@ pub use crate::agents::{
     WalkerId, WalkerState,
 };
 
+pub use crate::movement::{Driver, Steering, WALKER_RADIUS};
+
 use crate::{
     Grid, PathError, PathQuery, Profile, Route, Work,
-    agents::{Agents, Orders, Planner, Slot, lifecycle, orders},
-    movement::cells::CellMovement,
+    agents::{Agents, Movement, Orders, Planner, Slot, lifecycle},
+    movement::Movements,
     space::Cell,
 };
 use glam::{UVec2, Vec2};
@@ -43,7 +45,7 @@ pub struct Crowd {
     agents: Agents,
     orders: Orders,
     planner: Planner,
-    cells: CellMovement,
+    movement: Movements,
     changed: Vec<(WalkerId, WalkerState)>,
 }
 
@@ -55,7 +57,7 @@ impl Crowd {
             agents: Agents::new(grid),
             orders: Orders::default(),
             planner: Planner::default(),
-            cells: CellMovement::new(grid.size()),
+            movement: Movements::new(grid),
             changed: Vec::new(),
         }
     }
@@ -68,14 +70,14 @@ impl Crowd {
     /// Adds a walker. If it is solid and its cell is taken, it walks to the nearest free one.
     pub fn add(&mut self, position: Vec2, traits: Traits) -> Result<WalkerId, PathError> {
         let slot = self.agents.add(self.agents.cell_under(position)?, traits);
-        self.cells.add(&mut self.agents, slot, position);
+        self.movement.add(&mut self.agents, slot, position);
         Ok(self.agents.id(slot))
     }
 
     /// Removes a walker and frees its cells. Its order ends without a notice.
     pub fn remove(&mut self, walker: WalkerId) {
         if let Some(slot) = self.agents.find(walker) {
-            self.cells.remove(&mut self.agents, slot);
+            self.movement.remove(&mut self.agents, slot);
             self.agents.remove(slot);
         }
     }
@@ -83,23 +85,50 @@ impl Crowd {
     /// Moves a walker at once. It keeps its order, and plans again from there.
     pub fn teleport(&mut self, walker: WalkerId, position: Vec2) -> Result<(), PathError> {
         let Some(slot) = self.agents.find(walker) else { return Ok(()) };
-        self.cells.teleport(&mut self.agents, slot, position)
+        self.movement.teleport(&mut self.agents, slot, position)
     }
 
     /// Changes how a walker sees the ground, and how large it is. It keeps its order, and plans again.
     pub fn set_profile(&mut self, grid: &Grid, walker: WalkerId, profile: &Profile) -> Result<(), PathError> {
-        if let Some(slot) = self.agents.find(walker).filter(|&slot| self.agents[slot].profile() != profile) {
-            grid.view_for(profile)?;
-            self.cells.set_profile(&mut self.agents, slot, profile);
+        let Some(slot) = self.agents.find(walker) else { return Ok(()) };
+        let (_, steering) = self.movement.outfit(&self.agents, slot);
+        self.set_steering(grid, walker, profile, steering)
+    }
+
+    /// The same, and has it move freely or, with `None`, from cell to cell. On an error nothing changes.
+    pub fn set_steering(
+        &mut self,
+        grid: &Grid,
+        walker: WalkerId,
+        profile: &Profile,
+        steering: Option<Steering>,
+    ) -> Result<(), PathError> {
+        let is_new = |&slot: &Slot| self.movement.outfit(&self.agents, slot) != (profile, steering);
+        if let Some(slot) = self.agents.find(walker).filter(is_new) {
+            grid.view_for(&steering.map_or(Ok(profile.clone()), |steering| steering.widen(profile))?)?;
+            self.movement.set_outfit(&mut self.agents, slot, profile, steering);
         }
         Ok(())
+    }
+
+    /// Says where the caller has moved a body whose [`Driver`] it is. Unless that is far, it keeps its route.
+    pub fn track(&mut self, walker: WalkerId, position: Vec2) -> Result<(), PathError> {
+        let Some(slot) = self.agents.find(walker) else { return Ok(()) };
+        self.movement.track(&mut self.agents, slot, position)
+    }
+
+    /// Adds to the velocity of a walker that moves freely, along the axes. It regains control at its acceleration.
+    /// Walls and bodies stop it, and its order goes on.
+    pub fn knock_back(&mut self, walker: WalkerId, velocity: Vec2) -> Result<(), PathError> {
+        let Some(slot) = self.agents.find(walker) else { return Ok(()) };
+        self.movement.knock_back(&self.agents, slot, velocity)
     }
 
     /// Changes how a walker moves, from its next step or the rest of this one.
     pub fn set_traits(&mut self, walker: WalkerId, traits: Traits) {
         if let Some(slot) = self.agents.find(walker) {
-            self.cells.set_traits(&mut self.agents, slot, traits);
-            lifecycle::check_traits(&mut self.agents, self.cells.seam(), slot);
+            self.movement.set_traits(&mut self.agents, slot, traits);
+            lifecycle::check_traits(&mut self.agents, &mut self.movement, slot);
         }
     }
 }
@@ -109,14 +138,14 @@ impl Crowd {
     /// Gives a walker a new order, in place of any that it has.
     pub fn order(&mut self, walker: WalkerId, order: Order) {
         if let Some(slot) = self.agents.find(walker) {
-            self.orders.give(&mut self.agents, self.cells.seam(), slot, order);
+            self.orders.give(&mut self.agents, &mut self.movement, slot, order);
         }
     }
 
     /// Gives walkers one order together. Each gets its own place near the goal.
     pub fn order_group(&mut self, walkers: impl IntoIterator<Item = WalkerId>, order: Order) {
         let slots: Vec<Slot> = walkers.into_iter().filter_map(|walker| self.agents.find(walker)).collect();
-        self.orders.give_together(&mut self.agents, self.cells.seam(), &slots, order);
+        self.orders.give_together(&mut self.agents, &mut self.movement, &slots, order);
     }
 
     /// Gives a walker an [`Order::go`].
@@ -134,10 +163,10 @@ impl Crowd {
         self.order_group(walkers, Order::go(query));
     }
 
-    /// Ends a walker's order without a notice. It stops on the next cell's centre.
+    /// Ends a walker's order without a notice. It stops on the next cell's centre or, if it moves freely, as soon as it can.
     pub fn halt(&mut self, walker: WalkerId) {
         if let Some(slot) = self.agents.find(walker) {
-            lifecycle::halt(&mut self.agents, self.cells.seam(), slot);
+            lifecycle::halt(&mut self.agents, &mut self.movement, slot);
         }
     }
 
@@ -197,9 +226,9 @@ impl Crowd {
         if !self.is_for(grid) {
             return;
         }
-        orders::pursuit::retarget(&mut self.agents, self.cells.seam());
+        self.orders.retarget(&mut self.agents, &mut self.movement);
         let last_tick = self.agents.begin_tick(grid, delta);
-        let walking = self.cells.begin_tick(&mut self.agents, grid, last_tick);
+        let walking = self.movement.begin_tick(&mut self.agents, grid, last_tick);
         self.planner.expect_walking(walking);
     }
 
@@ -214,27 +243,28 @@ impl Crowd {
         if !self.is_for(grid) {
             return PlanningStats::default();
         }
-        self.planner.plan(&mut self.agents, self.cells.seam(), self.orders.groups_mut(), grid, budget, execute)
+        self.planner.plan(&mut self.agents, &mut self.movement, &mut self.orders, grid, budget, execute)
     }
 
     /// Whether any walker may still move in this tick. If so, another round is due: [`Crowd::decide`], then
     /// [`Crowd::advance`].
     pub fn has_time_left(&self) -> bool {
-        self.cells.has_time_left()
+        self.movement.has_time_left()
     }
 
-    /// The first half of a round: each walker that stands on a centre chooses its next step.
+    /// The first half of a round: each walker that stands on a centre chooses its next step, and each that
+    /// moves freely goes a short way.
     pub fn decide(&mut self, grid: &Grid) {
         if self.is_for(grid) {
             self.agents.follow_lattice(grid);
-            self.cells.decide(&mut self.agents, grid);
+            self.movement.decide(&mut self.agents, grid);
         }
     }
 
     /// The second half of a round: each walker moves as far as it may, but not past the next cell's centre.
     pub fn advance(&mut self) {
         self.changed.clear();
-        self.cells.advance(&mut self.agents, &mut self.changed);
+        self.movement.advance(&mut self.agents, &mut self.changed);
     }
 }
 
@@ -252,29 +282,37 @@ impl Crowd {
 
     /// Where a walker is and what it is doing, or `None` if it was removed.
     pub fn state(&self, walker: WalkerId) -> Option<WalkerState> {
-        self.agents.find(walker).map(|slot| self.cells.state(&self.agents, slot))
+        self.agents.find(walker).map(|slot| self.movement.state(&self.agents, slot))
+    }
+
+    /// The velocity, along the axes, that a walker's [`Driver`] should give it now.
+    pub fn desired_velocity(&self, walker: WalkerId) -> Option<Vec2> {
+        self.agents.find(walker).map(|slot| self.movement.desired_velocity(&self.agents, slot))
     }
 
     /// The cell that a walker is stepping to or standing on, then the turns and links that it means to take.
     pub fn way_ahead(&self, walker: WalkerId) -> impl Iterator<Item = UVec2> {
-        let agent = self.agents.find(walker).map(|slot| &self.agents[slot]);
+        let slot = self.agents.find(walker);
+        let agent = slot.map(|slot| &self.agents[slot]);
+        let start = slot.map(|slot| self.movement.start_of(&self.agents, slot));
+        let behind = start.filter(|&start| agent.is_some_and(|agent| agent.cell() != start));
         let legs = agent
             .into_iter()
             .flat_map(|agent| std::iter::once((agent.cell(), agent.corridor())).chain(agent.corridor().later_legs()));
-        legs.flat_map(|(start, leg)| std::iter::once(start).chain(leg.turns())).map(Cell::xy)
+        behind.into_iter().chain(legs.flat_map(|(start, leg)| std::iter::once(start).chain(leg.turns()))).map(Cell::xy)
     }
 
     /// The solid walker that stands on a cell or is entering it, or else the one that is still leaving it.
     pub fn occupant(&self, cell: impl Into<UVec2>) -> Option<WalkerId> {
         let cell = self.agents.lattice().cell(cell.into())?;
-        self.cells.occupant(cell).map(|slot| self.agents.id(slot))
+        self.movement.occupant(&self.agents, cell).map(|slot| self.agents.id(slot))
     }
 
     /// Every cell that has an occupant, with that walker. A cell may come twice.
     pub fn occupied(&self) -> impl Iterator<Item = (UVec2, WalkerId)> {
         let solid = self.agents.iter().filter(|(_, agent)| agent.is_solid());
         solid.flat_map(move |(slot, _)| {
-            self.cells.cells_of(&self.agents, slot).map(move |cell| (cell.xy(), self.agents.id(slot)))
+            self.movement.cells_of(&self.agents, slot).into_iter().map(move |cell| (cell.xy(), self.agents.id(slot)))
         })
     }
 }

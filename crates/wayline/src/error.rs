@@ -1,6 +1,8 @@
 //! Why a grid could not be made or a route could not be given.
 
-use crate::limits::{MAX_GOALS, MAX_LINKS, MAX_PROFILES, MAX_SIDE, MAX_UNIT_SIZE};
+use crate::limits::{
+    MAX_ACCELERATION, MAX_FREE_SPEED, MAX_GOALS, MAX_LINKS, MAX_PROFILES, MAX_RADIUS, MAX_SIDE, MAX_UNIT_SIZE,
+};
 use glam::UVec2;
 use thiserror::Error;
 
@@ -97,4 +99,16 @@ pub enum PathError {
     /// A solid unit was asked to move at any angle.
     #[error("a solid unit cannot move at any angle")]
     SolidAnyAngle,
+    /// A radius is negative, NaN or over [`MAX_RADIUS`].
+    #[error("a radius is 0 to {MAX_RADIUS} cells")]
+    InvalidRadius,
+    /// An acceleration is not above zero, or is over [`MAX_ACCELERATION`].
+    #[error("an acceleration is above 0 and at most {MAX_ACCELERATION} cells a second, each second")]
+    InvalidAcceleration,
+    /// A blow is not finite, or is faster than [`MAX_FREE_SPEED`].
+    #[error("a blow must be finite and at most {MAX_FREE_SPEED} cells a second")]
+    InvalidKnockback,
+    /// A unit that walks from cell to cell was knocked back.
+    #[error("only a unit with steering can be knocked back")]
+    NeedsSteering,
 }

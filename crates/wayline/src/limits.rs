@@ -11,3 +11,9 @@ pub const MAX_UNIT_SIZE: u8 = 8;
 /// The most cells that may have to be looked at to list a query's goals: their number, times the square that a range
 /// spans round each.
 pub const MAX_GOALS: usize = 1 << 18;
+/// The largest radius of a body that moves freely, in cells.
+pub const MAX_RADIUS: f32 = MAX_UNIT_SIZE as f32 / 2.0;
+/// The fastest that such a body moves or is thrown, in cells a second. A higher speed counts as this.
+pub const MAX_FREE_SPEED: f32 = 1_000.0;
+/// Its greatest acceleration, in cells a second, each second.
+pub const MAX_ACCELERATION: f32 = 1_000_000.0;

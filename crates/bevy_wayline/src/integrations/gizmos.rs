@@ -1,12 +1,14 @@
 //! Debug drawing.
 
-use crate::{NavFrame, NavGrid, Navigation, PathRequest};
+use crate::{NavFrame, NavGrid, Navigation, PathRequest, Steering, units::Unit};
 use bevy::prelude::*;
+use std::f32::consts::TAU;
 
 /// Beyond this many marked cells on a map, the rest are left out, so that a huge map cannot stall the renderer.
 const MOST_MARKS: usize = 65_536;
+const OUTLINE_POINTS: u32 = 16;
 
-/// Draws walls, costs and paths. Add it after `DefaultPlugins`, and set it up through [`NavGizmos`].
+/// Draws walls, costs, paths and round bodies. Add it after `DefaultPlugins`, and set it up through [`NavGizmos`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct NavGizmosPlugin;
 
@@ -21,21 +23,26 @@ pub struct NavGizmos {
     pub costs: Option<Color>,
     /// The way that each unit has left.
     pub paths: Option<Color>,
+    /// The outline of each unit that moves freely.
+    #[reflect(default)]
+    pub bodies: Option<Color>,
 }
 
 impl Default for NavGizmos {
     fn default() -> Self {
-        let [walls, costs, paths] =
-            [(1.0, 0.25, 0.25), (1.0, 0.75, 0.1), (0.2, 0.9, 1.0)].map(|(r, g, b)| Some(Color::srgb(r, g, b)));
-        Self { walls, costs, paths }
+        let [walls, costs, paths, bodies] = [(1.0, 0.25, 0.25), (1.0, 0.75, 0.1), (0.2, 0.9, 1.0), (0.4, 1.0, 0.4)]
+            .map(|(r, g, b)| Some(Color::srgb(r, g, b)));
+        Self { walls, costs, paths, bodies }
     }
 }
 
 impl Plugin for NavGizmosPlugin {
     fn build(&self, app: &mut App) {
         let is_enabled = |store: Res<GizmoConfigStore>| store.config::<NavGizmos>().0.enabled;
-        app.init_gizmo_group::<NavGizmos>()
-            .add_systems(PostUpdate, (draw_cells, draw_paths).after(TransformSystems::Propagate).run_if(is_enabled));
+        app.init_gizmo_group::<NavGizmos>().add_systems(
+            PostUpdate,
+            (draw_cells, draw_paths, draw_bodies).after(TransformSystems::Propagate).run_if(is_enabled),
+        );
     }
 }
 
@@ -67,5 +74,22 @@ fn draw_paths(
     let Some(color) = gizmos.config_ext.paths else { return };
     for (unit, transform) in &units {
         gizmos.linestrip(std::iter::once(transform.translation()).chain(navigation.way_ahead(unit)), color);
+    }
+}
+
+fn draw_bodies(
+    mut gizmos: Gizmos<NavGizmos>,
+    units: Query<(&Steering, &Unit, &GlobalTransform)>,
+    frames: Query<&NavFrame>,
+) {
+    let Some(color) = gizmos.config_ext.bodies else { return };
+    for (steering, unit, transform) in &units {
+        let Some(frame) = unit.map().and_then(|map| frames.get(map).ok()) else { continue };
+        // Hexagons' axes are 60 degrees apart.
+        let (x, y) = (frame.layout.x, frame.layout.y);
+        let y = if frame.tiling.is_hex() { (2.0 * y - x) / 3.0_f32.sqrt() } else { y };
+        let outline =
+            (0..OUTLINE_POINTS).map(|at| Vec2::from_angle(at as f32 * TAU / OUTLINE_POINTS as f32) * steering.radius());
+        gizmos.lineloop(outline.map(|point| transform.translation() + x * point.x + y * point.y), color);
     }
 }

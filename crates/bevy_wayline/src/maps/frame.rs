@@ -77,7 +77,7 @@ impl GridLayout {
         self.axes_of_offset(point - self.origin)
     }
 
-    fn axes_of_offset(&self, offset: Vec3) -> Vec2 {
+    pub(crate) fn axes_of_offset(&self, offset: Vec3) -> Vec2 {
         let x = self.x.as_dvec3();
         let y = self.y.as_dvec3();
         let offset = offset.as_dvec3();

@@ -3,7 +3,7 @@
 use crate::{
     maps::{Flattened, MapCrowd, NavFrame, NavGrid},
     schedule::SameThread,
-    units::{Inbox, MovedUnits, Mover, NavProfile, NavTeam, Track, Unit},
+    units::{Inbox, MovedUnits, Mover, NavProfile, NavTeam, Steering, Track, Unit},
 };
 use bevy::{math::Affine3A, prelude::*};
 
@@ -36,7 +36,10 @@ pub(super) fn follow_maps(
 pub(super) fn follow_units(
     moved: Query<(Entity, &Unit, &Track, Ref<Transform>), Changed<Transform>>,
     interpolated: Option<Res<MovedUnits>>,
-    retuned: Query<Entity, (With<Unit>, Or<(Changed<Mover>, Changed<NavTeam>, Changed<NavProfile>)>)>,
+    retuned: Query<
+        Entity,
+        (With<Unit>, Or<(Changed<Mover>, Changed<NavTeam>, Changed<NavProfile>, Changed<Steering>)>),
+    >,
     children: Query<(Entity, &Unit, &Track, &ChildOf)>,
     nodes: Query<(&Transform, Option<&ChildOf>)>,
     units: Query<&Unit>,

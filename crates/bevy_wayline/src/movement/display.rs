@@ -7,7 +7,7 @@ use crate::{
     units::{Inbox, MovedUnits, NavState, Track, Unit, is_worth_a_scan},
 };
 use bevy::{ecs::system::SystemParam, prelude::*};
-use wayline::crowd::{Activity, WalkerState};
+use wayline::crowd::{Activity, Driver, WalkerState};
 
 pub(super) fn describe_changed_units(
     inbox: Res<Inbox>,
@@ -85,11 +85,12 @@ fn show(
     moved: &mut Option<&mut MovedUnits>,
 ) {
     let track = track.bypass_change_detection();
+    let is_ours = track.driver() == Driver::Crowd;
     // A teleport by another unit's observer stands, and is taken up on the next tick.
-    if track.was_moved_by_game(&transform) {
+    if is_ours && track.was_moved_by_game(&transform) {
         return;
     }
-    if track.position() != state.position {
+    if is_ours && track.position() != state.position {
         if let Some(moved) = moved.as_mut().filter(|_| !track.has_moved()) {
             moved.push(entity);
         }

@@ -5,7 +5,9 @@ use crate::{
     maps::{Flattened, MapCrowd, NavFrame, NavGrid, OnMap},
     requests::{PathRequest, RequestRecord, fail},
     schedule::SameThread,
-    units::{AnyAngle, Crowds, HoldGround, Inbox, Mover, NavProfile, NavTeam, Solid, Track, Unit},
+    units::{
+        AnyAngle, Crowds, DesiredVelocity, HoldGround, Inbox, Mover, NavProfile, NavTeam, Solid, Steering, Track, Unit,
+    },
 };
 use bevy::{
     ecs::{query::QueryData, system::SystemParam},
@@ -14,7 +16,7 @@ use bevy::{
 use std::collections::BTreeSet;
 use wayline::{
     Grid, PathError, Profile,
-    crowd::{Body, Gait, Team, Traits},
+    crowd::{self, Body, Driver, Gait, Team, Traits},
 };
 
 /// A change of parent that moves a unit by less than this many cells is rounding.
@@ -47,6 +49,8 @@ struct Settings {
     is_solid: Has<Solid>,
     holds_ground: Has<HoldGround>,
     is_any_angle: Has<AnyAngle>,
+    steering: Option<&'static Steering>,
+    is_driven: Has<DesiredVelocity>,
     has_request: Has<PathRequest>,
     team: Option<&'static NavTeam>,
     profile: Option<&'static NavProfile>,
@@ -65,6 +69,24 @@ impl SettingsItem<'_, '_> {
             .with_body(body)
             .with_gait(if self.is_any_angle { Gait::AnyAngle } else { Gait::CellByCell })
             .with_team(Team(self.team.map_or(0, |team| team.0)))
+    }
+
+    fn driver(&self) -> Driver {
+        let is_moved_by_game = self.is_driven || (self.mover.is_none() && self.is_solid);
+        if self.steering.is_some() && is_moved_by_game { Driver::Caller } else { Driver::Crowd }
+    }
+
+    fn steering(&self) -> Option<crowd::Steering> {
+        self.steering.map(|steering| steering.for_crowd(self.driver()))
+    }
+
+    fn profile(&self) -> Profile {
+        self.profile.map(|profile| profile.0.clone()).unwrap_or_default()
+    }
+
+    /// The profile that its routes are planned for.
+    fn widened_profile(&self) -> Result<Profile, PathError> {
+        self.steering().map_or(Ok(self.profile()), |steering| steering.widen(&self.profile()))
     }
 
     /// Otherwise the game steers it, and it gets a path from where it asked.
@@ -95,6 +117,9 @@ impl Enrolment<'_, '_> {
         };
         if let Ok((mut unit, _)) = self.units.get_mut(entity) {
             unit.leave(&mut self.crowds);
+        }
+        if matches!(reason, PathError::InvalidRadius | PathError::InvalidAcceleration) {
+            warn!("the Steering on {entity} cannot be used: {reason}");
         }
         self.inbox.wait_for_map(entity);
         if let Ok(record) = self.records.get(entity) {
@@ -137,21 +162,23 @@ impl Enrolment<'_, '_> {
         }
         let position = layout.axes(transform.translation);
         let Some(membership) = unit.membership() else {
-            *track = Track::new(layout, transform.translation);
+            *track = Track::new(layout, transform.translation, settings.driver());
             unit.join(map, crowd.add_unit(entity, position, settings.traits())?);
             return Ok(());
         };
         crowd.set_traits(membership.walker, settings.traits());
         let was_moved = track.was_moved_by_game(&transform);
         let is_reframed = layout != track.layout();
+        let is_ours = settings.driver() == Driver::Crowd;
+        track.set_driver(settings.driver());
         let rides_with_map = frame.is_changed() && settings.mover.is_some() && !was_moved;
-        if is_reframed && (rides_with_map || position.abs_diff_eq(track.position(), ROUNDING)) {
+        if is_ours && is_reframed && (rides_with_map || position.abs_diff_eq(track.position(), ROUNDING)) {
             track.reframe(layout);
             track.show(&mut transform);
         } else if is_reframed || was_moved {
-            *track = Track::new(layout, transform.translation);
+            *track = Track::new(layout, transform.translation, settings.driver());
             if settings.is_tracked() {
-                crowd.teleport(membership.walker, position)?;
+                crowd.track(membership.walker, position)?;
             }
         }
         Ok(())
@@ -163,17 +190,16 @@ impl Enrolment<'_, '_> {
         };
         let Ok(mut grid) = self.grids.get_mut(membership.map) else { return Ok(()) };
         let Ok(mut crowd) = self.crowds.get_mut(membership.map) else { return Ok(()) };
-        let own = self.settings.get(entity).ok().and_then(|settings| settings.profile);
-        let profile = own.map(|profile| profile.0.clone()).unwrap_or_default();
+        let Ok(settings) = self.settings.get(entity) else { return Ok(()) };
         let grid = grid.bypass_change_detection();
-        self.profiles.admit(grid, &profile)?;
-        crowd.set_profile(grid, membership.walker, &profile)
+        self.profiles.admit(grid, &settings.widened_profile()?)?;
+        crowd.set_steering(grid, membership.walker, &settings.profile(), settings.steering())
     }
 }
 
 #[derive(SystemParam)]
 struct Profiles<'w, 's> {
-    of_units: Query<'w, 's, &'static NavProfile>,
+    of_units: Query<'w, 's, Settings, Or<(With<NavProfile>, With<Steering>)>>,
     /// Listed at most once a tick, when a grid is full.
     in_use: Local<'s, Option<BTreeSet<Profile>>>,
 }
@@ -185,7 +211,8 @@ impl Profiles<'_, '_> {
         if admitted != Err(PathError::TooManyProfiles) {
             return admitted;
         }
-        let in_use = self.in_use.get_or_insert_with(|| self.of_units.iter().map(|own| own.0.clone()).collect());
+        let in_use =
+            self.in_use.get_or_insert_with(|| self.of_units.iter().flat_map(|own| own.widened_profile()).collect());
         grid.retain_profiles(|profile| in_use.contains(profile));
         grid.keep_tables_for(profile)
     }

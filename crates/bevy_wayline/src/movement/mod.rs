@@ -1,5 +1,6 @@
 //! Runs each map's crowd: units in, a tick of the core, and `Transform`s out.
 
+mod bodies;
 mod changes;
 mod display;
 mod enrolment;
@@ -21,10 +22,14 @@ impl Plugin for MovementPlugin {
         let tick = (
             (changes::follow_maps, changes::follow_units).chain_ignore_deferred().in_set(SyncSystems::FindChanges),
             enrolment::enrol_units.in_set(SyncSystems::EnrolUnits),
-            display::describe_changed_units.in_set(SyncSystems::DescribeUnits),
+            (bodies::deal_blows, display::describe_changed_units)
+                .chain_ignore_deferred()
+                .in_set(SyncSystems::DescribeUnits),
             tick::plan.in_set(NavSystems::Plan),
             tick::decide.in_set(NavSystems::Traffic),
-            (tick::advance, tick::run_substeps).chain().in_set(NavSystems::Move),
+            (tick::advance, tick::run_substeps, (bodies::advise, bodies::turn).chain_ignore_deferred())
+                .chain()
+                .in_set(NavSystems::Move),
         );
         let substep = (
             enrolment::follow_observers.in_set(NavSystems::Sync),
@@ -34,6 +39,8 @@ impl Plugin for MovementPlugin {
         app.register_diagnostic(Diagnostic::new(NavDiagnostics::SEARCHES))
             .register_diagnostic(Diagnostic::new(NavDiagnostics::QUEUED))
             .register_diagnostic(Diagnostic::new(NavDiagnostics::PLANNING_TIME).with_suffix("ms"))
+            .init_resource::<bodies::Blows>()
+            .add_observer(bodies::take_blow)
             .init_resource::<tick::LastRound>()
             .init_resource::<display::ChangeIndex>()
             .add_systems(self.schedule, tick)

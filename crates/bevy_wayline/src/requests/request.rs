@@ -82,12 +82,12 @@ impl PathRequest {
         Self::new(Goal::Cell(cell.into()))
     }
 
-    /// To the cell under a point of a 2D world.
+    /// To the cell under a point of a 2D world or, with [`Steering`](crate::Steering), to the point itself.
     pub fn to_world(point: Vec2) -> Self {
         Self::to_point(point.extend(0.0))
     }
 
-    /// To the cell under or over a point of a 3D world.
+    /// The same in a 3D world, whatever the point's height.
     pub fn to_point(point: Vec3) -> Self {
         Self::new(Goal::Point(point))
     }
@@ -167,6 +167,7 @@ impl PathRequest {
         Ok(match (&self.goal, self.ending) {
             (&Goal::Entity(target), Ending::OnArrival) => Order::catch(target_id(target), query),
             (&Goal::Entity(target), Ending::Never) => Order::follow(target_id(target), query),
+            (&Goal::Point(point), _) => Order::go(query).ending_at(frame.layout.axes(point)),
             _ => self.given.clone().map_or(Order::go(query), Order::along),
         })
     }
@@ -204,7 +205,7 @@ pub(super) fn target_id(target: Entity) -> TargetId {
     TargetId(target.to_bits())
 }
 
-/// Cancels a unit's request. The unit stops on the next cell's centre.
+/// Cancels a unit's request. The unit stops on the next cell's centre or, if it moves freely, as soon as it can.
 #[derive(EntityEvent, Clone, Copy, Debug)]
 pub struct Halt {
     /// The unit.

@@ -36,7 +36,14 @@ pub(super) fn place_targets(
         {
             let home = units.get(target).ok().and_then(|target| home_of_displaced(target, map, &crowd));
             match whereabouts.cells_as_if_on(map, target, home) {
-                Some(cells) => crowd.place_target(target_id(target), Target::new(cells)),
+                Some(cells) => {
+                    let place = Target::new(cells);
+                    let place = match whereabouts.body_on(map, target) {
+                        Some((middle, radius)) => place.with_body(middle, radius),
+                        None => place,
+                    };
+                    crowd.place_target(target_id(target), place);
+                }
                 None => crowd.remove_target(target_id(target)),
             }
         }

@@ -106,6 +106,7 @@ pub struct NavProfile(pub Profile);
 
 /// Lets a [`Mover`] cut straight across even ground instead of walking from centre to centre. It keeps clear of walls,
 /// and never takes dearer ground than its route. On a [`Solid`] unit, requests fail as `SolidAnyAngle`.
+/// A unit with [`Steering`](crate::Steering) has no need of it.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[type_path = "bevy_wayline::unit"]
 #[reflect(Component, Default)]
@@ -128,6 +129,8 @@ pub struct NavState {
     pub(crate) activity: Activity,
     pub(crate) cell: Option<UVec2>,
     pub(crate) heading: Vec3,
+    #[reflect(default)]
+    pub(crate) velocity: Vec3,
     pub(crate) distance_left: f32,
 }
 
@@ -145,6 +148,11 @@ impl NavState {
     /// The direction of its latest step, as a unit vector in its parent's space. Zero before the first.
     pub fn heading(&self) -> Vec3 {
         self.heading
+    }
+
+    /// How fast it moves, in its parent's space.
+    pub fn velocity(&self) -> Vec3 {
+        self.velocity
     }
 
     /// The rest of its way, in cells of open ground. Divided by its speed, that is the time left, unless its profile

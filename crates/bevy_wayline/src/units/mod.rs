@@ -3,11 +3,13 @@
 mod components;
 mod inbox;
 mod membership;
+mod steering;
 mod track;
 
 pub use components::{AnyAngle, HoldGround, Mover, NavProfile, NavState, NavTeam, Path, Solid};
 pub(crate) use inbox::Inbox;
 pub(crate) use membership::{Crowds, Membership, Unit};
+pub use steering::{DesiredVelocity, Facing, Knockback, Steering};
 pub(crate) use track::{MovedUnits, Track, is_worth_a_scan};
 
 use crate::maps::{MapCrowd, NavGrid, OnMap};
@@ -19,6 +21,7 @@ pub(crate) struct UnitsPlugin;
 impl Plugin for UnitsPlugin {
     fn build(&self, app: &mut App) {
         app.register_type::<(Mover, NavState, Solid, HoldGround, NavTeam, NavProfile, AnyAngle, Path)>()
+            .register_type::<(Steering, DesiredVelocity, Facing)>()
             .init_resource::<Inbox>()
             .register_required_components::<Mover, Unit>()
             .register_required_components::<Solid, Unit>()
@@ -32,12 +35,15 @@ impl Plugin for UnitsPlugin {
     }
 }
 
-fn note_insertion(on: On<Insert, (Mover, Solid, HoldGround, AnyAngle, OnMap)>, mut inbox: ResMut<Inbox>) {
+fn note_insertion(
+    on: On<Insert, (Mover, Solid, HoldGround, AnyAngle, DesiredVelocity, OnMap)>,
+    mut inbox: ResMut<Inbox>,
+) {
     inbox.push(on.entity);
 }
 
 fn note_removal(
-    on: On<Remove, (Solid, HoldGround, AnyAngle, NavProfile, NavTeam, OnMap, ChildOf)>,
+    on: On<Remove, (Solid, HoldGround, AnyAngle, Steering, DesiredVelocity, NavProfile, NavTeam, OnMap, ChildOf)>,
     units: Query<(), With<Unit>>,
     mut inbox: ResMut<Inbox>,
 ) {

@@ -3,7 +3,7 @@
 use super::components::NavState;
 use crate::maps::GridLayout;
 use bevy::{ecs::change_detection::Tick, math::Vec3A, prelude::*};
-use wayline::crowd::WalkerState;
+use wayline::crowd::{Driver, WalkerState};
 
 /// It is read several times a tick for every moving unit, so it stands apart from the rest of the unit's record.
 #[derive(Component, Clone, Copy, Default)]
@@ -20,6 +20,7 @@ pub(crate) struct Track {
     /// Where it is along the axes.
     position: Vec2,
     heading: IVec2,
+    driver: Driver,
 }
 
 /// Going through all units as they lie in memory costs less, for each, than looking some up. The share is a guess.
@@ -28,8 +29,8 @@ pub(crate) fn is_worth_a_scan(wanted: usize, all: usize) -> bool {
 }
 
 impl Track {
-    pub(crate) fn new(layout: GridLayout, translation: Vec3) -> Self {
-        let mut track = Self { seen: translation.into(), position: layout.axes(translation), ..default() };
+    pub(crate) fn new(layout: GridLayout, translation: Vec3, driver: Driver) -> Self {
+        let mut track = Self { driver, seen: translation.into(), position: layout.axes(translation), ..default() };
         track.reframe(layout);
         track
     }
@@ -42,6 +43,15 @@ impl Track {
     #[inline]
     pub(crate) fn position(&self) -> Vec2 {
         self.position
+    }
+
+    #[inline]
+    pub(crate) fn driver(&self) -> Driver {
+        self.driver
+    }
+
+    pub(crate) fn set_driver(&mut self, driver: Driver) {
+        self.driver = driver;
     }
 
     /// Keeps the unit on its cell of a map that has moved. The next write shows it there.
@@ -111,6 +121,7 @@ impl Track {
         if std::mem::replace(&mut self.heading, state.heading) != state.heading && state.heading != IVec2::ZERO {
             shown.heading = self.layout.offset(state.heading.as_vec2()).normalize_or_zero();
         }
+        shown.velocity = self.layout.offset(state.velocity);
         shown.activity = state.activity;
         shown.cell = Some(state.cell);
         shown.distance_left = state.distance_left;

@@ -25,7 +25,7 @@ pub(super) fn begin(agents: &mut Agents, movement: &mut impl Movement, slot: Slo
 /// Fails the order of an agent that could not carry one out.
 pub(crate) fn check_traits(agents: &mut Agents, movement: &mut impl Movement, slot: Slot) {
     if agents[slot].has_order()
-        && let Err(error) = agents[slot].traits().check()
+        && let Err(error) = agents[slot].traits().check(agents[slot].locomotion())
     {
         fail(agents, movement, slot, error);
     }
@@ -97,20 +97,22 @@ pub(crate) fn fail(agents: &mut Agents, movement: &mut impl Movement, slot: Slot
 
 #[inline]
 pub(crate) fn arrive_if_there(agents: &mut Agents, movement: &mut impl Movement, slot: Slot) {
-    if agents[slot].is_planned() && movement.is_at_destination(agents, slot) {
-        arrive(agents, movement, slot);
+    if !agents[slot].is_planned() || !movement.is_at_destination(agents, slot) {
+        return;
     }
+    if agents[slot].has_order() && agents.is_anothers_home(slot, agents[slot].cell()) {
+        return movement.note(agents, slot, Change::DestinationTaken);
+    }
+    arrive(agents, movement, slot);
 }
 
-fn arrive(agents: &mut Agents, movement: &mut impl Movement, slot: Slot) {
+/// Ends an agent's route on its cell.
+pub(crate) fn arrive(agents: &mut Agents, movement: &mut impl Movement, slot: Slot) {
     let Some(reach) = agents[slot].assignment().map(Assignment::reach) else {
         agents[slot].end_search();
         return;
     };
     let cell = agents[slot].cell();
-    if agents.is_anothers_home(slot, cell) {
-        return movement.note(agents, slot, Change::DestinationTaken);
-    }
     let Some(assignment) = agents[slot].assign(None) else { return };
     let lattice = *agents.lattice();
     let is_near = |target: &[UVec2]| assignment.query().clone().ending_on_any(target).is_met_on(&lattice, cell);

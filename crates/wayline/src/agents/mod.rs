@@ -21,7 +21,10 @@ pub(crate) use planner::Planner;
 pub use planner::{PlanningStats, PlanningTask};
 pub use report::{Activity, Notice, WalkerState};
 pub(crate) use seam::{Change, Movement};
-pub(crate) use store::{Agent, Agents, Caution, Clock, Course, PerAgent, Presence, Purpose, Slot};
+pub(crate) use store::{
+    Agent, Agents, Caution, Clock, Course, Ending, PerAgent, Place, Presence, Purpose, Quarry, Slot,
+};
 pub use store::{Target, TargetId, WalkerId};
 pub use traits::{Body, Gait, Team, Traits};
+pub(crate) use traits::{Girth, Locomotion};
 pub use tuning::PLANNING_BUDGET;

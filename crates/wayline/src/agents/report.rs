@@ -9,7 +9,7 @@ use glam::{IVec2, UVec2, Vec2};
 pub enum Notice {
     /// It has a route for its order: the first, or a new one.
     Routed(Box<Route>),
-    /// It reached the centre of this cell.
+    /// It reached the centre of this cell or, if it moves freely, crossed into the cell.
     Entered(UVec2),
     /// It stands before this closed door, and will go on when that is removed.
     AtDoor(FixtureId),
@@ -60,6 +60,8 @@ pub struct WalkerState {
     pub cell: UVec2,
     /// The direction of its latest step, along the axes and of any length. Zero before the first.
     pub heading: IVec2,
+    /// In cells a second, along the axes.
+    pub velocity: Vec2,
     /// The rest of its way, in cells of open ground.
     pub distance_left: f32,
 }

@@ -6,9 +6,13 @@ use super::{
     report::Notice,
     seam::{Change, Movement},
     store::{Agent, Agents, Caution, Course, Purpose, Slot},
-    tuning::SHORTCUT_SIGHT,
+    traits::Girth,
+    tuning::{CELLS_PER_WORK, OTHER_GOALS, SHORTCUT_SIGHT},
 };
-use crate::{Grid, PathError, PathQuery, Reach, Revision, Route, Work, space::Cell};
+use crate::{
+    Grid, PathError, PathQuery, Reach, Revision, Route, Work,
+    space::{Cell, Cost, Ground, Spread},
+};
 
 /// The route that came with an agent's order, if it can still be walked.
 pub(super) fn given_route(agents: &Agents, grid: &Grid, slot: Slot) -> Option<Route> {
@@ -17,8 +21,21 @@ pub(super) fn given_route(agents: &Agents, grid: &Grid, slot: Slot) -> Option<Ro
     given.retraced(grid.ground_for(agent.profile()), &grid.fixtures.links)
 }
 
+/// Whether the grid may have steps between two walls where an agent's round body does not fit.
+#[inline]
+pub(crate) fn must_not_squeeze(agents: &Agents, slot: Slot) -> bool {
+    let lattice = agents.lattice();
+    agents[slot].is_steered()
+        && if lattice.tiling.is_hex() { agents[slot].girth() == Girth::Stout } else { lattice.has_squeezes() }
+}
+
 /// What to search for, for an agent that has asked.
 pub(super) fn query_of(agents: &Agents, movement: &dyn Movement, slot: Slot) -> PathQuery {
+    let query = query_on_cells(agents, movement, slot);
+    if must_not_squeeze(agents, slot) { query.without_squeezing() } else { query }
+}
+
+fn query_on_cells(agents: &Agents, movement: &dyn Movement, slot: Slot) -> PathQuery {
     let agent = &agents[slot];
     let start = agent.cell().xy();
     let Some(assignment) = agent.assignment() else {
@@ -106,6 +123,59 @@ fn is_better(corridor: &Corridor, agent: &Agent) -> bool {
 /// Whether walls keep it from its goal.
 fn falls_short(agent: &Agent) -> bool {
     agent.assignment().is_some_and(|assignment| assignment.reach() == Reach::Short && assignment.place().is_none())
+}
+
+/// What edits have done to a corridor.
+pub(crate) enum Verdict {
+    Sound,
+    /// It can still be walked. It used to cost this.
+    Dearer(Cost),
+    Broken,
+}
+
+/// Checks an agent's corridor against the edits since `then`, and brings its cost up to date.
+pub(crate) fn inspect(agent: &mut Agent, grid: &Grid, then: Revision, budget: &mut Work) -> Verdict {
+    let ground = grid.ground_for(agent.profile());
+    let at = agent.cell();
+    let corridor = agent.corridor();
+    budget.spend(Work(corridor.later_legs().map(|(_, leg)| leg.cost().steps() as u64).sum::<u64>() / CELLS_PER_WORK));
+    if !corridor.is_sound_beyond(ground, &grid.fixtures.links, at) && !agent.is_searching() {
+        return Verdict::Broken;
+    }
+    budget.spend(Work(4 + corridor.turns().count() as u64 / 2));
+    if !agent.is_planned() || !corridor.runs(at).any(|(from, to)| grid.history.may_have_changed(then, from, to)) {
+        return Verdict::Sound;
+    }
+    budget.spend(Work(agent.steps(&ground.lattice).count() as u64 / CELLS_PER_WORK));
+    let expected = corridor.cost();
+    match agent.corridor_mut().reprice(ground, at) {
+        None => Verdict::Broken,
+        Some(cost) if cost > expected => Verdict::Dearer(expected),
+        Some(_) => Verdict::Sound,
+    }
+}
+
+/// Another cell near `origin` that meets the agent's order and is free, where more than one meets it.
+pub(crate) fn free_goal_near(
+    agent: &Agent,
+    ground: &Ground,
+    origin: Cell,
+    is_free: impl Fn(Cell) -> bool,
+) -> Option<Cell> {
+    let query = Some(agent.assignment()?.query()).filter(|query| query.is_area())?;
+    let mut flood = Spread::new(origin);
+    // The goals that are taken are no more than the agents, so only other cells count against the limit.
+    let mut misses = 0;
+    while misses < OTHER_GOALS
+        && let Some((cell, _)) = flood.next(&ground.lattice, |cell| ground.exits(cell))
+    {
+        if !query.is_met_on(&ground.lattice, cell) {
+            misses += 1;
+        } else if is_free(cell) {
+            return Some(cell);
+        }
+    }
+    None
 }
 
 /// Has an agent search for a better way, if ground has opened near its own since `then`. It walks on meanwhile.

@@ -31,6 +31,20 @@ pub enum Gait {
     AnyAngle,
 }
 
+/// Which way of moving an agent is in the hands of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Locomotion {
+    Cells,
+    Steering,
+}
+
+/// Whether a round body fits between two hexagonal walls.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Girth {
+    Slim,
+    Stout,
+}
+
 /// How a walker moves.
 ///
 /// ```
@@ -124,10 +138,12 @@ impl Traits {
         self.patience
     }
 
-    pub(crate) fn check(&self) -> Result<(), PathError> {
+    pub(crate) fn check(&self, locomotion: Locomotion) -> Result<(), PathError> {
         match (self.body, self.gait) {
             _ if !(0.0..f32::INFINITY).contains(&self.speed) => Err(PathError::InvalidSpeed),
-            (Body::Solid | Body::Firm, Gait::AnyAngle) => Err(PathError::SolidAnyAngle),
+            (Body::Solid | Body::Firm, Gait::AnyAngle) if locomotion == Locomotion::Cells => {
+                Err(PathError::SolidAnyAngle)
+            }
             _ => Ok(()),
         }
     }

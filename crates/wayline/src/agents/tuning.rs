@@ -11,6 +11,10 @@ pub(super) const SEARCH_QUEUES: usize = 4;
 /// A search that needs more than this moves over, so that it holds up no short one.
 pub(super) const FIRST_TRY: Work = Work(4_000);
 
+/// So many of a corridor's cells are checked for a unit of work.
+pub(super) const CELLS_PER_WORK: u64 = 6;
+/// How many cells round a taken goal are looked through for a free one.
+pub(super) const OTHER_GOALS: usize = 512;
 /// An agent notices ground that opens within so many cells of its way. Farther off, it would cost a search for each
 /// agent on the map whenever any wall fell.
 pub(super) const SHORTCUT_SIGHT: u32 = 16;
@@ -32,3 +36,9 @@ pub(super) const SHAPE_SLACK_CELLS: usize = 4;
 /// A route is kept until its target has moved by this share of the distance to it. So a chase over n cells takes
 /// about log n searches, and is exact at close quarters.
 pub(super) const TARGET_DRIFT: f32 = 0.25;
+/// A follower that moves freely stays at rest until its target has moved so many cells.
+pub(super) const FOLLOWER_SLACK: f32 = 0.25;
+/// From so many on, pursuers that set off on one tick share a flow field.
+pub(super) const SMALLEST_HORDE: usize = 4;
+/// The most of the field that a horde makes for each member. Those that it has not reached by then search alone.
+pub(super) const FLOOD_A_PURSUER: Work = Work(1_000);

@@ -66,7 +66,7 @@ impl Probes {
             if cell == goal {
                 return Stop::Found(cell.0);
             }
-            let exits: Dirs = ground.exits(cell).filter(|&dir| !leg.query.avoids(lattice.step(cell, dir))).collect();
+            let exits: Dirs = ground.exits(cell).filter(|&dir| !leg.query.bars(ground, cell, dir)).collect();
             let to_goal = lattice.axes(goal) - lattice.axes(cell);
             let toward = |dirs: Dirs| dirs.min_by_key(|dir| lattice.tiling.span_squared(to_goal - dir.offset()));
             let approach = toward(exits).filter(|&dir| distance(lattice.step(cell, dir)) < distance(cell));

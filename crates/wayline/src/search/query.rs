@@ -37,6 +37,8 @@ pub struct PathQuery {
 enum Diagonals {
     Open,
     Sealed,
+    /// And so is any step between two walls.
+    Impassable,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -129,6 +131,10 @@ impl PathQuery {
         self.start
     }
 
+    pub(crate) fn range(&self) -> f32 {
+        self.range.unwrap_or(0.0)
+    }
+
     /// With this one cell for its goal.
     pub(crate) fn ending_on(self, cell: Cell) -> Self {
         Self { goal: cell.xy().as_ivec2(), goals: None, range: None, ..self }
@@ -157,6 +163,12 @@ impl PathQuery {
         Self { diagonals: Diagonals::Sealed, ..self }
     }
 
+    /// So do walls, whatever the grid's moves.
+    pub(crate) fn without_squeezing(self) -> Self {
+        // Only a search that has cells to avoid looks at every step.
+        Self { diagonals: Diagonals::Impassable, avoided: Some(self.avoided.unwrap_or_default()), ..self }
+    }
+
     /// Whether a legal step would enter an avoided cell, or slip between cells that it may not.
     #[inline]
     pub(crate) fn bars(&self, ground: &Ground, from: Cell, dir: Dir) -> bool {
@@ -167,7 +179,9 @@ impl PathQuery {
                 .cells_beside(from, dir)
                 .is_some_and(|sides| sides.into_iter().all(is_shut) && sides.into_iter().any(|side| self.avoids(side)))
         };
-        self.avoids(ground.lattice.step(from, dir)) || (self.diagonals == Diagonals::Sealed && is_sealed())
+        self.avoids(ground.lattice.step(from, dir))
+            || (self.diagonals != Diagonals::Open && is_sealed())
+            || (self.diagonals == Diagonals::Impassable && ground.is_squeeze(from, dir))
     }
 
     /// Whether a unit on this cell would cover one that is avoided.

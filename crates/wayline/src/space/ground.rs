@@ -123,6 +123,16 @@ impl Ground {
         self.exits(from).has(dir) || !self.is_open(from)
     }
 
+    /// Whether a step passes between two walls: diagonally on squares, or through any side of a hexagon.
+    pub(crate) fn is_squeeze(&self, from: Cell, dir: Dir) -> bool {
+        let lattice = &self.lattice;
+        let is_shut = |side: Dir| lattice.neighbour(from, side).is_none_or(|cell| !self.is_open(cell));
+        if lattice.tiling.is_hex() {
+            return Dirs::SIX.filter(|&side| side != dir && lattice.alignment(side, dir) > 0).all(is_shut);
+        }
+        dir.is_oblique() && is_shut(dir.turned(1)) && is_shut(dir.turned(-1))
+    }
+
     /// The cost of walking straight from turn to turn, or `None` if a step is not allowed.
     pub(crate) fn walk(&self, start: Cell, turns: impl IntoIterator<Item = Cell>) -> Option<Cost> {
         let mut at = start;

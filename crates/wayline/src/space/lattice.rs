@@ -113,6 +113,11 @@ impl Lattice {
         if self.tiling.is_hex() { Dirs::SIX } else { Dirs::FOUR }
     }
 
+    /// Whether a step may pass between two walls.
+    pub(crate) fn has_squeezes(&self) -> bool {
+        self.moves == Moves::EightCutting(Corners::Both) && !self.tiling.is_hex()
+    }
+
     /// The fewest directions that join the same cells as all of them do.
     pub(crate) fn connecting_dirs(&self) -> Dirs {
         if self.moves == Moves::EightCutting(Corners::Both) { self.dirs } else { self.sides() }

@@ -5,8 +5,8 @@ use super::{
     format::{self, File, Part, Record, Request},
 };
 use crate::{
-    AnyAngle, Footprint, Goal, GridLayout, HoldGround, Itinerary, Mover, NavDoor, NavGrid, NavLink, NavObstacle,
-    NavProfile, NavTeam, OnMap, PathRequest, Solid,
+    AnyAngle, DesiredVelocity, Facing, Footprint, Goal, GridLayout, HoldGround, Itinerary, Mover, NavDoor, NavGrid,
+    NavLink, NavObstacle, NavProfile, NavState, NavTeam, OnMap, PathRequest, Solid, Steering,
     fixtures::{PlacedFixtures, Shape},
     requests::{Ending, OutOfReach, RequestRecord, Rounds},
     units::Track,
@@ -38,6 +38,7 @@ fn id_of(world: &World, entity: Entity) -> Result<SaveId, SaveError> {
 fn parts(world: &World, entity: EntityRef) -> Result<Vec<Part>, SaveError> {
     let group = entity.get().and_then(RequestRecord::group).map(|group| group.0);
     let request = entity.get().map(|own| request(world, own)).transpose()?.flatten();
+    let is_thrown_on_restore = entity.contains::<Steering>() && !entity.contains::<DesiredVelocity>();
     let parts = [
         map(world, entity),
         entity.get().map(|&OnMap(map)| id_of(world, map)).transpose()?.map(Part::OnMap),
@@ -48,6 +49,14 @@ fn parts(world: &World, entity: EntityRef) -> Result<Vec<Part>, SaveError> {
         }),
         entity.get().and_then(|mover: &Mover| mover.door_patience).map(Part::DoorPatience),
         entity.get().map(|Disabled| Part::Disabled),
+        entity.get().map(|own: &Steering| Part::Steering { radius: own.radius(), acceleration: own.acceleration() }),
+        entity
+            .get()
+            .map(NavState::velocity)
+            .filter(|&velocity| is_thrown_on_restore && velocity != Vec3::ZERO)
+            .map(Part::Velocity),
+        entity.get().map(|DesiredVelocity(_)| Part::DesiredVelocity),
+        entity.get().map(|&Facing { front, turn_rate }| Part::Facing { front, turn_rate }),
         entity.get().map(|Solid| Part::Solid),
         entity.get().map(|HoldGround| Part::HoldGround),
         entity.get().map(|AnyAngle| Part::AnyAngle),

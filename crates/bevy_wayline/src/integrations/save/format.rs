@@ -61,6 +61,17 @@ pub(super) enum Part {
     /// Of the `Mover` before it.
     DoorPatience(Duration),
     Disabled,
+    Steering {
+        radius: f32,
+        acceleration: Option<f32>,
+    },
+    /// Of a round body that the plugin moves.
+    Velocity(Vec3),
+    DesiredVelocity,
+    Facing {
+        front: Dir3,
+        turn_rate: f32,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -5,8 +5,8 @@ use super::{
     format::{Goal, Part, Request},
 };
 use crate::{
-    AnyAngle, Footprint, GridLayout, GroupMove, Halt, HoldGround, Itinerary, Mover, NavDoor, NavGrid, NavLink,
-    NavObstacle, NavProfile, NavTeam, OnMap, PathRequest, RequestTag, Solid,
+    AnyAngle, DesiredVelocity, Facing, Footprint, GridLayout, GroupMove, Halt, HoldGround, Itinerary, Knockback, Mover,
+    NavDoor, NavGrid, NavLink, NavObstacle, NavProfile, NavTeam, OnMap, PathRequest, RequestTag, Solid, Steering,
 };
 use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashMap, prelude::*};
 use std::collections::BTreeMap;
@@ -15,6 +15,7 @@ type Entities = HashMap<SaveId, Entity>;
 type Saved = (
     (OnMap, Mover, Solid, HoldGround, AnyAngle, NavTeam, NavProfile, Itinerary),
     (NavObstacle, NavDoor, NavLink, Footprint, Disabled),
+    (Steering, DesiredVelocity, Facing),
 );
 
 impl NavSave {
@@ -73,6 +74,17 @@ fn insert(entity: &mut EntityCommands, part: Part, entities: &Entities) {
             entity
         }
         Part::Disabled => entity.try_insert(Disabled),
+        Part::Steering { radius, acceleration } => {
+            let steering = Steering::new(radius);
+            entity.try_insert(acceleration.map_or(steering, |acceleration| steering.with_acceleration(acceleration)))
+        }
+        Part::Velocity(velocity) => {
+            let blow = Knockback::new(entity.id(), velocity);
+            entity.commands().trigger(blow);
+            entity
+        }
+        Part::DesiredVelocity => entity.try_insert(DesiredVelocity::default()),
+        Part::Facing { front, turn_rate } => entity.try_insert(Facing::new(front, turn_rate)),
         Part::Solid => entity.try_insert(Solid),
         Part::HoldGround => entity.try_insert(HoldGround),
         Part::AnyAngle => entity.try_insert(AnyAngle),

@@ -1,18 +1,20 @@
 //! The kinds of order. A new kind is a variant of [`Kind`], a constructor on [`Order`], and a module beside these.
 
 mod groups;
-pub(crate) mod pursuit;
+mod hordes;
+mod pursuit;
 
-pub(crate) use groups::Groups;
+use groups::Groups;
+use hordes::Hordes;
 
 use super::{
     lifecycle,
     report::Notice,
     seam::Movement,
-    store::{Agents, Ending, Purpose, Slot, TargetId},
+    store::{Agents, Assignment, Ending, Place, Purpose, Slot, TargetId},
 };
-use crate::{PathQuery, Reach, Route};
-use glam::UVec2;
+use crate::{Grid, PathQuery, Reach, Route, Work};
+use glam::{UVec2, Vec2};
 use std::sync::Arc;
 
 /// What walkers are told to do. Routes begin where the walker is, whatever the query's start, are for the walker's
@@ -28,6 +30,7 @@ use std::sync::Arc;
 pub struct Order {
     query: PathQuery,
     kind: Kind,
+    point: Option<Vec2>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,10 +63,16 @@ impl Order {
         Self::new(query, Kind::Pursue(target, Ending::Never))
     }
 
+    /// Has a walker that moves freely stop on this point of the goal's cell, along the axes, or as near to it as walls
+    /// allow. It means nothing on cells, in a group, or with a range.
+    pub fn ending_at(self, point: Vec2) -> Self {
+        Self { point: point.is_finite().then_some(point), ..self }
+    }
+
     /// The start must not tell an order from its repeat.
     fn new(mut query: PathQuery, kind: Kind) -> Self {
         query.start = UVec2::ZERO;
-        Self { query, kind }
+        Self { query, kind, point: None }
     }
 }
 
@@ -80,16 +89,38 @@ pub(crate) struct Orders {
     /// By slot.
     last: Vec<Option<(Arc<Order>, Company)>>,
     groups: Groups,
+    hordes: Hordes,
 }
 
 impl Orders {
-    pub(crate) fn groups_mut(&mut self) -> &mut Groups {
-        &mut self.groups
+    /// Sends pursuers after targets that have moved.
+    pub(crate) fn retarget(&mut self, agents: &mut Agents, movement: &mut impl Movement) {
+        pursuit::retarget(agents, movement, &mut self.hordes);
+    }
+
+    /// Finds routes for those that plan together. Returns how many searches that took.
+    pub(crate) fn plan(
+        &mut self,
+        agents: &mut Agents,
+        movement: &mut impl Movement,
+        grid: &Grid,
+        budget: &mut Work,
+    ) -> usize {
+        let mut share = if self.groups.queued() > 0 { Work(budget.0 / 2) } else { *budget };
+        budget.spend(share);
+        let floods = self.hordes.plan(agents, movement, grid, &mut share);
+        budget.0 += share.0;
+        floods + self.groups.plan(agents, movement, grid, budget)
+    }
+
+    /// How many of those are waiting for routes.
+    pub(crate) fn queued(&self) -> usize {
+        self.groups.queued() + self.hordes.queued()
     }
 
     /// Gives one agent an order, in place of any that it has.
     pub(crate) fn give(&mut self, agents: &mut Agents, movement: &mut impl Movement, slot: Slot, order: Order) {
-        let order = Arc::new(order);
+        let order = Arc::new(Order { point: order.point.filter(|_| agents[slot].is_steered()), ..order });
         if !self.take_as_repeat(agents, movement, slot, &order, Company::Alone) {
             start(agents, movement, slot, &order);
         }
@@ -103,7 +134,7 @@ impl Orders {
         slots: &[Slot],
         order: Order,
     ) {
-        let order = Arc::new(order);
+        let order = Arc::new(Order { point: None, ..order });
         let is_one_cell = !order.query.is_area() && !matches!(order.kind, Kind::Pursue(..));
         let mut members = Vec::new();
         for &slot in slots {
@@ -145,10 +176,14 @@ impl Orders {
         }
         let Some(reach) = still_fulfilled(agents, slot).filter(|_| order.kind == Kind::Go) else { return false };
         let place = agents.homes().of(slot).unwrap_or(agents[slot].cell());
+        let point = agents.latest_assignment(slot).and_then(Assignment::end_point);
         let rally_point = agents.homes().rally_point(slot);
         start(agents, movement, slot, order);
         if agents[slot].has_order() {
             agents.promise_place(slot, place, rally_point, reach);
+        }
+        if let Some(assignment) = agents[slot].assignment_mut() {
+            assignment.set_place(Some(Place { cell: place, point, reach }));
         }
         true
     }
@@ -171,9 +206,21 @@ fn still_fulfilled(agents: &Agents, slot: Slot) -> Option<Reach> {
     holds.then_some(reach)
 }
 
+/// An agent of even size that stands on the cell of a point may be a whole cell from it.
+fn query_for(agents: &Agents, slot: Slot, order: &Order) -> PathQuery {
+    let point = order.point.filter(|_| agents[slot].is_large() && !order.query.is_area());
+    match point.and_then(|point| agents.cell_under(point - agents[slot].extent().shift()).ok()) {
+        Some(cell) => order.query.clone().ending_on(cell),
+        None => order.query.clone(),
+    }
+}
+
 fn start(agents: &mut Agents, movement: &mut impl Movement, slot: Slot, order: &Order) {
     agents.targets_mut().stop_pursuing(slot);
-    lifecycle::begin(agents, movement, slot, order.query.clone());
+    lifecycle::begin(agents, movement, slot, query_for(agents, slot, order));
+    if let Some(assignment) = agents[slot].assignment_mut() {
+        assignment.set_point(order.point);
+    }
     match &order.kind {
         Kind::Go => agents.ask_for_route(slot),
         Kind::GoAlong(route) => {

@@ -7,7 +7,7 @@ mod queue;
 pub use queue::PlanningTask;
 
 use super::{
-    orders::Groups,
+    orders::Orders,
     routing,
     seam::Movement,
     store::Agents,
@@ -47,7 +47,7 @@ impl Planner {
         &mut self,
         agents: &mut Agents,
         movement: &mut impl Movement,
-        groups: &mut Groups,
+        orders: &mut Orders,
         grid: &Grid,
         budget: Work,
         execute: impl FnOnce(Vec<PlanningTask>),
@@ -57,10 +57,10 @@ impl Planner {
         let budget = budget.0 - two_thirds.min(self.load.0);
 
         self.deal(agents);
-        let for_groups = if self.busy_queues() > 0 { budget / 2 } else { budget.min(two_thirds) }.max(1);
-        let mut left = Work(for_groups);
-        let searches = groups.plan(agents, movement, grid, &mut left);
-        let mut stats = PlanningStats { searches, work: Work(for_groups - left.0), ..PlanningStats::default() };
+        let for_orders = if self.busy_queues() > 0 { budget / 2 } else { budget.min(two_thirds) }.max(1);
+        let mut left = Work(for_orders);
+        let searches = orders.plan(agents, movement, grid, &mut left);
+        let mut stats = PlanningStats { searches, work: Work(for_orders - left.0), ..PlanningStats::default() };
 
         self.deal(agents);
         if let Some(share) = budget.saturating_sub(stats.work.0).checked_div(self.busy_queues()) {
@@ -72,7 +72,7 @@ impl Planner {
 
         self.deal(agents);
         stats.spare = Work(budget.min(two_thirds).saturating_sub(stats.work.0));
-        stats.queued = self.queues.iter().map(SearchQueue::len).sum::<usize>() + groups.queued();
+        stats.queued = self.queues.iter().map(SearchQueue::len).sum::<usize>() + orders.queued();
         stats
     }
 

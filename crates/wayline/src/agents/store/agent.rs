@@ -7,7 +7,7 @@ use crate::{
     Profile,
     agents::{
         corridor::Corridor,
-        traits::{Body, Traits},
+        traits::{Body, Girth, Locomotion, Traits},
     },
     space::{Cell, Cost, Dir, Extent, Ground, Lattice},
 };
@@ -58,14 +58,18 @@ struct PendingSearch {
 pub(crate) struct Agent {
     corridor: Corridor,
     assignment: Option<Box<Assignment>>,
-    /// Where it stands, or will next.
+    /// Where it stands, or will next. If it moves freely, the cell that it heads straight for.
     cell: Cell,
     course: Course,
     presence: Presence,
+    locomotion: Locomotion,
+    girth: Girth,
     traits: Traits,
     profile: Profile,
     search: Option<Box<PendingSearch>>,
 }
+
+const _: () = assert!(size_of::<Agent>() <= 128);
 
 impl Agent {
     pub(super) fn new(cell: Cell, traits: Traits) -> Self {
@@ -75,6 +79,8 @@ impl Agent {
             cell,
             course: Course::AsPlanned,
             presence: Presence::Ghost,
+            locomotion: Locomotion::Cells,
+            girth: Girth::Slim,
             traits,
             profile: Profile::default(),
             search: None,
@@ -125,6 +131,29 @@ impl Agent {
     #[inline]
     pub(crate) fn is_solid(&self) -> bool {
         self.presence == Presence::Solid
+    }
+
+    #[inline]
+    pub(crate) fn locomotion(&self) -> Locomotion {
+        self.locomotion
+    }
+
+    #[inline]
+    pub(crate) fn is_steered(&self) -> bool {
+        self.locomotion == Locomotion::Steering
+    }
+
+    pub(crate) fn set_locomotion(&mut self, locomotion: Locomotion) {
+        self.locomotion = locomotion;
+    }
+
+    #[inline]
+    pub(crate) fn girth(&self) -> Girth {
+        self.girth
+    }
+
+    pub(crate) fn set_girth(&mut self, girth: Girth) {
+        self.girth = girth;
     }
 
     pub(crate) fn set_presence(&mut self, presence: Presence) {
@@ -214,6 +243,12 @@ impl Agent {
     pub(crate) fn jump_to(&mut self, cell: Cell) {
         self.cell = cell;
         self.drop_corridor();
+    }
+
+    /// Moves an idle agent's cell.
+    pub(crate) fn rest_on(&mut self, cell: Cell) {
+        self.cell = cell;
+        self.assign(None);
     }
 
     /// Moves its cell one step on, whether it chose that step or not.

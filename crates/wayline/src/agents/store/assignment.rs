@@ -4,7 +4,7 @@ use crate::{
     PathError, PathQuery, Profile, Reach, Route,
     space::{Cell, Lattice},
 };
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 /// Whether a search must go round the agents that will not make way.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,6 +17,8 @@ pub(crate) enum Caution {
 #[derive(Clone, Copy)]
 pub(crate) struct Place {
     pub(crate) cell: Cell,
+    /// Where in it exactly, along the axes, if not on its centre.
+    pub(crate) point: Option<Vec2>,
     /// Whether it counts as the goal.
     pub(crate) reach: Reach,
 }
@@ -24,6 +26,8 @@ pub(crate) struct Place {
 pub(crate) struct Assignment {
     /// Its start is ignored.
     query: PathQuery,
+    /// Where in the goal's cell an agent that moves freely is to stop, along the axes.
+    point: Option<Vec2>,
     place: Option<Place>,
     /// Of the latest route.
     reach: Reach,
@@ -48,6 +52,7 @@ impl Assignment {
     pub(crate) fn new(query: PathQuery) -> Self {
         Self {
             query,
+            point: None,
             place: None,
             reach: Reach::Goal,
             caution: Caution::Trusting,
@@ -61,6 +66,24 @@ impl Assignment {
     #[inline]
     pub(crate) fn query(&self) -> &PathQuery {
         &self.query
+    }
+
+    pub(crate) fn set_point(&mut self, point: Option<Vec2>) {
+        self.point = point;
+    }
+
+    /// The exact end of its latest route, where that is not a cell's centre.
+    pub(crate) fn end_point(&self) -> Option<Vec2> {
+        match self.place {
+            Some(place) => place.point,
+            None => self.point.filter(|_| self.reach == Reach::Goal && !self.query.is_area()),
+        }
+    }
+
+    /// Notes where the agent has come to rest, and whether that counts.
+    pub(crate) fn end_at(&mut self, place: Place) {
+        self.place = Some(place);
+        self.reach = place.reach;
     }
 
     pub(crate) fn place(&self) -> Option<Place> {

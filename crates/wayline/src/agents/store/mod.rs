@@ -12,7 +12,7 @@ pub(crate) use assignment::{Assignment, Caution, Place};
 pub(crate) use clock::Clock;
 pub use slots::WalkerId;
 pub(crate) use slots::{PerAgent, Slot};
-pub(crate) use targets::{Chase, Ending, Pursuer};
+pub(crate) use targets::{Chase, Ending, Pursuer, Quarry};
 pub use targets::{Target, TargetId};
 
 use super::{report::Notice, traits::Traits};
@@ -81,6 +81,7 @@ impl Agents {
         self.clock.advance(delta);
         self.follow_lattice(grid);
         self.slots.recycle();
+        self.targets.note_motion(&self.clock);
         std::mem::replace(&mut self.revision, grid.revision())
     }
 
@@ -164,7 +165,7 @@ impl Agents {
         self.homes.set(slot, home.filter(|_| agent.is_solid()).map(|home| (home, agent.extent())));
     }
 
-    pub(super) fn set_rally_point(&mut self, slot: Slot, cell: Cell) {
+    pub(crate) fn set_rally_point(&mut self, slot: Slot, cell: Cell) {
         self.homes.set_rally_point(slot, cell);
     }
 
@@ -179,7 +180,7 @@ impl Agents {
         self.set_home(slot, Some(cell));
         self.set_rally_point(slot, rally_point);
         if let Some(assignment) = self[slot].assignment_mut() {
-            assignment.set_place(Some(Place { cell, reach }));
+            assignment.set_place(Some(Place { cell, point: None, reach }));
         }
     }
 
@@ -189,7 +190,7 @@ impl Agents {
         if let Some(assignment) = self[slot].assignment_mut()
             && let Some((place, cell)) = assignment.place().zip(home)
         {
-            assignment.set_place(Some(Place { cell, ..place }));
+            assignment.set_place(Some(Place { cell, point: None, ..place }));
         }
     }
 

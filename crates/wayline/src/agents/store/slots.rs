@@ -86,6 +86,15 @@ impl<T> PerAgent<T> {
         }
     }
 
+    /// The same for an array that only some agents use.
+    pub(crate) fn put_among_defaults(&mut self, slot: Slot, value: T)
+    where
+        T: Default,
+    {
+        self.0.resize_with(self.0.len().max(slot.index()), T::default);
+        self.put(slot, value);
+    }
+
     #[inline]
     pub(crate) fn get(&self, slot: Slot) -> Option<&T> {
         self.0.get(slot.index())

@@ -2,10 +2,10 @@
 //!
 //! Invariant: an agent pursues at most one target, and a target lasts only while it is pursued.
 
-use super::slots::Slot;
+use super::{clock::Clock, slots::Slot};
 use crate::PathQuery;
-use glam::UVec2;
-use std::{collections::BTreeMap, sync::Arc};
+use glam::{UVec2, Vec2};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 /// The caller's own name for a [`Target`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -15,12 +15,30 @@ pub struct TargetId(pub u64);
 #[derive(Clone, Debug, PartialEq)]
 pub struct Target {
     cells: Arc<[UVec2]>,
+    /// Its middle and its radius.
+    body: Option<(Vec2, f32)>,
 }
 
 impl Target {
     /// Something that covers these cells.
     pub fn new(cells: impl IntoIterator<Item = UVec2>) -> Self {
-        Self { cells: cells.into_iter().collect() }
+        Self { cells: cells.into_iter().collect(), body: None }
+    }
+
+    /// Says where exactly it is, along the axes, and how wide. Walkers that move freely then measure their range from
+    /// that point. Values that are not finite are ignored.
+    #[must_use]
+    pub fn with_body(self, middle: Vec2, radius: f32) -> Self {
+        Self { body: (middle.is_finite() && radius.is_finite()).then_some((middle, radius.max(0.0))), ..self }
+    }
+
+    pub(crate) fn covers_same_cells(&self, other: &Self) -> bool {
+        self.cells == other.cells
+    }
+
+    /// How far its middle is from another's, along the axes.
+    pub(crate) fn shift_from(&self, other: &Self) -> f32 {
+        self.body.zip(other.body).map_or(0.0, |(own, theirs)| own.0.distance(theirs.0))
     }
 
     pub(crate) fn cells(&self) -> &[UVec2] {
@@ -55,8 +73,26 @@ pub(crate) struct Pursuer {
     pub(crate) chase: Chase,
 }
 
+/// A target with a body, as its pursuer sees it. Points are along the axes.
+#[derive(Clone, Copy)]
+pub(crate) struct Quarry {
+    pub(crate) ending: Ending,
+    pub(crate) middle: Vec2,
+    pub(crate) radius: f32,
+    pub(crate) velocity: Vec2,
+    pub(crate) moved_at: Duration,
+}
+
+#[derive(Clone, Copy)]
+struct Trail {
+    middle: Vec2,
+    velocity: Vec2,
+    moved_at: Duration,
+}
+
 #[derive(Default)]
 pub(crate) struct Targets {
+    trails: BTreeMap<TargetId, Trail>,
     targets: BTreeMap<TargetId, Target>,
     pursuers: BTreeMap<Slot, Pursuer>,
 }
@@ -87,6 +123,37 @@ impl Targets {
         let pursuer = self.pursuers.get_mut(&slot)?;
         let target = self.targets.get(&pursuer.target);
         Some((pursuer, target))
+    }
+
+    /// Takes the targets' velocities from how they have moved since the last tick.
+    pub(super) fn note_motion(&mut self, clock: &Clock) {
+        let trail_of = |(&id, target): (&TargetId, &Target)| {
+            let (middle, _) = target.body?;
+            let last = self.trails.get(&id).copied().unwrap_or(Trail {
+                middle,
+                velocity: Vec2::ZERO,
+                moved_at: Duration::ZERO,
+            });
+            let velocity = Some((middle - last.middle) / clock.delta() as f32).filter(|velocity| velocity.is_finite());
+            let moved_at = if middle == last.middle { last.moved_at } else { clock.now() };
+            Some((id, Trail { middle, velocity: velocity.unwrap_or_default(), moved_at }))
+        };
+        self.trails = self.targets.iter().filter_map(trail_of).collect();
+    }
+
+    pub(crate) fn quarry_of(&self, slot: Slot) -> Option<Quarry> {
+        let &Pursuer { target: id, ending, .. } = self.pursuers.get(&slot)?;
+        let (middle, radius) = self.targets.get(&id)?.body?;
+        let &Trail { velocity, moved_at, .. } = self.trails.get(&id)?;
+        Some(Quarry { ending, middle, radius, velocity, moved_at })
+    }
+
+    /// The agent is as near to its target, where that is now, as it will get.
+    pub(crate) fn note_caught_up(&mut self, slot: Slot) {
+        if let Some((pursuer, target)) = self.pursuit_of(slot) {
+            pursuer.aim = target.cloned();
+            pursuer.chase = Chase::OnTarget;
+        }
     }
 
     pub(crate) fn is_pursuing(&self, slot: Slot) -> bool {

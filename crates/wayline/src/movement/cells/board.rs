@@ -10,11 +10,13 @@ use super::{
 };
 use crate::{
     agents::{Agent, Agents, Slot},
+    movement::discs::Discs,
     space::{Cell, Dir, Lattice},
 };
 
 pub(super) struct Board<'a> {
     pub(super) agents: &'a mut Agents,
+    pub(super) discs: &'a Discs,
     pub(super) parts: &'a mut Parts,
 }
 
@@ -54,6 +56,7 @@ impl Board<'_> {
     pub(super) fn is_ready(&self, slot: Slot) -> bool {
         let stepper = &self.parts.steppers[slot];
         stepper.motion().is_standing()
+            && !self.agents[slot].is_steered()
             && (stepper.allowance() > 0 || !self.parts.rounds.is_of_this_tick(stepper.advanced_in()))
     }
 
@@ -104,8 +107,8 @@ impl Board<'_> {
         self.blocker(agent.cell(), dir, next).is_none() && !self.parts.occupancy.leaver(next).is_some_and(hinders)
     }
 
-    /// The agent that keeps a step from beginning: it has reserved the cell, is on it or stuck in leaving it, or bars
-    /// the diagonal.
+    /// The agent that keeps a step from beginning: it has reserved the cell, is on it or stuck in leaving it, bars
+    /// the diagonal, or is a round body in the way.
     #[inline]
     pub(super) fn blocker(&self, from: Cell, dir: Dir, next: Cell) -> Option<Slot> {
         let occupancy = &self.parts.occupancy;
@@ -114,7 +117,8 @@ impl Board<'_> {
             self.crosser(sides).or_else(|| self.sentry(sides, &self.agents[self.claimant(from)?]))
         };
         let stuck = || occupancy.leaver(next).filter(|&leaver| self.agents[leaver].is_frozen());
-        occupancy.reserver(from, next).or_else(on_diagonal).or_else(|| self.claimant(next)).or_else(stuck)
+        let walker = occupancy.reserver(from, next).or_else(on_diagonal).or_else(|| self.claimant(next)).or_else(stuck);
+        self.body_in_way(from, next).or(walker)
     }
 
     /// The agent that is stepping from one of these cells to the other.

@@ -2,17 +2,13 @@
 //!
 //! Invariant: each step is checked when it is taken, so an agent whose turn here comes late still never enters a wall.
 
-use super::{
-    any_angle,
-    board::Board,
-    motion::Motion,
-    placing::Placing,
-    stepping,
-    tuning::{CELLS_PER_WORK, INSPECTION_BUDGET},
-};
+use super::{any_angle, board::Board, motion::Motion, placing::Placing, stepping, tuning::INSPECTION_BUDGET};
 use crate::{
     Grid, Revision, Work,
-    agents::{Slot, routing},
+    agents::{
+        Slot,
+        routing::{self, Verdict},
+    },
 };
 
 #[derive(Default)]
@@ -63,23 +59,12 @@ impl Inspection {
 }
 
 fn check_corridor(board: &mut Board, grid: &Grid, slot: Slot, then: Revision, budget: &mut Work) {
-    let agent = &mut board.agents[slot];
-    let ground = grid.ground_for(agent.profile());
-    let at = agent.cell();
-    let corridor = agent.corridor();
-    budget.spend(Work(corridor.later_legs().map(|(_, leg)| leg.cost().steps() as u64).sum::<u64>() / CELLS_PER_WORK));
-    if !corridor.is_sound_beyond(ground, &grid.fixtures.links, at) && !agent.is_searching() {
-        return board.agents.ask_for_route(slot);
+    match routing::inspect(&mut board.agents[slot], grid, then, budget) {
+        Verdict::Sound => return,
+        Verdict::Dearer(before) => {
+            board.parts.progress[slot].note_dearer_way(before, board.agents[slot].corridor().cost())
+        }
+        Verdict::Broken => {}
     }
-    budget.spend(Work(4 + corridor.turns().count() as u64 / 2));
-    if !agent.is_planned() || !corridor.runs(at).any(|(from, to)| grid.history.may_have_changed(then, from, to)) {
-        return;
-    }
-    budget.spend(Work(agent.steps(&ground.lattice).count() as u64 / CELLS_PER_WORK));
-    let expected = corridor.cost();
-    let cost = agent.corridor_mut().reprice(ground, at);
-    board.parts.progress[slot].note_dearer_way(expected, cost.unwrap_or(expected));
-    if cost.is_none_or(|cost| cost > expected) {
-        board.agents.ask_for_route_unless_searching(slot);
-    }
+    board.agents.ask_for_route_unless_searching(slot);
 }

@@ -15,6 +15,7 @@ mod patience;
 mod placing;
 mod progress;
 mod resting;
+mod round_bodies;
 mod rounds;
 mod sightings;
 mod stepper;
@@ -24,6 +25,10 @@ mod tuning;
 mod waiting;
 mod walker;
 
+use super::{
+    discs::Discs,
+    encounters::{Appeal, Walkers},
+};
 use crate::{
     Grid, PathError, Profile, Revision,
     agents::{Agents, Body, Movement, Slot, Traits, WalkerId, WalkerState, lifecycle},
@@ -38,7 +43,7 @@ use rounds::Readiness;
 use traffic::Traffic;
 use walker::Walker;
 
-pub(crate) struct CellMovement {
+pub(super) struct CellMovement {
     parts: Parts,
     placing: Placing,
     inspection: Inspection,
@@ -46,7 +51,7 @@ pub(crate) struct CellMovement {
 }
 
 impl CellMovement {
-    pub(crate) fn new(size: UVec2) -> Self {
+    pub(super) fn new(size: UVec2) -> Self {
         Self {
             parts: Parts::new(size),
             placing: Placing::default(),
@@ -55,33 +60,54 @@ impl CellMovement {
         }
     }
 
-    pub(crate) fn seam(&mut self) -> &mut impl Movement {
+    pub(super) fn seam(&self) -> &impl Movement {
+        &self.parts
+    }
+
+    pub(super) fn walkers(&self) -> &impl Walkers {
+        &self.parts
+    }
+
+    pub(super) fn seam_mut(&mut self) -> &mut impl Movement {
         &mut self.parts
     }
 
     /// Takes on a new agent, which is at a point in its cell.
-    pub(crate) fn add(&mut self, agents: &mut Agents, slot: Slot, position: Vec2) {
+    pub(super) fn add(&mut self, agents: &mut Agents, discs: &Discs, slot: Slot, position: Vec2) {
         self.parts.reset(slot, agents.revision());
         self.parts.rounds.add(slot);
         let cell = agents[slot].cell();
-        self.placing.put(&mut Board { agents, parts: &mut self.parts }, slot, position, cell);
+        self.placing.put(&mut Board { agents, discs, parts: &mut self.parts }, slot, position, cell);
     }
 
-    pub(crate) fn remove(&mut self, agents: &mut Agents, slot: Slot) {
-        placing::lift(&mut Board { agents, parts: &mut self.parts }, slot);
+    pub(super) fn remove(&mut self, agents: &mut Agents, discs: &Discs, slot: Slot) {
+        placing::lift(&mut Board { agents, discs, parts: &mut self.parts }, slot);
         self.parts.reset(slot, agents.revision());
     }
 
-    pub(crate) fn teleport(&mut self, agents: &mut Agents, slot: Slot, middle: Vec2) -> Result<(), PathError> {
+    /// Lets go of an agent that will move in another way.
+    pub(super) fn dismiss(&mut self, agents: &mut Agents, discs: &Discs, slot: Slot) {
+        self.remove(agents, discs, slot);
+        self.parts.rounds.dismiss(slot);
+        self.parts.mishaps.homeless.retain(|&other| other != slot);
+    }
+
+    pub(super) fn teleport(
+        &mut self,
+        agents: &mut Agents,
+        discs: &Discs,
+        slot: Slot,
+        middle: Vec2,
+    ) -> Result<(), PathError> {
         let position = middle - agents[slot].extent().shift();
         let cell = agents.cell_under(position)?;
-        self.placing.put(&mut Board { agents, parts: &mut self.parts }, slot, position, cell);
+        self.placing.put(&mut Board { agents, discs, parts: &mut self.parts }, slot, position, cell);
         Ok(())
     }
 
     /// The agent's middle stays where it is.
-    pub(crate) fn set_profile(&mut self, agents: &mut Agents, slot: Slot, profile: &Profile) {
-        let board = &mut Board { agents, parts: &mut self.parts };
+    pub(super) fn set_profile(&mut self, agents: &mut Agents, discs: &Discs, slot: Slot, profile: &Profile) {
+        let board = &mut Board { agents, discs, parts: &mut self.parts };
         placing::lift(board, slot);
         let walker = board.walker(slot);
         let position = walker.position(board.lattice()) + walker.extent().shift() - profile.extent.shift();
@@ -90,11 +116,11 @@ impl CellMovement {
         self.placing.put(board, slot, position, cell);
     }
 
-    pub(crate) fn set_traits(&mut self, agents: &mut Agents, slot: Slot, traits: Traits) {
+    pub(super) fn set_traits(&mut self, agents: &mut Agents, discs: &Discs, slot: Slot, traits: Traits) {
         let old = *agents[slot].traits();
         agents[slot].set_traits(traits);
         self.parts.steppers[slot].change_speed(&old, &traits, agents.clock().delta());
-        let board = &mut Board { agents, parts: &mut self.parts };
+        let board = &mut Board { agents, discs, parts: &mut self.parts };
         match (old.body(), traits.body()) {
             (Body::Ghost, Body::Solid | Body::Firm) => self.placing.put_down_here(board, slot),
             (Body::Solid | Body::Firm, Body::Ghost) => {
@@ -108,10 +134,10 @@ impl CellMovement {
     }
 
     /// Takes in the edits since the last tick, and places newcomers. Returns how many agents have routes to follow.
-    pub(crate) fn begin_tick(&mut self, agents: &mut Agents, grid: &Grid, last_tick: Revision) -> usize {
+    pub(super) fn begin_tick(&mut self, agents: &mut Agents, discs: &Discs, grid: &Grid, last_tick: Revision) -> usize {
         self.parts.rounds.begin_tick();
 
-        let board = &mut Board { agents, parts: &mut self.parts };
+        let board = &mut Board { agents, discs, parts: &mut self.parts };
         if last_tick != grid.revision() {
             self.inspection.note_edits(board, &mut self.placing, grid, last_tick);
         }
@@ -123,38 +149,47 @@ impl CellMovement {
         walking
     }
 
-    pub(crate) fn decide(&mut self, agents: &mut Agents, grid: &Grid) {
-        self.traffic.decide(&mut Board { agents, parts: &mut self.parts }, grid);
+    /// Heeds the appeals of round bodies, and returns its own.
+    pub(super) fn decide(
+        &mut self,
+        agents: &mut Agents,
+        discs: &Discs,
+        grid: &Grid,
+        appeals: Vec<Appeal>,
+    ) -> Vec<Appeal> {
+        let board = &mut Board { agents, discs, parts: &mut self.parts };
+        for appeal in appeals {
+            self.traffic.make_way(board, grid, &appeal);
+        }
+        self.traffic.decide(board, grid);
+        std::mem::take(&mut self.parts.appeals)
     }
 
-    pub(crate) fn advance(&mut self, agents: &mut Agents, changes: &mut Vec<(WalkerId, WalkerState)>) {
-        advance::advance(&mut Board { agents, parts: &mut self.parts }, changes);
+    pub(super) fn advance(&mut self, agents: &mut Agents, discs: &Discs, changes: &mut Vec<(WalkerId, WalkerState)>) {
+        advance::advance(&mut Board { agents, discs, parts: &mut self.parts }, changes);
     }
 
-    pub(crate) fn has_time_left(&self) -> bool {
+    pub(super) fn has_time_left(&self) -> bool {
         self.parts.rounds.has_running()
     }
 
-    pub(crate) fn state(&self, agents: &Agents, slot: Slot) -> WalkerState {
-        self.parts.state(agents, slot)
-    }
-
-    pub(crate) fn occupant(&self, cell: Cell) -> Option<Slot> {
+    pub(super) fn occupant(&self, cell: Cell) -> Option<Slot> {
         self.parts.occupancy.occupant(cell)
     }
 
     /// The cells that an agent covers, at either end of any step that it is taking.
-    pub(crate) fn cells_of(&self, agents: &Agents, slot: Slot) -> impl Iterator<Item = Cell> + use<> {
+    pub(super) fn cells_of(&self, agents: &Agents, slot: Slot) -> impl Iterator<Item = Cell> + use<> {
         self.parts.walker(agents, slot).cells(agents.lattice().size)
     }
 }
 
 /// Gives each busy agent its time for this tick. Returns how many have routes to follow.
-fn call_roll(Board { agents, parts }: &mut Board) -> usize {
+fn call_roll(Board { agents, parts, .. }: &mut Board) -> usize {
     let Parts { steppers, progress, waiting, rounds, .. } = parts;
     let mut walking = 0;
     rounds.call_roll(|slot| {
         let agent = &agents[slot];
+
         if agent.is_solid() && agent.is_frozen() {
             progress[slot].note_disturbed(agents.clock());
         }

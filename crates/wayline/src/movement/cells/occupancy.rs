@@ -34,6 +34,12 @@ impl Occupancy {
         Self { size, cells: Vec::new(), reservations: CellMap::default() }
     }
 
+    /// Whether there has never been a solid agent.
+    #[inline]
+    pub(super) fn is_unused(&self) -> bool {
+        self.cells.is_empty()
+    }
+
     #[inline]
     pub(super) fn claimant(&self, cell: Cell) -> Option<Slot> {
         self.get(cell, Role::Claimant)

@@ -13,6 +13,7 @@ use super::{
 use crate::{
     Revision,
     agents::{Agents, Change, Movement, PerAgent, Slot, WalkerState},
+    movement::encounters::Appeal,
     space::CellSet,
 };
 use glam::UVec2;
@@ -27,7 +28,7 @@ pub(super) struct Mishaps {
     pub(super) homeless: Vec<Slot>,
 }
 
-pub(crate) struct Parts {
+pub(super) struct Parts {
     pub(super) steppers: PerAgent<Stepper>,
     pub(super) progress: PerAgent<Progress>,
     pub(super) waiting: PerAgent<Waiting>,
@@ -37,6 +38,7 @@ pub(crate) struct Parts {
     pub(super) rounds: Rounds,
     pub(super) sightings: Sightings,
     pub(super) mishaps: Mishaps,
+    pub(super) appeals: Vec<Appeal>,
 }
 
 impl Parts {
@@ -50,6 +52,7 @@ impl Parts {
             rounds: Rounds::default(),
             sightings: Sightings::default(),
             mishaps: Mishaps::default(),
+            appeals: Vec::new(),
         }
     }
 

@@ -3,7 +3,7 @@
 use super::{
     board::Board,
     progress::Priority,
-    sightings,
+    round_bodies, sightings,
     tuning::{EARSHOT_CELLS, LONGEST_WAIT_STEPS, WAITS_BEFORE_SEARCH, WAITS_BETWEEN_SEARCHES},
     waiting::{Closing, Wait},
 };
@@ -20,6 +20,9 @@ pub(super) fn wait_for(board: &mut Board, slot: Slot, other: Slot, priority: Pri
     }
     if board.parts.waiting[other].is_in_knot() {
         board.parts.progress[slot].note_disturbed(board.agents.clock());
+    }
+    if board.agents[other].is_steered() {
+        round_bodies::appeal(board, slot, other);
     }
     let awaited = board.walker(other);
     let cell = awaited.cell();
@@ -56,8 +59,9 @@ fn search_warily(board: &mut Board, slot: Slot) {
     assignment.set_caution(Caution::Wary);
     let tick = board.agents.clock().tick();
     if !board.parts.sightings.is_fresh(team, tick) {
-        let walkers = board.agents.iter().map(|(slot, _)| board.walker(slot));
-        let cells = sightings::unyielding(walkers, team, board.lattice().size);
+        let on_cells = board.agents.iter().filter(|(_, agent)| !agent.is_steered());
+        let mut cells = sightings::unyielding(on_cells.map(|(slot, _)| board.walker(slot)), team, board.lattice().size);
+        cells.extend(round_bodies::unyielding(board, team));
         board.parts.sightings.record(team, tick, cells);
     }
     board.agents.search_for(slot, Purpose::WayRound);

@@ -44,7 +44,8 @@ impl Placing {
         if board.agents.clock().tick().is_multiple_of(RETRY_TICKS) {
             self.newcomers.append(&mut self.crowded_out);
         }
-        let newcomers = std::mem::take(&mut self.newcomers);
+        let mut newcomers = std::mem::take(&mut self.newcomers);
+        newcomers.retain(|&slot| !board.agents[slot].is_steered());
         // Whoever stands on a free cell keeps it, before any is moved.
         for &slot in &newcomers {
             let walker = board.walker(slot);
@@ -89,7 +90,7 @@ fn open_sides(ground: &Ground, cell: Cell) -> Dirs {
 
 fn is_vacant(board: &Board, slot: Slot, cell: Cell) -> bool {
     let mut under = board.agents[slot].extent().cells(cell, board.lattice().size);
-    under.all(|cell| board.parts.occupancy.occupant(cell).is_none())
+    under.all(|cell| board.parts.occupancy.occupant(cell).is_none() && board.body_in_way(cell, cell).is_none())
 }
 
 fn settle(board: &mut Board, slot: Slot) {

@@ -3,11 +3,11 @@
 use super::{
     board::Board,
     patience,
-    tuning::{LEEWAY_STEPS, LONGEST_TRADE, NEARLY_THERE, OTHER_GOALS},
+    tuning::{LEEWAY_STEPS, LONGEST_TRADE, NEARLY_THERE},
 };
 use crate::{
     Grid, PathError, Reach, Revision,
-    agents::{Corridor, Slot, lifecycle},
+    agents::{Corridor, Slot, lifecycle, routing},
     space::{Cell, Cost, Ground, Spread},
 };
 
@@ -35,7 +35,9 @@ pub(super) fn settle_nearby(board: &mut Board, grid: &Grid, slot: Slot) {
     let ground = grid.ground_for(agent.profile());
     let wanted = agent.corridor().end().unwrap_or(agent.cell());
     let rally_point = board.agents.homes().rally_point(slot);
-    if let Some(place) = free_goal_near(board, ground, slot, wanted) {
+    if let Some(place) =
+        routing::free_goal_near(agent, ground, wanted, |cell| !board.agents.is_anothers_home(slot, cell))
+    {
         return lifecycle::divert(board.agents, board.parts, slot, place, rally_point, Reach::Goal);
     }
     let homes = board.agents.homes();
@@ -70,24 +72,6 @@ fn free_place_near(board: &Board, ground: &Ground, slot: Slot, origin: Cell) -> 
         }
     }
     best.map(|(_, cell)| cell)
-}
-
-/// Another cell that meets the agent's order, where more than one does.
-fn free_goal_near(board: &Board, ground: &Ground, slot: Slot, origin: Cell) -> Option<Cell> {
-    let query = Some(board.agents[slot].assignment()?.query()).filter(|query| query.is_area())?;
-    let mut flood = Spread::new(origin);
-    // The goals that are taken are no more than the agents, so only other cells count against the limit.
-    let mut misses = 0;
-    while misses < OTHER_GOALS
-        && let Some((cell, _)) = flood.next(&ground.lattice, |cell| ground.exits(cell))
-    {
-        if !query.is_met_on(&ground.lattice, cell) {
-            misses += 1;
-        } else if !board.agents.is_anothers_home(slot, cell) {
-            return Some(cell);
-        }
-    }
-    None
 }
 
 /// Has a member of a group rest near where it is, since the way to its place leads through its own gathering.

@@ -35,7 +35,22 @@ pub(super) struct Rounds {
 
 impl Rounds {
     pub(super) fn add(&mut self, slot: Slot) {
-        self.listings.put(slot, Listing::Idle);
+        if self.listings.get(slot).is_none() {
+            self.listings.put(slot, Listing::Idle);
+        }
+    }
+
+    /// Takes an agent out of this tick's rounds.
+    pub(super) fn dismiss(&mut self, slot: Slot) {
+        // A newcomer is the last in each list.
+        for list in [&mut self.busy, &mut self.running, &mut self.standing] {
+            if self.listings[slot] != Listing::Idle
+                && let Some(at) = list.iter().rposition(|&other| other == slot)
+            {
+                list.remove(at);
+            }
+        }
+        self.listings[slot] = Listing::Idle;
     }
 
     pub(super) fn begin_tick(&mut self) {

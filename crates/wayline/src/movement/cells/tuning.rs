@@ -13,8 +13,6 @@ pub(super) const KEPT_FOR_NEAR: Work = Work(TRAFFIC_BUDGET.0 * 2 / 3);
 pub(super) const SHORTCUT_BUDGET: Work = Work(40_000);
 /// For checking corridors after an edit: a few hundred of them.
 pub(super) const INSPECTION_BUDGET: Work = Work(10_000);
-/// So many of a corridor's cells are checked for a unit of work.
-pub(super) const CELLS_PER_WORK: u64 = 6;
 /// After so many rounds only agents that gain ground go on, so that jostling at any speed ends.
 pub(super) const JOSTLING_ROUNDS: u64 = 64;
 /// So many agents are fetched from memory together.
@@ -90,6 +88,8 @@ pub(super) mod toll {
 /// How many steps of its corridor count as the pusher's way, and where either of the two is large.
 pub(super) const PUSHER_WAY: usize = 4;
 pub(super) const LARGE_PUSHER_WAY: usize = 12;
+/// How many steps a round body is asked to keep off.
+pub(super) const APPEAL_STEPS: usize = 24;
 /// How far a large agent looks for a place off that way, and how many such agents one push may move in a row.
 pub(super) const GIVING_WAY_EFFORT: Work = Work(600);
 pub(super) const LONGEST_LARGE_CHAIN: usize = 12;
@@ -152,8 +152,6 @@ pub(super) const KNOT_SIZES: [KnotSize; 4] = [
 pub(super) const LEEWAY_STEPS: u32 = 2;
 /// Farther from their places than this, companions keep them, so that a group arrives in the shape it was given.
 pub(super) const NEARLY_THERE: Cost = Cost::steps_of(48);
-/// How many cells round a taken goal are looked through for a free one.
-pub(super) const OTHER_GOALS: usize = 512;
 /// The most trades of homes that one agent sets off at a time.
 pub(super) const LONGEST_TRADE: usize = 256;
 /// From this near, a large agent looks whether its destination is another's home.

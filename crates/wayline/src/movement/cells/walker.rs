@@ -105,7 +105,28 @@ impl<'a> Walker<'a> {
                 Some(shortcut) => shortcut.line.offset,
                 None => self.stepper.heading().map_or(IVec2::ZERO, Dir::offset),
             },
+            velocity: self.velocity(lattice),
             distance_left: left.0 as i64 as f32 / Cost::STRAIGHT.0 as f32,
+        }
+    }
+
+    /// Along the axes, at its own pace over the ground.
+    #[inline(always)]
+    pub(super) fn velocity(self, lattice: &Lattice) -> Vec2 {
+        let speed = self.traits().speed() * Cost::STRAIGHT.0 as f32;
+        let over = |dir: Dir, cost: Cost| dir.offset().as_vec2() * (speed / cost.0 as i64 as f32);
+        match self.stepper.motion() {
+            _ if !self.stepper.is_moving() || self.is_frozen() => Vec2::ZERO,
+            Motion::Stepping(step) if step.phase == StepPhase::Back => over(step.dir.opposite(), step.cost),
+            Motion::Stepping(step) => over(step.dir, step.cost),
+            Motion::Gliding(glide) => {
+                let (to, length) = glide.leg(lattice);
+                (to - glide.from) * (speed * Cost(1).fine() as f32 / length as f32)
+            }
+            Motion::Standing => match self.next_step(lattice).filter(|_| self.is_free_to_go_on()) {
+                Some((dir, _)) => over(dir, lattice.length(dir)),
+                None => Vec2::ZERO,
+            },
         }
     }
 

@@ -123,8 +123,10 @@ impl Group {
         }
         budget.spend(Work(MUSTER_A_MEMBER.0 * cells.len() as u64));
         let Some(site) = site else { return };
-        let shares_field =
-            self.query.algorithm == Algorithm::Auto && self.query.avoided.is_none() && grid.fixtures.links.is_empty();
+        let shares_field = self.query.algorithm == Algorithm::Auto
+            && self.query.avoided.is_none()
+            && grid.fixtures.links.is_empty()
+            && !coming.iter().any(|ticket| routing::must_not_squeeze(agents, ticket.slot));
         if coming.len() > SMALL_GROUP && shares_field {
             let flood = Box::new(Flood::new(grid, vec![site.centre], Some(corners(grid, &cells))));
             self.members = coming;

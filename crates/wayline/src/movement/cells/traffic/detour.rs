@@ -70,7 +70,11 @@ impl Surroundings<'_> {
             return None;
         }
         let is_first = from == walker.cell();
-        let Some(slot) = (if is_first { board.blocker(from, dir, next) } else { board.claimant(next) }) else {
+        let Some(slot) = (if is_first {
+            board.blocker(from, dir, next)
+        } else {
+            board.claimant(next).or_else(|| board.body_in_way(from, next))
+        }) else {
             return Some(if is_first && !board.is_clear(self.slot, dir, next) { toll::IN_THE_WAY } else { Cost::ZERO });
         };
         let other = board.walker(slot);

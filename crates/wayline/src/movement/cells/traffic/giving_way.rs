@@ -32,9 +32,15 @@ pub(super) fn way_of(board: &Board, slot: Slot) -> Vec<Cell> {
 pub(super) fn others_on(board: &Board, slot: Slot, cells: impl Iterator<Item = Cell>) -> SmallVec<[Slot; 8]> {
     let occupancy = &board.parts.occupancy;
     let mut others = SmallVec::new();
-    for other in cells.flat_map(|cell| [occupancy.claimant(cell), occupancy.leaver(cell)]).flatten() {
+    let mut note = |other: Slot| {
         if other != slot && !others.contains(&other) {
             others.push(other);
+        }
+    };
+    for cell in cells {
+        [occupancy.claimant(cell), occupancy.leaver(cell)].into_iter().flatten().for_each(&mut note);
+        if occupancy.claimant(cell) != Some(slot) {
+            board.bodies_on(cell, &mut note);
         }
     }
     others

@@ -26,6 +26,7 @@ use super::{
 use crate::{
     Grid, PathError, Work,
     agents::{Course, Gait, Slot, lifecycle},
+    movement::encounters::Appeal,
     space::Dirs,
 };
 use detour::Look;
@@ -48,6 +49,15 @@ impl Traffic {
         self.knots.begin_tick(board);
         self.scratch.budget = TRAFFIC_BUDGET;
         self.shortcut_budget = SHORTCUT_BUDGET;
+    }
+
+    /// Pushes an idle agent off the way of a round body.
+    pub(super) fn make_way(&mut self, board: &mut Board, grid: &Grid, appeal: &Appeal) {
+        let agent = &board.agents[appeal.to];
+        if agent.is_solid() && !agent.is_steered() && !agent.has_order() {
+            let pushers = &mut vec![appeal.from];
+            giving_way::clear_off(board, grid, &[appeal.to], &appeal.way, pushers, Priority::FIRST, &mut self.scratch);
+        }
     }
 
     /// Lets each agent that stands on a centre choose its next step.

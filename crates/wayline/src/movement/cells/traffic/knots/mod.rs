@@ -4,12 +4,10 @@
 //! Invariant: while a knot lasts its cells are reserved and its members choose nothing. It ends when its moves are made,
 //! when its effort is spent, or as soon as anything disturbs it.
 
-mod lacam;
-mod proposal;
-mod puzzle;
 mod site;
 
 use super::aisle;
+use crate::movement::joint::{JointSearch, Move};
 use crate::{
     Grid, Work,
     agents::{Corridor, Slot, lifecycle},
@@ -20,8 +18,6 @@ use crate::{
     },
     space::{Cell, CellMap, Cost},
 };
-use lacam::JointSearch;
-use puzzle::Move;
 use site::Site;
 use std::{collections::VecDeque, task::Poll, time::Duration};
 

@@ -1,6 +1,6 @@
 //! The ground round a stuck agent, the teammates on it, and where each of them should be once the knot is undone.
 
-use super::puzzle::{Node, Puzzle};
+use crate::movement::joint::{Node, Puzzle};
 use crate::{
     Grid,
     agents::Slot,
@@ -28,7 +28,7 @@ impl Site {
                 site.is_enclosed = false;
                 break;
             }
-            site.nodes.insert(cell, Node(site.cells.len() as u16));
+            site.nodes.insert(cell, Node::new(site.cells.len()));
             site.cells.push(cell);
             site.members.extend(member);
         }
@@ -65,17 +65,7 @@ impl Site {
                 wishes.push(((end.is_none(), agent.has_order(), agent.corridor().cost()), member, wish));
             }
         }
-        wishes.sort_by_key(|&(claim, member, _)| (claim, member));
-        let mut goals = vec![None; self.members.len()];
-        for (_, member, wish) in wishes {
-            let nearest_free = || {
-                let distances = puzzle.distances_to(wish, |_| true);
-                let free = (0..self.cells.len() as u16).map(Node).filter(|&node| !goals.contains(&Some(node)));
-                free.min_by_key(|node| distances[node.index()])
-            };
-            goals[member] = if goals.contains(&Some(wish)) { nearest_free() } else { Some(wish) };
-        }
-        goals
+        puzzle.share_goals(self.members.len(), wishes)
     }
 }
 

@@ -22,7 +22,7 @@ struct Arrangement {
     tried: usize,
 }
 
-pub(super) struct JointSearch {
+pub(crate) struct JointSearch {
     puzzle: Puzzle,
     arrangements: Vec<Arrangement>,
     known: FxHashMap<Arc<[Node]>, usize>,
@@ -31,7 +31,7 @@ pub(super) struct JointSearch {
 }
 
 impl JointSearch {
-    pub(super) fn new(puzzle: Puzzle) -> Self {
+    pub(crate) fn new(puzzle: Puzzle) -> Self {
         let nodes: Arc<[Node]> = puzzle.starts().into();
         let start = Arrangement { nodes: nodes.clone(), parent: None, away: vec![0; nodes.len()].into(), tried: 0 };
         Self {
@@ -44,7 +44,7 @@ impl JointSearch {
     }
 
     /// Ready with moves to make one after another, or with `None` if there is no solution.
-    pub(super) fn run(&mut self, budget: &mut Work) -> Poll<Option<Vec<Move>>> {
+    pub(crate) fn run(&mut self, budget: &mut Work) -> Poll<Option<Vec<Move>>> {
         while let Some(&top) = self.stack.last() {
             if self.puzzle.is_solved(&self.arrangements[top].nodes) {
                 return Poll::Ready(Some(self.moves_to(top)));

@@ -4,24 +4,28 @@ use smallvec::SmallVec;
 use std::collections::VecDeque;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Node(pub(super) u16);
+pub(crate) struct Node(u16);
 
 impl Node {
-    pub(super) fn index(self) -> usize {
+    pub(crate) fn new(index: usize) -> Self {
+        Self(index as u16)
+    }
+
+    pub(crate) fn index(self) -> usize {
         self.0.into()
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Move {
-    pub(super) agent: usize,
-    pub(super) from: Node,
-    pub(super) to: Node,
+pub(crate) struct Move {
+    pub(crate) agent: usize,
+    pub(crate) from: Node,
+    pub(crate) to: Node,
 }
 
 impl Move {
     /// The moves from one arrangement to the next, each into an empty node. `None` if agents would go round a ring.
-    pub(super) fn between(before: &[Node], after: &[Node]) -> Option<Vec<Self>> {
+    pub(crate) fn between(before: &[Node], after: &[Node]) -> Option<Vec<Self>> {
         let all = before.iter().zip(after).enumerate().map(|(agent, (&from, &to))| Self { agent, from, to });
         let mut left: Vec<Self> = all.filter(|step| step.from != step.to).collect();
         let mut moves = Vec::with_capacity(left.len());
@@ -33,9 +37,9 @@ impl Move {
     }
 }
 
-pub(super) type Neighbours = SmallVec<[Node; 8]>;
+pub(crate) type Neighbours = SmallVec<[Node; 8]>;
 
-pub(super) struct Puzzle {
+pub(crate) struct Puzzle {
     neighbours: Vec<Neighbours>,
     starts: Vec<Node>,
     /// For each agent, the steps from each node to its goal.
@@ -44,14 +48,14 @@ pub(super) struct Puzzle {
 
 impl Puzzle {
     /// The distance of a node that an agent must keep off.
-    pub(super) const BARRED: u16 = u16::MAX;
+    pub(crate) const BARRED: u16 = u16::MAX;
 
-    pub(super) fn new(neighbours: Vec<Neighbours>) -> Self {
+    pub(crate) fn new(neighbours: Vec<Neighbours>) -> Self {
         Self { neighbours, starts: Vec::new(), distances: Vec::new() }
     }
 
     /// An agent with no goal, or with one that it could not reach alone, may end anywhere.
-    pub(super) fn add_agent(&mut self, start: Node, goal: Option<Node>, may_enter: impl Fn(Node) -> bool) {
+    pub(crate) fn add_agent(&mut self, start: Node, goal: Option<Node>, may_enter: impl Fn(Node) -> bool) {
         let may_enter = |node| node == start || may_enter(node);
         let to_goal = goal.map(|goal| self.distances_to(goal, may_enter));
         let anywhere = || {
@@ -63,7 +67,26 @@ impl Puzzle {
         self.distances.push(distances);
     }
 
-    pub(super) fn distances_to(&self, goal: Node, may_enter: impl Fn(Node) -> bool) -> Vec<u16> {
+    /// Gives each agent that has a wish the nearest node to it that no agent with a lesser claim has been given.
+    pub(crate) fn share_goals<K: Ord + Copy>(
+        &self,
+        agents: usize,
+        mut wishes: Vec<(K, usize, Node)>,
+    ) -> Vec<Option<Node>> {
+        wishes.sort_by_key(|&(claim, agent, _)| (claim, agent));
+        let mut goals = vec![None; agents];
+        for (_, agent, wish) in wishes {
+            let nearest_free = || {
+                let distances = self.distances_to(wish, |_| true);
+                let free = (0..self.size()).map(Node::new).filter(|&node| !goals.contains(&Some(node)));
+                free.min_by_key(|node| distances[node.index()])
+            };
+            goals[agent] = if goals.contains(&Some(wish)) { nearest_free() } else { Some(wish) };
+        }
+        goals
+    }
+
+    fn distances_to(&self, goal: Node, may_enter: impl Fn(Node) -> bool) -> Vec<u16> {
         let mut distances = vec![Self::BARRED; self.size()];
         let mut queue = VecDeque::from([(goal, 0)]);
         while let Some((node, steps)) = queue.pop_front() {
@@ -75,28 +98,28 @@ impl Puzzle {
         distances
     }
 
-    pub(super) fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         self.neighbours.len()
     }
 
-    pub(super) fn starts(&self) -> &[Node] {
+    pub(crate) fn starts(&self) -> &[Node] {
         &self.starts
     }
 
-    pub(super) fn neighbours(&self, node: Node) -> &[Node] {
+    pub(crate) fn neighbours(&self, node: Node) -> &[Node] {
         &self.neighbours[node.index()]
     }
 
-    pub(super) fn distance(&self, agent: usize, node: Node) -> u16 {
+    pub(crate) fn distance(&self, agent: usize, node: Node) -> u16 {
         self.distances[agent][node.index()]
     }
 
-    pub(super) fn is_solved(&self, nodes: &[Node]) -> bool {
+    pub(crate) fn is_solved(&self, nodes: &[Node]) -> bool {
         nodes.iter().enumerate().all(|(agent, &node)| self.distance(agent, node) == 0)
     }
 
     /// Drops each trip that brings an agent back to a node which nobody else has needed meanwhile.
-    pub(super) fn without_round_trips(&self, moves: impl Iterator<Item = Move>) -> Vec<Move> {
+    pub(crate) fn without_round_trips(&self, moves: impl Iterator<Item = Move>) -> Vec<Move> {
         let mut kept: Vec<Option<Move>> = Vec::new();
         // For each node, the kept moves out of it; and for each agent, its own.
         let mut leavings = vec![Vec::<usize>::new(); self.size()];

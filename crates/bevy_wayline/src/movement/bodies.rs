@@ -1,0 +1,62 @@
+//! What passes between a game and its round bodies on each tick: blows in, and advice and turns out.
+
+use crate::{
+    maps::MapCrowd,
+    schedule::SameThread,
+    units::{DesiredVelocity, Facing, Knockback, NavState, Track, Unit},
+};
+use bevy::prelude::*;
+
+/// Blows wait for the tick, by which time a unit that was spawned with one is on its map.
+#[derive(Resource, Default)]
+pub(super) struct Blows(Vec<Knockback>);
+
+pub(super) fn take_blow(on: On<Knockback>, mut blows: ResMut<Blows>) {
+    blows.0.push(*on.event());
+}
+
+pub(super) fn deal_blows(
+    mut blows: ResMut<Blows>,
+    units: Query<(&Unit, &Track)>,
+    mut crowds: Query<&mut MapCrowd>,
+    _: SameThread,
+) {
+    for Knockback { entity, velocity } in blows.0.drain(..) {
+        if let Ok((unit, track)) = units.get(entity)
+            && let Some(membership) = unit.membership()
+            && let Ok(mut crowd) = crowds.get_mut(membership.map)
+            && let Err(error) = crowd.knock_back(membership.walker, track.layout().axes_of_offset(velocity))
+        {
+            warn!("the Knockback on {entity} was ignored: {error}");
+        }
+    }
+}
+
+pub(super) fn advise(
+    mut units: Query<(Option<(&Unit, &Track)>, &mut DesiredVelocity)>,
+    crowds: Query<&MapCrowd>,
+    _: SameThread,
+) {
+    for (unit, mut desired) in &mut units {
+        let advice = unit.and_then(|(unit, track)| {
+            let membership = unit.membership()?;
+            Some(track.layout().offset(crowds.get(membership.map).ok()?.desired_velocity(membership.walker)?))
+        });
+        desired.set_if_neq(DesiredVelocity(advice.unwrap_or_default()));
+    }
+}
+
+/// A unit that is this near to its heading, in radians, is left alone.
+const ALIGNED: f32 = 1e-3;
+
+pub(super) fn turn(mut units: Query<(&Facing, &NavState, &Track, &mut Transform)>, time: Res<Time>, _: SameThread) {
+    for (facing, state, track, mut transform) in units.iter_mut().filter(|(facing, ..)| facing.turn_rate > 0.0) {
+        let normal = track.layout().normal();
+        let front = transform.rotation * facing.front;
+        let angle = ops::atan2(front.cross(state.heading).dot(normal), front.dot(state.heading));
+        if state.heading != Vec3::ZERO && angle.abs() > ALIGNED {
+            let turn = angle.abs().min(facing.turn_rate * time.delta_secs()).copysign(angle);
+            transform.rotation = (Quat::from_axis_angle(normal, turn) * transform.rotation).normalize();
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! What a game puts on units that move freely.
+
+use bevy::prelude::*;
+use wayline::crowd::{self, Driver};
+
+/// Makes a [`Mover`](crate::Mover) a round body that moves freely. It walks straight lines, takes only gaps that it
+/// fits, and stops on the very point that it was sent to. With [`Solid`](crate::Solid) it keeps clear of other solid
+/// units, of either sort.
+///
+/// Without a `Mover`, it is a round body that the game moves and others avoid. If a value is out of bounds, the unit
+/// stays where it is and its requests fail as `InvalidRadius` or `InvalidAcceleration`.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// let body = Steering::new(0.35).with_acceleration(32.0);
+/// world.spawn((Mover::new(4.0), body, Solid, PathRequest::to_world(vec2(7.3, 2.8))));
+/// ```
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default)]
+#[require(Transform)]
+#[must_use]
+pub struct Steering {
+    radius: f32,
+    acceleration: Option<f32>,
+}
+
+/// With the radius that a solid unit on cells has, 0.35.
+impl Default for Steering {
+    fn default() -> Self {
+        Self::new(crowd::WALKER_RADIUS)
+    }
+}
+
+impl Steering {
+    /// With a radius in cells. It reaches full speed in an eighth of a second.
+    pub const fn new(radius: f32) -> Self {
+        Self { radius, acceleration: None }
+    }
+
+    /// With an acceleration in cells a second, each second. That also sets how far a [`Knockback`] throws it.
+    pub const fn with_acceleration(self, acceleration: f32) -> Self {
+        Self { acceleration: Some(acceleration), ..self }
+    }
+
+    /// In cells.
+    pub const fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    /// `None` unless it was set.
+    pub const fn acceleration(&self) -> Option<f32> {
+        self.acceleration
+    }
+
+    pub(crate) fn for_crowd(&self, driver: Driver) -> crowd::Steering {
+        let steering = crowd::Steering::new(self.radius).with_driver(driver);
+        self.acceleration.map_or(steering, |acceleration| steering.with_acceleration(acceleration))
+    }
+}
+
+/// Leaves it to the game, or its physics, to move a unit with [`Steering`]. The plugin plans, avoids and reports as
+/// usual, but never writes the unit's position, not even through a link: observe [`LinkTaken`](crate::LinkTaken).
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn drive(mut units: Query<(&DesiredVelocity, &mut Transform)>, time: Res<Time>) {
+///     for (desired, mut transform) in &mut units {
+///         transform.translation += desired.get() * time.delta_secs();
+///     }
+/// }
+/// App::new().add_systems(FixedUpdate, drive.after(NavSystems::Move));
+/// ```
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default)]
+#[require(Steering)]
+pub struct DesiredVelocity(pub(crate) Vec3);
+
+impl DesiredVelocity {
+    /// The velocity that the unit should have now, in its parent's space.
+    pub fn get(&self) -> Vec3 {
+        self.0
+    }
+}
+
+/// Throws a unit with [`Steering`]. Walls and bodies stop it, it regains control at its acceleration, and its request
+/// goes on. A blow that is not finite or is over 1,000 cells a second is logged as a warning, and does nothing.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn shove(unit: Single<Entity, With<Steering>>, mut commands: Commands) {
+///     commands.trigger(Knockback::new(*unit, Vec3::X * 12.0));
+/// }
+/// ```
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Knockback {
+    /// The unit.
+    pub entity: Entity,
+    /// What is added to its velocity, in its parent's space.
+    pub velocity: Vec3,
+}
+
+impl Knockback {
+    /// A blow that takes effect on the next tick.
+    pub fn new(entity: Entity, velocity: Vec3) -> Self {
+        Self { entity, velocity }
+    }
+}
+
+/// Turns a [`Mover`](crate::Mover) of either sort toward where it goes, about the map's normal.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// let sprite_that_looks_right = Facing::new(Dir3::X, 10.0);
+/// let model_that_looks_forward = Facing::new(Dir3::NEG_Z, 6.0);
+/// ```
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component)]
+#[require(Transform)]
+#[non_exhaustive]
+#[must_use]
+pub struct Facing {
+    /// The unit's front, in its own space.
+    pub front: Dir3,
+    /// In radians a second. Unless it is above zero, the unit does not turn.
+    pub turn_rate: f32,
+}
+
+impl Facing {
+    /// Turns this side to the front, by at most so many radians a second.
+    pub fn new(front: Dir3, turn_rate: f32) -> Self {
+        Self { front, turn_rate }
+    }
+}

@@ -1,0 +1,93 @@
+//! This side of the encounters with agents that move freely.
+
+use super::{board::Board, parts::Parts, tuning::APPEAL_STEPS};
+use crate::{
+    agents::{Agent, Agents, Body, Slot, Team},
+    movement::{
+        encounters::{Appeal, COVERED_CELL_RADIUS, WALKER_RADIUS, Walkers, Walking},
+        plane::Plane,
+    },
+    space::Cell,
+};
+use glam::Vec2;
+
+/// A body that only touches is not in the way.
+const TOUCH: f32 = 0.002;
+
+impl Board<'_> {
+    /// A round body that a small agent would hit in this step.
+    #[inline]
+    pub(super) fn body_in_way(&self, from: Cell, to: Cell) -> Option<Slot> {
+        let mut found = None;
+        if self.discs.has_solid() {
+            let plane = Plane(self.lattice().tiling);
+            self.discs.in_way(plane.centre(from), plane.centre(to), WALKER_RADIUS - TOUCH, |slot| found = Some(slot));
+        }
+        found
+    }
+
+    /// Visits the round bodies that keep a large agent off a cell.
+    pub(super) fn bodies_on(&self, cell: Cell, mut visit: impl FnMut(Slot)) {
+        let centre = Plane(self.lattice().tiling).centre(cell);
+        self.discs.near(centre, COVERED_CELL_RADIUS - TOUCH, |slot, _, _| visit(slot));
+    }
+}
+
+/// Asks a round body to make way. An agent that is only going home waits for those with orders.
+pub(super) fn appeal(board: &mut Board, slot: Slot, other: Slot) {
+    let agent = &board.agents[slot];
+    if board.agents[other].makes_way_for(agent) && (agent.has_order() || !board.agents[other].has_order()) {
+        let ahead = agent.steps(board.lattice()).take(APPEAL_STEPS).map(|(_, cell)| cell);
+        let way = std::iter::once(agent.cell())
+            .chain(ahead)
+            .chain(agent.corridor().next_link_exit().filter(|_| agent.is_at_link()));
+        let way = way.collect();
+        board.parts.appeals.push(Appeal { from: slot, to: other, way });
+    }
+}
+
+/// The cells that round bodies keep a team off, since they will not make way for it.
+pub(super) fn unyielding(board: &Board, team: Team) -> impl Iterator<Item = Cell> {
+    let plane = Plane(board.lattice().tiling);
+    let is_stubborn =
+        move |agent: &Agent| agent.is_frozen() || agent.traits().body() == Body::Firm || agent.traits().team() != team;
+    let bodies =
+        board.agents.iter().filter(move |(_, agent)| agent.is_steered() && agent.is_solid() && is_stubborn(agent));
+    bodies.flat_map(move |(slot, _)| {
+        // Half a step more, so that no step between two free cells hits it either.
+        let reach = Vec2::new(board.discs.radius(slot) + WALKER_RADIUS, 0.5).length();
+        plane.cells_within(board.lattice(), board.discs.position(slot), reach)
+    })
+}
+
+impl Walkers for Parts {
+    fn near(&self, agents: &Agents, point: Vec2, distance: f32, visit: &mut dyn FnMut(Walking)) {
+        if self.occupancy.is_unused() {
+            return;
+        }
+        let lattice = agents.lattice();
+        let plane = Plane(lattice.tiling);
+        let distance_to = |cell: Cell| plane.centre(cell).distance_squared(point);
+        for cell in plane.tiles_near(point, distance + 1.0).filter_map(|tile| lattice.cell_at_axes(tile)) {
+            for slot in [self.occupancy.claimant(cell), self.occupancy.leaver(cell)].into_iter().flatten() {
+                let walker = self.walker(agents, slot);
+                let ends = walker.step().map_or([cell; 2], |step| [step.from, step.to]);
+                let velocity = plane.point(walker.velocity(lattice));
+                if walker.is_large() {
+                    let position = plane.centre(cell);
+                    visit(Walking { slot, position, velocity, radius: COVERED_CELL_RADIUS, step: [position; 2] });
+                } else if cell == if distance_to(ends[0]) < distance_to(ends[1]) { ends[0] } else { ends[1] } {
+                    let position = plane.point(walker.position(lattice));
+                    let from = if walker.step().is_some() { plane.centre(ends[0]) } else { position };
+                    visit(Walking {
+                        slot,
+                        position,
+                        velocity,
+                        radius: WALKER_RADIUS,
+                        step: [from, plane.centre(ends[1])],
+                    });
+                }
+            }
+        }
+    }
+}

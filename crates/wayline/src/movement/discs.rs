@@ -1,0 +1,144 @@
+//! Where the round bodies are, and which solid ones are near a point.
+//!
+//! Invariant: a disc is in the bucket of its position for exactly as long as it is solid.
+
+use super::plane::{floor, nearest_on_segment};
+use crate::agents::{PerAgent, Slot};
+use glam::{IVec2, UVec2, Vec2};
+
+/// The side of a bucket, in cells.
+const BUCKET: f32 = 2.0;
+/// Beyond so many buckets a side, distant places share one.
+const MOST_BUCKETS: u32 = 512;
+const END: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Default)]
+struct Disc {
+    position: Vec2,
+    radius: f32,
+    next: u32,
+}
+
+pub(super) struct Discs {
+    discs: PerAgent<Disc>,
+    /// The first disc of each bucket. Empty until there is a solid one.
+    buckets: Vec<u32>,
+    side: u32,
+    solid: usize,
+    /// Of all that have been solid at once.
+    largest_radius: f32,
+}
+
+impl Discs {
+    pub(super) fn new(size: UVec2) -> Self {
+        let side = size.max_element().next_power_of_two().clamp(16, MOST_BUCKETS);
+        Self { discs: PerAgent::default(), buckets: Vec::new(), side, solid: 0, largest_radius: 0.0 }
+    }
+
+    #[inline]
+    pub(super) fn has_solid(&self) -> bool {
+        self.solid > 0
+    }
+
+    #[inline]
+    pub(super) fn position(&self, slot: Slot) -> Vec2 {
+        self.discs[slot].position
+    }
+
+    #[inline]
+    pub(super) fn radius(&self, slot: Slot) -> f32 {
+        self.discs[slot].radius
+    }
+
+    /// For a disc that is not solid.
+    pub(super) fn put(&mut self, slot: Slot, position: Vec2, radius: f32) {
+        self.discs.put_among_defaults(slot, Disc { position, radius, next: END });
+    }
+
+    pub(super) fn make_solid(&mut self, slot: Slot) {
+        self.buckets.resize((self.side * self.side) as usize, END);
+        self.solid += 1;
+        self.largest_radius = self.largest_radius.max(self.radius(slot));
+        self.link(slot);
+    }
+
+    pub(super) fn make_ghost(&mut self, slot: Slot) {
+        self.solid -= 1;
+        if self.solid == 0 {
+            self.largest_radius = 0.0;
+        }
+        self.unlink(slot);
+    }
+
+    #[inline]
+    pub(super) fn move_ghost(&mut self, slot: Slot, position: Vec2) {
+        self.discs[slot].position = position;
+    }
+
+    #[inline]
+    pub(super) fn move_solid(&mut self, slot: Slot, position: Vec2) {
+        if floor(position / BUCKET) == floor(self.position(slot) / BUCKET) {
+            return self.move_ghost(slot, position);
+        }
+        self.unlink(slot);
+        self.discs[slot].position = position;
+        self.link(slot);
+    }
+
+    /// Visits each solid disc whose edge is within `distance` of a point, with its centre and radius.
+    #[inline]
+    pub(super) fn near(&self, point: Vec2, distance: f32, mut visit: impl FnMut(Slot, Vec2, f32)) {
+        if !self.has_solid() {
+            return;
+        }
+        let min = floor((point - distance - self.largest_radius) / BUCKET);
+        let end = (floor((point + distance + self.largest_radius) / BUCKET) + 1).min(min + self.side as i32);
+        for y in min.y..end.y {
+            for x in min.x..end.x {
+                let mut next = self.buckets[self.index(IVec2::new(x, y))];
+                while next != END {
+                    let disc = &self.discs[Slot(next)];
+                    let reach = distance + disc.radius;
+                    if disc.position.distance_squared(point) < reach * reach {
+                        visit(Slot(next), disc.position, disc.radius);
+                    }
+                    next = disc.next;
+                }
+            }
+        }
+    }
+
+    /// Visits each solid disc that a body of this radius would hit on its way between two points.
+    pub(super) fn in_way(&self, from: Vec2, to: Vec2, radius: f32, mut visit: impl FnMut(Slot)) {
+        self.near(from.midpoint(to), from.distance(to) / 2.0 + radius, |slot, position, own_radius| {
+            if nearest_on_segment(position, from, to).distance(position) < radius + own_radius {
+                visit(slot);
+            }
+        });
+    }
+
+    #[inline]
+    fn index(&self, bucket: IVec2) -> usize {
+        let wrapped = bucket.as_uvec2() & (self.side - 1);
+        (wrapped.y * self.side + wrapped.x) as usize
+    }
+
+    fn link(&mut self, slot: Slot) {
+        let bucket = self.index(floor(self.position(slot) / BUCKET));
+        self.discs[slot].next = std::mem::replace(&mut self.buckets[bucket], slot.0);
+    }
+
+    fn unlink(&mut self, slot: Slot) {
+        let bucket = self.index(floor(self.position(slot) / BUCKET));
+        let after = self.discs[slot].next;
+        let mut before = self.buckets[bucket];
+        if before == slot.0 {
+            self.buckets[bucket] = after;
+            return;
+        }
+        while self.discs[Slot(before)].next != slot.0 {
+            before = self.discs[Slot(before)].next;
+        }
+        self.discs[Slot(before)].next = after;
+    }
+}

@@ -1,0 +1,256 @@
+//! How a body's way ends: on its point, beside its target, or at the edge of those who were there first.
+
+use super::{
+    body::Aim,
+    pilot::{Berth, Errand, Hold, Sight},
+    progress::Progress,
+    scene::Scene,
+    settings::Driver,
+    sight::View,
+    tuning::{MOST_EVICTIONS, NEAR_THE_POINT, PASSED, QUARRY_STILL, ROUNDING, SETTLE_AFTER, TOUCHING},
+};
+use crate::{
+    PathError, Reach,
+    agents::{Ending, Place, Quarry, Slot, lifecycle, routing},
+    movement::encounters::radius_of_walker,
+    space::Cell,
+};
+use glam::Vec2;
+
+/// A pursuer stops this far inside its range, so that rounding never leaves it outside.
+const INSIDE_RANGE: f32 = 0.05;
+
+/// The point that a body's corridor leads to.
+fn end_point(scene: &Scene, slot: Slot) -> Vec2 {
+    let agent = &scene.agents[slot];
+    let centre = scene.middle(slot, agent.corridor().destination().unwrap_or(agent.cell()));
+    match (agent.assignment(), scene.fleet.pilots[slot].berth) {
+        (Some(order), _) => {
+            order.end_point().map_or(centre, |point| scene.walls(slot).fit(scene.fleet.plane.point(point), centre))
+        }
+        (None, Berth::On(point)) => point,
+        (None, Berth::WhereItStops) => centre,
+    }
+}
+
+/// The aim of a body whose carrot is the end of its corridor.
+pub(super) fn approach(scene: &mut Scene, slot: Slot) -> Aim {
+    if let Some(aim) = close_in(scene, slot) {
+        return aim;
+    }
+    let (position, carrot) = (scene.position(slot), scene.carrot(slot));
+    let end = end_point(scene, slot);
+    let has_order = scene.agents[slot].has_order();
+    if has_order && is_on(scene, slot, end) {
+        finish(scene, slot, Berth::On(end), None);
+        return Aim::StopOn(end);
+    }
+    let is_in_cell = scene.fleet.bodies[slot].start == scene.agents[slot].cell();
+    let is_in_sight =
+        end == carrot || is_in_cell || position.distance(carrot) < PASSED || View::new(scene, slot).still_reaches(end);
+    if is_in_sight { Aim::StopOn(end) } else { Aim::Through(carrot) }
+}
+
+/// Whether a body stands on a point, or as near as it is going to get.
+fn is_on(scene: &Scene, slot: Slot, point: Vec2) -> bool {
+    let body = &scene.fleet.bodies[slot];
+    let distance = scene.position(slot).distance(point);
+    let can_stop = body.driver == Driver::Caller || body.velocity.length() <= 2.0 * body.acceleration * body.slice;
+    (distance <= body.tolerance() && can_stop) || (distance <= NEAR_THE_POINT && scene.has_stalled(slot, SETTLE_AFTER))
+}
+
+/// The aim of a pursuer that can walk straight to its target.
+fn close_in(scene: &mut Scene, slot: Slot) -> Option<Aim> {
+    let order =
+        scene.agents[slot].assignment().filter(|order| order.reach() == Reach::Goal && order.place().is_none())?;
+    let quarry = scene.agents.targets().quarry_of(slot)?;
+    let point = scene.fleet.plane.point(quarry.middle);
+    let body = &scene.fleet.bodies[slot];
+    let touching = if scene.agents[slot].is_solid() { body.radius + quarry.radius + 2.0 * INSIDE_RANGE } else { 0.0 };
+    let range = order.query().range().max(touching).max(2.0 * INSIDE_RANGE);
+    let distance = scene.position(slot).distance(point);
+    let stop = point + (scene.position(slot) - point).clamp_length_max(body.radius);
+    let view = View::new(scene, slot);
+    if !view.still_reaches(stop) || !scene.walls(slot).is_clear(point, 0.0) {
+        return None;
+    }
+    if distance <= range && (quarry.ending == Ending::OnArrival || is_still(scene, &quarry)) {
+        scene.agents.targets_mut().note_caught_up(slot);
+        finish(scene, slot, Berth::WhereItStops, Some(point));
+        return Some(Aim::Nowhere);
+    }
+    if distance <= range + TOUCHING {
+        scene.fleet.pilots[slot].progress.excuse(scene.now);
+    }
+    Some(Aim::Shadow { point, velocity: scene.fleet.plane.point(quarry.velocity), range: range - INSIDE_RANGE })
+}
+
+fn is_still(scene: &Scene, quarry: &Quarry) -> bool {
+    scene.now - quarry.moved_at.as_secs_f64() >= f64::from(QUARRY_STILL)
+}
+
+/// What a body with an order would gather round, if it could get no nearer.
+pub(super) fn gathering_point(scene: &Scene, slot: Slot) -> Vec2 {
+    let quarry = scene.agents.targets().quarry_of(slot);
+    quarry.map_or_else(|| end_point(scene, slot), |quarry| scene.fleet.plane.point(quarry.middle))
+}
+
+/// Whether another agent rests on the point that a body is bound for, or has gathered round it.
+pub(super) fn was_there_first(scene: &Scene, slot: Slot, point: Vec2, other: Slot) -> bool {
+    let agent = &scene.agents[other];
+    if agent.has_order() {
+        return false;
+    }
+    let overlaps = |rest: Vec2, radius: f32| {
+        rest.distance(point) < radius + scene.fleet.bodies[slot].radius - NEAR_THE_POINT / 2.0
+    };
+    if !agent.is_steered() {
+        let home = scene.agents.homes().of(other).unwrap_or(agent.cell());
+        return overlaps(scene.middle(other, home), radius_of_walker(agent.extent()));
+    }
+    let (pilot, radius) = (&scene.fleet.pilots[other], scene.fleet.bodies[other].radius);
+    let rest = if let Berth::On(berth) = pilot.berth { berth } else { scene.position(other) };
+    overlaps(rest, radius)
+        || (scene.agents[slot].has_order() && pilot.gathering.is_some_and(|gathering| overlaps(gathering, radius)))
+}
+
+/// Ends the way of a body that those who were there first have brought to a stop.
+pub(super) fn join_gathering(scene: &mut Scene, slot: Slot) -> Option<Aim> {
+    if !scene.agents[slot].is_solid() || !scene.has_stalled(slot, SETTLE_AFTER) {
+        return None;
+    }
+    let position = scene.position(slot);
+    let radius = scene.fleet.bodies[slot].radius;
+    let point = gathering_point(scene, slot);
+    let mut is_at_edge = false;
+    scene
+        .occupants(slot, position, radius + TOUCHING, |other| is_at_edge |= was_there_first(scene, slot, point, other));
+    let quarry = scene.agents.targets().quarry_of(slot).filter(|_| scene.agents[slot].has_order());
+    if !is_at_edge || quarry.is_some_and(|quarry| quarry.ending == Ending::OnArrival || !is_still(scene, &quarry)) {
+        return None;
+    }
+    if !scene.agents[slot].has_order() {
+        rest_here(scene, slot);
+        return Some(Aim::Nowhere);
+    }
+    if quarry.is_some() {
+        scene.agents.targets_mut().note_caught_up(slot);
+    } else if try_another_goal(scene, slot) {
+        return Some(Aim::Nowhere);
+    }
+    let cell = scene.fleet.bodies[slot].start;
+    let lattice = *scene.grid.lattice();
+    let order = scene.agents[slot].assignment_mut()?;
+    let reach = match order.place() {
+        Some(place) => place.reach,
+        None if order.query().is_area() && order.query().is_met_on(&lattice, cell) => Reach::Goal,
+        None => Reach::Short,
+    };
+    order.end_at(Place { cell, point: Some(scene.fleet.plane.axes(position)), reach });
+    finish(scene, slot, Berth::WhereItStops, Some(point));
+    Some(Aim::Nowhere)
+}
+
+/// Returns whether the body's order is met by another cell too, to which it now goes.
+fn try_another_goal(scene: &mut Scene, slot: Slot) -> bool {
+    let agent = &scene.agents[slot];
+    let body = &scene.fleet.bodies[slot];
+    let ground = scene.ground(slot);
+    if agent.assignment().is_some_and(|order| order.query().is_met_on(&ground.lattice, body.start)) {
+        return false;
+    }
+    let end = agent.corridor().destination().unwrap_or(agent.cell());
+    let is_free = |cell: Cell| {
+        !scene.agents.is_anothers_home(slot, cell) && scene.is_vacant(slot, scene.middle(slot, cell), body.radius)
+    };
+    let Some(cell) = routing::free_goal_near(agent, ground, end, is_free) else { return false };
+    let rally_point = scene.agents.homes().rally_point(slot);
+    scene.agents[slot].jump_to(body.start);
+    lifecycle::divert(scene.agents, scene.fleet, slot, cell, rally_point, Reach::Goal);
+    scene.fleet.pilots[slot].progress = Progress::default();
+    true
+}
+
+fn finish(scene: &mut Scene, slot: Slot, berth: Berth, gathering: Option<Vec2>) {
+    if berth == Berth::WhereItStops {
+        scene.agents[slot].jump_to(scene.fleet.bodies[slot].start);
+    }
+    lifecycle::arrive(scene.agents, scene.fleet, slot);
+    let pilot = &mut scene.fleet.pilots[slot];
+    pilot.berth = berth;
+    pilot.gathering = gathering;
+}
+
+/// Makes wherever an idle body stops its berth.
+pub(super) fn rest_here(scene: &mut Scene, slot: Slot) {
+    let pilot = &mut scene.fleet.pilots[slot];
+    pilot.berth = Berth::WhereItStops;
+    pilot.progress = Progress::default();
+    scene.agents[slot].rest_on(scene.fleet.bodies[slot].start);
+    scene.fleet.bookings.release(slot);
+}
+
+/// Makes where an idle body is its berth, if it has none.
+pub(super) fn take_berth(scene: &mut Scene, slot: Slot) {
+    if scene.fleet.pilots[slot].berth == Berth::WhereItStops && !scene.agents[slot].has_order() {
+        let cell = scene.fleet.bodies[slot].start;
+        scene.fleet.pilots[slot].berth = Berth::On(scene.position(slot));
+        scene.agents[slot].rest_on(cell);
+        let home = Some(cell).filter(|&cell| !scene.agents.is_anothers_home(slot, cell));
+        scene.agents.set_home(slot, home);
+    }
+}
+
+/// The aim of an idle body, unless it must go back to its berth. It falls asleep once it stands there.
+pub(super) fn stay(scene: &mut Scene, slot: Slot) -> Option<Aim> {
+    let pilot = &scene.fleet.pilots[slot];
+    if let Berth::On(berth) = pilot.berth {
+        let is_walled_up = scene.walls(slot).fit(berth, Vec2::INFINITY).distance(berth) > 2.0 * ROUNDING;
+        if is_walled_up || pilot.evictions >= MOST_EVICTIONS {
+            rest_here(scene, slot);
+        } else if !is_on(scene, slot, berth) {
+            return None;
+        } else {
+            let cell = scene.agents[slot].corridor().destination().unwrap_or(scene.agents[slot].cell());
+            scene.agents[slot].rest_on(cell);
+        }
+    }
+    let body = &scene.fleet.bodies[slot];
+    let is_in_wall = || scene.walls(slot).distance(scene.position(slot), body.radius) < body.radius - 2.0 * ROUNDING;
+    let is_wedged = scene.has_stalled(slot, SETTLE_AFTER);
+    if body.velocity == Vec2::ZERO && body.desired == Vec2::ZERO && (is_wedged || !is_in_wall()) {
+        take_berth(scene, slot);
+        sleep(scene, slot);
+    }
+    Some(Aim::Nowhere)
+}
+
+fn sleep(scene: &mut Scene, slot: Slot) {
+    let pilot = &mut scene.fleet.pilots[slot];
+    pilot.progress = Progress::default();
+    pilot.sight = Sight::Stale;
+    pilot.hold = Hold::None;
+    pilot.loan = None;
+    scene.fleet.bookings.release(slot);
+    scene.fleet.roster.sleep(slot);
+}
+
+/// A body with no speed keeps its order, and holds up no aisle by a booking.
+pub(super) fn stand_frozen(scene: &mut Scene, slot: Slot) -> Aim {
+    scene.fleet.pilots[slot].errand.take_if(|errand| matches!(errand, Errand::MakeWay { .. }));
+    if scene.fleet.bodies[slot].velocity == Vec2::ZERO {
+        take_berth(scene, slot);
+        sleep(scene, slot);
+    }
+    Aim::Nowhere
+}
+
+/// For a body that is in a wall with no way out. An edit wakes it.
+pub(super) fn stand_walled_in(scene: &mut Scene, slot: Slot) -> Aim {
+    if scene.agents[slot].has_order() && scene.agents[slot].is_planned() {
+        lifecycle::fail(scene.agents, scene.fleet, slot, PathError::StartBlocked);
+    }
+    scene.fleet.bodies[slot].velocity = Vec2::ZERO;
+    sleep(scene, slot);
+    Aim::Nowhere
+}

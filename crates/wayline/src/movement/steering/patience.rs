@@ -1,0 +1,158 @@
+//! What a body tries as it goes longer without gaining ground, and when it gives up.
+
+use super::{
+    arrival,
+    body::Aim,
+    bookings::is_aisle,
+    local_search::{self, Outcome},
+    neighbours::{Neighbour, Standing},
+    pilot::{Errand, Hold, Wariness},
+    progress::Going,
+    rank::{Rank, Tier},
+    scene::Scene,
+    tuning::{
+        BOOST_AFTER, EVICTIONS_BEFORE_KNOT, HINDERED, KNOT_AFTER, SETTLE_AFTER, TOUCHING, WARY_AFTER, WARY_SIGHT,
+    },
+};
+use crate::{
+    PathError,
+    agents::{Caution, Ending, Purpose, Slot, lifecycle},
+    space::CellSet,
+};
+use glam::Vec2;
+use std::sync::Arc;
+
+pub(super) fn note_progress(scene: &mut Scene, slot: Slot, elapsed: f32, neighbours: &[Neighbour]) {
+    let agent = &scene.agents[slot];
+    if !agent.is_planned() || agent.is_frozen() || agent.is_searching() {
+        return;
+    }
+    let distance_left = scene.fleet.distance_left(scene.agents, slot);
+    let body = &scene.fleet.bodies[slot];
+    let pilots = &mut scene.fleet.pilots;
+    let is_untying = matches!(pilots[slot].errand, Some(Errand::Untie(_)));
+    let is_free = pilots[slot].errand.is_none()
+        && body.velocity.dot(body.preferred) > HINDERED * body.preferred.length_squared()
+        && body.preferred.length() > HINDERED * body.speed;
+    // A body that is slow to gather speed has had no chance yet.
+    let is_starting = neighbours.is_empty()
+        && body.velocity.dot(body.preferred) > 0.0
+        && body.dodge.is_none()
+        && body.preferred.length() > HINDERED * body.speed;
+    pilots[slot].progress.note(
+        distance_left,
+        scene.now,
+        elapsed,
+        if is_free || is_starting || is_untying { Going::Freely } else { Going::Hindered },
+    );
+    if pilots[slot].progress.stalled() < body.paced(SETTLE_AFTER) {
+        return;
+    }
+    pilots[slot].look_again();
+    let is_barred = neighbours.iter().any(|other| other.standing == Standing::Unyielding && other.gap < 2.0 * TOUCHING);
+    for other in neighbours.iter().map(|neighbour| neighbour.slot) {
+        let theirs = &scene.agents[other];
+        if theirs.is_steered() && theirs.has_order() && theirs.is_planned() && theirs.makes_way_for(agent) && !is_barred
+        {
+            let gains = pilots[other].progress;
+            pilots[slot].progress.share_gains(gains);
+        }
+    }
+    if matches!(pilots[slot].hold, Hold::Aisle { .. }) {
+        return;
+    }
+    if pilots[slot].progress.jammed(scene.now) > agent.traits().patience().as_secs_f32()
+        && agent.search_purpose().is_none()
+    {
+        return give_up(scene, slot);
+    }
+    if is_barred && scene.has_stalled(slot, WARY_AFTER) {
+        search_warily(scene, slot);
+    }
+    if scene.is_in_jam(slot, KNOT_AFTER) || scene.fleet.pilots[slot].evictions >= EVICTIONS_BEFORE_KNOT {
+        scene.stuck.push(slot);
+    }
+}
+
+fn give_up(scene: &mut Scene, slot: Slot) {
+    let is_following = scene.agents.targets().quarry_of(slot).is_some_and(|quarry| quarry.ending == Ending::Never);
+    if !scene.agents[slot].has_order() {
+        arrival::rest_here(scene, slot);
+    } else if is_following {
+        scene.fleet.pilots[slot].progress.excuse(scene.now);
+    } else {
+        lifecycle::fail(scene.agents, scene.fleet, slot, PathError::Blocked);
+    }
+}
+
+/// Asks for a route round all those near that will not make way, and any that it has met before.
+fn search_warily(scene: &mut Scene, slot: Slot) {
+    let agent = &scene.agents[slot];
+    let pilot = &scene.fleet.pilots[slot];
+    if !agent.has_order()
+        || agent.search_purpose().is_some()
+        || scene.now < pilot.next_wary_search
+        || pilot.errand.is_some()
+    {
+        return;
+    }
+    let (position, plane) = (scene.position(slot), scene.fleet.plane);
+    let body = &scene.fleet.bodies[slot];
+    let mut cells: CellSet = pilot.wariness.cells().map(|cells| CellSet::clone(cells)).unwrap_or_default();
+    let mut shun = |other: Slot, at: Vec2, radius: f32, velocity: Vec2| {
+        if other != slot && !scene.agents[other].makes_way_for(agent) && velocity.length() <= HINDERED * body.speed {
+            // Half a step more, so that no step between two free cells hits it either.
+            let reach = Vec2::new(radius + body.radius.min(0.5), 0.5).length();
+            cells.extend(plane.cells_within(scene.grid.lattice(), at, reach));
+        }
+    };
+    scene
+        .fleet
+        .discs
+        .near(position, WARY_SIGHT, |other, at, radius| shun(other, at, radius, scene.fleet.bodies[other].velocity));
+    scene.walkers.near(scene.agents, position, WARY_SIGHT, &mut |other| {
+        shun(other.slot, other.position, other.radius, other.velocity)
+    });
+    agent.extent().cells(body.start, scene.grid.size()).for_each(|cell| _ = cells.remove(&cell));
+    scene.fleet.pilots[slot].next_wary_search = scene.after(slot, 2.0 * WARY_AFTER);
+    if local_search::rejoin(scene, slot) == Outcome::Joined
+        && let Some(assignment) = scene.agents[slot].assignment_mut()
+    {
+        assignment.set_caution(Caution::Wary);
+        scene.fleet.pilots[slot].wariness = Wariness::Searching(Arc::new(cells));
+        scene.agents.search_for(slot, Purpose::WayRound);
+    }
+}
+
+/// A body's own rank, or a better one that it has on loan.
+pub(super) fn rank(scene: &mut Scene, slot: Slot) -> Rank {
+    let body = &scene.fleet.bodies[slot];
+    let pilot = &scene.fleet.pilots[slot];
+    let has_order = scene.agents[slot].has_order();
+    let mut distance_left = scene.fleet.distance_left(scene.agents, slot);
+    let tier = match body.aim {
+        _ if matches!(pilot.errand, Some(Errand::Untie(_))) => Tier::InKnot,
+        Aim::Nowhere if !has_order => Tier::Resting,
+        _ if !has_order => Tier::GoingBack,
+        Aim::Nowhere => Tier::Waiting,
+        _ if matches!(pilot.hold, Hold::Aisle { .. }) => Tier::Waiting,
+        _ if scene.is_in_jam(slot, BOOST_AFTER) => {
+            distance_left = lot(slot, (scene.now / f64::from(body.paced(BOOST_AFTER))) as u32);
+            Tier::Boosted
+        }
+        _ if pilot.errand.is_none() && is_aisle(scene.ground(slot), body.start) => Tier::InAisle,
+        _ => Tier::UnderWay,
+    };
+    let own = Rank { tier, distance_left };
+    // A loan that outlived its errand would have an idle body push its way back.
+    if !has_order && pilot.errand.is_none() {
+        return own;
+    }
+    pilot.loan.filter(|&(loan, until)| scene.now < until && loan < own).map_or(own, |(loan, _)| loan)
+}
+
+/// A number from 1 to 1025 that looks random, by Fibonacci hashing.
+fn lot(slot: Slot, draw: u32) -> f32 {
+    let mixed = (slot.0.wrapping_mul(0x9E37_79B9) ^ draw.wrapping_mul(0x85EB_CA6B)).wrapping_mul(0x9E37_79B9);
+    1.0 + (mixed >> 22) as f32
+}

@@ -1,0 +1,124 @@
+//! What a round body has in mind. It is read when the body thinks, not in every slice.
+
+use super::{progress::Progress, rank::Rank, settings::Steering};
+use crate::{
+    FixtureId, Profile, Revision,
+    agents::WalkerId,
+    space::{Cell, CellSet},
+};
+use glam::Vec2;
+use std::sync::Arc;
+
+/// Seconds on the crowd's clock.
+pub(super) type Moment = f64;
+
+/// Something that a body does before it goes on with its corridor.
+pub(super) enum Errand {
+    /// It keeps off another's way. The points that it walks through are listed last first.
+    MakeWay { asker: WalkerId, asked_at: Moment, way: Vec<Vec2> },
+    /// It appeared inside another, and walks to where there is room.
+    Emerge { way: Vec<Vec2> },
+    /// A knot has sent it to this point.
+    Untie(Vec2),
+    /// It has taken a link, and waits for its driver to put it on the exit.
+    AwaitCarriage,
+}
+
+/// Why a body's corridor takes it no farther for now.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Hold {
+    #[default]
+    None,
+    Door {
+        door: FixtureId,
+        closed_on: Option<Revision>,
+        since: Moment,
+    },
+    Aisle {
+        since: Moment,
+    },
+    Link,
+}
+
+/// Where a body with no order stays.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Berth {
+    #[default]
+    WhereItStops,
+    On(Vec2),
+}
+
+/// When a body last checked its straight line.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Sight {
+    /// Never, for this corridor.
+    #[default]
+    Fresh,
+    Stale,
+    Good {
+        from: Vec2,
+        within: f32,
+        revision: Revision,
+    },
+}
+
+/// The cells of those that will not make way.
+#[derive(Default)]
+pub(super) enum Wariness {
+    #[default]
+    None,
+    /// It has asked for a route round them.
+    Searching(Arc<CellSet>),
+    /// It has one.
+    Shunning(Arc<CellSet>),
+}
+
+impl Wariness {
+    pub(super) fn cells(&self) -> Option<&Arc<CellSet>> {
+        match self {
+            Self::None => None,
+            Self::Searching(cells) | Self::Shunning(cells) => Some(cells),
+        }
+    }
+
+    pub(super) fn shuns(&self, cell: Cell) -> bool {
+        matches!(self, Self::Shunning(cells) if cells.contains(&cell))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Pilot {
+    /// As the caller gave them.
+    pub(super) profile: Profile,
+    pub(super) steering: Option<Steering>,
+    pub(super) errand: Option<Errand>,
+    pub(super) hold: Hold,
+    pub(super) berth: Berth,
+    /// The point that it rests near, since others were there first or since it follows a target.
+    pub(super) gathering: Option<Vec2>,
+    pub(super) sight: Sight,
+    pub(super) wariness: Wariness,
+    pub(super) progress: Progress,
+    /// A rank that it has been lent or has drawn, and until when.
+    pub(super) loan: Option<(Rank, Moment)>,
+    /// How often idle bodies have moved it since one with an order did.
+    pub(super) evictions: u8,
+    /// The time that it has been moved for since it last thought.
+    pub(super) unthought: f32,
+    /// How long it has been without a corridor.
+    pub(super) coasted: f32,
+    pub(super) next_detour: Moment,
+    pub(super) next_wary_search: Moment,
+    pub(super) next_knot: Moment,
+    /// The grid that its corridor was last checked against.
+    pub(super) inspected: Option<Revision>,
+}
+
+impl Pilot {
+    /// It may no longer see the cell that it heads for.
+    pub(super) fn look_again(&mut self) {
+        if matches!(self.sight, Sight::Good { .. }) {
+            self.sight = Sight::Stale;
+        }
+    }
+}
