@@ -3,8 +3,8 @@
 use bevy::{diagnostic::DiagnosticsStore, prelude::*};
 use bevy_wayline::{NavDiagnostics, NavGizmos, prelude::*};
 
-const CONTROLS: &str = "Click or drag: select   Right-click: move   H: halt   Hold Q / E: paint / erase walls   \
-                        Space: 4 or 8 ways   G: debug   WASD, wheel: camera";
+const CONTROLS: &str = "Drag: select   Right-click: move   H: halt   Hold Q / E: paint / erase   \
+                        F: free or cells   Space: 4 or 8 ways   G: debug   WASD, wheel: camera";
 
 #[derive(Resource, Default)]
 struct Figures {
@@ -27,7 +27,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, (show, toggle_debug))
         .add_observer(|on: On<PathFound>, paths: Query<&Path>, mut figures: ResMut<Figures>| {
             if let Ok(path) = paths.get(on.entity) {
-                figures.routes = figures.routes + 1;
+                figures.routes += 1;
                 figures.cost = path.cost();
                 figures.turns = path.waypoints().len() - 1;
             }
@@ -75,10 +75,16 @@ fn read_diagnostics(store: Res<DiagnosticsStore>, mut figures: ResMut<Figures>) 
     }
 }
 
-fn show(figures: Res<Figures>, nav: Single<&TilemapNav>, mut readout: Single<&mut Text, With<Readout>>) {
+fn show(
+    figures: Res<Figures>,
+    nav: Single<&TilemapNav>,
+    free: Query<(), With<Steering>>,
+    mut readout: Single<&mut Text, With<Readout>>,
+) {
     let Figures { routes, cost, turns, searches, milliseconds, news } = &*figures;
+    let movement = if free.is_empty() { "On cells" } else { "Free" };
     readout.0 = format!(
-        "{:?}-way   Routes: {routes}   Last route: cost {cost:.1}, {turns} turns   Last planning: {searches} in {milliseconds:.2} ms   {news}",
+        "{movement}, {:?}-way   Routes: {routes}   Last route: cost {cost:.1}, {turns} turns   Last planning: {searches} in {milliseconds:.2} ms   {news}",
         nav.moves
     );
 }

@@ -39,7 +39,7 @@ const TERRAIN: [(Ground, Terrain); 8] = [
 struct Beneath(Ground);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, (paint, switch_moves, pose_units));
+    app.add_systems(Startup, spawn).add_systems(Update, (paint, switch_moves, switch_movement, pose_units));
 }
 
 fn ground(symbol: char, position: TilePos) -> Ground {
@@ -81,6 +81,7 @@ fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
             Sprite::from_image(assets.load("unit.png")),
             Transform::from_translation((cell.as_vec2() * TILE).extend(1.0)),
             Mover::new(SPEED),
+            Steering::default(),
             Solid,
             Selectable,
         ));
@@ -119,9 +120,23 @@ fn switch_moves(keys: Res<ButtonInput<KeyCode>>, mut nav: Single<&mut TilemapNav
     }
 }
 
+fn switch_movement(
+    keys: Res<ButtonInput<KeyCode>>,
+    units: Query<(Entity, Has<Steering>), With<Mover>>,
+    mut commands: Commands,
+) {
+    for (unit, is_free) in units.iter().filter(|_| keys.just_pressed(KeyCode::KeyF)) {
+        if is_free {
+            commands.entity(unit).remove::<Steering>();
+        } else {
+            commands.entity(unit).insert(Steering::default());
+        }
+    }
+}
+
 fn pose_units(mut units: Query<(&NavState, &mut Sprite, &mut Transform)>) {
     for (state, mut sprite, mut transform) in &mut units {
-        if state.heading().x != 0.0 {
+        if state.heading().x.abs() > 0.2 {
             sprite.flip_x = state.heading().x < 0.0;
         }
         transform.translation.z = 10.0 - transform.translation.y / 100.0;

@@ -4,18 +4,19 @@ mod algorithms;
 mod chart;
 mod contenders;
 mod crowds;
-mod maps;
 mod peers;
 mod race;
-mod report;
 mod scaling;
 mod ticks;
 
 use clap::{Parser, Subcommand};
-use maps::{Map, Mode};
 use std::{path::PathBuf, process::ExitCode};
 
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+use wayline_bench::{
+    Result, free,
+    maps::{self, Map, Mode},
+    report,
+};
 
 /// Measures Wayline, beside other libraries where there are any.
 #[derive(Parser)]
@@ -50,6 +51,9 @@ enum Benchmark {
         #[arg(long, default_value_t = 1000)]
         units: usize,
     },
+    /// Round bodies in five scenes and on any given maps, and the cost of 10,000. The `landmass` folder runs the same
+    /// beside that crate.
+    Free,
     /// Tick times for 10,000 units, also with walls changing and across a huge maze.
     Ticks,
 }
@@ -61,6 +65,7 @@ fn run(arguments: Arguments) -> Result {
         Benchmark::Algorithms { mode } => algorithms::run(&maps()?, mode),
         Benchmark::Scaling => scaling::run(),
         Benchmark::Crowds { units } => crowds::run(&maps()?, units),
+        Benchmark::Free => free::run(arguments.maps.as_deref(), &[]),
         Benchmark::Ticks => ticks::run(&maps()?[0]),
     }
 }

@@ -7,6 +7,7 @@ mod determinism;
 #[cfg(all(feature = "asset", feature = "ldtk", feature = "tiled"))]
 mod files;
 mod fixtures;
+mod free;
 mod game;
 mod habits;
 mod maps;

@@ -5,6 +5,9 @@ use bevy_wayline::{SaveError, prelude::*};
 /// A save of `scene` after ten ticks, in format version 1. It must load in every later release.
 const VERSION_1: &str = include_str!("version_1.ron");
 
+/// The same of `free_scene`, in version 2.
+const VERSION_2: &str = include_str!("version_2.ron");
+
 fn scene() -> Game {
     let grid = Grid::from_picture("....#....\n..3.#..~.\n.........", Moves::Four).unwrap();
     let mut game = Game::empty().with_map((SaveId(0), NavGrid::new(grid)));
@@ -19,6 +22,22 @@ fn scene() -> Game {
     let rounds = Itinerary::queue([PathRequest::to_any([(0, 0), (5, 1)]).within(0.0), PathRequest::to_entity(barn)]);
     game.spawn(0.0, 1.0, (SaveId(5), mover, rounds, PathRequest::to_world(Vec2::new(99.0, 2.0)).or_nearest()));
     game.spawn(3.0, 0.0, (SaveId(6), HoldGround, NavTeam(2)));
+    game.ticks(10);
+    game
+}
+
+fn free_scene() -> Game {
+    let mut game = Game::empty().with_map((SaveId(0), open_grid(20, 6)));
+    let (mover, body) = (Mover::new(4.0).with_door_patience(TICK), Steering::new(0.4).with_acceleration(16.0));
+    game.spawn(
+        1.2,
+        1.1,
+        (SaveId(1), mover, body, Solid, Facing::new(Dir3::Y, 9.0), PathRequest::to_world(vec2(9.3, 1.1))),
+    );
+    let thrown = game.spawn(1.0, 4.0, (SaveId(2), mover, body));
+    game.world_mut().trigger(Knockback::new(thrown, Vec3::X * 16.0));
+    game.spawn(15.0, 1.0, (SaveId(3), mover, DesiredVelocity::default(), PathRequest::to_cell((18, 1))));
+    game.spawn(15.0, 4.0, (SaveId(4), mover, Disabled));
     game.ticks(10);
     game
 }
@@ -70,6 +89,27 @@ fn a_save_of_version_1_loads_however_its_lines_end() {
 }
 
 #[test]
+fn round_bodies_carry_on_from_a_new_save_and_from_one_of_version_2() {
+    for saved in [text(&mut free_scene()), VERSION_2.to_owned()] {
+        let mut game = Game::empty();
+        load(&mut game, &saved);
+        game.ticks(200);
+        let [walker, thrown, driven] = [1, 2, 3].map(|id| by_id(&mut game, id));
+        assert!(game.outcomes(walker) == [ARRIVED] && game.at(walker).distance(vec2(9.3, 1.1)) < 0.01);
+        assert!(game.get::<Transform>(walker).up().x > 0.99);
+        assert!(game.at(thrown).distance(vec2(9.0, 4.0)) < 0.2, "{}", game.at(thrown));
+        assert!(game.at(driven) == vec2(15.0, 1.0) && game.get::<DesiredVelocity>(driven).get().x > 3.9);
+        assert_eq!(*game.get::<Mover>(walker), Mover::new(4.0).with_door_patience(TICK));
+        assert_eq!(game.world_mut().query_filtered::<&SaveId, With<Disabled>>().single(game.world()).unwrap().0, 4);
+    }
+}
+
+#[test]
+fn write_sample() {
+    std::fs::write("/tmp/version_2.ron", text(&mut free_scene()) + "\n").unwrap();
+}
+
+#[test]
 fn a_group_is_still_a_group() {
     let mut old = Game::empty().with_map((SaveId(0), open_grid(20, 5)));
     let units = [1, 2, 3].map(|id| old.spawn(0.0, id as f32, (SaveId(id), Mover::new(SPEED), Solid)));
@@ -96,10 +136,10 @@ fn a_save_with_any_values_is_refused_or_runs() {
     let values = "0 1 2 3 8 9 255 8192 65535 2147483647 4294967295 18446744073709551615 -1 -2147483648 0.0 0.5 -0.5 1e-30 \
                   1e9 3e38 inf -inf NaN true false Eight HexRowOdd Staggered Off BStar WeightedAStar(NaN) Solid AnyAngle \
                   Patrol Follow None ( ) ,";
-    let words: Vec<&str> = VERSION_1.split_inclusive(['(', ')', ',', ' ', '\n']).filter(|word| *word != " ").collect();
+    let words = |text: &'static str| text.split_inclusive(['(', ')', ',', ' ', '\n']).filter(|word| *word != " ");
     let (mut game, mut rng, mut loaded) = (Game::empty(), fastrand::Rng::with_seed(1), 0);
     for _ in 0..std::env::var("ROUNDS").map_or(100, |rounds| rounds.parse().unwrap()) {
-        let mut words: Vec<String> = words.iter().map(|&word| word.into()).collect();
+        let mut words: Vec<String> = words(if rng.bool() { VERSION_1 } else { VERSION_2 }).map(Into::into).collect();
         let mut save = None;
         // Only the changes that leave it readable are kept, so that they add up.
         for _ in 0..rng.u8(1..40) {

@@ -90,7 +90,7 @@ fn judge_conduct(
         } else if let Some(message) = conduct.fault.take() {
             commands.server_trigger(ToClients { targets: SendTargets::Single(client.into()), message });
         }
-        conduct.age = conduct.age + time.delta();
+        conduct.age += time.delta();
         conduct.debt = conduct.debt.saturating_sub(time.delta());
     }
 }

@@ -84,7 +84,7 @@ impl Jumping<'_> {
                 let at = after(taken);
                 let cost = stride * taken;
                 stops = stops & (stops - 1);
-                looked = looked + 1;
+                looked += 1;
                 let has_strayed = || looked % STOPS_PER_ESTIMATE == 0 && cost + self.estimate(at.0) > allowed;
                 if at == self.goal || taken == LONGEST_SWEEP || has_strayed() {
                     found.push((at, cost));

@@ -3,6 +3,7 @@
 mod any_angle;
 mod chaos;
 mod fixtures;
+mod free;
 mod groups;
 mod knots;
 mod large;

@@ -56,7 +56,7 @@ impl Textbook {
 impl Contender for Textbook {
     fn find(&mut self, start: UVec2, goal: UVec2) -> Option<Box<dyn FnOnce() -> Vec<UVec2>>> {
         let Self { flat, open, records, search, stats } = self;
-        *search = *search + 1;
+        *search += 1;
         stats.expanded = 0;
         records[flat.index(start)] = (*search, 0, start);
         open.clear();

@@ -64,7 +64,7 @@ impl Order {
     }
 
     /// Has a walker that moves freely stop on this point of the goal's cell, along the axes, or as near to it as walls
-    /// allow. It means nothing on cells, in a group, or with a range.
+    /// allow. It means nothing on cells, in a group of several, or with a range.
     pub fn ending_at(self, point: Vec2) -> Self {
         Self { point: point.is_finite().then_some(point), ..self }
     }
@@ -134,6 +134,12 @@ impl Orders {
         slots: &[Slot],
         order: Order,
     ) {
+        if let [slot] = *slots
+            && agents[slot].is_steered()
+            && order.point.is_some()
+        {
+            return self.give(agents, movement, slot, order);
+        }
         let order = Arc::new(Order { point: None, ..order });
         let is_one_cell = !order.query.is_area() && !matches!(order.kind, Kind::Pursue(..));
         let mut members = Vec::new();

@@ -7,7 +7,7 @@ use super::{
     scene::Scene,
     settings::Driver,
     sight::View,
-    tuning::{MOST_EVICTIONS, NEAR_THE_POINT, PASSED, QUARRY_STILL, ROUNDING, SETTLE_AFTER, TOUCHING},
+    tuning::{CRAWL, MOST_EVICTIONS, NEAR_THE_POINT, PASSED, QUARRY_STILL, ROUNDING, SETTLE_AFTER, TOUCHING},
 };
 use crate::{
     PathError, Reach,
@@ -41,7 +41,7 @@ pub(super) fn approach(scene: &mut Scene, slot: Slot) -> Aim {
     let (position, carrot) = (scene.position(slot), scene.carrot(slot));
     let end = end_point(scene, slot);
     let has_order = scene.agents[slot].has_order();
-    if has_order && is_on(scene, slot, end) {
+    if has_order && is_on(scene, slot, end) && !is_at_edge(scene, slot, end) {
         finish(scene, slot, Berth::On(end), None);
         return Aim::StopOn(end);
     }
@@ -56,7 +56,10 @@ fn is_on(scene: &Scene, slot: Slot, point: Vec2) -> bool {
     let body = &scene.fleet.bodies[slot];
     let distance = scene.position(slot).distance(point);
     let can_stop = body.driver == Driver::Caller || body.velocity.length() <= 2.0 * body.acceleration * body.slice;
-    (distance <= body.tolerance() && can_stop) || (distance <= NEAR_THE_POINT && scene.has_stalled(slot, SETTLE_AFTER))
+    let is_held_back = scene.has_stalled(slot, SETTLE_AFTER)
+        && body.velocity.length() < CRAWL * body.speed
+        && body.aim.point() == Some(point);
+    (distance <= body.tolerance() && can_stop) || (distance <= NEAR_THE_POINT && is_held_back)
 }
 
 /// The aim of a pursuer that can walk straight to its target.
@@ -109,9 +112,20 @@ pub(super) fn was_there_first(scene: &Scene, slot: Slot, point: Vec2, other: Slo
         return overlaps(scene.middle(other, home), radius_of_walker(agent.extent()));
     }
     let (pilot, radius) = (&scene.fleet.pilots[other], scene.fleet.bodies[other].radius);
-    let rest = if let Berth::On(berth) = pilot.berth { berth } else { scene.position(other) };
-    overlaps(rest, radius)
-        || (scene.agents[slot].has_order() && pilot.gathering.is_some_and(|gathering| overlaps(gathering, radius)))
+    match (pilot.gathering, pilot.berth) {
+        (Some(gathering), _) => scene.agents[slot].has_order() && overlaps(gathering, radius),
+        (None, Berth::On(berth)) => overlaps(berth, radius),
+        (None, Berth::WhereItStops) => overlaps(scene.position(other), radius),
+    }
+}
+
+/// Whether a solid body touches an agent that was at a point first.
+fn is_at_edge(scene: &Scene, slot: Slot, point: Vec2) -> bool {
+    let mut is_at_edge = false;
+    let reach = scene.fleet.bodies[slot].radius + TOUCHING;
+    scene
+        .occupants(slot, scene.position(slot), reach, |other| is_at_edge |= was_there_first(scene, slot, point, other));
+    is_at_edge && scene.agents[slot].is_solid()
 }
 
 /// Ends the way of a body that those who were there first have brought to a stop.
@@ -120,13 +134,11 @@ pub(super) fn join_gathering(scene: &mut Scene, slot: Slot) -> Option<Aim> {
         return None;
     }
     let position = scene.position(slot);
-    let radius = scene.fleet.bodies[slot].radius;
     let point = gathering_point(scene, slot);
-    let mut is_at_edge = false;
-    scene
-        .occupants(slot, position, radius + TOUCHING, |other| is_at_edge |= was_there_first(scene, slot, point, other));
     let quarry = scene.agents.targets().quarry_of(slot).filter(|_| scene.agents[slot].has_order());
-    if !is_at_edge || quarry.is_some_and(|quarry| quarry.ending == Ending::OnArrival || !is_still(scene, &quarry)) {
+    if !is_at_edge(scene, slot, point)
+        || quarry.is_some_and(|quarry| quarry.ending == Ending::OnArrival || !is_still(scene, &quarry))
+    {
         return None;
     }
     if !scene.agents[slot].has_order() {
@@ -206,7 +218,11 @@ pub(super) fn stay(scene: &mut Scene, slot: Slot) -> Option<Aim> {
     let pilot = &scene.fleet.pilots[slot];
     if let Berth::On(berth) = pilot.berth {
         let is_walled_up = scene.walls(slot).fit(berth, Vec2::INFINITY).distance(berth) > 2.0 * ROUNDING;
-        if is_walled_up || pilot.evictions >= MOST_EVICTIONS {
+        // In a gathering one place is as good as the next.
+        let is_as_good = pilot.gathering.is_some()
+            && (scene.position(slot).distance(berth) < 2.0 * scene.fleet.bodies[slot].radius
+                || scene.has_stalled(slot, SETTLE_AFTER));
+        if is_walled_up || is_as_good || pilot.evictions >= MOST_EVICTIONS {
             rest_here(scene, slot);
         } else if !is_on(scene, slot, berth) {
             return None;
@@ -216,7 +232,8 @@ pub(super) fn stay(scene: &mut Scene, slot: Slot) -> Option<Aim> {
         }
     }
     let body = &scene.fleet.bodies[slot];
-    let is_in_wall = || scene.walls(slot).distance(scene.position(slot), body.radius) < body.radius - 2.0 * ROUNDING;
+    let is_in_wall =
+        || scene.walls(slot).faces(scene.position(slot), 0.0).iter().any(|face| face.gap < -2.0 * ROUNDING);
     let is_wedged = scene.has_stalled(slot, SETTLE_AFTER);
     if body.velocity == Vec2::ZERO && body.desired == Vec2::ZERO && (is_wedged || !is_in_wall()) {
         take_berth(scene, slot);

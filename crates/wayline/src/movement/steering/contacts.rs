@@ -83,7 +83,9 @@ impl Contacts {
             let body = &mut scene.fleet.bodies[slot];
             let before = if body.driver == Driver::Crowd { body.velocity } else { body.desired };
             body.preferred = body.preferred_at(position);
-            body.desired = body.dodge.unwrap_or(body.preferred);
+            // One that only the caller moves will go on as it does, whatever it is told.
+            let is_deaf = body.driver == Driver::Caller && body.top_speed == 0.0;
+            body.desired = if is_deaf { body.velocity } else { body.dodge.unwrap_or(body.preferred) };
             self.surroundings.push(Surroundings { slot, before, bodies: 0..0, faces: 0..0 });
         }
         for near in &mut self.surroundings {
@@ -183,7 +185,8 @@ impl Contacts {
             let depth = |point| walls.distance(point, body.radius + ROUNDING);
             if !near.faces.is_empty()
                 && body.footing == Footing::Open
-                && depth(position + step) < (depth(position).min(body.radius) - ROUNDING / 2.0).max(f32::MIN_POSITIVE)
+                && depth(position + step)
+                    < (depth(position).min(walls.radius()) - ROUNDING / 2.0).max(f32::MIN_POSITIVE)
             {
                 step = Vec2::ZERO;
             }
@@ -243,16 +246,14 @@ fn parting_normal([first, second]: [Slot; 2], toward: Vec2) -> Vec2 {
     toward.normalize_or(if first < second { Vec2::X } else { Vec2::NEG_X })
 }
 
-/// As much of a step as keeps off every face.
-fn slide(mut step: Vec2, faces: &[Face]) -> Vec2 {
-    for _ in 0..2 {
-        for face in faces {
-            step -= face.normal * (step.dot(face.normal) - face.gap.max(0.0)).max(0.0);
-        }
-    }
-    let share = |face: &Face| match step.dot(face.normal) {
-        approach if approach > face.gap.max(0.0) + 1e-6 => face.gap.max(0.0) / approach,
-        _ => 1.0,
+/// As much of a step as keeps off every face: along whichever of them lets it go farthest.
+fn slide(step: Vec2, faces: &[Face]) -> Vec2 {
+    let excess = |step: Vec2, face: &Face| step.dot(face.normal) - face.gap.max(0.0);
+    let shortened = |step: Vec2| {
+        let in_way = faces.iter().filter(|face| excess(step, face) > ROUNDING * ROUNDING);
+        step * in_way.map(|face| face.gap.max(0.0) / step.dot(face.normal)).fold(1.0, f32::min)
     };
-    step * faces.iter().map(share).fold(1.0, f32::min)
+    let along = faces.iter().filter(|face| excess(step, face) > 0.0);
+    let slides = along.map(|face| shortened(step - face.normal * excess(step, face)));
+    slides.fold(shortened(step), |best, other| if other.dot(step) > best.dot(step) { other } else { best })
 }

@@ -6,6 +6,7 @@ use super::{
     bookings::is_aisle,
     fixtures,
     local_search::Outcome,
+    patience,
     pilot::{Errand, Hold, Wariness},
     placing,
     scene::Scene,
@@ -47,7 +48,7 @@ pub(super) fn aim(scene: &mut Scene, slot: Slot, elapsed: f32) -> Aim {
         return aim;
     }
     if sight::look(scene, slot) == Outcome::NoWayNear {
-        plan_from_here(scene, slot);
+        patience::note_lost_way(scene, slot);
         return Aim::Nowhere;
     }
     follow_corridor(scene, slot, elapsed)
@@ -129,6 +130,9 @@ fn run_errand(scene: &mut Scene, slot: Slot) -> Option<Aim> {
     pilot.look_again();
     if aim.is_none() {
         pilot.errand = None;
+        if !scene.agents[slot].has_order() {
+            pilot.progress.set_out();
+        }
     }
     aim
 }

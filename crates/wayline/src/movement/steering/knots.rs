@@ -112,7 +112,7 @@ impl Site {
         let mut puzzle = Puzzle::new(self.cells.iter().map(neighbours).collect());
         let mut wishes = Vec::new();
         for (member, &slot) in self.members.iter().enumerate() {
-            if scene.agents[slot].is_planned() && local_search::rejoin(scene, slot) == Outcome::Joined {
+            if scene.agents[slot].is_planned() && local_search::cut_across(scene, slot) == Outcome::Joined {
                 let agent = &scene.agents[slot];
                 let end = self.nodes.get(&agent.corridor().end().unwrap_or(agent.cell()));
                 let exit = || agent.steps(lattice).map_while(|(_, cell)| self.nodes.get(&cell)).last();
@@ -213,6 +213,9 @@ impl Knot {
                 let pilot = &mut scene.fleet.pilots[slot];
                 pilot.errand = None;
                 pilot.next_knot = next_knot;
+                if scene.agents[slot].is_planned() {
+                    local_search::cut_across(scene, slot);
+                }
                 scene.fleet.rouse(slot);
             }
         }

@@ -97,8 +97,15 @@ impl Space for Surroundings<'_> {
 
     #[inline]
     fn expand(&mut self, node: u32, parent: u32, mut visit: impl FnMut(&Self, u32, Cost)) -> Work {
-        for (dir, next) in self.ground.neighbours(Cell(node)).filter(|&(_, next)| next.0 != parent) {
-            if let Some(toll) = self.toll(Cell(node), dir, next) {
+        let (cell, lattice) = (Cell(node), &self.ground.lattice);
+        // A body may stand where its square does not fit.
+        let exits = if self.ground.is_open(cell) || node != parent { self.ground.exits(cell) } else { lattice.sides() };
+        for dir in exits {
+            let Some(next) = lattice.neighbour(cell, dir).filter(|&next| next.0 != parent && self.ground.is_open(next))
+            else {
+                continue;
+            };
+            if let Some(toll) = self.toll(cell, dir, next) {
                 visit(self, next.0, self.ground.step_cost(dir, next) + toll);
             }
         }
@@ -109,6 +116,12 @@ impl Space for Surroundings<'_> {
 /// Leads a body back to the cell that it was heading for.
 pub(super) fn rejoin(scene: &mut Scene, slot: Slot) -> Outcome {
     join(scene, slot, 0, Tolls::None)
+}
+
+/// Leads a body to its corridor some way ahead, for when it has been taken far from where it was.
+pub(super) fn cut_across(scene: &mut Scene, slot: Slot) -> Outcome {
+    let keeps_to_route = scene.agents[slot].assignment().is_some_and(|order| !order.takes_shortcuts());
+    join(scene, slot, if keeps_to_route { 0 } else { DETOUR_STEPS }, Tolls::None)
 }
 
 /// Replaces the start of a body's corridor by the best way that there is, given the traffic.

@@ -54,7 +54,7 @@ use local_search::LocalSearch;
 use pilot::{Berth, Errand, Pilot};
 use placing::Placing;
 use scene::Scene;
-use tuning::{JUMP, LONGEST_SLICE, LONGEST_STEP, MOST_SLICES};
+use tuning::{JUMP, LONGEST_SLICE, LONGEST_STEP, MOST_SLICES, SNUG_FIT};
 
 /// Whether a round is the first of its tick.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -123,7 +123,7 @@ impl FreeMovement {
         fleet.pilots[slot].steering = Some(steering);
         fleet.bodies[slot].fit(&steering, agents[slot].traits());
         agents[slot].set_profile(&steering.widen(profile).unwrap_or_default());
-        agents[slot].set_girth(if 2.0 * steering.radius() > HEX_GAP { Girth::Stout } else { Girth::Slim });
+        agents[slot].set_girth(if 2.0 * (steering.radius() + SNUG_FIT) > HEX_GAP { Girth::Stout } else { Girth::Slim });
         self.placing.put(agents, fleet, slot, fleet.discs.position(slot));
     }
 

@@ -4,6 +4,7 @@ use super::{
     arrival,
     body::Aim,
     bookings::is_aisle,
+    guidance,
     local_search::{self, Outcome},
     neighbours::{Neighbour, Standing},
     pilot::{Errand, Hold, Wariness},
@@ -11,7 +12,8 @@ use super::{
     rank::{Rank, Tier},
     scene::Scene,
     tuning::{
-        BOOST_AFTER, EVICTIONS_BEFORE_KNOT, HINDERED, KNOT_AFTER, SETTLE_AFTER, TOUCHING, WARY_AFTER, WARY_SIGHT,
+        BOOST_AFTER, EVICTIONS_BEFORE_KNOT, HINDERED, KNOT_AFTER, SETBACK, SETTLE_AFTER, TOUCHING, WARY_AFTER,
+        WARY_SIGHT,
     },
 };
 use crate::{
@@ -30,21 +32,16 @@ pub(super) fn note_progress(scene: &mut Scene, slot: Slot, elapsed: f32, neighbo
     let distance_left = scene.fleet.distance_left(scene.agents, slot);
     let body = &scene.fleet.bodies[slot];
     let pilots = &mut scene.fleet.pilots;
+    let headway = body.velocity.dot(body.preferred);
+    // One that is alone and slow to gather speed is not hindered.
+    let wanted = if neighbours.is_empty() { 0.0 } else { HINDERED * body.preferred.length_squared() };
+    let is_free = headway > wanted && body.preferred.length() > HINDERED * body.speed;
     let is_untying = matches!(pilots[slot].errand, Some(Errand::Untie(_)));
-    let is_free = pilots[slot].errand.is_none()
-        && body.velocity.dot(body.preferred) > HINDERED * body.preferred.length_squared()
-        && body.preferred.length() > HINDERED * body.speed;
-    // A body that is slow to gather speed has had no chance yet.
-    let is_starting = neighbours.is_empty()
-        && body.velocity.dot(body.preferred) > 0.0
-        && body.dodge.is_none()
-        && body.preferred.length() > HINDERED * body.speed;
-    pilots[slot].progress.note(
-        distance_left,
-        scene.now,
-        elapsed,
-        if is_free || is_starting || is_untying { Going::Freely } else { Going::Hindered },
-    );
+    let going = if is_free || is_untying { Going::Freely } else { Going::Hindered };
+    pilots[slot].progress.note(distance_left, scene.now, elapsed, going);
+    if pilots[slot].evictions >= EVICTIONS_BEFORE_KNOT && pilots[slot].errand.is_none() {
+        scene.stuck.push(slot);
+    }
     if pilots[slot].progress.stalled() < body.paced(SETTLE_AFTER) {
         return;
     }
@@ -69,8 +66,19 @@ pub(super) fn note_progress(scene: &mut Scene, slot: Slot, elapsed: f32, neighbo
     if is_barred && scene.has_stalled(slot, WARY_AFTER) {
         search_warily(scene, slot);
     }
-    if scene.is_in_jam(slot, KNOT_AFTER) || scene.fleet.pilots[slot].evictions >= EVICTIONS_BEFORE_KNOT {
+    if going == Going::Hindered && scene.is_in_jam(slot, KNOT_AFTER) {
         scene.stuck.push(slot);
+    }
+}
+
+/// A body that has strayed too far from its corridor plans again, unless it has done so too often in vain.
+pub(super) fn note_lost_way(scene: &mut Scene, slot: Slot) {
+    let progress = &mut scene.fleet.pilots[slot].progress;
+    progress.note_setback(SETBACK);
+    let is_hopeless = progress.jammed(scene.now) > scene.agents[slot].traits().patience().as_secs_f32();
+    guidance::plan_from_here(scene, slot);
+    if is_hopeless {
+        give_up(scene, slot);
     }
 }
 
@@ -133,7 +141,11 @@ pub(super) fn rank(scene: &mut Scene, slot: Slot) -> Rank {
     let tier = match body.aim {
         _ if matches!(pilot.errand, Some(Errand::Untie(_))) => Tier::InKnot,
         Aim::Nowhere if !has_order => Tier::Resting,
-        _ if !has_order => Tier::GoingBack,
+        _ if !has_order => {
+            // The farthest first, or those that are back would shut it out.
+            distance_left = 1.0 / (1.0 + distance_left);
+            Tier::GoingBack
+        }
         Aim::Nowhere => Tier::Waiting,
         _ if matches!(pilot.hold, Hold::Aisle { .. }) => Tier::Waiting,
         _ if scene.is_in_jam(slot, BOOST_AFTER) => {

@@ -81,6 +81,8 @@ pub(super) const CONTACT_TIME: f32 = 0.08;
 pub(super) const SUPERIOR_SHARE: f32 = 0.15;
 /// Bodies that overlap part at least this fast.
 pub(super) const PARTING_SPEED: f32 = 0.5;
+/// A body that is exactly as wide as a gap counts as this much thinner, or it could never get in.
+pub(super) const SNUG_FIT: f32 = 0.003;
 /// So slight an overlap is only rounding.
 pub(super) const ROUNDING: f32 = 0.002;
 
@@ -118,6 +120,10 @@ pub(super) const EVICTION_TOLL: f32 = 40.0;
 /// Coming this much nearer than ever is a gain. Below this share of its speed, a body is hindered.
 pub(super) const GAIN: f32 = 0.2;
 pub(super) const HINDERED: f32 = 0.5;
+/// Below this share it has all but stopped.
+pub(super) const CRAWL: f32 = 0.05;
+/// Gains count on so many new ways, until the body is nearer than it was on any.
+pub(super) const MOST_NEW_WAYS: u8 = 16;
 /// Time without gain counts by this share while a body is not hindered.
 pub(super) const UNHINDERED_SHARE: f32 = 0.1;
 /// After so long without gain, a body joins a gathering where it stands, or searches round those that will not move.
@@ -129,11 +135,13 @@ pub(super) const WARY_AFTER: f32 = 1.0;
 pub(super) const ASK_AFTER: f32 = 1.0;
 pub(super) const BOOST_AFTER: f32 = 3.0;
 pub(super) const KNOT_AFTER: f32 = 4.0;
+/// Losing its way counts as so long without gain.
+pub(super) const SETBACK: f32 = 0.5;
 /// It notes unyielding bodies within this distance for a wary search.
 pub(super) const WARY_SIGHT: f32 = 12.0;
 /// A body that idle ones have moved so often is in a knot. After this often, it rests where it is.
 pub(super) const EVICTIONS_BEFORE_KNOT: u8 = 2;
-pub(super) const MOST_EVICTIONS: u8 = 12;
+pub(super) const MOST_EVICTIONS: u8 = 16;
 /// Edges this near count as touching, to join a queue or a gathering.
 pub(super) const TOUCHING: f32 = 0.25;
 /// A follower rests once its target has stood for so long.

@@ -1,6 +1,6 @@
 //! The walls as one round body meets them: what its profile cannot cross, closed doors, and the grid's edge.
 
-use super::tuning::ROUNDING;
+use super::tuning::{ROUNDING, SNUG_FIT};
 use crate::{
     Grid, Profile,
     movement::plane::{Plane, floor},
@@ -32,7 +32,14 @@ pub(super) struct Walls<'a> {
 impl<'a> Walls<'a> {
     #[inline]
     pub(super) fn new(grid: &'a Grid, profile: &'a Profile, position: Vec2, radius: f32) -> Self {
+        let radius = radius.min(f32::from(profile.size()) / 2.0 - SNUG_FIT);
         Self { grid, profile, plane: Plane(grid.tiling()), position, radius }
+    }
+
+    /// The body's, as far as walls go.
+    #[inline]
+    pub(super) fn radius(&self) -> f32 {
+        self.radius
     }
 
     #[inline]

@@ -89,7 +89,7 @@ pub(super) fn press(scene: &mut Scene, slot: Slot, neighbours: &[Neighbour], hor
         let is_idle = !scene.agents[other].has_order();
         if is_idle && scene.fleet.pilots[slot].errand.is_none() {
             let goal = *goal.get_or_insert_with(|| arrival::gathering_point(scene, slot));
-            if arrival::was_there_first(scene, slot, goal, other) {
+            if scene.fleet.pilots[slot].gathering.is_some() || arrival::was_there_first(scene, slot, goal, other) {
                 continue;
             }
         }
@@ -182,9 +182,10 @@ fn ask(scene: &mut Scene, asker: Slot, slot: Slot, way_of_asker: impl FnOnce(&Sc
         return turn_tables(scene, asker, slot);
     };
     arrival::take_berth(scene, slot);
-    let is_eviction = !scene.agents[asker].has_order();
+    let has_order = scene.agents[asker].has_order();
+    let is_eviction = !is_known && (!scene.agents[asker].is_steered() || scene.fleet.pilots[asker].errand.is_none());
     let pilot = &mut scene.fleet.pilots[slot];
-    pilot.evictions = if is_eviction { pilot.evictions.saturating_add(u8::from(!is_known)) } else { 0 };
+    pilot.evictions = if has_order { 0 } else { pilot.evictions.saturating_add(u8::from(is_eviction)) };
     pilot.errand = Some(Errand::MakeWay { asker: scene.agents.id(asker), asked_at: now, way });
     scene.fleet.bookings.release(slot);
     scene.fleet.rouse(slot);

@@ -1,0 +1,155 @@
+//! Random maps, radii, speeds, edits, blows and orders.
+
+use super::yard::*;
+use fastrand::Rng;
+use std::time::Duration;
+use wayline::{crowd::*, *};
+
+const FIXTURES: u64 = 4;
+
+fn seeds(count: u64) -> impl Iterator<Item = Rng> {
+    let number = |name, default| std::env::var(name).map_or(default, |given| given.parse().unwrap());
+    (number("FIRST_SEED", 0)..number("SEEDS", count)).inspect(|seed| println!("seed {seed}")).map(Rng::with_seed)
+}
+
+fn terrain(rng: &mut Rng, walls: u8) -> Terrain {
+    if rng.u8(..100) < walls { Terrain::WALL } else { Terrain::weighted(rng.choice([1, 1, 1, 1, 1, 2, 3]).unwrap()) }
+}
+
+fn cell(rng: &mut Rng, grid: &Grid) -> UVec2 {
+    UVec2::new(rng.u32(..grid.size().x), rng.u32(..grid.size().y))
+}
+
+fn point(rng: &mut Rng, grid: &Grid) -> Vec2 {
+    grid.tiling().to_axes(cell(rng, grid)).as_vec2() + (Vec2::new(rng.f32(), rng.f32()) - 0.5) * 0.6
+}
+
+fn radius(rng: &mut Rng, grid: &Grid) -> Option<f32> {
+    let largest = if grid.tiling() == Tiling::Square && rng.u8(..5) == 0 { 1.3 } else { 0.5 };
+    (rng.u8(..6) > 0).then(|| 0.1 + rng.f32() * (largest - 0.1))
+}
+
+fn set_traits(yard: &mut Yard, rng: &mut Rng, walker: WalkerId, speed: f32) {
+    let body = rng.choice([Body::Solid, Body::Solid, Body::Solid, Body::Solid, Body::Firm, Body::Ghost]).unwrap();
+    let traits = Traits::new(speed).with_body(body).with_team(Team(rng.u32(..8) / 7));
+    yard.crowd.set_traits(walker, traits.with_patience(Duration::from_secs(3)));
+    let watched = yard.watched(walker);
+    watched.is_solid = body != Body::Ghost;
+    watched.was_apart &= watched.is_solid;
+}
+
+fn edit(yard: &mut Yard, rng: &mut Rng, walls: u8) {
+    let (id, [here, there]) = (FixtureId(rng.u64(..FIXTURES)), [(); 2].map(|()| cell(rng, &yard.grid)));
+    match rng.u8(..6) {
+        0 => yard.grid.remove_fixture(id),
+        1 => yard.grid.place_fixture(id, Fixture::ClosedDoor(vec![here], None)).unwrap(),
+        2 => yard.grid.place_fixture(id, Fixture::Link(Link::two_way(here, there).with_cost(rng.u16(..3)))).unwrap(),
+        _ => yard.grid.set(here, terrain(rng, walls + 10)).unwrap(),
+    }
+    for walker in yard.walkers.keys().copied().collect::<Vec<_>>() {
+        let distance = yard.wall_distance(yard.at(walker));
+        let watched = yard.watched(walker);
+        watched.was_off_walls &= watched.radius.is_some_and(|radius| distance > radius * 0.99);
+    }
+}
+
+fn meddle(yard: &mut Yard, rng: &mut Rng, walls: u8) {
+    let everyone: Vec<WalkerId> = yard.walkers.keys().copied().collect();
+    let (at, speed) = (point(rng, &yard.grid), rng.choice([2.0, 4.0, 4.0, 6.0, 12.0, 60.0]).unwrap());
+    let query = PathQuery::new((0, 0), cell(rng, &yard.grid)).or_nearest();
+    match (rng.u8(..24), rng.choice(&everyone).copied()) {
+        (0..=3, _) | (_, None) => {
+            let walker = yard.add_on_cells(at, Traits::new(0.0));
+            yard.set_radius(walker, radius(rng, &yard.grid));
+            set_traits(yard, rng, walker, speed);
+        }
+        (4..=5, _) => edit(yard, rng, walls),
+        (6, Some(walker)) => {
+            yard.crowd.remove(walker);
+            yard.walkers.remove(&walker);
+        }
+        (7, Some(walker)) => {
+            yard.crowd.halt(walker);
+            yard.watched(walker).has_order = false;
+        }
+        (8, Some(walker)) if yard.crowd.teleport(walker, at).is_ok() => yard.set_down(walker),
+        (9, Some(walker)) => set_traits(yard, rng, walker, if speed > 10.0 { 0.0 } else { speed }),
+        (10, Some(walker)) => yard.set_radius(walker, radius(rng, &yard.grid)),
+        (11, Some(walker)) => _ = yard.crowd.knock_back(walker, Vec2::from_angle(rng.f32() * 7.0) * speed * 3.0),
+        (12, _) => {
+            let members = &everyone[rng.usize(..everyone.len())..];
+            yard.crowd.order_group(members.iter().copied(), Order::go(query));
+            members.iter().for_each(|&walker| yard.watched(walker).has_order = true);
+        }
+        (13..=15, Some(walker)) => yard.order(walker, Order::go(if rng.bool() { query.within(1.5) } else { query })),
+        (_, Some(walker)) => yard.send(walker, at),
+    }
+}
+
+#[test]
+fn no_body_overlaps_enters_a_wall_or_goes_without_an_outcome() {
+    for mut rng in seeds(60) {
+        let rng = &mut rng;
+        let (size, walls) = (UVec2::new(rng.u32(8..24), rng.u32(8..24)), rng.u8(..30));
+        let moves = rng.choice([Moves::Four, Moves::Eight, Moves::Eight, Moves::EightCutting(Corners::Both)]).unwrap();
+        let tiling =
+            rng.choice([Tiling::Square, Tiling::Square, Tiling::Square, Tiling::HexRowOdd, Tiling::Staggered]).unwrap();
+        let mut yard = Yard::new(Grid::from_fn(size, moves, |_| terrain(rng, walls)).unwrap().with_tiling(tiling));
+        yard.tick_length = Duration::from_secs(1) / rng.choice([64, 64, 30, 10]).unwrap();
+        for _ in 0..300 {
+            (0..rng.u8(..2)).for_each(|_| meddle(&mut yard, rng, walls));
+            yard.tick();
+        }
+        for id in (0..FIXTURES).map(FixtureId) {
+            if matches!(yard.grid.fixture(id), Some(Fixture::ClosedDoor(..))) {
+                yard.grid.remove_fixture(id);
+            }
+        }
+        for walker in yard.walkers.keys().copied().collect::<Vec<_>>() {
+            set_traits(&mut yard, rng, walker, SPEED);
+        }
+        yard.settle(200);
+    }
+}
+
+#[test]
+fn a_team_among_shelves_all_gets_home() {
+    for mut rng in seeds(12) {
+        let is_shelf = |cell: UVec2| !cell.x.is_multiple_of(5) && !cell.y.is_multiple_of(3) && cell.x < 20;
+        let terrain = |cell| if is_shelf(cell) { Terrain::WALL } else { Terrain::OPEN };
+        let grid = Grid::from_fn(UVec2::new(26, 16), Moves::Four, terrain).unwrap();
+        let mut starts: Vec<Vec2> =
+            grid.iter().filter(|(_, terrain)| !terrain.is_wall()).map(|(cell, _)| cell.as_vec2()).collect();
+        let mut goals = starts.clone();
+        rng.shuffle(&mut starts);
+        rng.shuffle(&mut goals);
+        Yard::new(grid).complete(starts.into_iter().zip(goals).take(30), 120);
+    }
+}
+
+#[test]
+fn a_lone_body_of_any_size_and_speed_arrives_wherever_a_route_leads() {
+    for mut rng in seeds(300) {
+        let rng = &mut rng;
+        let moves = rng
+            .choice([Moves::Four, Moves::Eight, Moves::EightCutting(Corners::One), Moves::EightCutting(Corners::Both)])
+            .unwrap();
+        let (tiling, walls) =
+            (rng.choice([Tiling::Square, Tiling::Square, Tiling::HexRowOdd, Tiling::Staggered]).unwrap(), rng.u8(..25));
+        let mut yard =
+            Yard::new(Grid::from_fn(UVec2::splat(20), moves, |_| terrain(rng, walls)).unwrap().with_tiling(tiling));
+        let (radius, speed) = (radius(rng, &yard.grid).unwrap_or(0.5), rng.choice([1.0, 4.0, 15.0, 200.0]).unwrap());
+        let walker = yard.add_with(point(rng, &yard.grid), radius, solid().with_speed(speed));
+        let steering = Steering::new(radius).with_acceleration(speed * rng.choice([0.5, 8.0, 100.0]).unwrap());
+        yard.crowd.set_steering(&yard.grid, walker, &Profile::default(), Some(steering)).unwrap();
+        yard.send(walker, point(rng, &yard.grid));
+        yard.settle(300);
+        let was_routed = yard.walkers[&walker].notices.iter().any(|notice| matches!(notice, Notice::Routed(_)));
+        assert!(
+            !was_routed || yard.outcomes(walker) == [Ok(Reach::Goal)],
+            "{:?} with {steering:?} at {}",
+            yard.outcomes(walker),
+            yard.at(walker)
+        );
+    }
+}

@@ -1,0 +1,6 @@
+//! Round bodies that move freely.
+
+mod chaos;
+mod crowds;
+mod lone;
+mod yard;

@@ -1,0 +1,149 @@
+//! An action game: avian2d moves the player and a few brutes, Wayline moves hundreds of chasers, and a blow throws
+//! them all back. One world unit is one cell.
+
+use avian2d::prelude::*;
+use bevy::{camera::ScalingMode, prelude::*};
+use bevy_wayline::prelude::*;
+
+const SIZE: UVec2 = UVec2::new(64, 34);
+const CHASERS: usize = 400;
+const BRUTES: usize = 4;
+const PLAYER_SPEED: f32 = 8.0;
+const PLAYER_RADIUS: f32 = 0.45;
+/// A blow reaches so many cells, and is this fast at its middle.
+const BLOW_REACH: f32 = 7.0;
+const BLOW_SPEED: f32 = 26.0;
+
+#[derive(Component)]
+struct Player;
+
+/// The ring that a blow draws.
+#[derive(Component)]
+struct Shockwave(Timer);
+
+fn main() {
+    App::new()
+        .add_plugins((DefaultPlugins, PhysicsPlugins::default(), WaylinePlugin::default()))
+        .insert_resource(Gravity::ZERO)
+        .insert_resource(ClearColor(Color::srgb(0.07, 0.08, 0.11)))
+        .add_systems(Startup, (spawn_arena, spawn_units, spawn_view))
+        .add_systems(FixedUpdate, (run, drive_brutes.after(NavSystems::Move)))
+        .add_systems(Update, (strike, draw_shockwaves))
+        .run();
+}
+
+fn is_wall(cell: UVec2) -> bool {
+    let is_border = cell.min_element() == 0 || (SIZE - cell).min_element() == 1;
+    let is_pillar = (cell.x + 4) % 12 < 2 && (cell.y + 2) % 10 < 2;
+    let is_screen = [14, 49].contains(&cell.x) && (11..23).contains(&cell.y);
+    is_border || is_pillar || is_screen
+}
+
+fn cells() -> impl Iterator<Item = UVec2> {
+    (0..SIZE.y).flat_map(|y| (0..SIZE.x).map(move |x| UVec2::new(x, y)))
+}
+
+fn at(cell: UVec2) -> Transform {
+    Transform::from_translation(cell.as_vec2().extend(0.0))
+}
+
+fn spawn_arena(mut commands: Commands) -> Result {
+    let terrain = |cell| if is_wall(cell) { Terrain::WALL } else { Terrain::OPEN };
+    commands.spawn(NavGrid::new(Grid::from_fn(SIZE, Moves::Eight, terrain)?));
+    for cell in cells().filter(|&cell| is_wall(cell)) {
+        let sprite = Sprite::from_color(Color::srgb(0.36, 0.39, 0.47), Vec2::ONE);
+        commands.spawn((sprite, at(cell), RigidBody::Static, Collider::rectangle(1.0, 1.0)));
+    }
+    Ok(())
+}
+
+fn spawn_units(mut meshes: ResMut<Assets<Mesh>>, mut materials: ResMut<Assets<ColorMaterial>>, mut commands: Commands) {
+    let mut look =
+        |radius: f32, color: Color| (Mesh2d(meshes.add(Circle::new(radius))), MeshMaterial2d(materials.add(color)));
+    // Solid to Wayline and to the physics alike.
+    let body = |radius: f32| (Steering::new(radius).with_acceleration(40.0), Solid, Collider::circle(radius));
+    let dynamic = || (RigidBody::Dynamic, LockedAxes::ROTATION_LOCKED, Friction::ZERO, TransformInterpolation);
+
+    // With no `Mover`, it is a body that others avoid.
+    let player_look = look(PLAYER_RADIUS, Color::srgb(0.4, 0.9, 1.0));
+    let player = commands.spawn((Player, player_look, at(SIZE / 2), body(PLAYER_RADIUS), dynamic())).id();
+
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut lairs: Vec<UVec2> = cells().filter(|&cell| !is_wall(cell) && !(12..52).contains(&cell.x)).collect();
+    rng.shuffle(&mut lairs);
+    let chaser_look = look(0.3, Color::srgb(1.0, 0.5, 0.25));
+    for &cell in &lairs[..CHASERS] {
+        commands.spawn((
+            chaser_look.clone(),
+            at(cell),
+            body(0.3),
+            Mover::new(3.0 + 2.0 * rng.f32()),
+            PathRequest::follow(player),
+        ));
+    }
+    let brute_look = look(0.9, Color::srgb(0.85, 0.25, 0.55));
+    for x in (0..BRUTES as u32).map(|number| 23 + 6 * number) {
+        let driven = (dynamic(), DesiredVelocity::default());
+        commands.spawn((
+            brute_look.clone(),
+            at(UVec2::new(x, 3)),
+            body(0.9),
+            driven,
+            Mover::new(2.5),
+            PathRequest::follow(player),
+        ));
+    }
+}
+
+fn spawn_view(mut commands: Commands) {
+    let scaling_mode = ScalingMode::AutoMin { min_width: SIZE.x as f32, min_height: SIZE.y as f32 + 2.0 };
+    let projection = OrthographicProjection { scaling_mode, ..OrthographicProjection::default_2d() };
+    let middle = (SIZE - 1).as_vec2() / 2.0 + Vec2::Y;
+    commands.spawn((Camera2d, Projection::Orthographic(projection), Transform::from_translation(middle.extend(0.0))));
+    commands.spawn((Text::new("WASD: run   Space: strike"), Node { margin: UiRect::axes(px(10), px(6)), ..default() }));
+}
+
+fn run(keys: Res<ButtonInput<KeyCode>>, mut velocity: Single<&mut LinearVelocity, With<Player>>) {
+    let axis = |less, more| f32::from(keys.pressed(more)) - f32::from(keys.pressed(less));
+    let wish = Vec2::new(axis(KeyCode::KeyA, KeyCode::KeyD), axis(KeyCode::KeyS, KeyCode::KeyW));
+    velocity.0 = wish.normalize_or_zero() * PLAYER_SPEED;
+}
+
+fn drive_brutes(mut brutes: Query<(&DesiredVelocity, &mut LinearVelocity)>) {
+    for (desired, mut velocity) in &mut brutes {
+        velocity.0 = desired.get().truncate();
+    }
+}
+
+fn strike(
+    keys: Res<ButtonInput<KeyCode>>,
+    player: Single<&Transform, With<Player>>,
+    chasers: Query<(Entity, &Transform), With<Mover>>,
+    mut commands: Commands,
+) {
+    if !keys.just_pressed(KeyCode::Space) {
+        return;
+    }
+    commands.spawn((Shockwave(Timer::from_seconds(0.3, TimerMode::Once)), **player));
+    for (chaser, transform) in &chasers {
+        let away = transform.translation - player.translation;
+        if away.length() < BLOW_REACH {
+            let speed = BLOW_SPEED * (1.0 - 0.3 * away.length() / BLOW_REACH);
+            commands.trigger(Knockback::new(chaser, away.normalize_or_zero() * speed));
+        }
+    }
+}
+
+fn draw_shockwaves(
+    mut waves: Query<(Entity, &mut Shockwave, &Transform)>,
+    time: Res<Time>,
+    mut gizmos: Gizmos,
+    mut commands: Commands,
+) {
+    for (entity, mut wave, transform) in &mut waves {
+        gizmos.circle_2d(transform.translation.truncate(), BLOW_REACH * wave.0.fraction(), Color::WHITE);
+        if wave.0.tick(time.delta()).is_finished() {
+            commands.entity(entity).despawn();
+        }
+    }
+}
