@@ -4,7 +4,7 @@ use super::{Grid, Revision};
 use crate::{
     FixtureId, GridError, Terrain,
     limits::MAX_LINKS,
-    space::{Cell, CellMap, Cost, Hop, Links},
+    space::{BlockCounts, Cell, CellMap, Cost, Hop, Links},
 };
 use glam::UVec2;
 use smallvec::SmallVec;
@@ -103,6 +103,8 @@ pub(crate) struct Fixtures {
     pub(super) placed: BTreeMap<FixtureId, Fixture>,
     stacks: CellMap<Stack>,
     doors: CellMap<SmallVec<[FixtureId; 1]>>,
+    /// Of the cells of `doors`. `None` until there has been one.
+    door_counts: Option<BlockCounts>,
     /// Tells each closing of a door from its last.
     closings: BTreeMap<FixtureId, Revision>,
     link_count: usize,
@@ -121,6 +123,12 @@ impl Fixtures {
     #[inline]
     pub(crate) fn has_doors(&self) -> bool {
         !self.doors.is_empty()
+    }
+
+    /// True only if no closed door is in the box from one cell to another.
+    #[inline]
+    pub(crate) fn has_no_door_between(&self, min: Cell, max: Cell) -> bool {
+        self.door_counts.as_ref().is_none_or(|counts| counts.has_none_between(min, max))
     }
 
     pub(crate) fn closed_on(&self, door: FixtureId) -> Option<Revision> {
@@ -149,7 +157,8 @@ impl Grid {
             return Err(GridError::TooManyLinks);
         }
         let mut touched = self.lift(id);
-        let Fixtures { placed, stacks, doors, closings, link_count, links } = &mut self.fixtures;
+        let size = self.size();
+        let Fixtures { placed, stacks, doors, door_counts, closings, link_count, links } = &mut self.fixtures;
         if matches!(fixture, Fixture::ClosedDoor(..)) {
             closings.insert(id, self.history.now());
         }
@@ -159,6 +168,9 @@ impl Grid {
                 stacks.entry(cell).or_insert(Stack { beneath, covers: SmallVec::new() }).covers.push((id, terrain));
             }
             if matches!(fixture, Fixture::ClosedDoor(..)) {
+                if !doors.contains_key(&cell) {
+                    door_counts.get_or_insert_with(|| BlockCounts::new(size)).insert(cell);
+                }
                 doors.entry(cell).or_default().push(id);
             }
         }
@@ -195,7 +207,7 @@ impl Grid {
 
     /// Takes a fixture out of the records, and returns its cells.
     fn lift(&mut self, id: FixtureId) -> Vec<Cell> {
-        let Fixtures { placed, stacks, doors, closings, link_count, links } = &mut self.fixtures;
+        let Fixtures { placed, stacks, doors, door_counts, closings, link_count, links } = &mut self.fixtures;
         closings.remove(&id);
         let Some(fixture) = placed.remove(&id) else { return Vec::new() };
         let cells: Vec<Cell> = fixture.cells().iter().map(|at| Cell::new(at.x, at.y)).collect();
@@ -207,6 +219,7 @@ impl Grid {
                 ids.retain(|door| *door != id);
                 if ids.is_empty() {
                     doors.remove(cell);
+                    door_counts.iter_mut().for_each(|counts| counts.remove(*cell));
                 }
             }
         }

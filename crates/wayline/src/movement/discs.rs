@@ -10,6 +10,7 @@ use glam::{IVec2, UVec2, Vec2};
 const BUCKET: f32 = 2.0;
 /// Beyond so many buckets a side, distant places share one.
 const MOST_BUCKETS: u32 = 512;
+const LISTS_AT_ONCE: usize = 16;
 const END: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Default)]
@@ -93,19 +94,33 @@ impl Discs {
         }
         let min = floor((point - distance - self.largest_radius) / BUCKET);
         let end = (floor((point + distance + self.largest_radius) / BUCKET) + 1).min(min + self.side as i32);
-        for y in min.y..end.y {
-            for x in min.x..end.x {
-                let mut next = self.buckets[self.index(IVec2::new(x, y))];
-                while next != END {
-                    let disc = &self.discs[Slot(next)];
+        // Whether a bucket is empty, or its list goes on, cannot be predicted. So neither is branched on.
+        let mut lists = [END; LISTS_AT_ONCE];
+        let mut count = 0;
+        let mut visit_lists = |lists: &mut [u32; LISTS_AT_ONCE], mut count: usize| {
+            while count > 0 {
+                for at in 0..std::mem::take(&mut count) {
+                    let slot = Slot(lists[at]);
+                    let disc = &self.discs[slot];
+                    lists[count] = disc.next;
+                    count += usize::from(disc.next != END);
                     let reach = distance + disc.radius;
                     if disc.position.distance_squared(point) < reach * reach {
-                        visit(Slot(next), disc.position, disc.radius);
+                        visit(slot, disc.position, disc.radius);
                     }
-                    next = disc.next;
+                }
+            }
+        };
+        for y in min.y..end.y {
+            for x in min.x..end.x {
+                lists[count] = self.buckets[self.index(IVec2::new(x, y))];
+                count += usize::from(lists[count] != END);
+                if count == LISTS_AT_ONCE {
+                    visit_lists(&mut lists, std::mem::take(&mut count));
                 }
             }
         }
+        visit_lists(&mut lists, count);
     }
 
     /// Visits each solid disc that a body of this radius would hit on its way between two points.

@@ -22,6 +22,27 @@ const HEXAGON: [Vec2; 6] = [
     Vec2::new(0.5, -HALF_SIDE),
 ];
 
+/// A box of places along the axes, with both its corners.
+#[derive(Clone, Copy)]
+pub(super) struct Tiles {
+    pub(super) min: IVec2,
+    pub(super) max: IVec2,
+}
+
+impl Tiles {
+    /// Those within `margin` of the box between two points along the axes.
+    #[inline]
+    pub(super) fn round(a: Vec2, b: Vec2, margin: f32) -> Self {
+        Self { min: floor(a.min(b) - margin) + 1, max: floor(a.max(b) + margin) }
+    }
+
+    #[inline]
+    pub(super) fn iter(self) -> impl Iterator<Item = IVec2> {
+        let Self { min, max } = self;
+        (min.y..max.y + 1).flat_map(move |y| (min.x..max.x + 1).map(move |x| IVec2::new(x, y)))
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Plane(pub(super) Tiling);
 
@@ -59,17 +80,16 @@ impl Plane {
         if self.0.is_hex() { (distance + 2.0 * HALF_SIDE) / ROW } else { distance + 0.5 }
     }
 
-    /// The places along the axes of all cells within `distance` of a point, and of a few more.
+    /// All cells within `distance` of a point, and a few more.
     #[inline]
-    pub(super) fn tiles_near(self, point: Vec2, distance: f32) -> impl Iterator<Item = IVec2> {
-        let min = floor(self.axes(point) - self.margin(distance)) + 1;
-        let max = floor(self.axes(point) + self.margin(distance));
-        (min.y..max.y + 1).flat_map(move |y| (min.x..max.x + 1).map(move |x| IVec2::new(x, y)))
+    pub(super) fn tiles_near(self, point: Vec2, distance: f32) -> Tiles {
+        let axes = self.axes(point);
+        Tiles::round(axes, axes, self.margin(distance))
     }
 
     /// The cells whose centres are within `distance` of a point.
     pub(super) fn cells_within(self, lattice: &Lattice, point: Vec2, distance: f32) -> impl Iterator<Item = Cell> {
-        let cells = self.tiles_near(point, distance).filter_map(|tile| lattice.cell_at_axes(tile));
+        let cells = self.tiles_near(point, distance).iter().filter_map(|tile| lattice.cell_at_axes(tile));
         cells.filter(move |&cell| self.centre(cell).distance_squared(point) < distance * distance)
     }
 

@@ -1,4 +1,4 @@
-use super::{Cell, Corners, Cost, Dir, Dirs, Lattice, Moves};
+use super::{BlockCounts, Cell, Corners, Cost, Dir, Dirs, Lattice, Moves};
 
 /// What a cell is to a unit.
 #[derive(Clone, Copy)]
@@ -27,13 +27,16 @@ pub(crate) struct Ground {
     /// How many cells have each weight.
     census: Box<[u32; 256]>,
     lightest: u8,
+    walls: BlockCounts,
 }
 
 impl Ground {
     pub(crate) fn new(lattice: Lattice, weights: Vec<u8>, paces: Option<Vec<u8>>) -> Self {
         let mut census = Box::new([0; 256]);
         weights.iter().for_each(|&weight| census[usize::from(weight)] += 1);
-        let mut ground = Self { lattice, weights, paces, exits: Vec::new(), census, lightest: 1 };
+        let mut walls = BlockCounts::new(lattice.size);
+        lattice.cells().zip(&weights).filter(|(_, weight)| **weight == 0).for_each(|(cell, _)| walls.insert(cell));
+        let mut ground = Self { lattice, weights, paces, exits: Vec::new(), census, lightest: 1, walls };
         let mut exits = Vec::with_capacity(lattice.area());
         lattice.cells().for_each(|cell| exits.push(ground.legal_steps(cell)));
         ground.exits = exits;
@@ -50,6 +53,11 @@ impl Ground {
         self.census[usize::from(weight)] += 1;
         self.find_lightest();
         if (old == 0) != (weight == 0) {
+            if weight == 0 {
+                self.walls.insert(cell);
+            } else {
+                self.walls.remove(cell);
+            }
             let lattice = self.lattice;
             for near in lattice.dirs.filter_map(|dir| lattice.neighbour(cell, dir)).chain([cell]) {
                 self.exits[lattice.index(near)] = self.legal_steps(near);
@@ -93,6 +101,11 @@ impl Ground {
     #[inline]
     pub(crate) fn is_open(&self, cell: Cell) -> bool {
         self.weight(cell) != 0
+    }
+
+    #[inline]
+    pub(crate) fn walls(&self) -> &BlockCounts {
+        &self.walls
     }
 
     #[inline]
@@ -169,6 +182,7 @@ impl Ground {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        size_of_val(&*self.weights) + size_of_val(&*self.exits) + self.paces.as_ref().map_or(0, Vec::len)
+        let paces = self.paces.as_ref().map_or(0, Vec::len);
+        size_of_val(&*self.weights) + size_of_val(&*self.exits) + paces + self.walls.bytes()
     }
 }

@@ -69,6 +69,15 @@ impl Lattice {
         self.cell(self.tiling.from_axes(axes).as_uvec2())
     }
 
+    /// The corners of a box of cells that holds a box along the axes, if all of it is on the grid.
+    #[inline]
+    pub(crate) fn box_round_axes(&self, min: IVec2, max: IVec2) -> Option<(Cell, Cell)> {
+        let (low, high) = (self.tiling.from_axes(min), self.tiling.from_axes(max));
+        // Only this shear takes away from one coordinate as the other grows.
+        let slant = if self.tiling == Tiling::Staggered { IVec2::new(0, max.x - min.x) } else { IVec2::ZERO };
+        Some((self.cell((low - slant).as_uvec2())?, self.cell((high + slant).as_uvec2())?))
+    }
+
     /// The next cell in a direction that is known to stay on the grid.
     #[inline]
     pub(crate) fn step(&self, cell: Cell, dir: Dir) -> Cell {

@@ -1,5 +1,6 @@
 //! The geometry under everything else: cells, directions, costs, and which steps are legal.
 
+mod blocks;
 mod cell;
 mod cost;
 mod direction;
@@ -13,6 +14,7 @@ mod segment;
 mod spread;
 mod tiling;
 
+pub(crate) use blocks::BlockCounts;
 pub(crate) use cell::{Cell, CellMap, CellSet};
 pub(crate) use cost::Cost;
 pub(crate) use direction::{Dir, Dirs};

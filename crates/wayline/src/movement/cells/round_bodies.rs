@@ -68,7 +68,7 @@ impl Walkers for Parts {
         let lattice = agents.lattice();
         let plane = Plane(lattice.tiling);
         let distance_to = |cell: Cell| plane.centre(cell).distance_squared(point);
-        for cell in plane.tiles_near(point, distance + 1.0).filter_map(|tile| lattice.cell_at_axes(tile)) {
+        for cell in plane.tiles_near(point, distance + 1.0).iter().filter_map(|tile| lattice.cell_at_axes(tile)) {
             for slot in [self.occupancy.claimant(cell), self.occupancy.leaver(cell)].into_iter().flatten() {
                 let walker = self.walker(agents, slot);
                 let ends = walker.step().map_or([cell; 2], |step| [step.from, step.to]);

@@ -2,11 +2,11 @@
 
 use super::{
     body::Aim,
-    pilot::{Berth, Errand, Hold, Sight},
+    pilot::{Berth, EndInSight, Errand, Hold, Sight},
     progress::Progress,
     scene::Scene,
     settings::Driver,
-    sight::View,
+    sight::{self, View},
     tuning::{CRAWL, MOST_EVICTIONS, NEAR_THE_POINT, PASSED, QUARRY_STILL, ROUNDING, SETTLE_AFTER, TOUCHING},
 };
 use crate::{
@@ -19,6 +19,8 @@ use glam::Vec2;
 
 /// A pursuer stops this far inside its range, so that rounding never leaves it outside.
 const INSIDE_RANGE: f32 = 0.05;
+/// Beyond this, a body that has seen its point need not work it out afresh.
+const FAR_FROM_THE_END: f32 = 2.0;
 
 /// The point that a body's corridor leads to.
 fn end_point(scene: &Scene, slot: Slot) -> Vec2 {
@@ -39,6 +41,11 @@ pub(super) fn approach(scene: &mut Scene, slot: Slot) -> Aim {
         return aim;
     }
     let (position, carrot) = (scene.position(slot), scene.carrot(slot));
+    if let Sight::Good { end: EndInSight::Seen(end), .. } = scene.fleet.pilots[slot].sight
+        && position.distance(end) > FAR_FROM_THE_END
+    {
+        return Aim::StopOn(end);
+    }
     let end = end_point(scene, slot);
     let has_order = scene.agents[slot].has_order();
     if has_order && is_on(scene, slot, end) && !is_at_edge(scene, slot, end) {
@@ -47,7 +54,7 @@ pub(super) fn approach(scene: &mut Scene, slot: Slot) -> Aim {
     }
     let is_in_cell = scene.fleet.bodies[slot].start == scene.agents[slot].cell();
     let is_in_sight =
-        end == carrot || is_in_cell || position.distance(carrot) < PASSED || View::new(scene, slot).still_reaches(end);
+        is_in_cell || position.distance(carrot) < PASSED || sight::sees_end(scene, slot, end);
     if is_in_sight { Aim::StopOn(end) } else { Aim::Through(carrot) }
 }
 
@@ -64,9 +71,9 @@ fn is_on(scene: &Scene, slot: Slot, point: Vec2) -> bool {
 
 /// The aim of a pursuer that can walk straight to its target.
 fn close_in(scene: &mut Scene, slot: Slot) -> Option<Aim> {
+    let quarry = scene.agents.targets().quarry_of(slot)?;
     let order =
         scene.agents[slot].assignment().filter(|order| order.reach() == Reach::Goal && order.place().is_none())?;
-    let quarry = scene.agents.targets().quarry_of(slot)?;
     let point = scene.fleet.plane.point(quarry.middle);
     let body = &scene.fleet.bodies[slot];
     let touching = if scene.agents[slot].is_solid() { body.radius + quarry.radius + 2.0 * INSIDE_RANGE } else { 0.0 };
@@ -113,7 +120,7 @@ pub(super) fn was_there_first(scene: &Scene, slot: Slot, point: Vec2, other: Slo
     }
     let (pilot, radius) = (&scene.fleet.pilots[other], scene.fleet.bodies[other].radius);
     match (pilot.gathering, pilot.berth) {
-        (Some(gathering), _) => scene.agents[slot].has_order() && overlaps(gathering, radius),
+        (Some(gathering), _) => overlaps(gathering, radius),
         (None, Berth::On(berth)) => overlaps(berth, radius),
         (None, Berth::WhereItStops) => overlaps(scene.position(other), radius),
     }

@@ -77,8 +77,13 @@ pub(super) fn horizon(body: &Body, position: Vec2) -> f32 {
     let whole = body.paced(HORIZON);
     match body.aim {
         Aim::StopOn(point) => whole.min(position.distance(point) / body.preferred.length().max(1e-3)),
+        // Or it would dodge the very body that it is after.
+        Aim::Shadow { point, velocity, range } => {
+            let room = (position.distance(point) - range - PADDING).max(0.0);
+            whole.min(room / body.preferred.distance(velocity).max(1e-3))
+        }
         Aim::Nowhere => whole / 4.0,
-        _ => whole,
+        Aim::Through(_) => whole,
     }
 }
 

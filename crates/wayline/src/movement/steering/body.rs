@@ -82,6 +82,8 @@ pub(super) struct Body {
     pub(super) slice: f32,
     pub(super) slices_left: u32,
     pub(super) think_in: f32,
+    /// The time that it has been moved for since it last thought.
+    pub(super) unthought: f32,
 }
 
 impl Body {

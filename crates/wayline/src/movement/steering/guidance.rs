@@ -110,13 +110,24 @@ fn leave_wall(scene: &mut Scene, slot: Slot) -> Option<Aim> {
         points.min_by(|a, b| a.distance_squared(position).total_cmp(&b.distance_squared(position)))
     };
     let was_in_wall = body.footing == Footing::InWall;
-    let point = body.aim.point().filter(|point| was_in_wall && leads_out(point)).or_else(way_out);
+    let known = || body.aim.point().filter(|point| was_in_wall && leads_out(point));
+    let point = way_out_by_corridor(scene, slot).or_else(known).or_else(way_out);
     scene.fleet.bodies[slot].footing = Footing::InWall;
     scene.fleet.pilots[slot].look_again();
     match point {
         Some(point) => Some(Aim::Through(point)),
         None => Some(arrival::stand_walled_in(scene, slot)),
     }
+}
+
+/// Where a route that starts in a wall leaves it. Another way out may be nearer, and lead into a pocket.
+fn way_out_by_corridor(scene: &Scene, slot: Slot) -> Option<Vec2> {
+    let (agent, ground) = (&scene.agents[slot], scene.ground(slot));
+    if !agent.is_planned() || ground.is_open(agent.cell()) {
+        return None;
+    }
+    let (_, cell) = agent.steps(&ground.lattice).find(|&(_, cell)| ground.is_open(cell))?;
+    Some(scene.middle(slot, cell))
 }
 
 fn run_errand(scene: &mut Scene, slot: Slot) -> Option<Aim> {

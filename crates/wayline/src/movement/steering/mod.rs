@@ -261,7 +261,7 @@ impl FreeMovement {
             }
             let body = &mut scene.fleet.bodies[slot];
             body.think_in = (body.think_in - slice).max(0.0);
-            scene.fleet.pilots[slot].unthought += slice;
+            body.unthought += slice;
         }
         self.contacts.move_all(scene, running);
     }

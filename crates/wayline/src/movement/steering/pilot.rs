@@ -59,7 +59,15 @@ pub(super) enum Sight {
         from: Vec2,
         within: f32,
         revision: Revision,
+        end: EndInSight,
     },
+}
+
+/// Whether it has seen the very point that its way ends on, since that look.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum EndInSight {
+    NotYet,
+    Seen(Vec2),
 }
 
 /// The cells of those that will not make way.
@@ -103,8 +111,6 @@ pub(super) struct Pilot {
     pub(super) loan: Option<(Rank, Moment)>,
     /// How often idle bodies have moved it since one with an order did.
     pub(super) evictions: u8,
-    /// The time that it has been moved for since it last thought.
-    pub(super) unthought: f32,
     /// How long it has been without a corridor.
     pub(super) coasted: f32,
     pub(super) next_detour: Moment,

@@ -129,8 +129,11 @@ pub(super) fn lift(agents: &mut Agents, fleet: &mut Fleet, slot: Slot) {
 /// Moves a body that keeps its corridor.
 #[inline]
 pub(super) fn shift(scene: &mut Scene, slot: Slot, point: Vec2) {
+    let cell = scene.fleet.bodies[slot].cell;
     relocate(scene.agents, scene.fleet, slot, point);
-    find_start(scene, slot);
+    if scene.fleet.bodies[slot].cell != cell {
+        find_start(scene, slot);
+    }
 }
 
 /// The same, for when the grid is not at hand.

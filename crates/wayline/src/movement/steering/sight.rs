@@ -4,7 +4,7 @@
 use super::{
     aisles,
     local_search::{self, Outcome},
-    pilot::{Hold, Sight},
+    pilot::{EndInSight, Hold, Sight},
     scene::Scene,
     tuning::{
         ELBOW_ROOM, GIVEN_ROUTE_SIGHT, LEAST_CLEARANCE, LOOK_AFTER, LOOK_AFTER_SHARE, LOOK_STEPS, PASSED, ROUNDING,
@@ -120,7 +120,7 @@ pub(super) fn look(scene: &mut Scene, slot: Slot) -> Outcome {
     let position = scene.position(slot);
     let pilot = &scene.fleet.pilots[slot];
     let is_fresh = match pilot.sight {
-        Sight::Good { from, within, revision } => {
+        Sight::Good { from, within, revision, .. } => {
             let is_edited = || {
                 scene.grid.history.may_have_changed(revision, scene.fleet.bodies[slot].cell, scene.agents[slot].cell())
             };
@@ -151,8 +151,18 @@ pub(super) fn look(scene: &mut Scene, slot: Slot) -> Outcome {
         scene.agents[slot].take_step(ground, step.dir);
     }
     let within = (position.distance(scene.carrot(slot)) * LOOK_AFTER_SHARE).max(LOOK_AFTER);
-    scene.fleet.pilots[slot].sight = Sight::Good { from: position, within, revision: scene.grid.revision() };
+    scene.fleet.pilots[slot].sight = Sight::Good { from: position, within, revision: scene.grid.revision(), end: EndInSight::NotYet };
     Outcome::Joined
+}
+
+/// Whether a body can walk straight to the point that its way ends on. A yes holds until its next look.
+pub(super) fn sees_end(scene: &mut Scene, slot: Slot, point: Vec2) -> bool {
+    let was_seen = matches!(scene.fleet.pilots[slot].sight, Sight::Good { end, .. } if end == EndInSight::Seen(point));
+    let is_seen = was_seen || point == scene.carrot(slot) || View::new(scene, slot).still_reaches(point);
+    if is_seen && let Sight::Good { end, .. } = &mut scene.fleet.pilots[slot].sight {
+        *end = EndInSight::Seen(point);
+    }
+    is_seen
 }
 
 /// The steps up to the farthest cell that the body can walk straight to. It tries the end of its leg if that is no

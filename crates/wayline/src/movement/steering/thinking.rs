@@ -17,7 +17,7 @@ use glam::Vec2;
 const PHASES: u32 = 4;
 
 pub(super) fn think(scene: &mut Scene, slot: Slot) {
-    let elapsed = std::mem::take(&mut scene.fleet.pilots[slot].unthought);
+    let elapsed = std::mem::take(&mut scene.fleet.bodies[slot].unthought);
     placing::find_start(scene, slot);
     let body = &mut scene.fleet.bodies[slot];
     let period = THINK_EVERY.min(THINK_AFTER / body.speed.max(body.velocity.length()));

@@ -54,7 +54,7 @@ pub(super) mod avoidance {
     pub(in super::super) const SIGHT: f32 = 2.3;
     /// Paced.
     pub(in super::super) const HORIZON: f32 = 1.5;
-    pub(in super::super) const PADDING: f32 = 0.08;
+    pub(in super::super) const PADDING: f32 = 0.05;
     /// What a velocity costs, beside its distance from the preferred one: for change, for going left, and for the
     /// urgency of hitting those that it must yield to and those that must yield to it.
     pub(in super::super) const CHANGE: f32 = 0.25;
@@ -64,13 +64,13 @@ pub(super) mod avoidance {
     pub(in super::super) const MOST_FOR_INFERIORS: f32 = 0.6;
     /// What speed is worth to a body that has been in a jam for a paced second.
     pub(in super::super) const IMPATIENCE: f32 = 1.0;
-    pub(in super::super) const WALLS: f32 = 2.0;
+    pub(in super::super) const WALLS: f32 = 3.0;
     /// Added to a time to collision, so that urgency has a bound.
     pub(in super::super) const REACTION: f32 = 0.1;
     pub(in super::super) const WALL_SIGHT: f32 = 0.6;
     pub(in super::super) const WALL_HORIZON: f32 = 0.3;
     /// The share of the way to a dodge's velocity that is taken in a second, which hides changes of mind.
-    pub(in super::super) const SMOOTHING: f32 = 12.0;
+    pub(in super::super) const SMOOTHING: f32 = 16.0;
 }
 
 /// Contacts are solved in so many passes, for bodies whose edges are this near, so as to close a gap in this time.

@@ -3,8 +3,8 @@
 use super::tuning::{ROUNDING, SNUG_FIT};
 use crate::{
     Grid, Profile,
-    movement::plane::{Plane, floor},
-    space::Cell,
+    movement::plane::{Plane, Tiles},
+    space::{Cell, Ground},
 };
 use glam::{IVec2, Vec2};
 use smallvec::SmallVec;
@@ -18,12 +18,18 @@ pub(super) struct Face {
     pub(super) gap: f32,
 }
 
+/// A line is checked in pieces of this length along the axes, and those near a wall in shorter ones.
+const LONG_PIECE: f32 = 12.0;
+const SHORT_PIECE: f32 = 3.0;
+
 pub(super) type Faces = SmallVec<[Face; 8]>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Walls<'a> {
     grid: &'a Grid,
     profile: &'a Profile,
+    /// It has all of the body's walls, and for a large body more.
+    ground: &'a Ground,
     plane: Plane,
     position: Vec2,
     radius: f32,
@@ -33,7 +39,7 @@ impl<'a> Walls<'a> {
     #[inline]
     pub(super) fn new(grid: &'a Grid, profile: &'a Profile, position: Vec2, radius: f32) -> Self {
         let radius = radius.min(f32::from(profile.size()) / 2.0 - SNUG_FIT);
-        Self { grid, profile, plane: Plane(grid.tiling()), position, radius }
+        Self { grid, profile, ground: grid.ground_for(profile), plane: Plane(grid.tiling()), position, radius }
     }
 
     /// The body's, as far as walls go.
@@ -44,10 +50,16 @@ impl<'a> Walls<'a> {
 
     #[inline]
     pub(super) fn is_open(&self, cell: Cell) -> bool {
-        if self.profile.is_plain() {
-            return self.grid.view.ground.is_open(cell);
-        }
-        self.grid.get(cell.xy()).is_some_and(|terrain| self.profile.footing(terrain).weight > 0)
+        let has_footing = || self.grid.get(cell.xy()).is_some_and(|terrain| self.profile.footing(terrain).weight > 0);
+        self.ground.is_open(cell) || (!self.profile.extent.is_single() && has_footing())
+    }
+
+    /// True only if none of the tiles is a wall.
+    #[inline]
+    fn are_bare(&self, tiles: Tiles) -> bool {
+        self.ground.lattice.box_round_axes(tiles.min, tiles.max).is_some_and(|(min, max)| {
+            self.ground.walls().has_none_between(min, max) && self.grid.fixtures.has_no_door_between(min, max)
+        })
     }
 
     #[inline]
@@ -74,8 +86,13 @@ impl<'a> Walls<'a> {
     /// straight wall is left out, or a body that slid along it would catch there.
     #[inline]
     pub(super) fn faces(&self, point: Vec2, reach: f32) -> Faces {
+        let tiles = self.plane.tiles_near(point, self.radius + reach);
+        if self.are_bare(tiles) { Faces::new() } else { self.faces_among(tiles, point, reach) }
+    }
+
+    fn faces_among(&self, tiles: Tiles, point: Vec2, reach: f32) -> Faces {
         let mut faces = Faces::new();
-        for tile in self.plane.tiles_near(point, self.radius + reach).filter(|&tile| self.is_wall(tile)) {
+        for tile in tiles.iter().filter(|&tile| self.is_wall(tile)) {
             let toward = self.toward(tile, point);
             let distance = toward.length();
             if distance < self.radius + reach && distance > 0.0 {
@@ -98,7 +115,7 @@ impl<'a> Walls<'a> {
 
     /// From the body's centre, were it on `point`, to the nearest wall, but no more than `most`.
     pub(super) fn distance(&self, point: Vec2, most: f32) -> f32 {
-        let walls = self.plane.tiles_near(point, most).filter(|&tile| self.is_wall(tile));
+        let walls = self.plane.tiles_near(point, most).iter().filter(|&tile| self.is_wall(tile));
         walls.map(|tile| self.toward(tile, point).length_squared()).fold(most * most, f32::min).sqrt()
     }
 
@@ -138,26 +155,19 @@ impl<'a> Walls<'a> {
                 && self.toward(tile, self.position).dot(along) >= 0.0
                 && self.toward(tile, to).dot(along) <= 0.0
         };
-        !self.tiles_along(to, clearance).any(|tile| self.is_wall(tile) && blocks(tile))
-    }
-
-    /// All tiles within `distance` of the line from the body to a point, and a few more, from the body on.
-    fn tiles_along(&self, to: Vec2, distance: f32) -> impl Iterator<Item = IVec2> {
-        let margin = self.plane.margin(distance);
+        let margin = self.plane.margin(clearance);
         let (from, to) = (self.plane.axes(self.position), self.plane.axes(to));
-        // Turned and mirrored so that the line runs mostly along +x.
-        let is_steep = (to.y - from.y).abs() > (to.x - from.x).abs();
-        let turn = |point: Vec2| if is_steep { Vec2::new(point.y, point.x) } else { point };
-        let sign = if turn(to).x < turn(from).x { -1 } else { 1 };
-        let (from, to) = (turn(from) * Vec2::new(sign as f32, 1.0), turn(to) * Vec2::new(sign as f32, 1.0));
-        let slope = (to.y - from.y) / (to.x - from.x).max(f32::MIN_POSITIVE);
-        let columns = floor(Vec2::new(from.x - margin, to.x + margin));
-        (columns.x + 1..columns.y + 1).flat_map(move |x| {
-            let level = |x: f32| from.y + (x.clamp(from.x, to.x) - from.x) * slope;
-            let (a, b) = (level(x as f32 - margin), level(x as f32 + margin));
-            let rows = floor(Vec2::new(a.min(b) - margin, a.max(b) + margin));
-            (rows.x + 1..rows.y + 1)
-                .map(move |y| if is_steep { IVec2::new(y, x * sign) } else { IVec2::new(x * sign, y) })
+        pieces(from, to, LONG_PIECE).all(|(from, to)| {
+            let is_hit = |(from, to)| Tiles::round(from, to, margin).iter().any(|tile| self.is_wall(tile) && blocks(tile));
+            self.are_bare(Tiles::round(from, to, margin)) || !pieces(from, to, SHORT_PIECE).any(is_hit)
         })
     }
+}
+
+/// The ends of equal pieces of a line.
+#[inline]
+fn pieces(from: Vec2, to: Vec2, longest: f32) -> impl Iterator<Item = (Vec2, Vec2)> {
+    let count = ((to - from).abs().max_element() / longest) as u32 + 1;
+    let stride = (to - from) / count as f32;
+    (0..count).map(move |at| (from + stride * at as f32, from + stride * (at + 1) as f32))
 }
