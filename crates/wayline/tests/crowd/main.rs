@@ -12,3 +12,4 @@ mod orders;
 mod passing;
 mod planning;
 mod scene;
+mod seeds;

@@ -58,7 +58,8 @@ pub(super) fn resume_steps(board: &mut Board, grid: &Grid, newcomers: &[Slot], s
         }
     }
     for (slot, _) in between {
-        if let Motion::Stepping(step) = board.parts.steppers[slot].motion_mut()
+        if board.agents[slot].is_solid()
+            && let Motion::Stepping(step) = board.parts.steppers[slot].motion_mut()
             && let Some(leader) = board.parts.occupancy.leaver(step.to)
         {
             step.phase = StepPhase::Following;
@@ -117,7 +118,7 @@ fn take_step(board: &mut Board, grid: &Grid, slot: Slot, from: Cell, to: Cell) -
     true
 }
 
-/// Whether an agent is coming to its cell in a way that cannot follow another.
+/// Whether an agent is on its cell already, or is coming to it in a way that cannot follow another.
 fn is_heedless(board: &Board, slot: Slot) -> bool {
-    !board.is_standing(slot) && board.walker(slot).step().is_none_or(|step| step.phase == StepPhase::Back)
+    board.walker(slot).step().is_none_or(|step| step.phase == StepPhase::Back)
 }

@@ -1,7 +1,7 @@
 //! How a body's way ends: on its point, beside its target, or at the edge of those who were there first.
 
 use super::{
-    body::Aim,
+    body::{Aim, Footing},
     pilot::{Berth, EndInSight, Errand, Hold, Sight},
     progress::Progress,
     scene::Scene,
@@ -53,8 +53,7 @@ pub(super) fn approach(scene: &mut Scene, slot: Slot) -> Aim {
         return Aim::StopOn(end);
     }
     let is_in_cell = scene.fleet.bodies[slot].start == scene.agents[slot].cell();
-    let is_in_sight =
-        is_in_cell || position.distance(carrot) < PASSED || sight::sees_end(scene, slot, end);
+    let is_in_sight = is_in_cell || position.distance(carrot) < PASSED || sight::sees_end(scene, slot, end);
     if is_in_sight { Aim::StopOn(end) } else { Aim::Through(carrot) }
 }
 
@@ -238,10 +237,13 @@ pub(super) fn stay(scene: &mut Scene, slot: Slot) -> Option<Aim> {
             scene.agents[slot].rest_on(cell);
         }
     }
+    let is_wedged = scene.has_stalled(slot, SETTLE_AFTER);
+    if is_wedged {
+        scene.fleet.bodies[slot].footing = Footing::Wedged;
+    }
     let body = &scene.fleet.bodies[slot];
     let is_in_wall =
         || scene.walls(slot).faces(scene.position(slot), 0.0).iter().any(|face| face.gap < -2.0 * ROUNDING);
-    let is_wedged = scene.has_stalled(slot, SETTLE_AFTER);
     if body.velocity == Vec2::ZERO && body.desired == Vec2::ZERO && (is_wedged || !is_in_wall()) {
         take_berth(scene, slot);
         sleep(scene, slot);

@@ -44,13 +44,15 @@ pub(super) enum Stance {
     Firm,
 }
 
-/// What its centre is in.
+/// How it stands to the walls.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Footing {
     #[default]
     Open,
-    /// It walks out, and no wall stops it meanwhile.
+    /// Its centre is in one. It walks out, and no wall stops it meanwhile.
     InWall,
+    /// It is idle between walls that are too near together, and has stopped trying to part from them.
+    Wedged,
 }
 
 /// Vectors are in the plane.

@@ -93,8 +93,11 @@ impl Contacts {
             let position = scene.position(slot);
             let body = &scene.fleet.bodies[slot];
             (near.bodies.start, near.faces.start) = (self.bodies.len(), self.faces.len());
-            if body.footing == Footing::Open {
-                self.faces.extend(scene.walls(slot).faces(position, range));
+            let walls = || scene.walls(slot).faces(position, range).into_iter();
+            match body.footing {
+                Footing::Open => self.faces.extend(walls()),
+                Footing::Wedged => self.faces.extend(walls().map(|face| Face { gap: face.gap.max(0.0), ..face })),
+                Footing::InWall => {}
             }
             if scene.agents[slot].is_solid() {
                 scene.fleet.discs.near(position, body.radius + range, |other, at, _| {
@@ -184,7 +187,7 @@ impl Contacts {
             let walls = scene.walls(slot);
             let depth = |point| walls.distance(point, body.radius + ROUNDING);
             if !near.faces.is_empty()
-                && body.footing == Footing::Open
+                && body.footing != Footing::InWall
                 && depth(position + step)
                     < (depth(position).min(walls.radius()) - ROUNDING / 2.0).max(f32::MIN_POSITIVE)
             {

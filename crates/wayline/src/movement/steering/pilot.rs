@@ -15,7 +15,8 @@ pub(super) type Moment = f64;
 /// Something that a body does before it goes on with its corridor.
 pub(super) enum Errand {
     /// It keeps off another's way. The points that it walks through are listed last first.
-    MakeWay { asker: WalkerId, asked_at: Moment, way: Vec<Vec2> },
+    /// Idle bodies that ask each other pass on `needed_at`, so that a ring of them cannot keep itself going.
+    MakeWay { asker: WalkerId, asked_at: Moment, needed_at: Moment, way: Vec<Vec2> },
     /// It appeared inside another, and walks to where there is room.
     Emerge { way: Vec<Vec2> },
     /// A knot has sent it to this point.

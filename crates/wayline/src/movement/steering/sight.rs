@@ -151,7 +151,8 @@ pub(super) fn look(scene: &mut Scene, slot: Slot) -> Outcome {
         scene.agents[slot].take_step(ground, step.dir);
     }
     let within = (position.distance(scene.carrot(slot)) * LOOK_AFTER_SHARE).max(LOOK_AFTER);
-    scene.fleet.pilots[slot].sight = Sight::Good { from: position, within, revision: scene.grid.revision(), end: EndInSight::NotYet };
+    scene.fleet.pilots[slot].sight =
+        Sight::Good { from: position, within, revision: scene.grid.revision(), end: EndInSight::NotYet };
     Outcome::Joined
 }
 

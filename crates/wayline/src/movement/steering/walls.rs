@@ -158,7 +158,8 @@ impl<'a> Walls<'a> {
         let margin = self.plane.margin(clearance);
         let (from, to) = (self.plane.axes(self.position), self.plane.axes(to));
         pieces(from, to, LONG_PIECE).all(|(from, to)| {
-            let is_hit = |(from, to)| Tiles::round(from, to, margin).iter().any(|tile| self.is_wall(tile) && blocks(tile));
+            let is_hit =
+                |(from, to)| Tiles::round(from, to, margin).iter().any(|tile| self.is_wall(tile) && blocks(tile));
             self.are_bare(Tiles::round(from, to, margin)) || !pieces(from, to, SHORT_PIECE).any(is_hit)
         })
     }

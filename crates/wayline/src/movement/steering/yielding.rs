@@ -160,6 +160,11 @@ pub(super) fn heed(scene: &mut Scene, appeal: &Appeal) {
 
 fn ask(scene: &mut Scene, asker: Slot, slot: Slot, way_of_asker: impl FnOnce(&Scene) -> Way) {
     let now = scene.now;
+    let has_order = scene.agents[asker].has_order();
+    let need = match scene.fleet.pilots.get(asker).and_then(|pilot| pilot.errand.as_ref()) {
+        Some(&Errand::MakeWay { needed_at, .. }) if !has_order => needed_at,
+        _ => now,
+    };
     let is_known = is_on_errand_for(scene, slot, asker);
     let refuge = match &scene.fleet.pilots[slot].errand {
         // It finishes a step before it takes another's orders.
@@ -173,20 +178,20 @@ fn ask(scene: &mut Scene, asker: Slot, slot: Slot, way_of_asker: impl FnOnce(&Sc
     let theirs = way_of_asker(scene);
     let room = theirs.radius + scene.fleet.bodies[slot].radius;
     if refuge.is_some_and(|refuge| theirs.nearest_to(refuge).distance(refuge) >= room)
-        && let Some(Errand::MakeWay { asked_at, .. }) = &mut scene.fleet.pilots[slot].errand
+        && let Some(Errand::MakeWay { asked_at, needed_at, .. }) = &mut scene.fleet.pilots[slot].errand
     {
         *asked_at = now;
+        *needed_at = need;
         return;
     }
     let Some(way) = sidestep(scene, slot, &theirs).or_else(|| way_to_refuge(scene, slot, &theirs)) else {
         return turn_tables(scene, asker, slot);
     };
     arrival::take_berth(scene, slot);
-    let has_order = scene.agents[asker].has_order();
     let is_eviction = !is_known && (!scene.agents[asker].is_steered() || scene.fleet.pilots[asker].errand.is_none());
     let pilot = &mut scene.fleet.pilots[slot];
     pilot.evictions = if has_order { 0 } else { pilot.evictions.saturating_add(u8::from(is_eviction)) };
-    pilot.errand = Some(Errand::MakeWay { asker: scene.agents.id(asker), asked_at: now, way });
+    pilot.errand = Some(Errand::MakeWay { asker: scene.agents.id(asker), asked_at: now, needed_at: need, way });
     scene.fleet.bookings.release(slot);
     scene.fleet.rouse(slot);
 }
@@ -278,13 +283,16 @@ fn way_to_refuge(scene: &mut Scene, slot: Slot, theirs: &Way) -> Option<Vec<Vec2
 
 /// Whether a body that has made way should stay aside.
 pub(super) fn is_still_needed(scene: &Scene, slot: Slot) -> bool {
-    let Some(Errand::MakeWay { asker, asked_at, .. }) = scene.fleet.pilots[slot].errand else { return false };
+    let Some(Errand::MakeWay { asker, asked_at, needed_at, .. }) = scene.fleet.pilots[slot].errand else {
+        return false;
+    };
+    if scene.has_passed(slot, needed_at, MOST_ASIDE) {
+        return false;
+    }
     if !scene.has_passed(slot, asked_at, LEAST_ASIDE) {
         return true;
     }
-    let Some(asker) = scene.agents.find(asker).filter(|_| !scene.has_passed(slot, asked_at, MOST_ASIDE)) else {
-        return false;
-    };
+    let Some(asker) = scene.agents.find(asker) else { return false };
     if !scene.agents[asker].is_steered() {
         return !scene.has_passed(slot, asked_at, 2.0 * LOAN);
     }

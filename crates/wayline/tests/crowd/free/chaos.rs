@@ -1,16 +1,12 @@
 //! Random maps, radii, speeds, edits, blows and orders.
 
 use super::yard::*;
+use crate::seeds::seeds;
 use fastrand::Rng;
 use std::time::Duration;
 use wayline::{crowd::*, *};
 
 const FIXTURES: u64 = 4;
-
-fn seeds(count: u64) -> impl Iterator<Item = Rng> {
-    let number = |name, default| std::env::var(name).map_or(default, |given| given.parse().unwrap());
-    (number("FIRST_SEED", 0)..number("SEEDS", count)).inspect(|seed| println!("seed {seed}")).map(Rng::with_seed)
-}
 
 fn terrain(rng: &mut Rng, walls: u8) -> Terrain {
     if rng.u8(..100) < walls { Terrain::WALL } else { Terrain::weighted(rng.choice([1, 1, 1, 1, 1, 2, 3]).unwrap()) }
@@ -88,7 +84,7 @@ fn meddle(yard: &mut Yard, rng: &mut Rng, walls: u8) {
 
 #[test]
 fn no_body_overlaps_enters_a_wall_or_goes_without_an_outcome() {
-    for mut rng in seeds(60) {
+    for mut rng in seeds(60).map(Rng::with_seed) {
         let rng = &mut rng;
         let (size, walls) = (UVec2::new(rng.u32(8..24), rng.u32(8..24)), rng.u8(..30));
         let moves = rng.choice([Moves::Four, Moves::Eight, Moves::Eight, Moves::EightCutting(Corners::Both)]).unwrap();
@@ -114,7 +110,7 @@ fn no_body_overlaps_enters_a_wall_or_goes_without_an_outcome() {
 
 #[test]
 fn a_team_among_shelves_all_gets_home() {
-    for mut rng in seeds(12) {
+    for mut rng in seeds(12).map(Rng::with_seed) {
         let is_shelf = |cell: UVec2| !cell.x.is_multiple_of(5) && !cell.y.is_multiple_of(3) && cell.x < 20;
         let terrain = |cell| if is_shelf(cell) { Terrain::WALL } else { Terrain::OPEN };
         let grid = Grid::from_fn(UVec2::new(26, 16), Moves::Four, terrain).unwrap();
@@ -129,7 +125,7 @@ fn a_team_among_shelves_all_gets_home() {
 
 #[test]
 fn a_lone_body_of_any_size_and_speed_arrives_wherever_a_route_leads() {
-    for mut rng in seeds(300) {
+    for mut rng in seeds(300).map(Rng::with_seed) {
         let rng = &mut rng;
         let moves = rng
             .choice([Moves::Four, Moves::Eight, Moves::EightCutting(Corners::One), Moves::EightCutting(Corners::Both)])

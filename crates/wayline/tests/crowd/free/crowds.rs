@@ -145,6 +145,25 @@ fn a_horde_shares_its_searches_and_rests_round_a_target_that_stops() {
 }
 
 #[test]
+fn a_body_catches_a_larger_one_that_keeps_moving() {
+    for radius in [0.35, 0.8, 1.4] {
+        let mut yard = Yard::new(open(40, 16));
+        let (hunter, mut at) = (yard.add((1.0, 1.0)), Vec2::new(12.0, 3.0));
+        let quarry = yard.add_with(at, radius, solid().with_speed(0.0));
+        let steering = Steering::new(radius).with_driver(Driver::Caller);
+        yard.crowd.set_steering(&yard.grid, quarry, &Profile::default(), Some(steering)).unwrap();
+        yard.order(hunter, Order::catch(TargetId(0), PathQuery::from_cell((0, 0))));
+        for _ in 0..6 * RATE {
+            at += Vec2::new(1.5, 0.5) / RATE as f32;
+            yard.crowd.track(quarry, at).unwrap();
+            yard.crowd.place_target(TargetId(0), Target::new([at.round().as_uvec2()]).with_body(at, radius));
+            yard.tick();
+        }
+        assert_eq!(yard.outcomes(hunter), [Ok(Reach::Goal)], "radius {radius}");
+    }
+}
+
+#[test]
 fn the_same_orders_give_the_same_positions_everywhere() {
     let mut yard = Yard::new(divided(&[2, 8, 9]));
     yard.grid.set((20, 8), Terrain::weighted(3)).unwrap();

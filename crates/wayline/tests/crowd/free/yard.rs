@@ -181,9 +181,8 @@ impl Yard {
 
     /// A newcomer may overlap others until it has found room, and holds a cell.
     fn check_overlaps(&mut self, now: &[(WalkerId, Vec2)]) {
-        for (_, walker) in self.crowd.occupied().collect::<Vec<_>>() {
-            let state = self.state(walker);
-            let is_on_centre = state.position == self.grid.tiling().to_axes(state.cell).as_vec2();
+        for (cell, walker) in self.crowd.occupied().collect::<Vec<_>>() {
+            let is_on_centre = self.at(walker) == self.grid.tiling().to_axes(cell).as_vec2();
             let watched = self.watched(walker);
             watched.was_apart |= watched.radius.is_some() || is_on_centre;
         }
