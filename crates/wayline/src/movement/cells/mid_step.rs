@@ -78,7 +78,9 @@ fn take_step(board: &mut Board, grid: &Grid, slot: Slot, from: Cell, to: Cell) -
     let occupancy = &board.parts.occupancy;
     let swept = walker.extent().swept(from, to, lattice.size);
     if walker.is_large() {
-        if swept.clone().any(|cell| occupancy.occupant(cell).is_some()) {
+        let mut has_body = false;
+        swept.clone().for_each(|cell| board.bodies_on(cell, |_| has_body = true));
+        if has_body || swept.clone().any(|cell| occupancy.occupant(cell).is_some()) {
             return false;
         }
         swept.for_each(|cell| board.parts.occupancy.claim(cell, slot));
@@ -99,6 +101,7 @@ fn take_step(board: &mut Board, grid: &Grid, slot: Slot, from: Cell, to: Cell) -
             || std::iter::successors(onward(&to), onward).any(|cell| cell == from)
             || occupancy.leaver(from).is_some()
             || is_returning
+            || board.body_in_way(from, to).is_some()
             || occupancy.claimant(from).is_some_and(|other| is_too_near(other) || is_heedless(board, other))
             || occupancy.leaver(to).is_some_and(is_too_near)
         {

@@ -178,5 +178,5 @@ fn the_same_orders_give_the_same_positions_everywhere() {
             hash = (hash ^ u64::from(bits)).wrapping_mul(0x100_0000_01b3);
         }
     }
-    assert_eq!(hash, 0);
+    assert_eq!(hash, 3_542_559_707_990_462_875);
 }
