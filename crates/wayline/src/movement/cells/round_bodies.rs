@@ -86,6 +86,17 @@ impl Walkers for Parts {
                         radius: WALKER_RADIUS,
                         step: [from, plane.centre(ends[1])],
                     });
+                    // A newcomer may glide through a body, which must still keep off the end of that glide.
+                    if walker.step().is_none() && !walker.is_standing() {
+                        let end = plane.centre(cell);
+                        visit(Walking {
+                            slot,
+                            position: end,
+                            velocity: Vec2::ZERO,
+                            radius: WALKER_RADIUS,
+                            step: [end; 2],
+                        });
+                    }
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! How a body's way ends: on its point, beside its target, or at the edge of those who were there first.
 
 use super::{
-    body::{Aim, Footing},
+    body::{Aim, WallContact},
     pilot::{Berth, EndInSight, Errand, Hold, Sight},
     progress::Progress,
     scene::Scene,
@@ -239,7 +239,7 @@ pub(super) fn stay(scene: &mut Scene, slot: Slot) -> Option<Aim> {
     }
     let is_wedged = scene.has_stalled(slot, SETTLE_AFTER);
     if is_wedged {
-        scene.fleet.bodies[slot].footing = Footing::Wedged;
+        scene.fleet.bodies[slot].wall_contact = WallContact::Wedged;
     }
     let body = &scene.fleet.bodies[slot];
     let is_in_wall =

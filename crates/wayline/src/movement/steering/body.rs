@@ -46,7 +46,7 @@ pub(super) enum Stance {
 
 /// How it stands to the walls.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Footing {
+pub(super) enum WallContact {
     #[default]
     Open,
     /// Its centre is in one. It walks out, and no wall stops it meanwhile.
@@ -66,7 +66,7 @@ pub(super) struct Body {
     pub(super) driver: Driver,
     pub(super) stance: Stance,
     pub(super) team: Team,
-    pub(super) footing: Footing,
+    pub(super) wall_contact: WallContact,
     pub(super) rank: Rank,
     pub(super) aim: Aim,
     /// What avoidance has chosen in place of the preferred velocity.

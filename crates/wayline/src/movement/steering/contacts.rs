@@ -4,7 +4,7 @@
 //! Invariant: that last step alone keeps bodies out of each other and of walls. No move deepens an overlap.
 
 use super::{
-    body::{Aim, Body, Footing},
+    body::{Aim, Body, WallContact},
     placing,
     scene::Scene,
     settings::Driver,
@@ -94,10 +94,10 @@ impl Contacts {
             let body = &scene.fleet.bodies[slot];
             (near.bodies.start, near.faces.start) = (self.bodies.len(), self.faces.len());
             let walls = || scene.walls(slot).faces(position, range).into_iter();
-            match body.footing {
-                Footing::Open => self.faces.extend(walls()),
-                Footing::Wedged => self.faces.extend(walls().map(|face| Face { gap: face.gap.max(0.0), ..face })),
-                Footing::InWall => {}
+            match body.wall_contact {
+                WallContact::Open => self.faces.extend(walls()),
+                WallContact::Wedged => self.faces.extend(walls().map(|face| Face { gap: face.gap.max(0.0), ..face })),
+                WallContact::InWall => {}
             }
             if scene.agents[slot].is_solid() {
                 scene.fleet.discs.near(position, body.radius + range, |other, at, _| {
@@ -187,7 +187,7 @@ impl Contacts {
             let walls = scene.walls(slot);
             let depth = |point| walls.distance(point, body.radius + ROUNDING);
             if !near.faces.is_empty()
-                && body.footing != Footing::InWall
+                && body.wall_contact != WallContact::InWall
                 && depth(position + step)
                     < (depth(position).min(walls.radius()) - ROUNDING / 2.0).max(f32::MIN_POSITIVE)
             {

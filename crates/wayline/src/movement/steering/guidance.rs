@@ -2,7 +2,7 @@
 
 use super::{
     arrival,
-    body::{Aim, Footing},
+    body::{Aim, WallContact},
     bookings::is_aisle,
     fixtures,
     local_search::Outcome,
@@ -95,7 +95,7 @@ fn leave_wall(scene: &mut Scene, slot: Slot) -> Option<Aim> {
     let walls = scene.walls(slot);
     let own = lattice.cell_at_axes(plane.tile(position));
     if own.is_some_and(|cell| walls.is_open(cell)) {
-        scene.fleet.bodies[slot].footing = Footing::Open;
+        scene.fleet.bodies[slot].wall_contact = WallContact::Open;
         return None;
     }
     let body = &scene.fleet.bodies[slot];
@@ -109,10 +109,10 @@ fn leave_wall(scene: &mut Scene, slot: Slot) -> Option<Aim> {
         let points = ring.chain([first]).map(|cell| plane.centre(cell));
         points.min_by(|a, b| a.distance_squared(position).total_cmp(&b.distance_squared(position)))
     };
-    let was_in_wall = body.footing == Footing::InWall;
+    let was_in_wall = body.wall_contact == WallContact::InWall;
     let known = || body.aim.point().filter(|point| was_in_wall && leads_out(point));
     let point = way_out_by_corridor(scene, slot).or_else(known).or_else(way_out);
-    scene.fleet.bodies[slot].footing = Footing::InWall;
+    scene.fleet.bodies[slot].wall_contact = WallContact::InWall;
     scene.fleet.pilots[slot].look_again();
     match point {
         Some(point) => Some(Aim::Through(point)),

@@ -84,7 +84,7 @@ fn meddle(yard: &mut Yard, rng: &mut Rng, walls: u8) {
 
 #[test]
 fn no_body_overlaps_enters_a_wall_or_goes_without_an_outcome() {
-    for mut rng in seeds_and(60, &[88, 101, 176]).map(Rng::with_seed) {
+    for mut rng in seeds_and(60, &[88, 176, 621, 694, 712, 1432]).map(Rng::with_seed) {
         let rng = &mut rng;
         let (size, walls) = (UVec2::new(rng.u32(8..24), rng.u32(8..24)), rng.u8(..30));
         let moves = rng.choice([Moves::Four, Moves::Eight, Moves::Eight, Moves::EightCutting(Corners::Both)]).unwrap();
