@@ -50,8 +50,7 @@ impl<'a> Walls<'a> {
 
     #[inline]
     pub(super) fn is_open(&self, cell: Cell) -> bool {
-        let has_footing =
-            || self.grid.get(cell.xy()).is_some_and(|terrain| self.profile.footing(terrain).weight > 0);
+        let has_footing = || self.grid.get(cell.xy()).is_some_and(|terrain| self.profile.footing(terrain).weight > 0);
         self.ground.is_open(cell) || (!self.profile.extent.is_single() && has_footing())
     }
 

@@ -10,8 +10,8 @@ use super::{
     scene::Scene,
     sight::View,
     tuning::{
-        ASIDE_MARGIN, ASK_AFTER, HINDERED, LEAST_ASIDE, LOAN, MOST_ASIDE, NOTICE, PASSED, REFUGE_CELLS, TOUCHING,
-        WAY_STEPS,
+        ASIDE_MARGIN, ASK_AFTER, HINDERED, LEAST_ASIDE, LOAN, MOST_ASIDE, MOST_EVICTIONS, NOTICE, PASSED, REFUGE_CELLS,
+        TOUCHING, WAY_STEPS,
     },
 };
 use crate::{
@@ -166,6 +166,11 @@ fn ask(scene: &mut Scene, asker: Slot, slot: Slot, way_of_asker: impl FnOnce(&Sc
         _ => now,
     };
     let is_known = is_on_errand_for(scene, slot, asker);
+    let is_eviction = !is_known && (!scene.agents[asker].is_steered() || scene.fleet.pilots[asker].errand.is_none());
+    // Two idle bodies could otherwise take turns to move each other for ever.
+    if is_eviction && !has_order && scene.fleet.pilots[slot].evictions >= MOST_EVICTIONS {
+        return;
+    }
     let refuge = match &scene.fleet.pilots[slot].errand {
         // It finishes a step before it takes another's orders.
         Some(Errand::MakeWay { asked_at, .. }) if !is_known && !scene.has_passed(slot, *asked_at, LEAST_ASIDE) => {
@@ -188,7 +193,6 @@ fn ask(scene: &mut Scene, asker: Slot, slot: Slot, way_of_asker: impl FnOnce(&Sc
         return turn_tables(scene, asker, slot);
     };
     arrival::take_berth(scene, slot);
-    let is_eviction = !is_known && (!scene.agents[asker].is_steered() || scene.fleet.pilots[asker].errand.is_none());
     let pilot = &mut scene.fleet.pilots[slot];
     pilot.evictions = if has_order { 0 } else { pilot.evictions.saturating_add(u8::from(is_eviction)) };
     pilot.errand = Some(Errand::MakeWay { asker: scene.agents.id(asker), asked_at: now, needed_at: need, way });
