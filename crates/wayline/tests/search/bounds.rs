@@ -29,13 +29,13 @@ fn assert_consistent(map: &Map, grid: &Grid, start: UVec2, goal: UVec2) {
 }
 
 /// Builds tables between its slices.
-fn find_slowly(grid: &mut Grid, query: &PathQuery, rng: &mut Rng) -> Result<Route, PathError> {
+fn find_slowly(grid: &mut Grid, query: &PathQuery, most_work: u64, rng: &mut Rng) -> Result<Route, PathError> {
     let mut finder = Pathfinder::default();
     loop {
         if let Poll::Ready(answer) = finder.find_within(grid, query, &mut Work(rng.u64(50..3000))) {
             return answer;
         }
-        grid.optimize_within(&mut Work(rng.u64(..30_000)));
+        grid.optimize_within(&mut Work(rng.u64(..most_work)));
     }
 }
 
@@ -54,21 +54,23 @@ fn bounds_hold_and_routes_are_cheapest_in_every_state_of_the_tables() {
             }
             let start = map.open_cell(rng);
             let costs = map.costs(start);
-            for attempt in 0..8 {
-                let goal = map.open_cell(rng);
-                let query = PathQuery::new(start, goal);
-                assert_consistent(&map, &grid, start, goal);
-                let found = if attempt < 6 {
-                    Pathfinder::default().find(&grid, &query)
-                } else {
-                    find_slowly(&mut grid, &query, rng)
-                };
+            let assert_cheapest = |goal: UVec2, found: Result<Route, PathError>| {
                 assert_eq!(found.is_ok(), costs.contains_key(&goal));
                 if let Ok(route) = found {
                     map.check(&route, start);
                     assert!(close(route.cost(), costs[&goal]), "seed {seed}: {} for {}", route.cost(), costs[&goal]);
                 }
+            };
+            let to = |goal: UVec2| PathQuery::new(start, goal);
+            let far: [UVec2; 6] = std::array::from_fn(|_| map.open_cell(rng));
+            // A bound that is a little too high shows only beside its goal.
+            let near = (0..49).map(|at| (start + UVec2::new(at % 7, at / 7)).wrapping_sub(UVec2::splat(3)));
+            for goal in near.filter(|goal| costs.contains_key(goal)).chain(far) {
+                assert_consistent(&map, &grid, start, goal);
+                assert_cheapest(goal, Pathfinder::default().find(&grid, &to(goal)));
             }
+            assert_cheapest(far[0], find_slowly(&mut grid, &to(far[0]), 30_000, rng));
+            assert_cheapest(far[1], find_slowly(&mut map.grid(), &to(far[1]), 1_000_000, rng));
         }
     }
 }
