@@ -97,6 +97,22 @@ fn followers_come_to_rest_when_their_leader_does_and_walking_means_moving() {
 }
 
 #[test]
+fn followers_leave_their_leader_its_place() {
+    for (rows, range) in [(1, 1.0), (3, 1.0), (20, 1.0), (3, 0.0), (3, 2.0)] {
+        let mut scene = Scene::eight_way(64, 48);
+        let leader = scene.add((40, 24), solid());
+        for follower in scene.block((2, 2), (10, rows), solid()) {
+            scene.give(follower, Order::follow(TargetId(0), PathQuery::from_cell((0, 0)).within(range)));
+        }
+        scene.crowd.place_target(TargetId(0), Target::new([UVec2::new(40, 24)]));
+        for tick in 0..800 {
+            assert!(!scene.tick() || tick < 700, "{rows} rows within {range} never rest");
+        }
+        assert_eq!(scene.crowd.state(leader).unwrap().cell, UVec2::new(40, 24), "{rows} rows within {range}");
+    }
+}
+
+#[test]
 fn the_first_into_range_make_room_for_the_rest() {
     for (height, range) in [(1, 12.0), (2, 8.0)] {
         let mut scene = Scene::open(40, height);

@@ -147,6 +147,14 @@ pub(super) fn are_companions(board: &Board, slot: Slot, other: Slot) -> bool {
             |slot| query.zip(agents.homes().of(slot)).map(|(query, home)| query.is_met_on(agents.lattice(), home));
         is_met(slot) == is_met(other)
     };
+    // One that others gather round keeps its place.
+    let is_at_centre = |slot| agents.homes().of(slot) == Some(agents.homes().rally_point(slot));
+    let errand = |slot| {
+        (
+            agents.targets().is_pursuing(slot),
+            agents.latest_assignment(slot).is_some_and(|order| order.query().is_area()),
+        )
+    };
     agents.homes().rally_point(other) == agents.homes().rally_point(slot)
         && (!agents[other].has_order() || agents[other].corridor().cost() < NEARLY_THERE)
         && agents[other].makes_way_for(&agents[slot])
@@ -155,4 +163,5 @@ pub(super) fn are_companions(board: &Board, slot: Slot, other: Slot) -> bool {
         && can_trade(other)
         && is_indifferent(slot)
         && is_indifferent(other)
+        && (errand(slot) == errand(other) || !(is_at_centre(slot) || is_at_centre(other)))
 }

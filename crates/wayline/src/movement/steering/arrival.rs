@@ -7,7 +7,10 @@ use super::{
     scene::Scene,
     settings::Driver,
     sight::{self, View},
-    tuning::{CRAWL, MOST_EVICTIONS, NEAR_THE_POINT, PASSED, QUARRY_STILL, ROUNDING, SETTLE_AFTER, TOUCHING},
+    tuning::{
+        CRAWL, MOST_EVICTIONS, NEAR_THE_POINT, PASSED, QUARRY_STILL, ROUNDING, SETTLE_AFTER, SKIRT_AFTER, SKIRT_UNTIL,
+        TOUCHING, WORTH_SKIRTING,
+    },
 };
 use crate::{
     PathError, Reach,
@@ -21,6 +24,8 @@ use glam::Vec2;
 const INSIDE_RANGE: f32 = 0.05;
 /// Beyond this, a body that has seen its point need not work it out afresh.
 const FAR_FROM_THE_END: f32 = 2.0;
+/// Its cosine and sine.
+const TWELFTH_OF_A_TURN: Vec2 = Vec2::new(0.866_025_4, 0.5);
 
 /// The point that a body's corridor leads to.
 fn end_point(scene: &Scene, slot: Slot) -> Vec2 {
@@ -136,7 +141,7 @@ fn is_at_edge(scene: &Scene, slot: Slot, point: Vec2) -> bool {
 
 /// Ends the way of a body that those who were there first have brought to a stop.
 pub(super) fn join_gathering(scene: &mut Scene, slot: Slot) -> Option<Aim> {
-    if !scene.agents[slot].is_solid() || !scene.has_stalled(slot, SETTLE_AFTER) {
+    if !scene.agents[slot].is_solid() || !scene.has_stalled(slot, SKIRT_AFTER) {
         return None;
     }
     let position = scene.position(slot);
@@ -146,6 +151,10 @@ pub(super) fn join_gathering(scene: &mut Scene, slot: Slot) -> Option<Aim> {
         || quarry.is_some_and(|quarry| quarry.ending == Ending::OnArrival || !is_still(scene, &quarry))
     {
         return None;
+    }
+    let way_round = skirt_gathering(scene, slot, point);
+    if way_round.is_some() || !scene.has_stalled(slot, SETTLE_AFTER) {
+        return way_round;
     }
     if !scene.agents[slot].has_order() {
         rest_here(scene, slot);
@@ -167,6 +176,30 @@ pub(super) fn join_gathering(scene: &mut Scene, slot: Slot) -> Option<Aim> {
     order.end_at(Place { cell, point: Some(scene.fleet.plane.axes(position)), reach });
     finish(scene, slot, Berth::WhereItStops, Some(point));
     Some(Aim::Nowhere)
+}
+
+/// The aim of a body that goes round the edge of a gathering, to a side where there is room nearer to its point.
+fn skirt_gathering(scene: &Scene, slot: Slot, point: Vec2) -> Option<Aim> {
+    let position = scene.position(slot);
+    let width = 2.0 * scene.fleet.bodies[slot].radius;
+    let (outward, distance) = (position - point).normalize_and_length();
+    let nearer = distance - WORTH_SKIRTING * width;
+    if nearer < width || !scene.agents[slot].has_order() || scene.has_stalled(slot, SKIRT_UNTIL) {
+        return None;
+    }
+    let view = View::new(scene, slot);
+    let mut turned = Vec2::X;
+    let mut turns = (0..6).flat_map(|_| {
+        turned = turned.rotate(TWELFTH_OF_A_TURN);
+        [turned, turned * Vec2::new(1.0, -1.0)]
+    });
+    let has_room = |turn: &Vec2| {
+        let place = point + outward.rotate(*turn) * nearer;
+        scene.is_vacant(slot, place, width) && view.still_reaches(place)
+    };
+    let turn = turns.find(has_room)?;
+    let onward = position + (outward.perp() * turn.y.signum() - outward / 2.0) * 2.0 * width;
+    (view.still_reaches(point) && view.still_reaches(onward)).then_some(Aim::Through(onward))
 }
 
 /// Returns whether the body's order is met by another cell too, to which it now goes.

@@ -130,6 +130,11 @@ pub(super) const UNHINDERED_SHARE: f32 = 0.1;
 /// Paced.
 pub(super) const SETTLE_AFTER: f32 = 0.4;
 pub(super) const WARY_AFTER: f32 = 1.0;
+/// It first goes round the gathering, if there is room nearer by so many of its widths, between these times without
+/// gain. Paced.
+pub(super) const WORTH_SKIRTING: f32 = 2.0;
+pub(super) const SKIRT_AFTER: f32 = 0.1;
+pub(super) const SKIRT_UNTIL: f32 = 1.2;
 /// After so long in a jam, it has even those under way step aside, takes a high rank by lot, and has its surroundings
 /// solved jointly. Paced. Each of these slows a crowd that is still moving.
 pub(super) const ASK_AFTER: f32 = 1.0;

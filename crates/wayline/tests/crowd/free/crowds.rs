@@ -180,3 +180,24 @@ fn the_same_orders_give_the_same_positions_everywhere() {
     }
     assert_eq!(hash, 3_542_559_707_990_462_875);
 }
+
+#[test]
+fn a_horde_that_comes_from_one_side_gathers_all_round() {
+    for (start, pace) in [((30.3, 10.4), (2.0, 2.5)), ((45.0, 24.0), (0.0, 0.0)), ((20.0, 14.0), (3.0, 1.0))] {
+        let mut yard = Yard::new(open(64, 48));
+        let walkers: Vec<_> = block((2, 2), (10, 20)).map(|at| yard.add(at)).collect();
+        for &walker in &walkers {
+            yard.crowd.order(walker, Order::follow(TargetId(0), PathQuery::from_cell((0, 0)).within(1.0)));
+        }
+        let mut target = Vec2::from(start);
+        for _ in 0..8 * RATE {
+            target += Vec2::from(pace) / RATE as f32;
+            yard.crowd.place_target(TargetId(0), Target::new([target.round().as_uvec2()]).with_body(target, 0.0));
+            yard.tick();
+        }
+        yard.settle(22);
+        let farthest = walkers.iter().map(|&walker| yard.at(walker).distance(target)).fold(0.0, f32::max);
+        // Packed as tightly as can be, they would reach 5.2 cells.
+        assert!(farthest < 9.0, "one rests {farthest} cells off");
+    }
+}
