@@ -100,25 +100,39 @@ pub(super) fn share_gains(board: &mut Board, slot: Slot, other: Slot) {
     }
 }
 
-/// An agent that only its own team holds up may be milling at the back of a crowd, behind nobody in particular. So
-/// before it gives up, it looks for gains round about.
 #[inline]
 pub(super) fn is_hopeless(board: &mut Board, slot: Slot) -> bool {
     let may_find_way = || matches!(board.agents[slot].search_purpose(), Some(Purpose::Route | Purpose::WayRound));
     if !board.is_out_of_patience(slot) || may_find_way() {
         return false;
     }
-    if board.parts.waiting[slot].refusals() == 0 {
-        let at = board.agents[slot].cell().xy();
-        let earshot = UVec2::splat(EARSHOT_CELLS);
-        for cell in Cell::rectangle(at.saturating_sub(earshot), (at + earshot + 1).min(board.lattice().size)) {
-            if let Some(other) = board.claimant(cell)
-                && board.agents[other].is_teammate_of(&board.agents[slot])
-            {
-                let theirs = board.parts.progress[other];
-                board.parts.progress[slot].share_gains(theirs);
-            }
+    listen_for_gains(board, slot);
+    board.is_out_of_patience(slot)
+}
+
+/// A knot would stop a crowd that is still moving, so there must be no gains round about either.
+#[inline]
+pub(super) fn is_stuck(board: &mut Board, slot: Slot) -> bool {
+    if !board.parts.progress[slot].is_stuck(&board.agents[slot], board.agents.clock()) {
+        return false;
+    }
+    listen_for_gains(board, slot);
+    board.parts.progress[slot].is_stuck(&board.agents[slot], board.agents.clock())
+}
+
+/// An agent that only its own team holds up may be milling at the back of a crowd, behind nobody in particular.
+fn listen_for_gains(board: &mut Board, slot: Slot) {
+    if board.parts.waiting[slot].refusals() > 0 {
+        return;
+    }
+    let at = board.agents[slot].cell().xy();
+    let earshot = UVec2::splat(EARSHOT_CELLS);
+    for cell in Cell::rectangle(at.saturating_sub(earshot), (at + earshot + 1).min(board.lattice().size)) {
+        if let Some(other) = board.claimant(cell)
+            && board.agents[other].is_teammate_of(&board.agents[slot])
+        {
+            let theirs = board.parts.progress[other];
+            board.parts.progress[slot].share_gains(theirs);
         }
     }
-    board.is_out_of_patience(slot)
 }

@@ -40,7 +40,7 @@ pub(super) const WAITS_BETWEEN_SEARCHES: u32 = 16;
 pub(super) const SIGHTING_TICKS: u64 = 16;
 /// How often others may send an agent to another place, or the long way round, before its patience is not renewed.
 pub(super) const FRESH_STARTS: u8 = 12;
-/// Before it gives up, an agent looks so many cells round for teammates that are gaining ground.
+/// Before it gives up or ties a knot, an agent looks so many cells round for teammates that are gaining ground.
 pub(super) const EARSHOT_CELLS: u32 = 4;
 
 // Detours.

@@ -73,7 +73,7 @@ impl Traffic {
             let first = Some(slot).filter(|&slot| has_to_decide(board, slot));
             self.file.extend(std::iter::successors(first, |&slot| next_in_file(board, grid, slot)));
             while let Some(slot) = self.file.pop() {
-                if has_to_decide(board, slot) && !(is_stuck(board, grid, slot) && self.knots.tie(board, grid, slot)) {
+                if has_to_decide(board, slot) && !(needs_knot(board, grid, slot) && self.knots.tie(board, grid, slot)) {
                     decide_for_solid(board, grid, slot, &mut self.scratch);
                 }
             }
@@ -111,20 +111,22 @@ fn has_to_decide(board: &Board, slot: Slot) -> bool {
 
 /// Whether an agent has got nowhere for a while, or is about to push another into a trap and cannot back out instead.
 #[inline]
-fn is_stuck(board: &Board, grid: &Grid, slot: Slot) -> bool {
+fn needs_knot(board: &mut Board, grid: &Grid, slot: Slot) -> bool {
+    !board.parts.progress[slot].has_conceded() && (patience::is_stuck(board, slot) || is_cornering(board, grid, slot))
+}
+
+#[inline]
+fn is_cornering(board: &Board, grid: &Grid, slot: Slot) -> bool {
     let agent = &board.agents[slot];
-    let progress = &board.parts.progress[slot];
-    let is_cornering = |other: Slot| {
+    board.next_step(slot).and_then(|(_, next)| board.claimant(next)).is_some_and(|other| {
         let other = &board.agents[other];
         let ground = grid.ground_for(agent.profile());
         aisle::is_aisle(ground, agent.cell())
             && other.steps_aside_for(agent)
-            && progress.knots() == 0
+            && board.parts.progress[slot].knots() == 0
             && aisle::is_trap(board, ground, agent, other, 0)
             && !aisle::has_junction_behind(board, ground, agent, other.cell())
-    };
-    let facing = || board.next_step(slot).and_then(|(_, next)| board.claimant(next));
-    !progress.has_conceded() && (progress.is_stuck(agent, board.agents.clock()) || facing().is_some_and(is_cornering))
+    })
 }
 
 /// The agent right ahead, if it is about to step the same way. It chooses first, or the other would dodge it for
