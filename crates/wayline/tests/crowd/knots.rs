@@ -99,11 +99,13 @@ fn sixteen_find_their_way_in_a_small_maze() {
 
 #[test]
 fn all_arrive_in_a_large_maze() {
-    let rng = &mut Rng::with_seed(1);
-    let grid = maze(63, 0, rng);
-    let [starts, goals] = [(); 2].map(|()| shuffled(&grid, 40, 0, rng));
-    let trips = starts.iter().zip(goals).map(|(start, goal)| (start.0, goal.0)).collect();
-    assert_eq!(failures(grid, &trips, || SPEED), 0);
+    for (side, count) in [(63, 40), (127, 150)] {
+        let rng = &mut Rng::with_seed(1);
+        let grid = maze(side, 0, rng);
+        let [starts, goals] = [(); 2].map(|()| shuffled(&grid, count, 0, rng));
+        let trips = starts.iter().zip(goals).map(|(start, goal)| (start.0, goal.0)).collect();
+        assert_eq!(failures(grid, &trips, || SPEED), 0);
+    }
 }
 
 #[test]

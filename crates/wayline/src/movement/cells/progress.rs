@@ -23,6 +23,8 @@ impl Priority {
 pub(super) struct Progress {
     trip: Trip,
     gained_at: Duration,
+    /// The farthest that those it waits for have had to walk back since then.
+    others_setback: Cost,
     /// When it was last frozen, held by a knot or, having no order, pushed for one that has. It never passes to an agent with an order.
     disturbed_at: Duration,
     /// How often its patience has been renewed for this order.
@@ -134,6 +136,7 @@ impl Progress {
     #[inline]
     pub(super) fn renew_patience(&mut self, clock: &Clock) {
         self.gained_at = clock.now();
+        self.others_setback = Cost::ZERO;
     }
 
     /// Moving counts only along a step that gains.
@@ -151,7 +154,9 @@ impl Progress {
     /// Counts another's gains as its own. Returns whether there were new ones.
     pub(super) fn share_gains(&mut self, other: Self) -> bool {
         let is_news = other.gained_at > self.gained_at;
-        self.gained_at = self.gained_at.max(other.gained_at);
+        (self.gained_at, self.others_setback) =
+            (self.gained_at, self.others_setback).max((other.gained_at, other.others_setback));
+        self.others_setback = self.others_setback.max(other.own_setback());
         is_news
     }
 
@@ -215,7 +220,7 @@ impl Progress {
         }
     }
 
-    /// Besides its patience, an agent gets the time to walk back as far as it had to and forward again.
+    /// Besides its patience, an agent gets the time to walk back as far as it or those ahead had to, and forward again.
     #[inline]
     pub(super) fn is_out_of_patience(&self, agent: &Agent, clock: &Clock) -> bool {
         self.has_waited(agent.traits().patience(), agent, clock)
@@ -229,6 +234,11 @@ impl Progress {
     fn has_waited(&self, time: Duration, agent: &Agent, clock: &Clock) -> bool {
         let waited = clock.now() - self.gained_at.max(self.disturbed_at);
         let overdue = waited.saturating_sub(time);
-        !overdue.is_zero() && overdue > agent.time_for((self.trip.most - self.trip.least + Cost::STRAIGHT) * 2)
+        let setback = self.own_setback().max(self.others_setback);
+        !overdue.is_zero() && overdue > agent.time_for((setback + Cost::STRAIGHT) * 2)
+    }
+
+    fn own_setback(&self) -> Cost {
+        self.trip.most - self.trip.least
     }
 }

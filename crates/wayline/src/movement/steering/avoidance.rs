@@ -10,21 +10,22 @@ use super::{
     walls::Face,
 };
 use glam::Vec2;
+use std::f32::consts::FRAC_1_SQRT_2;
 
 /// Turns to the left as cosine and sine, each with a share of the speed. The fan also has their mirror images.
 const TURNS: [(f32, f32, f32); 12] = [
     (0.990_268, 0.139_173, 1.0),
     (0.951_057, 0.309_017, 1.0),
     (0.866_025, 0.5, 1.0),
-    (0.707_107, 0.707_107, 1.0),
+    (FRAC_1_SQRT_2, FRAC_1_SQRT_2, 1.0),
     (0.422_618, 0.906_308, 1.0),
     (0.0, 1.0, 1.0),
     (0.939_693, 0.342_020, 0.65),
-    (0.707_107, 0.707_107, 0.65),
+    (FRAC_1_SQRT_2, FRAC_1_SQRT_2, 0.65),
     (0.258_819, 0.965_926, 0.65),
     (0.766_044, 0.642_788, 0.3),
     (0.0, 1.0, 0.3),
-    (-0.707_107, 0.707_107, 0.6),
+    (-FRAC_1_SQRT_2, FRAC_1_SQRT_2, 0.6),
 ];
 /// The preferred velocity, three others along it, and the turns.
 const FAN: usize = 4 + 2 * TURNS.len();

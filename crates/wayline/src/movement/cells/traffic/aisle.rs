@@ -6,8 +6,9 @@ use crate::{
         board::Board,
         tuning::{AISLE_SIGHT, LONGEST_AISLE},
     },
-    space::{Cell, Dirs, Ground},
+    space::{Cell, Dir, Dirs, Ground},
 };
+use smallvec::{SmallVec, smallvec};
 
 #[inline]
 pub(super) fn is_aisle(ground: &Ground, cell: Cell) -> bool {
@@ -29,11 +30,18 @@ pub(super) fn ways_on(board: &Board, ground: &Ground, agent: &Agent, before: Cel
 pub(super) fn is_trap(board: &Board, ground: &Ground, pusher: &Agent, other: &Agent, skipped: usize) -> bool {
     let lattice = &ground.lattice;
     let mut before = pusher.cell();
+    let mut queue = 0;
     let mut steps = pusher.steps(lattice).take(LONGEST_AISLE).enumerate().peekable();
     while let Some((index, (_, cell))) = steps.next() {
         let mut onward = ways_on(board, ground, pusher, before, cell);
-        let aside = steps.peek().map_or(onward.count().saturating_sub(1), |&(_, (dir, _))| onward.without(dir).count());
-        if index >= skipped && aside > 0 {
+        queue += usize::from(board.claimant(cell).is_some());
+        let has_room = |&dir: &Dir| has_room(board, ground, cell, dir, queue);
+        let can_step_aside = match steps.peek() {
+            _ if index < skipped => false,
+            Some(&(_, (dir, _))) => onward.without(dir).any(|dir| has_room(&dir)),
+            None => onward.filter(has_room).count() > 1,
+        };
+        if can_step_aside {
             return false;
         }
         if pusher.corridor().end() == Some(cell) {
@@ -44,6 +52,20 @@ pub(super) fn is_trap(board: &Board, ground: &Ground, pusher: &Agent, other: &Ag
         before = cell;
     }
     false
+}
+
+/// Whether so many more agents fit into a side way. One that is longer than an agent looks is taken to have room.
+fn has_room(board: &Board, ground: &Ground, junction: Cell, dir: Dir, mut wanted: usize) -> bool {
+    let mut open: SmallVec<[_; 8]> = smallvec![(junction, ground.lattice.step(junction, dir))];
+    for _ in 0..AISLE_SIGHT {
+        let Some((before, cell)) = open.pop() else { return false };
+        wanted = wanted.saturating_sub(board.claimant(cell).is_none().into());
+        if wanted == 0 || ground.exits(cell).count() > 3 {
+            return true;
+        }
+        open.extend(ground.neighbours(cell).filter(|&(_, next)| next != before).map(|(_, next)| (cell, next)));
+    }
+    true
 }
 
 /// Whether an agent is about to enter an aisle along which another is coming.

@@ -50,9 +50,18 @@ struct Schedule {
 impl Knots {
     pub(super) fn begin_tick(&mut self, board: &mut Board) {
         self.budget = KNOT_BUDGET;
-        for &slot in self.knots.iter().flat_map(|knot| &knot.site.members) {
-            board.parts.progress[slot].note_disturbed(board.agents.clock());
-            board.parts.wake(board.agents, slot);
+        for members in self.knots.iter().map(|knot| &knot.site.members) {
+            // An order ties only so many knots for each gain, so the queue behind may wait for them all.
+            let is_for_order = board.agents[members[0]].has_order();
+            for &slot in members {
+                let progress = &mut board.parts.progress[slot];
+                if is_for_order {
+                    progress.renew_patience(board.agents.clock());
+                } else {
+                    progress.note_disturbed(board.agents.clock());
+                }
+                board.parts.wake(board.agents, slot);
+            }
         }
     }
 
