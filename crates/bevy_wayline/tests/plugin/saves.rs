@@ -105,11 +105,6 @@ fn round_bodies_carry_on_from_a_new_save_and_from_one_of_version_2() {
 }
 
 #[test]
-fn write_sample() {
-    std::fs::write("/tmp/version_2.ron", text(&mut free_scene()) + "\n").unwrap();
-}
-
-#[test]
 fn a_group_is_still_a_group() {
     let mut old = Game::empty().with_map((SaveId(0), open_grid(20, 5)));
     let units = [1, 2, 3].map(|id| old.spawn(0.0, id as f32, (SaveId(id), Mover::new(SPEED), Solid)));
