@@ -69,6 +69,19 @@ fn two_pass_an_idle_third_by_way_of_two_bays() {
 }
 
 #[test]
+fn one_who_is_bound_deeper_into_an_aisle_overtakes_at_its_mouth() {
+    let picture = format!("###.{}\n", "#".repeat(36)).repeat(4) + &".".repeat(40);
+    let mut scene = Scene::new(Grid::from_picture(&picture, Moves::Four).unwrap());
+    scene.add((3, 1), solid());
+    let last = scene.walk((1, 0), (9, 0));
+    scene.tick();
+    let first = scene.walk((3, 0), (8, 0));
+    let ticks = scene.settle(2000);
+    assert_eq!([first, last].map(|walker| scene.outcome(walker)), [ARRIVED; 2]);
+    assert!(ticks < 100, "they rocked to and fro for {ticks} ticks");
+}
+
+#[test]
 fn every_small_puzzle_that_has_a_solution_is_solved() {
     let failed = (0..1500).filter(|&seed| {
         let rng = &mut Rng::with_seed(seed);

@@ -130,16 +130,20 @@ fn is_cornering(board: &Board, grid: &Grid, slot: Slot) -> bool {
 }
 
 /// The agent right ahead, if it is about to step the same way. It chooses first, or the other would dodge it for
-/// nothing. In an aisle there is no dodging, and the one behind may have to get by.
+/// nothing. In an aisle there is no dodging, and at the mouth of one, the agent behind may have to get by.
 #[inline]
 fn next_in_file(board: &Board, grid: &Grid, slot: Slot) -> Option<Slot> {
     let (dir, next) = board.next_step(slot)?;
     let other = board.claimant(next).filter(|&other| board.agents[other].cell() == next)?;
-    let is_in_file = board.next_step(other)?.0 == dir
+    let (onward, beyond) = board.next_step(other)?;
+    let ground = grid.ground_for(board.agents[slot].profile());
+    let is_in_file = onward == dir
         && board.parts.steppers[other].allowance() > 0
         && has_to_decide(board, other)
         && !is_slower(&board.agents[other], &board.agents[slot])
-        && !aisle::is_aisle(grid.ground_for(board.agents[slot].profile()), next);
+        && !aisle::is_aisle(ground, next)
+        && !(aisle::is_aisle(ground, beyond)
+            && aisle::is_trap(board, ground, &board.agents[slot], &board.agents[other], 1));
     is_in_file.then_some(other)
 }
 
