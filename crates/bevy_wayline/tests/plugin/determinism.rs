@@ -7,7 +7,7 @@ use bevy_wayline::{PlanningBudget, prelude::*, wayline::Work};
 use std::{process::Command, time::Duration};
 
 /// It changes whenever the rules of planning or traffic do.
-const PINNED: u64 = 3_948_797_446_533_235_164;
+const PINNED: u64 = 3_080_190_549_068_462_650;
 const TICKS: u64 = 300;
 
 #[derive(Resource)]
