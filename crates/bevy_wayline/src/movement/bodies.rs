@@ -52,11 +52,13 @@ const ALIGNED: f32 = 1e-3;
 pub(super) fn turn(mut units: Query<(&Facing, &NavState, &Track, &mut Transform)>, time: Res<Time>, _: SameThread) {
     for (facing, state, track, mut transform) in units.iter_mut().filter(|(facing, ..)| facing.turn_rate > 0.0) {
         let normal = track.layout().normal();
-        let front = transform.rotation * facing.front;
+        // Rotating a `Dir3` panics unless both are normalised, which a save cannot promise.
+        let front = transform.rotation * facing.front.as_vec3();
         let angle = ops::atan2(front.cross(state.heading).dot(normal), front.dot(state.heading));
         if state.heading != Vec3::ZERO && angle.abs() > ALIGNED {
             let turn = angle.abs().min(facing.turn_rate * time.delta_secs()).copysign(angle);
-            transform.rotation = (Quat::from_axis_angle(normal, turn) * transform.rotation).normalize();
+            let turned = Quat::from_axis_angle(normal, turn) * transform.rotation;
+            transform.rotation = Vec4::from(turned).try_normalize().map_or(transform.rotation, Quat::from_vec4);
         }
     }
 }

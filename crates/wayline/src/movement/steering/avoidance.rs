@@ -106,9 +106,9 @@ pub(super) fn dodge<W: AsRef<[Face]>>(
     let (mut superiors, mut inferiors) = ([0.0f32; FAN], [0.0f32; FAN]);
     for neighbour in neighbours {
         let worst = if neighbour.standing == Standing::Inferior { &mut inferiors } else { &mut superiors };
-        for at in 0..FAN {
+        for (at, worst) in worst.iter_mut().enumerate() {
             let rate = rate_of_collision(neighbour, PADDING, fan.x[at], fan.y[at]);
-            worst[at] = if rate > worst[at] { rate } else { worst[at] };
+            *worst = if rate > *worst { rate } else { *worst };
         }
     }
     let pace = body.paced(1.0);
