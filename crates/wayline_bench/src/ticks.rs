@@ -57,8 +57,8 @@ pub fn run(map: &Map) -> Result {
     fastrand::Rng::with_seed(1).shuffle(&mut cells);
     let trips = &cells.as_chunks().0[..UNITS.min(cells.len() / 2)];
     let cases = [
-        ("free", Body::Ghost, Walls::Stay),
-        ("free, a wall painted every tick", Body::Ghost, Walls::Change),
+        ("not solid", Body::Ghost, Walls::Stay),
+        ("not solid, a wall painted every tick", Body::Ghost, Walls::Change),
         ("solid", Body::Solid, Walls::Stay),
     ];
     let bar = progress(cases.len() + 1);
