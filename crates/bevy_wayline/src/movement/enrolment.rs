@@ -149,13 +149,17 @@ impl Enrolment<'_, '_> {
     fn place(&mut self, entity: Entity, map: Entity) -> Result<(), PathError> {
         let Ok((_, frame, is_flattened)) = self.frames.get(map) else { return Ok(()) };
         let Ok((_, child_of)) = self.nodes.get(entity) else { return Ok(()) };
-        let layout = frame.layout.transformed(world_to_parent(child_of, |entity| self.nodes.get(entity).ok()));
+        let layout = match child_of {
+            Some(_) => frame.layout.transformed(world_to_parent(child_of, |entity| self.nodes.get(entity).ok())),
+            None => frame.layout,
+        };
+        let has_flat_parent = child_of.is_some() && frame.layout.has_area() && !layout.has_area();
         let Ok((mut transform, _)) = self.nodes.get_mut(entity) else { return Ok(()) };
         let Ok((mut unit, mut track)) = self.units.get_mut(entity) else { return Ok(()) };
         let Ok(settings) = self.settings.get(entity) else { return Ok(()) };
         let Ok(mut crowd) = self.crowds.get_mut(map) else { return Ok(()) };
 
-        if is_flattened || (frame.layout.has_area() && !layout.has_area()) {
+        if is_flattened || has_flat_parent {
             // Nobody can tell where it is until the scale comes back.
             self.inbox.push(entity);
             return Ok(());

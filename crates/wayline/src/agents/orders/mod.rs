@@ -36,7 +36,7 @@ pub struct Order {
 #[derive(Clone, Debug, PartialEq)]
 enum Kind {
     Go,
-    GoAlong(Route),
+    GoAlong(Box<Route>),
     Pursue(TargetId, Ending),
 }
 
@@ -49,7 +49,7 @@ impl Order {
     /// Along a route that was found earlier. If it no longer starts on the walker's cell or an edit has blocked it,
     /// the walker searches for its own route to the same end.
     pub fn along(route: Route) -> Self {
-        Self::new(PathQuery::new(route.start(), route.end()), Kind::GoAlong(route))
+        Self::new(PathQuery::new(route.start(), route.end()), Kind::GoAlong(Box::new(route)))
     }
 
     /// To a target, wherever it goes. The target stands in for the query's goal. The order fails as `TargetLost` on a

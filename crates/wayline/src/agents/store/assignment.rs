@@ -33,9 +33,9 @@ pub(crate) struct Assignment {
     reach: Reach,
     caution: Caution,
     /// A route to try before any search.
-    given: Option<Route>,
+    given: Option<Box<Route>>,
     /// The latest, to be told again if the order is repeated.
-    route: Option<Route>,
+    route: Option<Box<Route>>,
     liberty: Liberty,
     /// What to say if there is no route, in place of what the search says.
     excuse: Option<PathError>,
@@ -107,16 +107,16 @@ impl Assignment {
     }
 
     pub(crate) fn given_route(&self) -> Option<&Route> {
-        self.given.as_ref()
+        self.given.as_deref()
     }
 
-    pub(crate) fn give_route(&mut self, route: Route) {
+    pub(crate) fn give_route(&mut self, route: Box<Route>) {
         self.given = Some(route);
         self.liberty = Liberty::KeepsToRoute;
     }
 
     pub(crate) fn route(&self) -> Option<&Route> {
-        self.route.as_ref()
+        self.route.as_deref()
     }
 
     pub(crate) fn takes_shortcuts(&self) -> bool {
@@ -150,6 +150,6 @@ impl Assignment {
             None => Reach::Short,
         };
         route.reach = self.reach;
-        self.route = Some(route.clone());
+        self.route = Some(Box::new(route.clone()));
     }
 }
