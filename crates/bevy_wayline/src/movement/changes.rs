@@ -54,7 +54,7 @@ pub(super) fn follow_units(
             found.push(entity);
         }
     });
-    found.extend(&retuned);
+    retuned.iter().for_each(|entity| found.push(entity));
     // Siblings mostly come in runs, so the last answer is kept.
     let mut last = None;
     for (entity, unit, track, child_of) in &children {

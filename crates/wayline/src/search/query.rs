@@ -184,6 +184,11 @@ impl PathQuery {
             || (self.diagonals == Diagonals::Impassable && ground.is_squeeze(from, dir))
     }
 
+    /// Whether it [bars](Self::bars) any step at all.
+    pub(crate) fn may_bar(&self) -> bool {
+        self.avoided.is_some() || self.diagonals == Diagonals::Impassable
+    }
+
     /// Whether a unit on this cell would cover one that is avoided.
     #[inline]
     pub(crate) fn avoids(&self, cell: Cell) -> bool {

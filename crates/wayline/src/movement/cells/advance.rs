@@ -10,6 +10,7 @@ use super::{
     rounds::Readiness,
     stepping,
     tuning::{BATCH, JOSTLING_ROUNDS},
+    walker::Walker,
 };
 use crate::agents::{Notice, Slot, WalkerId, WalkerState, lifecycle};
 
@@ -58,7 +59,10 @@ fn touch_with_leaders(board: &Board, slots: &[Slot]) {
     };
     slots.iter().copied().for_each(touch);
     for &slot in slots {
-        touch(board.parts.steppers[slot].motion().step().map_or(slot, |step| step.leader));
+        if board.agents[slot].is_solid() {
+            std::hint::black_box(board.parts.progress[slot].fruitless_steps());
+            touch(board.parts.steppers[slot].motion().step().map_or(slot, |step| step.leader));
+        }
     }
 }
 
@@ -66,6 +70,8 @@ fn touch_with_leaders(board: &Board, slots: &[Slot]) {
 #[inline]
 fn coast(board: &mut Board, slot: Slot, changes: &mut Changes) -> bool {
     let round = board.parts.rounds.current();
+    let agent = &board.agents[slot];
+    let waiting = &board.parts.waiting[slot];
     let stepper = &mut board.parts.steppers[slot];
     let Motion::Stepping(step @ Step { phase: StepPhase::Forward, .. }) = *stepper.motion() else { return false };
     if stepper.advanced_in() == round || !(1..step.length() - step.done).contains(&stepper.allowance()) {
@@ -77,11 +83,11 @@ fn coast(board: &mut Board, slot: Slot, changes: &mut Changes) -> bool {
     }
     stepper.note_advanced(round);
     stepper.note_moved(round);
-    if board.agents[slot].is_solid() {
+    let state = Walker { agent, stepper, waiting }.state(board.agents.lattice());
+    stepper.set_reported(Some(state.activity));
+    if agent.is_solid() {
         board.parts.progress[slot].note_moving(board.agents.clock());
     }
-    let state = board.walker(slot).state(board.lattice());
-    board.parts.steppers[slot].set_reported(Some(state.activity));
     board.parts.rounds.stop(slot);
     changes.push((board.agents.id(slot), state));
     true

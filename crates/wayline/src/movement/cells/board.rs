@@ -45,7 +45,7 @@ impl Board<'_> {
         self.parts.steppers[slot].motion().is_standing()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn next_step(&self, slot: Slot) -> Option<(Dir, Cell)> {
         self.agents[slot].next_step(self.lattice())
     }

@@ -19,14 +19,16 @@ impl Priority {
     pub(super) const NONE: Self = Self(u128::MAX);
 }
 
+/// What every tick reads comes first, in one cache line.
 #[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
 pub(super) struct Progress {
-    trip: Trip,
     gained_at: Duration,
     /// The farthest that those it waits for have had to walk back since then.
     others_setback: Cost,
     /// When it was last frozen, held by a knot or, having no order, pushed for one that has. It never passes to an agent with an order.
     disturbed_at: Duration,
+    trip: Trip,
     /// How often its patience has been renewed for this order.
     fresh_starts: u8,
     /// Since it last had an order, or made way for one that has, and gained.
@@ -44,6 +46,7 @@ enum Stance {
 
 /// What is forgotten when the agent comes to rest.
 #[derive(Clone, Copy, Default)]
+#[repr(C)]
 struct Trip {
     /// The steps since its own last gain.
     fruitless_steps: u32,

@@ -16,13 +16,16 @@ const TOUCH: f32 = 0.002;
 
 impl Board<'_> {
     /// A round body that a small agent would hit in this step.
-    #[inline]
+    #[inline(always)]
     pub(super) fn body_in_way(&self, from: Cell, to: Cell) -> Option<Slot> {
+        if self.discs.has_solid() { self.find_body_in_way(from, to) } else { None }
+    }
+
+    #[inline(never)]
+    fn find_body_in_way(&self, from: Cell, to: Cell) -> Option<Slot> {
         let mut found = None;
-        if self.discs.has_solid() {
-            let plane = Plane(self.lattice().tiling);
-            self.discs.in_way(plane.centre(from), plane.centre(to), WALKER_RADIUS - TOUCH, |slot| found = Some(slot));
-        }
+        let plane = Plane(self.lattice().tiling);
+        self.discs.in_way(plane.centre(from), plane.centre(to), WALKER_RADIUS - TOUCH, |slot| found = Some(slot));
         found
     }
 

@@ -67,7 +67,7 @@ impl<'a> Walker<'a> {
         self.stepper.motion().position(lattice, self.cell())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn activity(self) -> Activity {
         if !self.has_order() {
             Activity::Idle

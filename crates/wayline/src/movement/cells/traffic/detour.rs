@@ -2,7 +2,7 @@
 
 use super::{aisle, scratch::Scratch};
 use crate::{
-    Grid, Work,
+    Grid, PathQuery, Work,
     agents::{Course, Slot},
     best_first::{BestFirst, Records, SortKey, Space, State, Stop},
     movement::cells::{
@@ -41,6 +41,8 @@ struct Surroundings<'a> {
     slot: Slot,
     walker: Walker<'a>,
     target: Cell,
+    /// The agent's query, if it bars any step.
+    restrictions: Option<&'a PathQuery>,
     /// Tolls are shifted right by so many bits.
     discount: u32,
 }
@@ -125,7 +127,7 @@ impl Space for Surroundings<'_> {
         for dir in ground.exits(cell).ending_with(ahead) {
             let next = ground.lattice.step(cell, dir);
             if next.0 != parent
-                && !self.walker.assignment().is_some_and(|order| order.query().bars(ground, cell, dir))
+                && !self.restrictions.is_some_and(|query| query.bars(ground, cell, dir))
                 && let Some(toll) = self.toll(cell, dir, next)
             {
                 let toll = Cost(toll.0 >> self.discount) * ground.weight(cell).into();
@@ -153,7 +155,8 @@ pub(super) fn look_for_detour(board: &mut Board, grid: &Grid, slot: Slot, look: 
     };
     let insists = board.parts.progress[slot].fruitless_steps() > DODGES && !is_far;
     let discount = if insists { INSISTING_DISCOUNT.ilog2() } else { 0 };
-    let space = &mut Surroundings { board, grid, ground, slot, walker, target, discount };
+    let restrictions = walker.agent.assignment().map(|order| order.query()).filter(|query| query.may_bar());
+    let space = &mut Surroundings { board, grid, ground, slot, walker, target, restrictions, discount };
     scratch.open.reset(SortKey::Total);
     scratch.detour.reset(ground.lattice.size);
     let mut search = BestFirst {
