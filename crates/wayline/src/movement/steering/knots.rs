@@ -123,13 +123,16 @@ impl Site {
         let goals = puzzle.share_goals(self.members.len(), wishes);
         let mut starts = Vec::new();
         for (&slot, goal) in self.members.iter().zip(goals) {
-            // Of two on one cell, the later takes the free neighbour that it is nearest to.
+            // Of two on one cell, the farther from its centre takes the free neighbour that it is nearest to.
             let own = self.nodes[&scene.fleet.bodies[slot].start];
+            let distance_of =
+                |slot, node: Node| scene.middle(slot, self.cells[node.index()]).distance(scene.position(slot));
+            let distance = |node: &Node| distance_of(slot, *node);
             let is_anothers = |node: Node| {
-                node != own
-                    && self.members.iter().any(|&other| scene.fleet.bodies[other].start == self.cells[node.index()])
+                let mut there =
+                    self.members.iter().filter(|&&other| scene.fleet.bodies[other].start == self.cells[node.index()]);
+                there.any(|&other| node != own || distance_of(other, node) < distance(&node))
             };
-            let distance = |node: &Node| scene.middle(slot, self.cells[node.index()]).distance(scene.position(slot));
             let near = std::iter::once(own).chain(puzzle.neighbours(own).iter().copied());
             let start = near
                 .filter(|&node| !starts.contains(&node) && !is_anothers(node))
@@ -149,7 +152,9 @@ impl Knot {
     fn round(scene: &mut Scene, lead: Slot) -> Option<Self> {
         let site = Site::round(scene, lead);
         let is_in_aisle = |&slot: &Slot| is_aisle(scene.ground(slot), scene.fleet.bodies[slot].start);
-        if site.members.len() < 2 || !site.members.iter().any(is_in_aisle) {
+        let ground = scene.ground(lead);
+        let is_at_mouth = || ground.neighbours(scene.fleet.bodies[lead].start).any(|(_, cell)| is_aisle(ground, cell));
+        if site.members.len() < 2 || !(site.members.iter().any(is_in_aisle) || is_at_mouth()) {
             return None;
         }
         let puzzle = site.puzzle(scene, lead)?;

@@ -140,6 +140,10 @@ pub(super) const SKIRT_UNTIL: f32 = 1.2;
 pub(super) const ASK_AFTER: f32 = 1.0;
 pub(super) const BOOST_AFTER: f32 = 3.0;
 pub(super) const KNOT_AFTER: f32 = 4.0;
+/// After so long without a gain of its own, it has one that it meets head on step aside, jam or not. Paced.
+pub(super) const LOCKED_AFTER: f32 = 4.0;
+/// The cosine of the least angle between two ways that meet head on.
+pub(super) const HEAD_ON: f32 = -0.7;
 /// Losing its way counts as so long without gain.
 pub(super) const SETBACK: f32 = 0.5;
 /// It notes unyielding bodies within this distance for a wary search.

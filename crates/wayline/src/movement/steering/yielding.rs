@@ -10,8 +10,8 @@ use super::{
     scene::Scene,
     sight::View,
     tuning::{
-        ASIDE_MARGIN, ASK_AFTER, HINDERED, LEAST_ASIDE, LOAN, MOST_ASIDE, MOST_EVICTIONS, NOTICE, PASSED, REFUGE_CELLS,
-        TOUCHING, WAY_STEPS,
+        ASIDE_MARGIN, ASK_AFTER, HEAD_ON, HINDERED, LEAST_ASIDE, LOAN, LOCKED_AFTER, MOST_ASIDE, MOST_EVICTIONS,
+        NOTICE, PASSED, REFUGE_CELLS, TOUCHING, WAY_STEPS,
     },
 };
 use crate::{
@@ -101,8 +101,13 @@ pub(super) fn press(scene: &mut Scene, slot: Slot, neighbours: &[Neighbour], hor
         let theirs = &scene.fleet.bodies[other];
         let is_going_ahead = theirs.preferred.dot(preferred) > 0.0 && theirs.preferred.dot(neighbour.offset) > 0.0;
         let stands = is_idle || matches!(theirs.aim, Aim::Nowhere) || scene.fleet.pilots[other].hold != Hold::None;
-        let is_cornered =
-            (is_hindered && scene.is_in_jam(slot, ASK_AFTER)) || is_aisle(scene.ground(other), theirs.start);
+        // Those who mill at the back of a crowd gain ground even while its front is locked.
+        let is_locked = || {
+            scene.has_stalled(slot, LOCKED_AFTER)
+                && theirs.preferred.normalize_or_zero().dot(preferred.normalize_or_zero()) < HEAD_ON
+        };
+        let is_cornered = (is_hindered && (scene.is_in_jam(slot, ASK_AFTER) || is_locked()))
+            || is_aisle(scene.ground(other), theirs.start);
         if is_on_errand_for(scene, other, slot) || (!is_going_ahead && (stands || is_cornered)) {
             lend(scene, other, loan);
             ask(scene, slot, other, |scene| Way::of(scene, slot));
@@ -205,7 +210,9 @@ fn turn_tables(scene: &mut Scene, asker: Slot, slot: Slot) {
     if scene.search.is_spent() || !scene.agents[asker].is_steered() {
         return;
     }
-    if scene.fleet.bodies[slot].preferred != Vec2::ZERO && scene.fleet.pilots[slot].errand.is_none() {
+    let is_on_its_way = scene.fleet.bodies[slot].preferred != Vec2::ZERO && scene.fleet.pilots[slot].errand.is_none();
+    // An idle body keeps no loan without an errand.
+    if is_on_its_way && scene.agents[slot].has_order() {
         let rank = Rank { tier: Tier::Boosted, distance_left: 0.0 };
         lend(scene, slot, (rank, scene.after(slot, MOST_ASIDE)));
     } else if is_aisle(scene.ground(slot), scene.fleet.bodies[slot].start) {

@@ -149,3 +149,45 @@ fn a_lone_body_of_any_size_and_speed_arrives_wherever_a_route_leads() {
         );
     }
 }
+
+#[test]
+fn a_team_among_bays_and_narrow_gaps_all_gets_home() {
+    for seed in seeds_and(2, &[16, 37, 82, 263]) {
+        let rng = &mut Rng::with_seed(seed);
+        let terrain = |_| if rng.u8(..100) < 20 { Terrain::WALL } else { Terrain::OPEN };
+        let mut grid = Grid::from_fn(UVec2::splat(20), Moves::Eight, terrain).unwrap();
+        grid.set_many((0..20).map(|x| (UVec2::new(x, 10), Terrain::OPEN))).unwrap();
+        let cells = grid.iter().map(|(cell, _)| cell).filter(|&cell| grid.is_reachable((0, 10), cell));
+        let mut starts: Vec<Vec2> = cells.map(|cell| cell.as_vec2()).collect();
+        let mut goals = starts.clone();
+        rng.shuffle(&mut starts);
+        rng.shuffle(&mut goals);
+        Yard::new(grid).complete(starts.into_iter().zip(goals).take(45), 120);
+    }
+}
+
+#[test]
+fn two_crowds_do_not_lock_in_a_door() {
+    for seed in seeds_and(1, &[152]) {
+        let rng = &mut Rng::with_seed(seed);
+        let terrain =
+            |cell: UVec2| if cell.x == 20 && !(9..11).contains(&cell.y) { Terrain::WALL } else { Terrain::OPEN };
+        let mut yard = Yard::new(Grid::from_fn(UVec2::new(41, 20), Moves::Eight, terrain).unwrap());
+        let mut waiting = Vec::new();
+        for (number, way) in (0..50).flat_map(|number| [(number, 1.0), (number, -1.0)]) {
+            let place = Vec2::new(17.0, 2.75) + 1.5 * UVec2::new(number / 10, number % 10).as_vec2();
+            let [start, goal] =
+                [-way, way].map(|side| place + Vec2::X * 10.5 * side + Vec2::new(rng.f32(), rng.f32()) / 5.0);
+            let walker = yard.add(start);
+            yard.send(walker, goal);
+            waiting.push((walker, way));
+        }
+        let mut idle_seconds = 0;
+        while !waiting.is_empty() {
+            yard.run(1);
+            let passed = waiting.extract_if(.., |&mut (walker, way)| (yard.at(walker).x - 20.0) * way > 1.0).count();
+            idle_seconds = if passed > 0 { 0 } else { idle_seconds + 1 };
+            assert!(idle_seconds < 5, "nobody has come through the door for {idle_seconds} s");
+        }
+    }
+}
