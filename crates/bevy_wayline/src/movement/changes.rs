@@ -54,6 +54,7 @@ pub(super) fn follow_units(
             found.push(entity);
         }
     });
+    // `for_each` scans table by table, and `extend` entity by entity.
     retuned.iter().for_each(|entity| found.push(entity));
     // Siblings mostly come in runs, so the last answer is kept.
     let mut last = None;

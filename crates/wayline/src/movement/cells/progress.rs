@@ -26,7 +26,8 @@ pub(super) struct Progress {
     gained_at: Duration,
     /// The farthest that those it waits for have had to walk back since then.
     others_setback: Cost,
-    /// When it was last frozen, held by a knot or, having no order, pushed for one that has. It never passes to an agent with an order.
+    /// When it was last frozen, held by an idle agent's knot or, having no order, pushed for one that has. It never
+    /// passes to an agent with an order.
     disturbed_at: Duration,
     trip: Trip,
     /// How often its patience has been renewed for this order.

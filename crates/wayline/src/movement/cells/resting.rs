@@ -149,7 +149,7 @@ pub(super) fn are_companions(board: &Board, slot: Slot, other: Slot) -> bool {
     };
     // One that others gather round keeps its place.
     let is_at_centre = |slot| agents.homes().of(slot) == Some(agents.homes().rally_point(slot));
-    let errand = |slot| {
+    let kind_of_order = |slot| {
         (
             agents.targets().is_pursuing(slot),
             agents.latest_assignment(slot).is_some_and(|order| order.query().is_area()),
@@ -163,5 +163,5 @@ pub(super) fn are_companions(board: &Board, slot: Slot, other: Slot) -> bool {
         && can_trade(other)
         && is_indifferent(slot)
         && is_indifferent(other)
-        && (errand(slot) == errand(other) || !(is_at_centre(slot) || is_at_centre(other)))
+        && (kind_of_order(slot) == kind_of_order(other) || !(is_at_centre(slot) || is_at_centre(other)))
 }

@@ -108,18 +108,24 @@ fn no_body_overlaps_enters_a_wall_or_goes_without_an_outcome() {
     }
 }
 
+/// Each cell that can be reached from `origin` is the start of one, and the goal of one.
+fn random_trips(grid: &Grid, origin: UVec2, rng: &mut Rng) -> Vec<(Vec2, Vec2)> {
+    let cells = grid.iter().map(|(cell, _)| cell).filter(|&cell| grid.is_reachable(origin, cell));
+    let mut starts: Vec<Vec2> = cells.map(|cell| cell.as_vec2()).collect();
+    let mut goals = starts.clone();
+    rng.shuffle(&mut starts);
+    rng.shuffle(&mut goals);
+    starts.into_iter().zip(goals).collect()
+}
+
 #[test]
 fn a_team_among_shelves_all_gets_home() {
     for mut rng in seeds(12).map(Rng::with_seed) {
         let is_shelf = |cell: UVec2| !cell.x.is_multiple_of(5) && !cell.y.is_multiple_of(3) && cell.x < 20;
         let terrain = |cell| if is_shelf(cell) { Terrain::WALL } else { Terrain::OPEN };
         let grid = Grid::from_fn(UVec2::new(26, 16), Moves::Four, terrain).unwrap();
-        let mut starts: Vec<Vec2> =
-            grid.iter().filter(|(_, terrain)| !terrain.is_wall()).map(|(cell, _)| cell.as_vec2()).collect();
-        let mut goals = starts.clone();
-        rng.shuffle(&mut starts);
-        rng.shuffle(&mut goals);
-        Yard::new(grid).complete(starts.into_iter().zip(goals).take(30), 120);
+        let trips = random_trips(&grid, UVec2::ZERO, &mut rng);
+        Yard::new(grid).complete(trips.into_iter().take(30), 120);
     }
 }
 
@@ -157,12 +163,8 @@ fn a_team_among_bays_and_narrow_gaps_all_gets_home() {
         let terrain = |_| if rng.u8(..100) < 20 { Terrain::WALL } else { Terrain::OPEN };
         let mut grid = Grid::from_fn(UVec2::splat(20), Moves::Eight, terrain).unwrap();
         grid.set_many((0..20).map(|x| (UVec2::new(x, 10), Terrain::OPEN))).unwrap();
-        let cells = grid.iter().map(|(cell, _)| cell).filter(|&cell| grid.is_reachable((0, 10), cell));
-        let mut starts: Vec<Vec2> = cells.map(|cell| cell.as_vec2()).collect();
-        let mut goals = starts.clone();
-        rng.shuffle(&mut starts);
-        rng.shuffle(&mut goals);
-        Yard::new(grid).complete(starts.into_iter().zip(goals).take(45), 120);
+        let trips = random_trips(&grid, UVec2::new(0, 10), rng);
+        Yard::new(grid).complete(trips.into_iter().take(45), 120);
     }
 }
 
