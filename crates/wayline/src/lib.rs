@@ -26,6 +26,7 @@ pub mod graph;
 mod grid;
 pub mod limits;
 mod movement;
+mod parallel;
 mod profile;
 mod search;
 mod space;

@@ -3,7 +3,7 @@
 /// The most cells that a grid may have on a side.
 pub const MAX_SIDE: u32 = 8192;
 /// The most links that a grid may have.
-pub const MAX_LINKS: usize = 1024;
+pub const MAX_LINKS: usize = 65_536;
 /// The most profiles, besides the default, that a grid serves at a time.
 pub const MAX_PROFILES: usize = 32;
 /// The most cells that a unit may span on a side.

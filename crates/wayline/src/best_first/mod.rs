@@ -3,11 +3,13 @@
 mod buckets;
 mod heap;
 mod line;
+mod ring;
 mod trace;
 
 pub(crate) use buckets::Buckets;
 pub(crate) use heap::{Heap, SortKey};
 pub(crate) use line::{End, Line};
+pub(crate) use ring::Ring;
 pub(crate) use trace::Tracer;
 pub use trace::{TraceAction, TraceStep};
 

@@ -5,6 +5,7 @@ use crate::{
     FixtureId, GridError, Terrain,
     limits::MAX_LINKS,
     space::{BlockCounts, Cell, CellMap, Cost, Hop, Links},
+    tables::Change,
 };
 use glam::UVec2;
 use smallvec::SmallVec;
@@ -156,6 +157,7 @@ impl Grid {
         if adds_link && self.fixtures.link_count == MAX_LINKS {
             return Err(GridError::TooManyLinks);
         }
+        let mut link_ends = self.link_ends_of(id, Change::Dearer);
         let mut touched = self.lift(id);
         let size = self.size();
         let Fixtures { placed, stacks, doors, door_counts, closings, link_count, links } = &mut self.fixtures;
@@ -176,7 +178,7 @@ impl Grid {
         }
         if let Fixture::Link(link) = fixture {
             for hop in link.hops(id) {
-                links.insert(hop);
+                links.insert(hop, &self.view.ground.lattice);
                 self.history.record(hop.from);
                 self.history.record_opening(hop.from);
             }
@@ -184,14 +186,16 @@ impl Grid {
         }
         placed.insert(id, fixture);
         touched.extend(cells);
-        self.restack(&touched);
+        link_ends.extend(self.link_ends_of(id, Change::Cheaper));
+        self.restack(&touched, &link_ends);
         Ok(())
     }
 
     /// Takes a fixture away, if it is there, and lays bare what was beneath it.
     pub fn remove_fixture(&mut self, id: FixtureId) {
+        let link_ends = self.link_ends_of(id, Change::Dearer);
         let touched = self.lift(id);
-        self.restack(&touched);
+        self.restack(&touched, &link_ends);
     }
 
     /// The fixture with this id.
@@ -203,6 +207,11 @@ impl Grid {
     pub fn beneath(&self, cell: impl Into<UVec2>) -> Option<Terrain> {
         let cell = self.lattice().cell(cell.into())?;
         self.fixtures.stacks.get(&cell).map(|stack| stack.beneath).or_else(|| self.get(cell.xy()))
+    }
+
+    fn link_ends_of(&self, id: FixtureId, change: Change) -> SmallVec<[(Cell, Change); 4]> {
+        let Some(Fixture::Link(link)) = self.fixture(id) else { return SmallVec::new() };
+        [link.from, link.to].into_iter().map(|at| (Cell::new(at.x, at.y), change)).collect()
     }
 
     /// Takes a fixture out of the records, and returns its cells.
@@ -230,7 +239,7 @@ impl Grid {
         cells
     }
 
-    fn restack(&mut self, cells: &[Cell]) {
+    fn restack(&mut self, cells: &[Cell], link_ends: &[(Cell, Change)]) {
         let mut edits = Vec::new();
         for &cell in cells {
             self.history.record(cell);
@@ -241,6 +250,6 @@ impl Grid {
                 }
             }
         }
-        self.write(&edits);
+        self.write(&edits, link_ends);
     }
 }

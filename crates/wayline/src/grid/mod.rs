@@ -3,6 +3,7 @@
 mod doors;
 mod fixtures;
 mod history;
+mod outlook;
 mod profiles;
 #[cfg(feature = "serde")]
 mod saved;
@@ -19,7 +20,8 @@ pub(crate) use view::View;
 use crate::{
     GridError, Profile, Terrain, Work,
     limits::MAX_SIDE,
-    space::{Cell, Ground, Lattice, Moves, Tiling},
+    space::{Cell, Counted, Ground, Lattice, Layer, Links, Moves, Tiling},
+    tables::{Change, Landmarks, Surroundings},
 };
 #[cfg(all(feature = "bevy_reflect", feature = "serde"))]
 use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
@@ -29,6 +31,12 @@ use history::History;
 use profiles::Profiles;
 use smallvec::SmallVec;
 use std::fmt;
+
+/// What one call that edits may spend on repairing landmarks.
+const REPAIR_WITH_EDIT: Work = Work(4096);
+
+/// Something to do to landmarks, within a budget.
+type Tending = fn(&mut Landmarks, Surroundings, &mut Work);
 
 /// A rectangle of [`Terrain`] that can be edited at any time. Every edit counts from the next search.
 ///
@@ -50,6 +58,7 @@ pub struct Grid {
     tables: Tables,
     /// For the default profile.
     pub(crate) view: View,
+    landmarks: Landmarks,
     profiles: Profiles,
     pub(crate) fixtures: Fixtures,
     pub(crate) history: History,
@@ -65,9 +74,28 @@ impl Grid {
     }
 
     fn new(lattice: Lattice, terrain: Vec<Terrain>, tables: Tables) -> Self {
-        let view = view_of(&terrain, lattice, tables);
-        let history = History::new(lattice.size);
-        Self { terrain, tables, view, profiles: Profiles::default(), fixtures: Fixtures::default(), history }
+        let view = view_of(&terrain, lattice, &Links::default(), tables);
+        Self::from_parts(terrain, tables, view, Fixtures::default())
+    }
+
+    fn from_parts(terrain: Vec<Terrain>, tables: Tables, view: View, fixtures: Fixtures) -> Self {
+        let history = History::new(view.ground.lattice.size);
+        Self { terrain, tables, view, landmarks: Landmarks::default(), profiles: Profiles::default(), fixtures, history }
+    }
+
+    /// A copy to store or to edit, with the cells and fixtures but without what [`Grid::optimize`] has built.
+    ///
+    /// It copies two bytes a cell. The other tables are shared until one of the two grids is edited there.
+    #[must_use]
+    pub fn snapshot(&self) -> Self {
+        Self::from_parts(self.terrain.clone(), self.tables, self.view.clone(), self.fixtures.clone())
+    }
+
+    fn set_lattice(&mut self, lattice: Lattice) {
+        self.fixtures.links.fit_to(&lattice);
+        self.view = view_of(&self.terrain, lattice, &self.fixtures.links, self.tables);
+        self.landmarks.clear();
+        self.profiles.drop_views();
     }
 
     /// A grid from a flat array of 0 (open) and 1 (wall), in which cell (x, y) has index `y * size.x + x`.
@@ -87,8 +115,7 @@ impl Grid {
     #[must_use]
     pub fn with_tiling(mut self, tiling: Tiling) -> Self {
         if tiling != self.tiling() {
-            self.view = view_of(&self.terrain, Lattice::new(self.size(), self.moves(), tiling), self.tables);
-            self.profiles.drop_views();
+            self.set_lattice(Lattice::new(self.size(), self.moves(), tiling));
             self.history = History::new(self.size());
         }
         self
@@ -107,8 +134,7 @@ impl Grid {
     /// Changes the steps that units may take. This costs as much as making the grid.
     pub fn set_moves(&mut self, moves: Moves) {
         if moves != self.moves() {
-            self.view = view_of(&self.terrain, Lattice::new(self.size(), moves, self.tiling()), self.tables);
-            self.profiles.drop_views();
+            self.set_lattice(Lattice::new(self.size(), moves, self.tiling()));
             self.history.record_everywhere();
         }
     }
@@ -138,7 +164,7 @@ impl Grid {
         let mut edits: SmallVec<[(Cell, Terrain); 4]> =
             edits.into_iter().map(|(cell, terrain)| Ok((self.checked(cell)?, terrain))).collect::<Result<_, _>>()?;
         edits.iter_mut().for_each(|(cell, terrain)| *terrain = self.fixtures.set_beneath(*cell, *terrain));
-        self.write(&edits);
+        self.write(&edits, &[]);
         Ok(())
     }
 
@@ -146,19 +172,30 @@ impl Grid {
         self.lattice().cell(cell).ok_or(GridError::Outside { cell, size: self.size() })
     }
 
-    fn write(&mut self, edits: &[(Cell, Terrain)]) {
+    /// `link_ends` are the cells on which links have just come or gone.
+    fn write(&mut self, edits: &[(Cell, Terrain)], link_ends: &[(Cell, Change)]) {
+        let mut edited: SmallVec<[Cell; 9]> = link_ends.iter().map(|&(cell, _)| cell).collect();
         for &(cell, terrain) in edits {
             let old = std::mem::replace(&mut self.terrain[self.view.ground.lattice.index(cell)], terrain);
             if old != terrain {
                 self.history.record(cell);
+                edited.push(cell);
             }
             // Another kind of ground may be cheaper for some profile.
             if terrain != Terrain::WALL && (terrain < old || terrain.kind() != old.kind()) {
                 self.history.record_opening(cell);
             }
         }
-        self.view.reweigh(edits.iter().map(|&(cell, terrain)| (cell, Profile::default().footing(terrain))));
-        self.profiles.follow_edits(&self.terrain, edits);
+        if edited.is_empty() {
+            return;
+        }
+        self.profiles.note_edits(edited.iter().copied(), self.lattice().area_in_whole_chunks());
+        let footings = edits.iter().map(|&(cell, terrain)| (cell, Profile::default().footing(terrain)));
+        let changes = self.view.edit(&self.fixtures.links, footings, link_ends);
+        self.view.with_surroundings(&self.fixtures.links, |around| {
+            self.landmarks.note_edits(around, &changes);
+            self.landmarks.repair(around, &mut { REPAIR_WITH_EDIT });
+        });
     }
 
     /// Whether a route leads from one cell to the other, for the default profile. It answers without searching.
@@ -169,7 +206,7 @@ impl Grid {
 
     pub(crate) fn joins(&self, view: &View, from: Cell, to: Cell) -> bool {
         view.region(from).zip(view.region(to)).is_some_and(|(from, to)| {
-            from == to || view.regions_in_reach(&self.fixtures.links, from, &mut { Work::UNLIMITED }).contains(&to)
+            view.regions_in_reach(&self.fixtures.links, from, &mut { Work::UNLIMITED }).any(|region| region == to)
         })
     }
 
@@ -180,13 +217,16 @@ impl Grid {
 
     /// Does as much of [`Grid::optimize`] as the budget allows. Searches use each part as it is finished.
     pub fn optimize_within(&mut self, budget: &mut Work) {
-        self.view.improve(budget);
-        self.optimize_profiles(budget);
+        // Repairs are quick and bring landmarks back into use, so no profile's wait for another's survey.
+        for job in [Landmarks::repair as Tending, Landmarks::improve] {
+            self.view.with_surroundings(&self.fixtures.links, |around| job(&mut self.landmarks, around, budget));
+            self.tend_profiles(budget, job);
+        }
     }
 
     /// Whether [`Grid::optimize`] has nothing left to do.
     pub fn is_optimized(&self) -> bool {
-        self.view.is_up_to_date() && self.profile_to_optimize().is_none()
+        self.tables == Tables::Off || (self.landmarks.is_up_to_date() && self.are_profiles_optimized())
     }
 
     /// Whether the grid keeps speed-up tables.
@@ -197,14 +237,16 @@ impl Grid {
     /// Turns the speed-up tables on, or frees them.
     pub fn set_tables(&mut self, tables: Tables) {
         if std::mem::replace(&mut self.tables, tables) != tables {
-            self.view.set_tables(tables);
+            self.view.set_tables(&self.fixtures.links, tables);
+            self.landmarks.clear();
             self.profiles.drop_views();
         }
     }
 
     /// The bytes that the grid and its tables hold.
     pub fn memory_used(&self) -> usize {
-        size_of_val(&*self.terrain) + self.view.bytes() + self.profiles.bytes()
+        let counted = &mut Counted::default();
+        size_of_val(&*self.terrain) + self.view.bytes(counted) + self.landmarks.bytes() + self.profiles.bytes(counted)
     }
 
     /// A value to compare with later, to learn whether the grid has changed.
@@ -229,6 +271,7 @@ fn checked_size(size: UVec2) -> Result<UVec2, GridError> {
     if size.min_element() == 0 || size.max_element() > MAX_SIDE { Err(GridError::BadSize(size)) } else { Ok(size) }
 }
 
-fn view_of(terrain: &[Terrain], lattice: Lattice, tables: Tables) -> View {
-    View::new(Ground::new(lattice, terrain.iter().map(|terrain| terrain.weight().unwrap_or(0)).collect(), None), tables)
+fn view_of(terrain: &[Terrain], lattice: Lattice, links: &Links, tables: Tables) -> View {
+    let weights = Layer::from_fn(lattice.size, |cell| terrain[lattice.index(cell)].weight().unwrap_or(0));
+    View::new(Ground::new(lattice, weights, None), links, tables)
 }

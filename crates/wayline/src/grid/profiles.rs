@@ -1,86 +1,90 @@
-//! The grid as each [`Profile`] sees it.
+//! The profiles that a grid serves.
 //!
-//! Invariant: a view that is made on demand depends on nothing but the cells, so asking a question changes no later
-//! answer. Only [`Grid::keep_tables_for`] gives it landmarks, which have a history.
+//! Invariant: landmarks have a history, so a profile's change only in [`Grid::optimize_within`], never with a question.
 
-use super::{Grid, Tables, View};
+use super::{Grid, Tables, View, outlook::Outlook};
 use crate::{
-    PathError, Profile, Terrain, Work,
+    PathError, Profile, Work,
     limits::MAX_PROFILES,
-    space::{Cell, Footing, Ground, Lattice},
+    space::{Cell, Counted, Ground},
+    tables::{Change, Landmarks},
 };
-use smallvec::SmallVec;
-use std::{collections::BTreeSet, sync::OnceLock};
+use std::{collections::BTreeMap, sync::OnceLock};
+
+/// A profile's own landmarks are dropped if one cell in this many is edited between two calls that optimise.
+const MOST_EDITS_SHARE: usize = 64;
+
+#[derive(Clone, Default)]
+struct OwnLandmarks {
+    landmarks: Landmarks,
+    /// They are of no use until they have caught up with these.
+    edited: Vec<Cell>,
+}
 
 #[derive(Clone, Default)]
 pub(super) struct Profiles {
     /// Filled from the front.
-    views: [OnceLock<Box<(Profile, View)>>; MAX_PROFILES],
-    with_tables: BTreeSet<Profile>,
+    outlooks: [OnceLock<Box<Outlook>>; MAX_PROFILES],
+    with_tables: BTreeMap<Profile, OwnLandmarks>,
 }
 
 impl Profiles {
-    fn iter(&self) -> impl Iterator<Item = &(Profile, View)> {
-        self.views.iter().map_while(|slot| slot.get().map(Box::as_ref))
+    fn iter(&self) -> impl Iterator<Item = &Outlook> {
+        self.outlooks.iter().map_while(|slot| slot.get().map(Box::as_ref))
     }
 
-    fn iter_mut(&mut self) -> impl Iterator<Item = &mut (Profile, View)> {
-        self.views.iter_mut().map_while(|slot| slot.get_mut().map(Box::as_mut))
+    fn iter_mut(&mut self) -> impl Iterator<Item = &mut Outlook> {
+        self.outlooks.iter_mut().map_while(|slot| slot.get_mut().map(Box::as_mut))
     }
 
     /// They are made again when next needed.
     pub(super) fn drop_views(&mut self) {
-        self.views = Default::default();
+        self.outlooks = Default::default();
+        self.with_tables.values_mut().for_each(|own| *own = OwnLandmarks::default());
     }
 
-    pub(super) fn follow_edits(&mut self, terrain: &[Terrain], edits: &[(Cell, Terrain)]) {
-        for (profile, view) in self.iter_mut() {
-            let lattice = view.ground.lattice;
-            let mut cells: SmallVec<[Cell; 4]> =
-                edits.iter().flat_map(|&(cell, _)| profile.extent.covering(cell, lattice.size)).collect();
-            cells.sort_unstable();
-            cells.dedup();
-            let footing = |cell| profile.footing(terrain[lattice.index(cell)]);
-            view.reweigh(cells.into_iter().map(|cell| (cell, footing_of_unit(profile, &lattice, cell, footing))));
+    /// Before the default view takes an edit of these cells' terrain or links.
+    pub(super) fn note_edits(&mut self, cells: impl Iterator<Item = Cell> + Clone, area: usize) {
+        self.iter_mut().for_each(|outlook| outlook.note_edits(cells.clone()));
+        for own in self.with_tables.values_mut().filter(|own| own.landmarks.has_begun()) {
+            own.edited.extend(cells.clone());
+            if own.edited.len() > area / MOST_EDITS_SHARE {
+                own.edited.clear();
+                own.landmarks.clear();
+            }
         }
     }
 
-    pub(super) fn bytes(&self) -> usize {
-        self.iter().map(|(_, view)| view.bytes()).sum()
+    pub(super) fn bytes(&self, counted: &mut Counted) -> usize {
+        self.iter().map(|outlook| outlook.bytes(counted)).sum::<usize>()
+            + self.with_tables.values().map(|own| own.landmarks.bytes()).sum::<usize>()
     }
 }
 
-/// The worst of the cells under a unit. Off the grid is a wall.
-fn footing_of_unit(profile: &Profile, lattice: &Lattice, cell: Cell, footing: impl Fn(Cell) -> Footing) -> Footing {
-    let mut under = profile.extent.cells(cell, lattice.size).map(footing);
-    let worst = under.try_fold((0, Footing::WALL), |(count, worst), Footing { weight, pace }| {
-        (weight > 0).then_some((count + 1, Footing { weight: worst.weight.max(weight), pace: worst.pace.max(pace) }))
-    });
-    worst.filter(|&(count, _)| count == profile.size().pow(2)).map_or(Footing::WALL, |(_, worst)| worst)
-}
-
 impl Grid {
-    /// Lets [`Grid::optimize`] speed up this profile's searches too, for as much memory again as the grid takes.
+    /// Lets [`Grid::optimize`] speed up this profile's searches too.
+    ///
+    /// That is free while it sees every cell as the default profile does. Otherwise it takes up to 12 bytes a cell.
     pub fn keep_tables_for(&mut self, profile: &Profile) -> Result<(), PathError> {
         self.view_for(profile)?;
-        if !profile.is_plain() {
-            self.profiles.with_tables.insert(profile.clone());
+        if !profile.is_plain() && !self.profiles.with_tables.contains_key(profile) {
+            self.profiles.with_tables.insert(profile.clone(), OwnLandmarks::default());
         }
         Ok(())
     }
 
     /// Frees what the grid keeps for the other profiles, to make room for new ones.
     pub fn retain_profiles(&mut self, mut keep: impl FnMut(&Profile) -> bool) {
-        let views = std::mem::take(&mut self.profiles.views).into_iter().filter_map(OnceLock::into_inner);
-        for (slot, view) in self.profiles.views.iter_mut().zip(views.filter(|view| keep(&view.0))) {
-            *slot = view.into();
+        let outlooks = std::mem::take(&mut self.profiles.outlooks).into_iter().filter_map(OnceLock::into_inner);
+        for (slot, outlook) in self.profiles.outlooks.iter_mut().zip(outlooks.filter(|kept| keep(&kept.profile))) {
+            *slot = outlook.into();
         }
-        self.profiles.with_tables.retain(keep);
+        self.profiles.with_tables.retain(|profile, _| keep(profile));
     }
 
     #[inline]
     pub(crate) fn view_for(&self, profile: &Profile) -> Result<&View, PathError> {
-        if profile.is_plain() { Ok(&self.view) } else { self.find_or_make_view(profile) }
+        if profile.is_plain() { Ok(&self.view) } else { Ok(self.outlook(profile)?.view(self)) }
     }
 
     /// For a profile that has been accepted before.
@@ -89,35 +93,49 @@ impl Grid {
         &self.view_for(profile).unwrap_or(&self.view).ground
     }
 
-    fn find_or_make_view(&self, profile: &Profile) -> Result<&View, PathError> {
-        profile.check(self.tiling())?;
-        let make = || {
-            let lattice = self.lattice();
-            let footings = self.terrain.iter().map(|&terrain| profile.footing(terrain));
-            let footings: Vec<Footing> = footings.collect();
-            let under = |cell| footing_of_unit(profile, lattice, cell, |cell| footings[lattice.index(cell)]);
-            let (weights, paces) = lattice.cells().map(under).map(|footing| (footing.weight, footing.pace)).unzip();
-            let ground = Ground::new(*lattice, weights, Some(paces).filter(|_| profile.has_aversions()));
-            Box::new((profile.clone(), View { landmarks: None, ..View::new(ground, self.tables) }))
-        };
-        let mut views = self.profiles.views.iter().map(|slot| slot.get_or_init(make));
-        views.find(|view| view.0 == *profile).map(|view| &view.1).ok_or(PathError::TooManyProfiles)
-    }
-
-    /// The first profile whose tables are wanted and unfinished.
-    pub(super) fn profile_to_optimize(&self) -> Option<&Profile> {
-        let is_unfinished = |view: &View| view.landmarks.is_none() || !view.is_up_to_date();
-        let mut wanted = self.profiles.with_tables.iter().filter(|_| self.tables == Tables::On);
-        wanted.find(|profile| self.view_for(profile).is_ok_and(is_unfinished))
-    }
-
-    pub(super) fn optimize_profiles(&mut self, budget: &mut Work) {
-        while !budget.is_spent()
-            && let Some(profile) = self.profile_to_optimize().cloned()
-            && let Some((_, view)) = self.profiles.iter_mut().find(|view| view.0 == profile)
-        {
-            view.landmarks.get_or_insert_default();
-            view.improve(budget);
+    pub(crate) fn landmarks_for(&self, profile: &Profile) -> Option<&Landmarks> {
+        if profile.is_plain() || self.outlook(profile).ok()?.is_like_default(self) {
+            return Some(&self.landmarks);
         }
+        self.profiles.with_tables.get(profile).filter(|own| own.edited.is_empty()).map(|own| &own.landmarks)
+    }
+
+    fn outlook(&self, profile: &Profile) -> Result<&Outlook, PathError> {
+        profile.check(self.tiling())?;
+        let new = || Box::new(Outlook::new(profile.clone()));
+        let mut outlooks = self.profiles.outlooks.iter().map(|slot| &**slot.get_or_init(new));
+        outlooks.find(|outlook| outlook.profile == *profile).ok_or(PathError::TooManyProfiles)
+    }
+
+    /// The outlook of a profile whose tables are wanted, if it needs landmarks of its own.
+    fn unlike_default(&self, profile: &Profile) -> Option<&Outlook> {
+        self.outlook(profile).ok().filter(|outlook| self.tables == Tables::On && !outlook.is_like_default(self))
+    }
+
+    pub(super) fn are_profiles_optimized(&self) -> bool {
+        self.profiles.with_tables.iter().all(|(profile, own)| {
+            (own.edited.is_empty() && own.landmarks.is_up_to_date()) || self.unlike_default(profile).is_none()
+        })
+    }
+
+    /// Runs `job` on each profile's own landmarks, once they have taken note of all edits.
+    pub(super) fn tend_profiles(&mut self, budget: &mut Work, job: super::Tending) {
+        let mut with_tables = std::mem::take(&mut self.profiles.with_tables);
+        for (profile, OwnLandmarks { landmarks, edited }) in &mut with_tables {
+            if budget.is_spent() || (edited.is_empty() && landmarks.is_up_to_date()) {
+                continue;
+            }
+            let edited = std::mem::take(edited);
+            let Some(outlook) = self.unlike_default(profile) else {
+                landmarks.clear();
+                continue;
+            };
+            let changes: Vec<_> = outlook.covering(&edited, self).into_iter().map(|at| (at, Change::Cheaper)).collect();
+            outlook.view(self).with_surroundings(&self.fixtures.links, |around| {
+                landmarks.note_edits(around, &changes);
+                job(landmarks, around, budget);
+            });
+        }
+        self.profiles.with_tables = with_tables;
     }
 }

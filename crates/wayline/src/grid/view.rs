@@ -1,13 +1,15 @@
 use crate::{
     Work,
-    space::{Cell, Footing, Ground, Links, Moves, Tiling},
-    tables::{Jumps, Landmarks, Region, Regions},
+    space::{Cell, Counted, Footing, Ground, Links},
+    tables::{Change, Crossings, Region, Regions, Subgoals, Surroundings},
 };
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::sync::{Arc, OnceLock};
 
-/// What one call that edits may spend on repairs that earlier edits left.
-const REPAIR_WITH_EDIT: Work = Work(4096);
+/// What a grid and its tables may take for each cell, in bytes. Landmarks get what the rest leaves.
+const MEMORY_A_CELL: usize = 20;
+/// They get this much even on a grid whose chunks are mostly off it.
+const LEAST_FOR_LANDMARKS: usize = 4;
 
 /// Whether a grid keeps the tables that make searches fast. Costs are the same either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,75 +17,57 @@ const REPAIR_WITH_EDIT: Work = Work(4096);
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Tables {
-    /// About 42 bytes a cell in all.
+    /// From 8 to 20 bytes a cell in all.
     #[default]
     On,
     /// About 5 bytes a cell in all.
     Off,
 }
 
-/// The ground as one kind of unit sees it, with the tables that belong to it.
+pub(super) type Changes = SmallVec<[(Cell, Change); 9]>;
+
+/// The ground as one kind of unit sees it, with the tables that follow from its cells and links alone.
 #[derive(Clone)]
 pub(crate) struct View {
     pub(crate) ground: Ground,
-    pub(crate) regions: Regions,
-    pub(crate) jumps: Option<Jumps>,
-    pub(crate) landmarks: Option<Landmarks>,
+    pub(crate) regions: Arc<Regions>,
+    pub(crate) subgoals: Option<Subgoals>,
+    crossings: OnceLock<Arc<Crossings>>,
 }
 
 impl View {
-    pub(super) fn new(ground: Ground, tables: Tables) -> Self {
-        let mut view = Self { regions: Regions::new(&ground), ground, jumps: None, landmarks: None };
-        view.set_tables(tables);
+    pub(super) fn new(ground: Ground, links: &Links, tables: Tables) -> Self {
+        let regions = Arc::new(Regions::new(&ground));
+        let mut view = Self::from_parts(ground, regions, None);
+        view.set_tables(links, tables);
         view
     }
 
-    pub(super) fn set_tables(&mut self, tables: Tables) {
-        let lattice = &self.ground.lattice;
-        let on = tables == Tables::On;
-        let can_jump = lattice.tiling == Tiling::Square && matches!(lattice.moves, Moves::Four | Moves::Eight);
-        self.jumps = (on && can_jump).then(|| Jumps::new(&self.ground));
-        self.landmarks = on.then(Landmarks::default);
+    pub(super) fn from_parts(ground: Ground, regions: Arc<Regions>, subgoals: Option<Subgoals>) -> Self {
+        Self { ground, regions, subgoals, crossings: OnceLock::new() }
     }
 
-    pub(super) fn reweigh(&mut self, footings: impl IntoIterator<Item = (Cell, Footing)>) {
-        let mut toggled = SmallVec::<[Cell; 4]>::new();
-        for (cell, footing) in footings {
-            let old = self.ground.weight(cell);
-            let weight = footing.weight;
-            self.ground.set(cell, footing);
-            if old == weight {
-                continue;
-            }
-            if let Some(landmarks) = &mut self.landmarks {
-                landmarks.update(&self.ground, cell, old);
-            }
-            if old == 0 || weight == 0 {
-                toggled.push(cell);
-            }
-        }
-        if let Some(landmarks) = &mut self.landmarks {
-            landmarks.catch_up(&self.ground, &mut { REPAIR_WITH_EDIT });
-        }
-        self.regions.update(&self.ground, &toggled);
-        match &mut self.jumps {
-            // One update can rewrite as many entries as a rebuild spends on this many cells.
-            Some(jumps) if toggled.len() * 128 > self.ground.lattice.area().max(1024) => {
-                *jumps = Jumps::new(&self.ground)
-            }
-            Some(jumps) => toggled.iter().for_each(|&cell| jumps.update(&self.ground, cell)),
-            None => {}
-        }
+    pub(super) fn set_tables(&mut self, links: &Links, tables: Tables) {
+        self.subgoals = (tables == Tables::On).then(|| Subgoals::new(&self.ground, links));
     }
 
-    pub(super) fn improve(&mut self, budget: &mut Work) {
-        if let Some(landmarks) = &mut self.landmarks {
-            landmarks.improve(&self.ground, &self.regions, budget);
+    /// Takes new footings, and note of the cells on which links have come or gone. Returns what that changed.
+    pub(super) fn edit(
+        &mut self,
+        links: &Links,
+        footings: impl IntoIterator<Item = (Cell, Footing)>,
+        link_ends: &[(Cell, Change)],
+    ) -> Changes {
+        let (mut changes, toggled) = reweigh(&mut self.ground, footings);
+        let is_renamed = !toggled.is_empty() && Arc::make_mut(&mut self.regions).update(&self.ground, &toggled);
+        if is_renamed || !link_ends.is_empty() || toggled.iter().any(|&cell| links.touch(cell)) {
+            self.crossings.take();
         }
-    }
-
-    pub(super) fn is_up_to_date(&self) -> bool {
-        self.landmarks.as_ref().is_none_or(Landmarks::is_up_to_date)
+        changes.extend_from_slice(link_ends);
+        if let Some(subgoals) = &mut self.subgoals {
+            subgoals.update(&self.ground, links, changes.iter().map(|&(cell, _)| cell));
+        }
+        changes
     }
 
     /// `None` for a wall.
@@ -91,31 +75,52 @@ impl View {
         self.regions.of(&self.ground, cell)
     }
 
-    /// A region and those that links lead to from it, sorted.
-    pub(crate) fn regions_in_reach(&self, links: &Links, start: Region, budget: &mut Work) -> SmallVec<[Region; 1]> {
-        if links.is_empty() {
-            return [start].into();
-        }
-        let mut onward = FxHashMap::<Region, Vec<Region>>::default();
-        for (from, to) in links.usable(&self.ground).filter_map(|hop| self.region(hop.from).zip(self.region(hop.to))) {
-            budget.spend(Work(2));
-            onward.entry(from).or_default().push(to);
-        }
-        let mut reached = SmallVec::from([start]);
-        let mut next = 0;
-        while let Some(region) = reached.get(next) {
-            reached.extend(onward.remove(region).unwrap_or_default());
-            next += 1;
-        }
-        reached.sort_unstable();
-        reached.dedup();
-        reached
+    fn crossings(&self, links: &Links) -> &Crossings {
+        self.crossings.get_or_init(|| Arc::new(Crossings::new(&self.ground, &self.regions, links)))
     }
 
-    pub(super) fn bytes(&self) -> usize {
-        self.ground.bytes()
-            + self.regions.bytes()
-            + self.jumps.as_ref().map_or(0, Jumps::bytes)
-            + self.landmarks.as_ref().map_or(0, Landmarks::bytes)
+    /// A region, and then those that links lead to from it. The links are not looked at until those are asked for.
+    pub(crate) fn regions_in_reach<'a>(
+        &'a self,
+        links: &'a Links,
+        start: Region,
+        budget: &'a mut Work,
+    ) -> impl Iterator<Item = Region> + 'a {
+        let onward = (!links.is_empty()).then_some(budget).into_iter();
+        std::iter::once(start).chain(onward.flat_map(move |budget| self.crossings(links).beyond(start, budget)))
     }
+
+    /// Lends what landmarks are made from, if the view keeps tables.
+    pub(super) fn with_surroundings(&self, links: &Links, job: impl FnOnce(Surroundings)) {
+        let Self { ground, regions, subgoals: Some(subgoals), .. } = self else { return };
+        let area = ground.lattice.area();
+        // Terrain takes two bytes, and the regions' merges and the counts of walls less than half of one.
+        let others = area * 5 / 2 + ground.lattice.area_in_whole_chunks() * 3 + subgoals.most_bytes();
+        let memory_allowed = (MEMORY_A_CELL * area).saturating_sub(others).max(LEAST_FOR_LANDMARKS * area);
+        job(Surroundings { ground, regions, crossings: &|| self.crossings(links), subgoals, links, memory_allowed });
+    }
+
+    pub(super) fn bytes(&self, counted: &mut Counted) -> usize {
+        self.ground.bytes(counted)
+            + if counted.is_new(&self.regions) { self.regions.bytes(counted) } else { 0 }
+            + self.subgoals.as_ref().map_or(0, |subgoals| subgoals.bytes(counted))
+    }
+}
+
+/// Returns the cells whose weights changed, and those of them that became walls or ceased to be.
+pub(super) fn reweigh(
+    ground: &mut Ground,
+    footings: impl IntoIterator<Item = (Cell, Footing)>,
+) -> (Changes, SmallVec<[Cell; 9]>) {
+    let (mut changes, mut toggled) = (Changes::new(), SmallVec::new());
+    for (cell, footing) in footings {
+        let (old, new) = (ground.weight(cell), footing.weight);
+        ground.set(cell, footing);
+        if old != new {
+            let is_cheaper = new != 0 && (old == 0 || new < old);
+            changes.push((cell, if is_cheaper { Change::Cheaper } else { Change::Dearer }));
+            toggled.extend((old == 0 || new == 0).then_some(cell));
+        }
+    }
+    (changes, toggled)
 }

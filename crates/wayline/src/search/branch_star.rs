@@ -3,7 +3,7 @@
 //! It ends, because no two probes run free through one cell, and a probe on a wall stops when it comes round again
 //! or another has passed the same way. A probe leaves a wall only when closer to the goal than where it hit it.
 
-use super::{leg::Leg, records::CellRecords};
+use super::{leg::{Entry, Leg}, records::CellRecords};
 use crate::{
     TraceAction, TraceStep, Work,
     best_first::{Record, Records, State, Stop, Tracer},
@@ -51,7 +51,7 @@ impl Probes {
         let lattice = &leg.view.ground.lattice;
         let goal = leg.goals[0];
         let distance = |cell| lattice.distance_between(cell, goal);
-        if let Some(start) = leg.start() {
+        if let Some(start) = (leg.entry == Entry::Start).then_some(leg.start) {
             self.followed.clear();
             self.running.clear();
             self.running.push_back((start, Mode::Free));

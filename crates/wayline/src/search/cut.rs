@@ -54,7 +54,7 @@ impl Grid {
         let open = &mut Heap::default();
         records.reset(self.size());
         open.reset(SortKey::EstimateAlone);
-        let space = &mut Connections { ground, links, aim: Aim::new(ground, &ends.goals, None), query };
+        let space = &mut Connections { ground, links, aim: Aim::new(ground, &ends.goals), query };
         let mut search = BestFirst { space, records, open, tracer: &mut (), improves: State::Unseen };
         search.seed(ends.start.0);
         !matches!(search.finish(), Stop::Found(_))

@@ -11,6 +11,7 @@ use crate::{
     space::{Cell, Spread},
     tables::Region,
 };
+use smallvec::SmallVec;
 
 #[derive(Clone)]
 pub(crate) struct Ends {
@@ -42,8 +43,20 @@ impl Ends {
             start = way_out.pop().unwrap_or(start);
         }
         let region = view.region(start).ok_or(PathError::StartBlocked)?;
-        let regions = view.regions_in_reach(&grid.fixtures.links, region, budget);
-        goals.retain(|&mut goal| view.region(goal).is_some_and(|region| regions.binary_search(&region).is_ok()));
+        let mut regions = SmallVec::<[Region; 4]>::new();
+        let goal_regions: SmallVec<[_; 4]> = goals.iter().map(|&goal| view.region(goal)).collect();
+        if goals.is_empty() || goal_regions.iter().any(|&other| other != Some(region)) {
+            // One goal is settled as soon as its region turns up.
+            for reached in view.regions_in_reach(&grid.fixtures.links, region, budget) {
+                regions.push(reached);
+                if goal_regions[..] == [Some(reached)] {
+                    break;
+                }
+            }
+            regions.sort_unstable();
+            let mut in_reach = goal_regions.iter().map(|of| of.is_some_and(|of| regions.binary_search(&of).is_ok()));
+            goals.retain(|_| in_reach.next() == Some(true));
+        }
         let (goals, reach) = match query.out_of_reach {
             _ if !goals.is_empty() => (goals, Reach::Goal),
             OutOfReach::Fail => return Err(refusal),

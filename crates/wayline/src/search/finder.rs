@@ -1,4 +1,4 @@
-use super::{PathQuery, Route, SearchStats, explorer::Explorer, job::Job};
+use super::{PathQuery, Route, SearchStats, explorer::Explorer, job::{Job, Trail}};
 use crate::{Grid, PathError, TraceStep, Work, best_first::Tracer, space::Cell};
 use glam::UVec2;
 use std::{fmt, task::Poll};
@@ -18,7 +18,7 @@ const SETUP: Work = Work(16);
 #[derive(Clone, Default)]
 pub struct Pathfinder {
     explorer: Explorer,
-    trail: Vec<Cell>,
+    trail: Trail,
     paused: Option<Job>,
 }
 

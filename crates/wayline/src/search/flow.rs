@@ -1,6 +1,6 @@
 //! The cheapest way to a goal from everywhere at once.
 
-use super::{Route, estimate::Aim, records::CellRecords};
+use super::{Route, estimate::{Aim, Flow}, records::CellRecords};
 use crate::{
     Grid, PathError, Profile, Revision, Work,
     best_first::{BestFirst, Buckets, Heap, OpenList, Space, State, Stop},
@@ -53,8 +53,8 @@ impl FlowField {
         }
         let mut flood = Flood::new(grid, goals, None);
         flood.grow(ground, &grid.fixtures.links, &mut { Work::UNLIMITED });
-        let taken =
-            grid.fixtures.links.usable(ground).filter(|hop| flood.field.records.leads(hop.to, hop.from, hop.cost));
+        let (links, records) = (&grid.fixtures.links, &flood.field.records);
+        let taken = links.usable(ground).filter(|hop| records.leads(hop.to, hop.from, hop.cost));
         Ok(Self { entries: taken.map(|hop| hop.from).collect(), ..flood.field })
     }
 
@@ -125,7 +125,7 @@ impl Flood {
     }
 
     pub(crate) fn grow(&mut self, ground: &Ground, links: &Links, budget: &mut Work) -> Stop {
-        let aim = self.toward.as_deref().map(|cells| Aim::new(ground, cells, None));
+        let aim = self.toward.as_deref().map(|cells| Aim::new(ground, cells).allowing_for(links, Flow::Backward));
         let space = Upstream { ground, links, aim };
         let records = &mut self.field.records;
         let seeds = &mut self.seeds;

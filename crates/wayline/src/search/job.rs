@@ -3,10 +3,10 @@
 use super::{
     Algorithm, PathQuery, Reach, Route,
     ends::Ends,
+    estimate::Flow,
     explorer::Explorer,
-    jumping::elbow,
     leg::{Entry, Leg, Method},
-    origin::Origin,
+    mending::{Broken, first_break},
     query::OutOfReach,
     straighten::straighten,
 };
@@ -14,7 +14,7 @@ use crate::{
     Grid, Moves, PathError, Revision, Work,
     best_first::{Stop, Tracer},
     grid::View,
-    space::{Cell, CellMap, Cost, Ground, Passage},
+    space::{Cell, Cost, Ground, Passage},
     tables::Landmarks,
 };
 use smallvec::smallvec;
@@ -25,29 +25,17 @@ enum JobStage {
     Fresh,
     Exploring,
     /// Following parents back from the end.
-    Retracing {
-        at: Cell,
-        cost: Cost,
-    },
+    Retracing(Cost),
 }
 
-/// Whether the grid has had links at any moment of a search.
-#[derive(Clone, Copy, PartialEq)]
-enum LinkUse {
-    Never,
-    Possible,
-}
+/// The cells where a route turns, each with how it is joined to the one before.
+pub(super) type Trail = Vec<(Cell, Passage)>;
 
+/// So many parents are followed for a unit of work.
+const RETRACED_PER_WORK: u8 = 4;
 /// Regions cannot tell that avoided cells cut a goal off, so such a search runs dry each time. If edits go on, it is
 /// believed after so many tries.
 const MOST_RESTARTS: u8 = 2;
-
-/// A route that an edit broke while it was being found. The job searches only for a way round the break.
-#[derive(Clone)]
-struct Broken {
-    before: Vec<Cell>,
-    after: Vec<Cell>,
-}
 
 #[derive(Clone)]
 pub(super) struct Job {
@@ -56,11 +44,9 @@ pub(super) struct Job {
     moves: Moves,
     /// The grid and the landmarks that the open list is sorted by.
     estimated_on: (Revision, Option<u64>),
-    links: LinkUse,
     restarts: u8,
     ends: Ends,
     method: Method,
-    origin: Origin,
     stage: JobStage,
     broken: Option<Broken>,
 }
@@ -72,14 +58,9 @@ impl Job {
         }
         let ends = Ends::resolve(grid, query, budget)?;
         let view = grid.view_for(&query.profile)?;
-        let links = &grid.fixtures.links;
-        let method = match Method::choose(view, links, query, &ends.goals) {
-            // Only an exact search can tell which of several ends is the cheapest.
-            _ if ends.goals.len() > 1 => {
-                Method::choose(view, links, &query.clone().with_algorithm(Algorithm::Auto), &ends.goals)
-            }
-            method => method,
-        };
+        // Only an exact search can tell which of several ends is the cheapest.
+        let algorithm = if ends.goals.len() > 1 { Algorithm::Auto } else { query.algorithm };
+        let method = Method::choose(view, &grid.fixtures.links, algorithm);
         let began = grid.revision();
         let moves = grid.moves();
         Ok(Self {
@@ -87,11 +68,9 @@ impl Job {
             began,
             moves,
             estimated_on: (began, None),
-            links: LinkUse::Never,
             restarts: 0,
             ends,
             method,
-            origin: Origin::Start,
             stage: JobStage::Fresh,
             broken: None,
         })
@@ -100,8 +79,7 @@ impl Job {
     pub(super) fn can_resume_on(&self, grid: &Grid) -> bool {
         self.began.is_same_grid(grid.revision())
             && self.moves == grid.moves()
-            && (grid.fixtures.links.is_empty() || (self.method.takes_links() && self.broken.is_none()))
-            && grid.view_for(&self.query.profile).is_ok_and(|view| self.method.still_suits(view))
+            && grid.view_for(&self.query.profile).is_ok_and(|view| self.method.still_suits(view, &grid.fixtures.links))
     }
 
     /// `trail` is scratch memory that must be left alone between calls.
@@ -109,44 +87,25 @@ impl Job {
         &mut self,
         grid: &Grid,
         explorer: &mut Explorer,
-        trail: &mut Vec<Cell>,
+        trail: &mut Trail,
         tracer: &mut impl Tracer,
         budget: &mut Work,
     ) -> Poll<Result<Route, PathError>> {
         let view = grid.view_for(&self.query.profile)?;
+        let links = &grid.fixtures.links;
         while !budget.is_spent() {
-            if !grid.fixtures.links.is_empty() {
-                self.links = LinkUse::Possible;
-            }
-            let JobStage::Retracing { mut at, cost } = self.stage else {
+            let JobStage::Retracing(cost) = self.stage else {
                 trail.clear();
-                self.explore(grid, view, explorer, tracer, budget)?;
+                trail.extend(self.explore(grid, view, explorer, tracer, budget)?.map(|end| (end, Passage::Step)));
                 continue;
             };
-            let lattice = grid.lattice();
-            let (origin, _) = self.origin.ends(&self.ends);
-            while at != origin && !budget.is_spent() {
-                let parent = explorer.parent(self.method, lattice, at);
-                trail.push(at);
-                if self.method == Method::Jumps {
-                    trail.push(elbow(lattice, parent, at));
+            let is_whole = (0..RETRACED_PER_WORK).any(|_| !explorer.retrace(self.method, view, links, trail));
+            budget.spend(Work(1));
+            if is_whole {
+                if explorer.flow(self.method) == Flow::Forward {
+                    reverse(trail);
                 }
-                at = parent;
-                budget.spend(Work(1));
-            }
-            self.stage = JobStage::Retracing { at, cost };
-            if at == origin {
-                trail.push(at);
-                if self.origin == Origin::Start {
-                    trail.reverse();
-                }
-                let cost = self.origin.cost(&view.ground, &self.ends, cost);
-                let route = if self.links == LinkUse::Never {
-                    self.finish(grid, view, trail, cost, budget)?
-                } else {
-                    self.finish_linked(grid, view, trail, budget)?
-                };
-                if let Some(mut route) = route {
+                if let Some(mut route) = self.finish(grid, view, trail, cost, budget)? {
                     route.reach = self.ends.reach;
                     return Poll::Ready(Ok(route));
                 }
@@ -155,6 +114,7 @@ impl Job {
         Poll::Pending
     }
 
+    /// Returns the cell to retrace from, once it is found.
     fn explore(
         &mut self,
         grid: &Grid,
@@ -162,28 +122,26 @@ impl Job {
         explorer: &mut Explorer,
         tracer: &mut impl Tracer,
         budget: &mut Work,
-    ) -> Result<(), PathError> {
-        if tracer.is_listening() && self.method == Method::FourWay {
-            // Only the general loop keeps what a trace reports.
-            self.method = Method::EvenSteps;
+    ) -> Result<Option<Cell>, PathError> {
+        let (links, query) = (&grid.fixtures.links, &self.query);
+        // A trace shows one search, and from the start.
+        if tracer.is_listening() && self.method == Method::Jumps && (self.ends.goals.len() > 1 || query.may_bar()) {
+            self.method = Method::single_steps(view, links);
         }
-        if matches!(self.stage, JobStage::Fresh) {
-            // A trace that ran backward would only confuse.
-            self.origin =
-                if tracer.is_listening() { Origin::Start } else { Origin::choose(view, self.method, &self.ends) };
-        }
-        let (origin, goals) = self.origin.ends(&self.ends);
-        let today = (grid.revision(), view.landmarks.as_ref().map(Landmarks::version));
+        let landmarks = grid.landmarks_for(&query.profile).filter(|_| self.method == Method::Jumps);
+        let today = (grid.revision(), landmarks.map(Landmarks::version));
         let entry = match self.stage {
-            JobStage::Fresh => Entry::Start(origin),
+            JobStage::Fresh => Entry::Start,
             _ if self.estimated_on != today => Entry::ResumeWithNewEstimate,
             _ => Entry::Resume,
         };
         self.estimated_on = today;
-        let leg = Leg { view, links: &grid.fixtures.links, query: &self.query, method: self.method, goals, entry };
+        let Ends { start, ref goals, .. } = self.ends;
+        let leg = Leg { view, landmarks, links, query, method: self.method, start, goals, entry };
+        let mut end = None;
         self.stage = match explorer.explore(&leg, tracer, budget) {
             Stop::OutOfBudget => JobStage::Exploring,
-            Stop::Found(end) => JobStage::Retracing { at: Cell(end), cost: explorer.cost(self.method, Cell(end)) },
+            Stop::Found(found) => JobStage::Retracing(explorer.cost(self.method, *end.insert(Cell(found)))),
             Stop::Exhausted if self.method == Method::Probes => {
                 explorer.stats.fell_back = true;
                 self.method = Method::Textbook(Algorithm::AStar);
@@ -191,6 +149,10 @@ impl Job {
             }
             Stop::Exhausted if self.is_worth_another_try(grid) => {
                 *self = Self { restarts: self.restarts.saturating_add(1), ..Self::new(grid, &self.query, budget)? };
+                JobStage::Fresh
+            }
+            Stop::Exhausted if self.method == Method::Jumps => {
+                self.method = Method::single_steps(view, links);
                 JobStage::Fresh
             }
             // The goal's region is the start's, so only avoided cells can be in the way.
@@ -202,11 +164,12 @@ impl Job {
                 let nearest = closed.min_by_key(|&(cell, cost)| (tiling.span_squared(lattice.axes(cell) - goal), cost));
                 let (at, cost) = nearest.ok_or(PathError::Unreachable)?;
                 self.ends.reach = Reach::Short;
-                JobStage::Retracing { at, cost }
+                end = Some(at);
+                JobStage::Retracing(cost)
             }
             Stop::Exhausted => return Err(PathError::Unreachable),
         };
-        Ok(())
+        Ok(end)
     }
 
     /// For a search that has run dry.
@@ -215,62 +178,64 @@ impl Job {
         self.broken.is_some() || (self.began != grid.revision() && !is_believed)
     }
 
-    /// The route along `trail`, or `None` if an edit has broken it and the job goes on.
+    /// The route along `trail`, or `None` if it cannot be walked and the job goes on.
     fn finish(
         &mut self,
         grid: &Grid,
         view: &View,
-        trail: &[Cell],
+        trail: &Trail,
         cost: Cost,
         budget: &mut Work,
     ) -> Result<Option<Route>, PathError> {
-        let ground = &view.ground;
-        let lattice = grid.lattice();
+        let (ground, links, lattice) = (&view.ground, &grid.fixtures.links, grid.lattice());
+        if self.method == Method::Jumps && self.query.may_bar() && self.is_barred(ground, trail, budget) {
+            (self.method, self.stage) = (Method::single_steps(view, links), JobStage::Fresh);
+            return Ok(None);
+        }
         let is_final = self.began == grid.revision() && self.broken.is_none() && self.ends.way_out.is_empty();
-        let route = if is_final && self.method != Method::Probes {
-            Route::through(lattice, trail[0], trail.iter().copied(), cost)
-        } else {
-            let steps = trail.windows(2).flat_map(|pair| lattice.run(pair[0], pair[1]).map(|(_, cell)| cell));
-            let mut cells: Vec<Cell> = trail[..1].iter().copied().chain(steps).collect();
-            if let Some(broken) = self.broken.take() {
-                cells = broken.mended(&cells);
+        if is_final && self.method != Method::Probes {
+            let legs = trail.chunk_by(|_, next| next.1 == Passage::Step);
+            return Ok(Some(Route::in_legs(lattice, legs.map(|leg| leg.iter().map(|turn| turn.0)), cost)));
+        }
+        let mut cells = vec![trail[0].0];
+        for (&(from, _), &(to, passage)) in trail.iter().zip(&trail[1..]) {
+            match passage {
+                Passage::Step => cells.extend(lattice.run(from, to).map(|(_, cell)| cell)),
+                Passage::Link => cells.push(to),
             }
-            budget.spend(Work(cells.len() as u64));
-            if let Some(cut) = first_break(ground, &cells) {
-                self.go_round(grid, view, cells, cut, budget)?;
-                return Ok(None);
-            }
-            if self.query.algorithm == Algorithm::BStar {
-                cells = straighten(ground, &self.query, &cells);
-            }
-            cells.splice(..0, self.ends.way_out.iter().copied());
-            let Some(cost) = ground.walk(cells[0], cells.iter().copied()) else {
-                *self = Self::new(grid, &self.query, budget)?;
-                return Ok(None);
-            };
-            Route::through(lattice, cells[0], cells.iter().copied(), cost)
-        };
-        Ok(Some(route))
-    }
-
-    /// The same on a grid with links, where the trail holds every cell. A broken route is searched for afresh.
-    fn finish_linked(
-        &mut self,
-        grid: &Grid,
-        view: &View,
-        trail: &[Cell],
-        budget: &mut Work,
-    ) -> Result<Option<Route>, PathError> {
-        let cells = [&self.ends.way_out, trail].concat();
+        }
+        if let Some(broken) = self.broken.take() {
+            cells = broken.mended(&cells);
+        }
         budget.spend(Work(cells.len() as u64));
-        let passage = |from, to| grid.fixtures.links.passage(&view.ground, from, to);
-        let cost = cells.windows(2).try_fold(Cost::ZERO, |sum, pair| Some(sum + passage(pair[0], pair[1])?.0));
-        let Some(cost) = cost.filter(|_| view.ground.is_open(self.ends.start)) else {
+        if let Some(cut) = first_break(ground, links, &cells) {
+            self.go_round(grid, view, cells, cut, budget)?;
+            return Ok(None);
+        }
+        if self.query.algorithm == Algorithm::BStar && links.is_empty() {
+            let turns = straighten(ground, &self.query, &cells);
+            let steps = turns.windows(2).flat_map(|pair| lattice.run(pair[0], pair[1]).map(|(_, cell)| cell));
+            cells = turns[..1].iter().copied().chain(steps).collect();
+        }
+        cells.splice(..0, self.ends.way_out.iter().copied());
+        let mut costs = cells.windows(2).map(|pair| links.passage(ground, pair[0], pair[1]));
+        let Some(cost) = costs.try_fold(Cost::ZERO, |sum, passage| Some(sum + passage?.0)) else {
             *self = Self::new(grid, &self.query, budget)?;
             return Ok(None);
         };
-        let is_link = |from, to| matches!(passage(from, to), Some((_, Passage::Link)));
-        Ok(Some(Route::linked(grid.lattice(), &cells, is_link, cost)))
+        Ok(Some(Route::linked(lattice, &cells, |from, to| links.is_taken(ground, from, to), cost)))
+    }
+
+    /// Whether a trail takes a step or a link that the query forbids.
+    fn is_barred(&self, ground: &Ground, trail: &Trail, budget: &mut Work) -> bool {
+        trail.iter().zip(&trail[1..]).any(|(&(mut from, _), &(to, passage))| match passage {
+            Passage::Link => self.query.avoids(to),
+            Passage::Step => {
+                budget.spend(Work(u64::from(from.xy().chebyshev_distance(to.xy())) / 4));
+                let mut steps = ground.lattice.run(from, to);
+                steps.any(|(dir, next)| self.query.bars(ground, std::mem::replace(&mut from, next), dir))
+            }
+        })
     }
 
     /// Sets out from `cells[cut]` for the next cell of the route that is still in reach, or else starts again.
@@ -290,7 +255,7 @@ impl Job {
         };
         self.ends.start = cells[cut];
         self.ends.goals = smallvec![cells[rejoin]];
-        self.method = Method::choose(view, &grid.fixtures.links, &self.query, &self.ends.goals);
+        self.method = Method::choose(view, &grid.fixtures.links, self.query.algorithm);
         self.stage = JobStage::Fresh;
         let after = cells.split_off(rejoin + 1);
         cells.truncate(cut);
@@ -299,27 +264,7 @@ impl Job {
     }
 }
 
-/// The index of the first cell from which the next step is illegal.
-fn first_break(ground: &Ground, cells: &[Cell]) -> Option<usize> {
-    let is_legal = |pair: &[Cell]| ground.exits(pair[0]).has(ground.lattice.heading(pair[0], pair[1]));
-    if ground.is_open(cells[0]) { cells.windows(2).position(|pair| !is_legal(pair)) } else { Some(0) }
-}
-
-impl Broken {
-    /// The route with the detour in it, less the stretches that the detour would walk twice.
-    fn mended(mut self, detour: &[Cell]) -> Vec<Cell> {
-        let places: CellMap<usize> = detour.iter().copied().zip(0..).collect();
-        let mut first = 0;
-        let mut last = detour.len() - 1;
-        if let Some(meeting) = self.before.iter().position(|cell| places.contains_key(cell)) {
-            first = places[&self.before[meeting]];
-            self.before.truncate(meeting);
-        }
-        if let Some(meeting) = self.after.iter().rposition(|cell| places.get(cell).is_some_and(|&at| at >= first)) {
-            last = places[&self.after[meeting]];
-            self.after.drain(..=meeting);
-        }
-        self.before.extend(detour[first..=last].iter().chain(&self.after));
-        self.before
-    }
+fn reverse(trail: &mut Trail) {
+    trail.reverse();
+    trail.iter_mut().fold(Passage::Step, |before, (_, passage)| std::mem::replace(passage, before));
 }

@@ -3,49 +3,44 @@
 use super::{Algorithm, PathQuery};
 use crate::{
     grid::View,
-    space::{Cell, Dirs, Links, Tiling},
+    space::{Cell, Dirs, Links},
+    tables::Landmarks,
 };
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Method {
+    /// It is blind to avoided cells, so a route that meets one is searched for again in single steps.
     Jumps,
-    FourWay,
-    /// Single steps of one length, with landmarks.
+    /// Single steps of one length.
     EvenSteps,
-    /// Single steps with landmarks.
-    Steps,
     Probes,
-    /// Single steps with no tables.
+    /// Single steps.
     Textbook(Algorithm),
 }
 
 impl Method {
-    pub(super) fn choose(view: &View, links: &Links, query: &PathQuery, goals: &[Cell]) -> Self {
-        let even = view.ground.lattice.dirs != Dirs::EIGHT;
-        let pays_to_jump = view.jumps.as_ref().is_some_and(|jumps| !(even && jumps.are_short(&view.ground)));
-        let is_plain = goals.len() == 1 && query.avoided.is_none();
-        match query.algorithm {
-            // Jumps, buckets and probes all take every move to be a step.
-            Algorithm::Auto if !links.is_empty() => Self::Steps,
-            Algorithm::BStar if !links.is_empty() => Self::Textbook(Algorithm::AStar),
-            Algorithm::Auto if is_plain && pays_to_jump && view.ground.is_uniform() => Self::Jumps,
-            Algorithm::Auto if is_plain && even && view.ground.lattice.tiling == Tiling::Square => Self::FourWay,
-            Algorithm::Auto if even => Self::EvenSteps,
-            Algorithm::Auto => Self::Steps,
-            Algorithm::BStar => Self::Probes,
+    pub(super) fn choose(view: &View, links: &Links, algorithm: Algorithm) -> Self {
+        match algorithm {
+            Algorithm::Auto if view.subgoals.is_some() => Self::Jumps,
+            Algorithm::Auto => Self::single_steps(view, links),
+            Algorithm::BStar if links.is_empty() => Self::Probes,
+            Algorithm::BStar => Self::Textbook(Algorithm::AStar),
             other => Self::Textbook(other),
         }
     }
 
-    pub(super) fn takes_links(self) -> bool {
-        matches!(self, Self::Steps | Self::Textbook(_))
+    /// The fastest exact one that needs no tables.
+    pub(super) fn single_steps(view: &View, links: &Links) -> Self {
+        let is_even = view.ground.lattice.dirs != Dirs::EIGHT && links.is_empty();
+        if is_even { Self::EvenSteps } else { Self::Textbook(Algorithm::AStar) }
     }
 
     /// Whether a paused search can go on after an edit.
-    pub(super) fn still_suits(self, view: &View) -> bool {
+    pub(super) fn still_suits(self, view: &View, links: &Links) -> bool {
         match self {
-            Self::Jumps => view.jumps.is_some() && view.ground.is_uniform(),
-            _ => true,
+            Self::Jumps => view.subgoals.is_some(),
+            Self::EvenSteps | Self::Probes => links.is_empty(),
+            Self::Textbook(_) => true,
         }
     }
 }
@@ -53,9 +48,11 @@ impl Method {
 /// One search from a cell to the nearest of some goals.
 pub(super) struct Leg<'a> {
     pub(super) view: &'a View,
+    pub(super) landmarks: Option<&'a Landmarks>,
     pub(super) links: &'a Links,
     pub(super) query: &'a PathQuery,
     pub(super) method: Method,
+    pub(super) start: Cell,
     pub(super) goals: &'a [Cell],
     pub(super) entry: Entry,
 }
@@ -63,15 +60,8 @@ pub(super) struct Leg<'a> {
 /// How a call takes up its search.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Entry {
-    Start(Cell),
+    Start,
     Resume,
     /// The grid or its tables have changed since the last call.
     ResumeWithNewEstimate,
-}
-
-impl Leg<'_> {
-    /// Given on the first call only.
-    pub(super) fn start(&self) -> Option<Cell> {
-        if let Entry::Start(cell) = self.entry { Some(cell) } else { None }
-    }
 }

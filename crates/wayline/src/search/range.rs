@@ -56,12 +56,13 @@ impl MoveRange {
         }
         let mut records = CellRecords::default();
         records.reset(grid.size());
-        let space = &mut Stepping { ground, links, query, aim: &Aim::new(ground, &[], None), scale: |zero| zero };
+        let space = &mut Stepping { ground, links, query, aim: &Aim::new(ground, &[]), scale: |zero| zero };
         let open = &mut Capped(Heap::default(), Cost((budget * Cost::STRAIGHT.0 as f64).round() as u64));
         let mut search = BestFirst { space, records: &mut records, open, tracer: &mut (), improves: State::Open };
         search.seed(start.0);
         search.finish();
-        let exits = links.usable(ground).filter(|hop| records.leads(hop.from, hop.to, hop.cost));
+        let entering = records.closed().filter(|_| !links.is_empty()).flat_map(|(cell, _)| links.entering(ground, cell));
+        let exits = entering.filter(|hop| records.leads(hop.from, hop.to, hop.cost));
         Ok(Self { lattice: ground.lattice, exits: exits.map(|hop| hop.to).collect(), records })
     }
 

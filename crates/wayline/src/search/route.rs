@@ -56,18 +56,24 @@ impl Route {
 
     /// The route over `cells`, of which there is at least one, where each follows by a step or a link.
     pub(crate) fn linked(lattice: &Lattice, cells: &[Cell], is_link: impl Fn(Cell, Cell) -> bool, cost: Cost) -> Self {
-        let mut route = Self::through(lattice, cells[0], std::iter::empty(), cost);
-        route.waypoints.clear();
-        for (index, leg) in cells.chunk_by(|&from, &to| !is_link(from, to)).enumerate() {
-            if index > 0 {
-                route.exits.push(route.waypoints.len());
-                route.waypoints.push(leg[0].xy());
+        Self::in_legs(lattice, cells.chunk_by(|&from, &to| !is_link(from, to)).map(|leg| leg.iter().copied()), cost)
+    }
+
+    /// The route over one or more legs, each of one or more cells joined by straight runs, with links between them.
+    pub(crate) fn in_legs(lattice: &Lattice, legs: impl Iterator<Item = impl Iterator<Item = Cell>>, cost: Cost) -> Self {
+        let legs = legs.filter_map(|mut leg| Some(Self::through(lattice, leg.next()?, leg, cost)));
+        let joined = legs.reduce(|mut route, leg| {
+            if route.exits.is_empty() && route.waypoints[..] == [route.start] {
+                route.waypoints.clear();
             }
-            if leg.len() > 1 || cells.len() == 1 {
-                route.waypoints.extend(Self::through(lattice, leg[0], leg.iter().copied(), cost).waypoints);
+            route.exits.push(route.waypoints.len());
+            route.waypoints.push(leg.start);
+            if leg.waypoints[..] != [leg.start] {
+                route.waypoints.extend(leg.waypoints);
             }
-        }
-        route
+            route
+        });
+        joined.unwrap_or_else(|| Self::through(lattice, Cell::default(), std::iter::empty(), cost))
     }
 
     /// One step over open ground is 1.0.

@@ -58,6 +58,33 @@ impl Dirs {
     pub(crate) const EIGHT: Self = Self(0xff);
 
     #[inline]
+    pub(crate) const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// One bit for each direction.
+    #[inline]
+    pub(crate) const fn bits(self) -> u8 {
+        self.0
+    }
+
+    #[inline]
+    pub(crate) const fn from_bits(bits: u8) -> Self {
+        Self(bits)
+    }
+
+    /// Each direction turned anticlockwise by so many eighths of a circle.
+    #[inline]
+    pub(crate) const fn turned(self, eighths: i8) -> Self {
+        Self(self.0.rotate_left((eighths & 7) as u32))
+    }
+
+    #[inline]
+    pub(crate) const fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline]
     pub(crate) const fn has(self, dir: Dir) -> bool {
         self.0 >> dir.index() & 1 == 1
     }

@@ -1,7 +1,7 @@
-use super::{BlockCounts, Cell, Corners, Cost, Dir, Dirs, Lattice, Moves};
+use super::{BlockCounts, Cell, ChunkLayout, Cost, Counted, Dir, Dirs, Lattice, Layer};
 
 /// What a cell is to a unit.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Footing {
     /// In searches. Zero for a wall.
     pub(crate) weight: u8,
@@ -13,6 +13,14 @@ impl Footing {
     pub(crate) const WALL: Self = Self { weight: 0, pace: 0 };
 }
 
+/// How one chunk looks to two kinds of unit.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Likeness {
+    Same,
+    OtherWeights,
+    OtherWalls,
+}
+
 /// A grid as one kind of unit sees it: a weight and the legal steps for each cell.
 ///
 /// Steps are symmetric: where one leads from a to b, one leads back. Walls have none.
@@ -20,10 +28,10 @@ impl Footing {
 pub(crate) struct Ground {
     pub(crate) lattice: Lattice,
     /// Zero for a wall.
-    weights: Vec<u8>,
+    weights: Layer<u8>,
     /// `None` where they are the weights.
-    paces: Option<Vec<u8>>,
-    exits: Vec<Dirs>,
+    paces: Option<Layer<u8>>,
+    exits: Layer<Dirs>,
     /// How many cells have each weight.
     census: Box<[u32; 256]>,
     lightest: u8,
@@ -31,24 +39,27 @@ pub(crate) struct Ground {
 }
 
 impl Ground {
-    pub(crate) fn new(lattice: Lattice, weights: Vec<u8>, paces: Option<Vec<u8>>) -> Self {
+    pub(crate) fn new(lattice: Lattice, weights: Layer<u8>, paces: Option<Layer<u8>>) -> Self {
         let mut census = Box::new([0; 256]);
-        weights.iter().for_each(|&weight| census[usize::from(weight)] += 1);
         let mut walls = BlockCounts::new(lattice.size);
-        lattice.cells().zip(&weights).filter(|(_, weight)| **weight == 0).for_each(|(cell, _)| walls.insert(cell));
-        let mut ground = Self { lattice, weights, paces, exits: Vec::new(), census, lightest: 1, walls };
-        let mut exits = Vec::with_capacity(lattice.area());
-        lattice.cells().for_each(|cell| exits.push(ground.legal_steps(cell)));
-        ground.exits = exits;
+        lattice.cells().for_each(|cell| {
+            let weight = weights.get(cell);
+            census[usize::from(weight)] += 1;
+            if weight == 0 {
+                walls.insert(cell);
+            }
+        });
+        let exits = Layer::from_fn(lattice.size, |cell| legal_steps(&lattice, &weights, cell));
+        let mut ground = Self { lattice, weights, paces, exits, census, lightest: 1, walls };
         ground.find_lightest();
         ground
     }
 
     pub(crate) fn set(&mut self, cell: Cell, Footing { weight, pace }: Footing) {
         if let Some(paces) = &mut self.paces {
-            paces[self.lattice.index(cell)] = pace;
+            paces.replace(cell, pace);
         }
-        let old = std::mem::replace(&mut self.weights[self.lattice.index(cell)], weight);
+        let old = self.weights.replace(cell, weight);
         self.census[usize::from(old)] -= 1;
         self.census[usize::from(weight)] += 1;
         self.find_lightest();
@@ -60,9 +71,30 @@ impl Ground {
             }
             let lattice = self.lattice;
             for near in lattice.dirs.filter_map(|dir| lattice.neighbour(cell, dir)).chain([cell]) {
-                self.exits[lattice.index(near)] = self.legal_steps(near);
+                self.exits.replace(near, legal_steps(&lattice, &self.weights, near));
             }
         }
+    }
+
+    /// Frees those of these chunks that are the same in `other`.
+    pub(crate) fn share_with(&mut self, other: &Self, chunks: &[usize]) {
+        for layer in self.paces.iter_mut().chain([&mut self.weights]) {
+            layer.share_with(&other.weights, chunks.iter().copied());
+        }
+        self.exits.share_with(&other.exits, chunks.iter().copied());
+    }
+
+    pub(crate) fn layout(&self) -> ChunkLayout {
+        self.weights.layout
+    }
+
+    pub(crate) fn likeness(&self, other: &Self, chunk: usize) -> Likeness {
+        let (own, theirs) = (&self.weights.chunks()[chunk], &other.weights.chunks()[chunk]);
+        if own == theirs {
+            return Likeness::Same;
+        }
+        let other_walls = own.iter().zip(&**theirs).fold(false, |found, (&a, &b)| found | ((a == 0) != (b == 0)));
+        if other_walls { Likeness::OtherWalls } else { Likeness::OtherWeights }
     }
 
     fn find_lightest(&mut self) {
@@ -70,32 +102,14 @@ impl Ground {
     }
 
     #[inline]
-    fn legal_steps(&self, cell: Cell) -> Dirs {
-        if !self.is_open(cell) {
-            return Dirs::NONE;
-        }
-        let lattice = &self.lattice;
-        let open: Dirs =
-            lattice.dirs.filter(|&dir| lattice.neighbour(cell, dir).is_some_and(|next| self.is_open(next))).collect();
-        let clear_sides_needed = match lattice.moves {
-            _ if lattice.tiling.is_hex() => return open,
-            Moves::Four | Moves::EightCutting(Corners::Both) => return open,
-            Moves::EightCutting(Corners::One) => 1,
-            Moves::Eight => 2,
-        };
-        let clear_sides = |dir: Dir| u8::from(open.has(dir.turned(1))) + u8::from(open.has(dir.turned(-1)));
-        open.minus(Dirs::EIGHT.minus(Dirs::FOUR).filter(|&dir| clear_sides(dir) < clear_sides_needed).collect())
-    }
-
-    #[inline]
     pub(crate) fn weight(&self, cell: Cell) -> u8 {
-        self.weights[self.lattice.index(cell)]
+        self.weights.get(cell)
     }
 
     /// At least 1, even in a wall.
     #[inline]
     pub(crate) fn pace(&self, cell: Cell) -> u8 {
-        self.paces.as_ref().unwrap_or(&self.weights)[self.lattice.index(cell)].max(1)
+        self.paces.as_ref().unwrap_or(&self.weights).get(cell).max(1)
     }
 
     #[inline]
@@ -110,12 +124,7 @@ impl Ground {
 
     #[inline]
     pub(crate) fn exits(&self, cell: Cell) -> Dirs {
-        self.exits[self.lattice.index(cell)]
-    }
-
-    /// Every cell's weight and exits, by index.
-    pub(crate) fn cells(&self) -> (&[u8], &[Dirs]) {
-        (&self.weights, &self.exits[..self.weights.len()])
+        self.exits.get(cell)
     }
 
     /// The cells one legal step away.
@@ -168,21 +177,22 @@ impl Ground {
         self.lightest.into()
     }
 
-    pub(crate) fn heaviest(&self) -> u8 {
-        (1..=u8::MAX).rfind(|&weight| self.census[usize::from(weight)] > 0).unwrap_or(1)
-    }
-
-    pub(crate) fn open_cells(&self) -> usize {
-        self.weights.len() - self.census[0] as usize
-    }
-
     /// Whether all open cells weigh the same.
     pub(crate) fn is_uniform(&self) -> bool {
-        self.census[usize::from(self.lightest)] as usize == self.open_cells()
+        (self.census[usize::from(self.lightest)] + self.census[0]) as usize == self.lattice.area()
     }
 
-    pub(crate) fn bytes(&self) -> usize {
-        let paces = self.paces.as_ref().map_or(0, Vec::len);
-        size_of_val(&*self.weights) + size_of_val(&*self.exits) + paces + self.walls.bytes()
+    pub(crate) fn bytes(&self, counted: &mut Counted) -> usize {
+        let weights: usize = self.paces.iter().chain([&self.weights]).map(|layer| layer.bytes(counted)).sum();
+        weights + self.exits.bytes(counted) + self.walls.bytes()
     }
+}
+
+#[inline]
+fn legal_steps(lattice: &Lattice, weights: &Layer<u8>, cell: Cell) -> Dirs {
+    if weights.get(cell) == 0 {
+        return Dirs::NONE;
+    }
+    let is_open = |dir| lattice.neighbour(cell, dir).is_some_and(|next| weights.get(next) != 0);
+    lattice.legal_steps(lattice.dirs.fold(Dirs::NONE, |open, dir| open.with_if(dir, is_open(dir))))
 }

@@ -1,4 +1,4 @@
-use super::{Cell, Corners, Cost, Dir, Dirs, Moves, Tiling};
+use super::{CHUNK_AREA, Cell, ChunkLayout, Corners, Cost, Dir, Dirs, Moves, Tiling};
 use glam::{IVec2, UVec2};
 
 /// A grid's shape without its contents: which cells exist, which touch, and how far apart they are.
@@ -43,6 +43,10 @@ impl Lattice {
 
     pub(crate) fn area(&self) -> usize {
         self.size.element_product() as usize
+    }
+
+    pub(crate) fn area_in_whole_chunks(&self) -> usize {
+        ChunkLayout::new(self.size).len() * CHUNK_AREA
     }
 
     #[inline]
@@ -120,6 +124,20 @@ impl Lattice {
     /// The directions that cross a cell's sides.
     pub(crate) fn sides(&self) -> Dirs {
         if self.tiling.is_hex() { Dirs::SIX } else { Dirs::FOUR }
+    }
+
+    /// The steps that lead from an open cell, given which cells round it are open.
+    #[inline]
+    pub(crate) fn legal_steps(&self, open: Dirs) -> Dirs {
+        let open = open.and(self.dirs);
+        let (left, right) = (open.turned(1), open.turned(-1));
+        let passable = match self.moves {
+            _ if self.tiling.is_hex() => return open,
+            Moves::Four | Moves::EightCutting(Corners::Both) => return open,
+            Moves::EightCutting(Corners::One) => left.or(right),
+            Moves::Eight => left.and(right),
+        };
+        open.and(passable.or(Dirs::FOUR))
     }
 
     /// Whether a step may pass between two walls.

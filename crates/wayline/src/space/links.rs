@@ -1,4 +1,5 @@
-use super::{Cell, Cost, FixtureId, Ground};
+use super::{Cell, CellMap, Cost, FixtureId, Ground, Lattice};
+use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
 /// One direction of a link.
@@ -10,6 +11,16 @@ pub(crate) struct Hop {
     pub(crate) id: FixtureId,
 }
 
+impl Hop {
+    fn by_cost(self) -> (Cost, FixtureId, Cell) {
+        (self.cost, self.id, self.from)
+    }
+
+    fn is_shortcut(self, lattice: &Lattice) -> bool {
+        self.cost < lattice.distance_between(self.from, self.to)
+    }
+}
+
 /// How a route gets from one cell to its next.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Passage {
@@ -17,11 +28,16 @@ pub(crate) enum Passage {
     Link,
 }
 
+/// The hops at each cell, by id.
+type HopsByCell = CellMap<SmallVec<[Hop; 1]>>;
+
 /// The ways between cells that are not steps. A hop can be used where both its ends are open.
 #[derive(Clone, Default)]
 pub(crate) struct Links {
-    by_entry: BTreeMap<(Cell, FixtureId), Hop>,
-    by_exit: BTreeMap<(Cell, FixtureId), Hop>,
+    by_entry: HopsByCell,
+    by_exit: HopsByCell,
+    /// The hops that cost less than any walk between their ends could, cheapest first.
+    shortcuts: BTreeMap<(Cost, FixtureId, Cell), Hop>,
 }
 
 impl Links {
@@ -30,26 +46,62 @@ impl Links {
         self.by_entry.is_empty()
     }
 
-    pub(crate) fn insert(&mut self, hop: Hop) {
-        self.by_entry.insert((hop.from, hop.id), hop);
-        self.by_exit.insert((hop.to, hop.id), hop);
+    pub(crate) fn insert(&mut self, hop: Hop, lattice: &Lattice) {
+        for hops in [self.by_entry.entry(hop.from), self.by_exit.entry(hop.to)].map(|entry| entry.or_default()) {
+            hops.insert(hops.partition_point(|other| other.id < hop.id), hop);
+        }
+        if hop.is_shortcut(lattice) {
+            self.shortcuts.insert(hop.by_cost(), hop);
+        }
     }
 
     pub(crate) fn remove(&mut self, hop: Hop) {
-        self.by_entry.remove(&(hop.from, hop.id));
-        self.by_exit.remove(&(hop.to, hop.id));
+        for (by_cell, cell) in [(&mut self.by_entry, hop.from), (&mut self.by_exit, hop.to)] {
+            let Some(hops) = by_cell.get_mut(&cell) else { continue };
+            if let Ok(at) = hops.binary_search_by_key(&hop.id, |other| other.id) {
+                hops.remove(at);
+            }
+            if hops.is_empty() {
+                by_cell.remove(&cell);
+            }
+        }
+        self.shortcuts.remove(&hop.by_cost());
     }
 
+    /// For when distances have changed.
+    pub(crate) fn fit_to(&mut self, lattice: &Lattice) {
+        let shortcuts = self.by_entry.values().flatten().filter(|hop| hop.is_shortcut(lattice));
+        self.shortcuts = shortcuts.map(|&hop| (hop.by_cost(), hop)).collect();
+    }
+
+    /// Usable or not, cheapest first.
+    pub(crate) fn shortcuts(&self) -> impl ExactSizeIterator<Item = Hop> {
+        self.shortcuts.values().copied()
+    }
+
+    /// Whether a hop begins or ends on a cell, usable or not.
+    #[inline]
+    pub(crate) fn touch(&self, cell: Cell) -> bool {
+        !self.is_empty() && (self.by_entry.contains_key(&cell) || self.by_exit.contains_key(&cell))
+    }
+
+    /// The other end and the cost of each hop that begins or ends on a cell, usable or not.
+    pub(crate) fn far_ends(&self, cell: Cell) -> impl Iterator<Item = (Cell, Cost)> {
+        let exits = self.by_entry.get(&cell).into_iter().flatten().map(|hop| (hop.to, hop.cost));
+        exits.chain(self.by_exit.get(&cell).into_iter().flatten().map(|hop| (hop.from, hop.cost)))
+    }
+
+    /// In no set order.
     pub(crate) fn usable<'a>(&'a self, ground: &'a Ground) -> impl Iterator<Item = Hop> + 'a {
-        only_usable(self.by_entry.values(), ground)
+        only_usable(self.by_entry.values().flatten(), ground)
     }
 
     pub(crate) fn leaving<'a>(&'a self, ground: &'a Ground, cell: Cell) -> impl Iterator<Item = Hop> + 'a {
-        only_usable(at(&self.by_entry, cell), ground)
+        only_usable(self.by_entry.get(&cell).into_iter().flatten(), ground)
     }
 
     pub(crate) fn entering<'a>(&'a self, ground: &'a Ground, cell: Cell) -> impl Iterator<Item = Hop> + 'a {
-        only_usable(at(&self.by_exit, cell), ground)
+        only_usable(self.by_exit.get(&cell).into_iter().flatten(), ground)
     }
 
     pub(crate) fn cheapest(&self, ground: &Ground, from: Cell, to: Cell) -> Option<Hop> {
@@ -63,10 +115,11 @@ impl Links {
         let step = is_step.then(|| (ground.step_cost(dir, to), Passage::Step));
         step.into_iter().chain(self.cheapest(ground, from, to).map(|hop| (hop.cost, Passage::Link))).min()
     }
-}
 
-fn at(hops: &BTreeMap<(Cell, FixtureId), Hop>, cell: Cell) -> impl Iterator<Item = &Hop> {
-    hops.range((cell, FixtureId(0))..=(cell, FixtureId(u64::MAX))).map(|(_, hop)| hop)
+    /// Whether a route that goes from one cell straight to another does so through a link.
+    pub(crate) fn is_taken(&self, ground: &Ground, from: Cell, to: Cell) -> bool {
+        !self.is_empty() && matches!(self.passage(ground, from, to), Some((_, Passage::Link)))
+    }
 }
 
 fn only_usable<'a>(hops: impl Iterator<Item = &'a Hop>, ground: &Ground) -> impl Iterator<Item = Hop> {

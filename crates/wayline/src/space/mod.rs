@@ -2,6 +2,7 @@
 
 mod blocks;
 mod cell;
+mod chunks;
 mod cost;
 mod direction;
 mod extent;
@@ -16,11 +17,12 @@ mod tiling;
 
 pub(crate) use blocks::BlockCounts;
 pub(crate) use cell::{Cell, CellMap, CellSet};
+pub(crate) use chunks::{CHUNK, ChunkLayout, CHUNK_AREA, Chunked, Counted, Layer, cells_of_chunk, slot_in_chunk};
 pub(crate) use cost::Cost;
 pub(crate) use direction::{Dir, Dirs};
 pub(crate) use extent::Extent;
 pub use fixture_id::FixtureId;
-pub(crate) use ground::{Footing, Ground};
+pub(crate) use ground::{Footing, Ground, Likeness};
 pub(crate) use lattice::Lattice;
 pub(crate) use links::{Hop, Links, Passage};
 pub use moves::{Corners, Moves};

@@ -1,11 +1,11 @@
 //! What is worked out ahead of searches. Each table states its invariant and keeps it through edits.
 
-mod jumps;
+mod crossings;
 mod landmarks;
 mod regions;
-mod sweeps;
+mod subgoals;
 
-pub(crate) use jumps::{Jumps, Ray};
-pub(crate) use landmarks::{LandmarkBound, Landmarks};
+pub(crate) use crossings::Crossings;
+pub(crate) use landmarks::{Change, LandmarkBound, Landmarks, Surroundings};
 pub(crate) use regions::{Region, Regions};
-pub(crate) use sweeps::Stretch;
+pub(crate) use subgoals::{Charge, Chunk, Jump, Metric, Onward, Place, Scan, Subgoals, Turns};

@@ -7,17 +7,19 @@
 //! seam a level, even when it cuts the map in half.
 
 use crate::{
-    Work,
-    space::{Cell, Ground},
+    Work, parallel,
+    space::{CHUNK, Cell, Counted, Ground, Layer, slot_in_chunk},
 };
 use glam::{IVec2, UVec2};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::sync::Arc;
 
 const LEAF_BITS: u32 = 4;
 const LEAF: u32 = 1 << LEAF_BITS;
 /// The most that one step changes a coordinate, on any tiling.
 const REACH: u32 = 2;
+const LEAF_AREA: usize = (LEAF * LEAF) as usize;
 const WALL: u8 = 0;
 
 /// A connected set of cells. Valid until the next edit.
@@ -30,7 +32,7 @@ type Merges = Box<[(Region, Region)]>;
 #[derive(Clone)]
 pub(crate) struct Regions {
     /// Each cell's part within its leaf.
-    labels: Vec<u8>,
+    labels: Layer<u8>,
     /// The blocks of each level, row by row. Those of level 0 hold four leaves.
     levels: Vec<Vec<Merges>>,
 }
@@ -80,10 +82,18 @@ impl Block {
 impl Regions {
     pub(crate) fn new(ground: &Ground) -> Self {
         let size = ground.lattice.size;
-        let mut regions = Self { labels: vec![WALL; ground.lattice.area()], levels: Vec::new() };
-        Block::all(size, LEAF_BITS).for_each(|leaf| _ = regions.label(ground, leaf));
+        let labels = Layer::new(size, |corner| {
+            let mut labels = [WALL; _];
+            for offset in Block::all((size - corner.xy()).min(UVec2::splat(CHUNK)), LEAF_BITS) {
+                let leaf = Block { corner: Cell(corner.0 + offset.corner.0), bits: LEAF_BITS };
+                flood(ground, leaf, |cell, label| labels[slot_in_chunk(cell)] = label);
+            }
+            Arc::new(labels)
+        });
+        let mut regions = Self { labels, levels: Vec::new() };
         for bits in LEAF_BITS + 1..=size.max_element().next_power_of_two().ilog2() {
-            let level = Block::all(size, bits).map(|block| regions.merges(ground, block)).collect();
+            let seams = Work((ground.lattice.area() >> bits) as u64);
+            let level = parallel::map(Block::all(size, bits).collect(), seams, |block| regions.merges(ground, block));
             regions.levels.push(level);
         }
         regions
@@ -94,8 +104,8 @@ impl Regions {
         ground.is_open(cell).then(|| self.lift(ground, cell, self.levels.len()))
     }
 
-    /// Catches up with cells that became walls or ceased to be.
-    pub(crate) fn update(&mut self, ground: &Ground, edited: &[Cell]) {
+    /// Catches up with cells that became walls or ceased to be. Returns whether any other cell may have a new region.
+    pub(crate) fn update(&mut self, ground: &Ground, edited: &[Cell]) -> bool {
         let blocks = |cells: &mut dyn Iterator<Item = Cell>, bits| {
             let mut blocks: SmallVec<[Block; 4]> = cells.map(|cell| Block::around(cell, bits)).collect();
             blocks.sort_unstable();
@@ -115,43 +125,27 @@ impl Regions {
                 }
             }
         }
+        !renamed.is_empty()
     }
 
     /// Floods a leaf. Returns whether a cell that stayed open has a new label.
     fn label(&mut self, ground: &Ground, leaf: Block) -> bool {
-        let lattice = &ground.lattice;
-        let dirs = ground.lattice.connecting_dirs();
-        let slot = |cell: Cell| (cell.y() % LEAF * LEAF + cell.x() % LEAF) as usize;
-        let cells = Cell::rectangle(leaf.corner.xy(), leaf.end(lattice.size));
-        let mut labels = [WALL; (LEAF * LEAF) as usize];
-        let mut last = WALL;
-        let mut stack = SmallVec::<[Cell; (LEAF * LEAF) as usize]>::new();
         let mut renamed = false;
-        cells.for_each(|seed| {
-            if labels[slot(seed)] == WALL && ground.is_open(seed) {
-                last += 1;
-                labels[slot(seed)] = last;
-                stack.push(seed);
-                while let Some(cell) = stack.pop() {
-                    for next in ground.exits(cell).and(dirs).map(|dir| lattice.step(cell, dir)) {
-                        if leaf.has(next) && labels[slot(next)] == WALL {
-                            labels[slot(next)] = last;
-                            stack.push(next);
-                        }
-                    }
-                }
-            }
-            let old = &mut self.labels[lattice.index(seed)];
-            let new = labels[slot(seed)];
-            renamed |= *old != new && *old != WALL && new != WALL;
-            *old = new;
+        flood(ground, leaf, |cell, new| {
+            let old = self.labels.replace(cell, new);
+            renamed |= old != new && old != WALL && new != WALL;
         });
         renamed
     }
 
+    /// Frees those of these chunks that are the same in `other`.
+    pub(crate) fn share_with(&mut self, other: &Self, chunks: &[usize]) {
+        self.labels.share_with(&other.labels, chunks.iter().copied());
+    }
+
     fn part(&self, ground: &Ground, cell: Cell) -> Region {
         let leaf = Block::around(cell, LEAF_BITS).index(ground.lattice.size) as u32;
-        Region(leaf << 8 | u32::from(self.labels[ground.lattice.index(cell)]))
+        Region(leaf << 8 | u32::from(self.labels.get(cell)))
     }
 
     /// A cell's part after the merges of the lowest `levels` levels.
@@ -178,16 +172,14 @@ impl Regions {
                 }
                 let pair = Some([cell, next].map(|cell| self.part(ground, cell)));
                 if std::mem::replace(&mut last, pair) != pair {
-                    let [a, b] = [cell, next].map(|cell| root(&mut parents, self.lift(ground, cell, block.level())));
-                    if a != b {
-                        parents.insert(a.max(b), a.min(b));
-                    }
+                    let [a, b] = [cell, next].map(|cell| self.lift(ground, cell, block.level()));
+                    Region::unite(&mut parents, a, b);
                 }
             }
         });
         let mut parts: Vec<Region> = parents.keys().copied().collect();
         parts.sort_unstable();
-        parts.into_iter().map(|part| (part, root(&mut parents, part))).collect()
+        parts.into_iter().map(|part| (part, part.root(&mut parents))).collect()
     }
 
     /// The cells of `region` at the least straight distance from `target`.
@@ -249,10 +241,38 @@ impl Regions {
         closest
     }
 
-    pub(crate) fn bytes(&self) -> usize {
-        let blocks = self.levels.iter().flatten();
-        self.labels.len() + blocks.map(|merges| size_of::<Merges>() + size_of_val(&**merges)).sum::<usize>()
+    pub(crate) fn bytes(&self, counted: &mut Counted) -> usize {
+        let blocks = self.levels.iter().flatten().map(|merges| size_of::<Merges>() + size_of_val(&**merges));
+        self.labels.bytes(counted) + blocks.sum::<usize>()
     }
+}
+
+/// Labels the connected parts of a leaf, and reports each of its cells with its label.
+#[inline]
+fn flood(ground: &Ground, leaf: Block, mut report: impl FnMut(Cell, u8)) {
+    let lattice = &ground.lattice;
+    let dirs = lattice.connecting_dirs();
+    let slot = |cell: Cell| (cell.y() % LEAF * LEAF + cell.x() % LEAF) as usize;
+    let cells = Cell::rectangle(leaf.corner.xy(), leaf.end(lattice.size));
+    let mut labels = [WALL; LEAF_AREA];
+    let mut last = WALL;
+    let mut stack = SmallVec::<[Cell; LEAF_AREA]>::new();
+    cells.for_each(|seed| {
+        if labels[slot(seed)] == WALL && ground.is_open(seed) {
+            last += 1;
+            labels[slot(seed)] = last;
+            stack.push(seed);
+            while let Some(cell) = stack.pop() {
+                for next in ground.exits(cell).and(dirs).map(|dir| lattice.step(cell, dir)) {
+                    if leaf.has(next) && labels[slot(next)] == WALL {
+                        labels[slot(next)] = last;
+                        stack.push(next);
+                    }
+                }
+            }
+        }
+        report(seed, labels[slot(seed)]);
+    });
 }
 
 impl Region {
@@ -262,14 +282,21 @@ impl Region {
         let across = size.x.div_ceil(LEAF);
         Cell::new(leaf % across * LEAF, leaf / across * LEAF)
     }
-}
 
-/// Union-find with path halving.
-fn root(parents: &mut FxHashMap<Region, Region>, mut part: Region) -> Region {
-    while let Some(&parent) = parents.get(&part) {
-        let Some(&grandparent) = parents.get(&parent) else { return parent };
-        parents.insert(part, grandparent);
-        part = grandparent;
+    /// Union-find with path halving.
+    pub(super) fn root(mut self, parents: &mut FxHashMap<Self, Self>) -> Self {
+        while let Some(&parent) = parents.get(&self) {
+            let Some(&grandparent) = parents.get(&parent) else { return parent };
+            parents.insert(self, grandparent);
+            self = grandparent;
+        }
+        self
     }
-    part
+
+    pub(super) fn unite(parents: &mut FxHashMap<Self, Self>, a: Self, b: Self) {
+        let [a, b] = [a, b].map(|part| part.root(parents));
+        if a != b {
+            parents.insert(a.max(b), a.min(b));
+        }
+    }
 }

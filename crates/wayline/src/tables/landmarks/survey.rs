@@ -1,130 +1,75 @@
-use super::{Potentials, Scale};
+//! Makes a batch of landmarks in slices. It floods the ground as it was at the start, so edits cannot disturb it.
+
+use super::{Change, Scale, Table, flood::Flood};
 use crate::{
-    Work,
-    space::{Cell, Ground},
-    tables::{Region, Regions},
+    Work, parallel,
+    space::Links,
+    tables::{Place, Subgoals},
 };
-use glam::UVec2;
-use std::collections::BTreeMap;
+use std::ops::Range;
 
-/// Landmarks are picked from about this many cells a side.
-const SAMPLES: u32 = 48;
-const CLEARED_PER_WORK: usize = 2;
+/// So many potentials are copied into the table for a unit of work.
+const COPIES_PER_WORK: usize = 32;
 
-/// Makes one landmark, in slices: wipes its potentials, picks its cell in each region, and runs Dijkstra from those.
 #[derive(Clone)]
 pub(super) struct Survey {
-    landmark: usize,
-    cleared: usize,
-    /// A ring of the cells still to spread from, by potential. Empty until landmarks are picked.
-    pending: Vec<Vec<Cell>>,
-    pending_count: usize,
-    potential: u16,
+    pub(super) landmarks: Range<usize>,
+    snapshot: Subgoals,
+    floods: Vec<Flood>,
+    /// So many chunks' potentials are in the table.
+    installed: usize,
+    /// What the table must catch up with afterwards.
+    pub(super) edits: Vec<(Place, Change)>,
 }
 
 impl Survey {
-    pub(super) fn new(landmark: usize) -> Self {
-        Self { landmark, cleared: 0, pending: Vec::new(), pending_count: 0, potential: u16::MAX }
-    }
-
-    pub(super) fn is_wiping(&self) -> bool {
-        self.pending.is_empty()
-    }
-
-    /// Once the landmark is complete, returns the lowest potential that it reached.
-    pub(super) fn advance(
-        &mut self,
-        potentials: &mut [Potentials],
-        ground: &Ground,
-        regions: &Regions,
-        scale: Scale,
-        budget: &mut Work,
-    ) -> Option<u16> {
-        let count = (potentials.len() - self.cleared).min((budget.0 as usize).saturating_mul(CLEARED_PER_WORK));
-        potentials[self.cleared..][..count].iter_mut().for_each(|potentials| potentials[self.landmark] = 0);
-        self.cleared += count;
-        budget.spend(Work((count / CLEARED_PER_WORK) as u64));
-        if self.cleared < potentials.len() {
-            return None;
+    pub(super) fn new(first: usize, sites: &[Vec<Place>], subgoals: &Subgoals, scale: Scale) -> Self {
+        Self {
+            landmarks: first..first + sites.len(),
+            snapshot: subgoals.clone(),
+            floods: sites.iter().map(|seeds| Flood::new(subgoals, scale, seeds)).collect(),
+            installed: 0,
+            edits: Vec::new(),
         }
-        if self.pending.is_empty() {
-            self.pending = vec![Vec::new(); usize::from(scale.longest_drop(u8::MAX) + 1).next_power_of_two()];
-            for cell in self.pick_landmarks(potentials, ground, regions) {
-                potentials[ground.lattice.index(cell)][self.landmark] = u16::MAX;
-                self.queue(cell, u16::MAX);
-            }
-            budget.spend(Work(ground.lattice.size.min(UVec2::splat(SAMPLES)).element_product().into()));
-        }
-        self.spread(potentials, ground, scale, budget)
     }
 
-    /// In each region, the sample farthest from the earlier landmarks.
-    fn pick_landmarks(&self, potentials: &[Potentials], ground: &Ground, regions: &Regions) -> Vec<Cell> {
-        let (size, mut farthest) = (ground.lattice.size, BTreeMap::<Region, (u16, Cell)>::new());
-        let samples = size.min(UVec2::splat(SAMPLES));
-        for sample in Cell::rectangle(UVec2::ZERO, samples) {
-            let at = sample.xy() * (size - 1) / (samples - 1).max(UVec2::ONE);
-            let cell = Cell::new(at.x, at.y);
-            if let Some(region) = regions.of(ground, cell) {
-                let nearness =
-                    potentials[ground.lattice.index(cell)][..self.landmark].iter().copied().max().unwrap_or(0);
-                let best = farthest.entry(region).or_insert((nearness, cell));
-                *best = (nearness, cell).min(*best);
-            }
-        }
-        farthest.into_values().map(|(_, cell)| cell).collect()
+    pub(super) fn is_flooded(&self) -> bool {
+        self.floods.iter().all(|flood| flood.is_done)
     }
 
-    #[inline]
-    fn bucket(&mut self, potential: u16) -> &mut Vec<Cell> {
-        let mask = self.pending.len() - 1;
-        &mut self.pending[usize::from(potential) & mask]
+    pub(super) fn has_run_out(&self) -> bool {
+        self.floods.iter().any(|flood| flood.has_run_out)
     }
 
-    #[inline]
-    fn queue(&mut self, cell: Cell, potential: u16) {
-        self.bucket(potential).push(cell);
-        self.pending_count += 1;
+    /// Each flood gets an equal share of the budget, on whichever core is free.
+    pub(super) fn flood(&mut self, links: &Links, scale: Scale, budget: &mut Work) {
+        let floods: Vec<&mut Flood> = self.floods.iter_mut().filter(|flood| !flood.is_done).collect();
+        let share = Work(budget.0.div_ceil(floods.len() as u64));
+        let effort = Work(budget.0.min((self.snapshot.count() * floods.len()) as u64));
+        let spent = parallel::map(floods, effort, |flood| {
+            let mut left = share;
+            flood.spread(&self.snapshot, links, scale, &mut left);
+            share.0 - left.0
+        });
+        budget.spend(Work(spent.into_iter().sum()));
     }
 
-    fn spread(
-        &mut self,
-        potentials: &mut [Potentials],
-        ground: &Ground,
-        scale: Scale,
-        budget: &mut Work,
-    ) -> Option<u16> {
-        let landmark = self.landmark % super::LANDMARKS;
-        while self.pending_count > 0 {
-            if budget.is_spent() {
-                return None;
-            }
-            let Some(cell) = self.bucket(self.potential).pop() else {
-                // Drained buckets would otherwise keep a whole ring's worth of memory.
-                let spare = std::mem::take(self.bucket(self.potential));
-                self.potential -= 1;
-                let later = self.bucket(self.potential.wrapping_sub(scale.longest_drop(1)));
-                if later.capacity() == 0 {
-                    *later = spare;
-                }
-                continue;
-            };
-            self.pending_count -= 1;
-            // A cell that has risen since was queued again, here or for repair.
-            if potentials[ground.lattice.index(cell)][landmark] != self.potential {
-                continue;
-            }
-            budget.spend(Work(1));
-            for (dir, next) in ground.neighbours(cell) {
-                let potential = self.potential.saturating_sub(scale.drop(ground, cell, dir, next));
-                let stored = &mut potentials[ground.lattice.index(next)][landmark];
-                if potential > *stored {
-                    *stored = potential;
-                    self.queue(next, potential);
+    /// Copies the floods' potentials to those subgoals that are still there. Returns whether all are copied.
+    pub(super) fn install(&mut self, table: &mut Table, subgoals: &Subgoals, budget: &mut Work) -> bool {
+        let width = table.landmarks();
+        while !budget.is_spent() && self.installed < subgoals.layout().len() {
+            let number = self.installed;
+            let (then, now) = (self.snapshot.numbered(number), subgoals.numbered(number));
+            let rows = table.page_mut(number, now).chunks_exact_mut(width);
+            for (place, row) in now.subgoals.places(Place(subgoals.layout().corner(number))).zip(rows) {
+                let rank = then.subgoals.has(place).then(|| then.rank(place));
+                for (potential, flood) in row[self.landmarks.clone()].iter_mut().zip(&self.floods) {
+                    *potential = rank.and_then(|rank| flood.potentials(number).get(rank)).copied().unwrap_or(0);
                 }
             }
+            budget.spend(Work((2 + now.subgoal_count() * (4 + self.floods.len()) / COPIES_PER_WORK) as u64));
+            self.installed += 1;
         }
-        // Within one step of the bottom, the range has run out.
-        Some(self.potential.saturating_sub(scale.longest_drop(ground.heaviest())))
+        self.installed == subgoals.layout().len()
     }
 }

@@ -1,33 +1,84 @@
-use super::{LANDMARKS, Potentials};
-use std::ops::{Deref, DerefMut};
+//! The subgoals' potentials, in a page for each chunk. Copies share each page until one of them writes to it.
 
-/// Each cell's potentials, placed so that none straddles two cache lines.
-///
-/// An aligned type would do that too, but it would be zeroed at once. Plain numbers come as untouched pages.
+use super::{MOST_LANDMARKS, Potentials};
+use crate::tables::{Chunk, Place, Subgoals, subgoals::CellBits};
+use std::sync::Arc;
+
+#[derive(Clone)]
+struct Page {
+    /// A row for each subgoal, in the order of their ranks, and room to read a full set from the last.
+    values: Arc<[u16]>,
+    /// Whose rows they are.
+    subgoals: Arc<CellBits>,
+}
+
+/// Invariant: once a page is made, it has a row for each subgoal that its chunk had when it was last fitted.
 #[derive(Clone, Default)]
 pub(super) struct Table {
-    numbers: Vec<u16>,
-    skipped: usize,
-    cells: usize,
+    pages: Vec<Option<Page>>,
+    landmarks: usize,
 }
 
 impl Table {
-    pub(super) fn new(cells: usize) -> Self {
-        let numbers = vec![0; (cells + 1) * LANDMARKS];
-        Self { skipped: numbers.as_ptr().align_offset(size_of::<Potentials>()).min(LANDMARKS), numbers, cells }
+    /// With no page yet.
+    pub(super) fn new(subgoals: &Subgoals, landmarks: usize) -> Self {
+        Self { pages: vec![None; subgoals.layout().len()], landmarks }
     }
-}
 
-impl Deref for Table {
-    type Target = [Potentials];
-
-    fn deref(&self) -> &[Potentials] {
-        &self.numbers[self.skipped..].as_chunks().0[..self.cells]
+    pub(super) fn landmarks(&self) -> usize {
+        self.landmarks
     }
-}
 
-impl DerefMut for Table {
-    fn deref_mut(&mut self) -> &mut [Potentials] {
-        &mut self.numbers[self.skipped..].as_chunks_mut().0[..self.cells]
+    /// What a table would take with every page made.
+    pub(super) fn bytes_for(subgoals: &Subgoals, landmarks: usize) -> usize {
+        let page = size_of::<Option<Page>>() + size_of::<CellBits>() + size_of::<Potentials>();
+        subgoals.layout().len() * page + subgoals.count() * landmarks * size_of::<u16>()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let pages = self.pages.iter().flatten().map(|page| size_of_val(&*page.values) + size_of::<CellBits>());
+        size_of_val(&*self.pages) + pages.sum::<usize>()
+    }
+
+    /// A page's rows, which are zeros if it is new.
+    pub(super) fn page_mut(&mut self, number: usize, chunk: &Chunk) -> &mut [u16] {
+        let length = chunk.subgoal_count() * self.landmarks + MOST_LANDMARKS;
+        let new = || Page { values: std::iter::repeat_n(0, length).collect(), subgoals: Arc::new(chunk.subgoals) };
+        Arc::make_mut(&mut self.pages[number].get_or_insert_with(new).values)
+    }
+
+    /// Drops the rows of cells that are no subgoals any more, and adds zeros for those that have become so.
+    pub(super) fn fit(&mut self, number: usize, chunk: &Chunk) {
+        let Some(old) = self.pages[number].take_if(|page| *page.subgoals != chunk.subgoals) else { return };
+        let width = self.landmarks;
+        let values = self.page_mut(number, chunk);
+        let (mut from, mut to) = (0, 0);
+        let mut carry = |kept: u64, dropped: u64, added: u64| {
+            let [kept, dropped, added] = [kept, dropped, added].map(|bits| bits.count_ones() as usize * width);
+            values[to..to + kept].copy_from_slice(&old.values[from..from + kept]);
+            (from, to) = (from + kept + dropped, to + kept + added);
+        };
+        for (mut was, mut is) in old.subgoals.0.into_iter().zip(chunk.subgoals.0) {
+            while was | is != 0 {
+                let differences = was ^ is;
+                let first = differences & differences.wrapping_neg();
+                let before = first.wrapping_sub(1);
+                carry(is & before, was & first, is & first);
+                (was, is) = (was & !(before | first), is & !(before | first));
+            }
+        }
+    }
+
+    /// A subgoal's potentials. Those beyond [`Self::landmarks`] are other subgoals'.
+    #[inline(always)]
+    pub(super) fn row(&self, subgoals: &Subgoals, chunk: &Chunk, place: Place) -> &Potentials {
+        let page = self.pages[subgoals.layout().number(place.0)].as_ref();
+        page.and_then(|page| page.values.get(chunk.rank(place) * self.landmarks..)?.first_chunk()).unwrap_or(&[0; _])
+    }
+
+    pub(super) fn set_row(&mut self, subgoals: &Subgoals, place: Place, potentials: &Potentials) {
+        let (chunk, width) = (subgoals.chunk(place), self.landmarks);
+        let page = self.page_mut(subgoals.layout().number(place.0), chunk);
+        page[chunk.rank(place) * width..][..width].copy_from_slice(&potentials[..width]);
     }
 }

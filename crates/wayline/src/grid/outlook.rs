@@ -1,0 +1,193 @@
+//! One profile's view of a grid.
+//!
+//! It shares with the default view each chunk that it sees alike, and all the regions if it sees the same walls. An
+//! edit only leaves it a note, and it catches up when it is next asked for.
+//!
+//! Invariant: the view depends on nothing but the cells and links, so asking a question changes no later answer.
+
+use super::{
+    Grid, View,
+    view::{Changes, reweigh},
+};
+use crate::{
+    Profile,
+    space::{Cell, Counted, Footing, Ground, Layer, Likeness},
+    tables::{Regions, Subgoals},
+};
+use rustc_hash::FxHashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+/// A view is made anew once one cell in this many has been edited since it was last asked for.
+const MOST_EDITS_SHARE: usize = 64;
+/// The most that an edit changes steps and subgoals at a distance, in cells, on any tiling.
+const REACH: u32 = 2;
+
+/// The chunks that a profile sees differently.
+#[derive(Clone, Default)]
+struct Differences(FxHashMap<usize, Likeness>);
+
+impl Differences {
+    fn compare(&mut self, ground: &Ground, default: &Ground, chunks: &[usize]) {
+        for &chunk in chunks {
+            match ground.likeness(default, chunk) {
+                Likeness::Same => self.0.remove(&chunk),
+                likeness => self.0.insert(chunk, likeness),
+            };
+        }
+    }
+
+    fn are_in_walls(&self) -> bool {
+        self.0.values().any(|&likeness| likeness == Likeness::OtherWalls)
+    }
+}
+
+#[derive(Clone)]
+struct Current {
+    view: View,
+    differences: Differences,
+}
+
+/// A view as it was before some edits.
+#[derive(Clone)]
+struct Outdated {
+    ground: Ground,
+    /// `None` if they were the default view's, which must be free to change them in place.
+    regions: Option<Arc<Regions>>,
+    subgoals: Option<Subgoals>,
+    differences: Differences,
+    edited: Vec<Cell>,
+}
+
+pub(super) struct Outlook {
+    pub(super) profile: Profile,
+    current: OnceLock<Current>,
+    outdated: Mutex<Option<Outdated>>,
+}
+
+impl Outlook {
+    pub(super) fn new(profile: Profile) -> Self {
+        Self { profile, current: OnceLock::new(), outdated: Mutex::new(None) }
+    }
+
+    /// Before the default view takes an edit of these cells' terrain or links.
+    pub(super) fn note_edits(&mut self, cells: impl Iterator<Item = Cell>) {
+        let outdated = self.outdated.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if let Some(Current { view: View { ground, regions, subgoals, .. }, differences }) = self.current.take() {
+            let regions = differences.are_in_walls().then_some(regions);
+            *outdated = Some(Outdated { ground, regions, subgoals, differences, edited: Vec::new() });
+        }
+        if let Some(view) = outdated {
+            view.edited.extend(cells);
+        }
+        outdated.take_if(|view| view.edited.len() > view.ground.lattice.area_in_whole_chunks() / MOST_EDITS_SHARE);
+    }
+
+    #[inline]
+    pub(super) fn view(&self, grid: &Grid) -> &View {
+        &self.current(grid).view
+    }
+
+    /// Whether every cell weighs what it does for the default profile.
+    pub(super) fn is_like_default(&self, grid: &Grid) -> bool {
+        self.current(grid).differences.0.is_empty()
+    }
+
+    #[inline]
+    fn current(&self, grid: &Grid) -> &Current {
+        self.current.get_or_init(|| match self.outdated.lock().ok().and_then(|mut outdated| outdated.take()) {
+            Some(outdated) => self.caught_up(outdated, grid),
+            None => self.made_anew(grid),
+        })
+    }
+
+    /// The cells on which its unit would cover any of these, sorted.
+    pub(super) fn covering(&self, cells: &[Cell], grid: &Grid) -> Vec<Cell> {
+        let mut covering: Vec<_> = cells.iter().flat_map(|&at| self.profile.extent.covering(at, grid.size())).collect();
+        covering.sort_unstable();
+        covering.dedup();
+        covering
+    }
+
+    fn made_anew(&self, grid: &Grid) -> Current {
+        let (lattice, default) = (grid.lattice(), &grid.view);
+        let seen = Layer::from_fn(lattice.size, |cell| self.profile.footing(grid.terrain[lattice.index(cell)]));
+        let under = |cell| footing_of_unit(&self.profile, grid, cell, |cell| seen.get(cell));
+        let weights = Layer::from_fn(lattice.size, |cell| under(cell).weight);
+        let paces = self.profile.has_aversions().then(|| Layer::from_fn(lattice.size, |cell| under(cell).pace));
+        let chunks: Vec<usize> = (0..weights.layout.len()).collect();
+        let mut ground = Ground::new(*lattice, weights, paces);
+        ground.share_with(&default.ground, &chunks);
+        let mut differences = Differences::default();
+        differences.compare(&ground, &default.ground, &chunks);
+        let mut regions = default.regions.clone();
+        if differences.are_in_walls() {
+            regions = Arc::new(Regions::new(&ground));
+            Arc::make_mut(&mut regions).share_with(&default.regions, &chunks);
+        }
+        let subgoals = default.subgoals.as_ref().map(|default| {
+            if differences.0.is_empty() {
+                return default.clone();
+            }
+            let mut subgoals = Subgoals::new(&ground, &grid.fixtures.links);
+            subgoals.share_with(default, 0..default.layout().len());
+            subgoals
+        });
+        Current { view: View::from_parts(ground, regions, subgoals), differences }
+    }
+
+    fn caught_up(&self, outdated: Outdated, grid: &Grid) -> Current {
+        let Outdated { mut ground, regions, mut subgoals, mut differences, edited } = outdated;
+        let default = &grid.view;
+        let cells = self.covering(&edited, grid);
+        let seen = |cell| self.profile.footing(grid.terrain[grid.lattice().index(cell)]);
+        let footings = cells.iter().map(|&cell| (cell, footing_of_unit(&self.profile, grid, cell, seen)));
+        let (_, mut toggled): (Changes, _) = reweigh(&mut ground, footings);
+        let chunks = ground.layout().numbers_near(cells.iter().copied(), REACH);
+        ground.share_with(&default.ground, &chunks);
+        differences.compare(&ground, &default.ground, &chunks);
+        let mut regions = regions.filter(|_| differences.are_in_walls()).unwrap_or_else(|| {
+            toggled = cells.iter().copied().filter(|&at| ground.is_open(at) != default.ground.is_open(at)).collect();
+            default.regions.clone()
+        });
+        if differences.are_in_walls() {
+            let regions = Arc::make_mut(&mut regions);
+            regions.update(&ground, &toggled);
+            regions.share_with(&default.regions, &chunks);
+        }
+        if let Some((subgoals, default)) = subgoals.as_mut().zip(default.subgoals.as_ref()) {
+            subgoals.update(&ground, &grid.fixtures.links, cells.iter().copied());
+            subgoals.share_with(default, default.chunks_round(cells.iter().map(|&cell| default.frame().place(cell))));
+        }
+        Current { view: View::from_parts(ground, regions, subgoals), differences }
+    }
+
+    pub(super) fn bytes(&self, counted: &mut Counted) -> usize {
+        let outdated = self.outdated.lock().ok().and_then(|outdated| {
+            let Outdated { ground, regions, subgoals, edited, .. } = outdated.as_ref()?;
+            let regions = regions.as_ref().map_or(0, |regions| regions.bytes(counted));
+            let subgoals = subgoals.as_ref().map_or(0, |subgoals| subgoals.bytes(counted));
+            Some(ground.bytes(counted) + regions + subgoals + size_of_val(&**edited))
+        });
+        outdated.unwrap_or(0) + self.current.get().map_or(0, |current| current.view.bytes(counted))
+    }
+}
+
+impl Clone for Outlook {
+    fn clone(&self) -> Self {
+        let outdated = self.outdated.lock().ok().and_then(|outdated| outdated.clone());
+        Self { profile: self.profile.clone(), current: self.current.clone(), outdated: Mutex::new(outdated) }
+    }
+}
+
+/// The worst of the cells under a unit. Off the grid is a wall.
+#[inline]
+fn footing_of_unit(profile: &Profile, grid: &Grid, cell: Cell, footing: impl Fn(Cell) -> Footing) -> Footing {
+    if profile.extent.is_single() {
+        return footing(cell);
+    }
+    let mut under = profile.extent.cells(cell, grid.size()).map(footing);
+    let worst = under.try_fold((0, Footing::WALL), |(count, worst), Footing { weight, pace }| {
+        (weight > 0).then_some((count + 1, Footing { weight: worst.weight.max(weight), pace: worst.pace.max(pace) }))
+    });
+    worst.filter(|&(count, _)| count == profile.size().pow(2)).map_or(Footing::WALL, |(_, worst)| worst)
+}

@@ -1,0 +1,147 @@
+//! Storage in square chunks. Copies share each chunk until one of them writes to it.
+
+use super::Cell;
+use crate::{Work, parallel};
+use glam::UVec2;
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+const CHUNK_BITS: u32 = 6;
+/// The cells on a chunk's side: a line of them fits the bits of one word.
+pub(crate) const CHUNK: u32 = 1 << CHUNK_BITS;
+pub(crate) const CHUNK_AREA: usize = (CHUNK * CHUNK) as usize;
+/// About what it takes to fill a chunk.
+const FILL_A_CHUNK: Work = Work(400);
+
+/// How a rectangle of cells divides into chunks.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ChunkLayout {
+    counts: UVec2,
+}
+
+impl ChunkLayout {
+    pub(crate) fn new(size: UVec2) -> Self {
+        Self { counts: ((size - 1) >> CHUNK_BITS) + 1 }
+    }
+
+    pub(crate) fn len(self) -> usize {
+        self.counts.element_product() as usize
+    }
+
+    /// Of the chunk that holds a cell.
+    #[inline(always)]
+    pub(crate) fn number(self, cell: Cell) -> usize {
+        ((cell.y() >> CHUNK_BITS) * self.counts.x + (cell.x() >> CHUNK_BITS)) as usize
+    }
+
+    /// Of the chunks that come within `margin` of these cells, sorted.
+    pub(crate) fn numbers_near(self, cells: impl Iterator<Item = Cell>, margin: u32) -> SmallVec<[usize; 4]> {
+        let mut numbers = SmallVec::<[usize; 4]>::new();
+        for cell in cells {
+            let min = cell.xy().saturating_sub(UVec2::splat(margin)) >> CHUNK_BITS;
+            for at in Cell::rectangle(min, (((cell.xy() + margin) >> CHUNK_BITS) + 1).min(self.counts)) {
+                let number = (at.y() * self.counts.x + at.x()) as usize;
+                numbers.extend((numbers.last() != Some(&number)).then_some(number));
+            }
+        }
+        numbers.sort_unstable();
+        numbers.dedup();
+        numbers
+    }
+
+    pub(crate) fn corner(self, number: usize) -> Cell {
+        Cell::new(number as u32 % self.counts.x * CHUNK, number as u32 / self.counts.x * CHUNK)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Chunked<C> {
+    chunks: Vec<Arc<C>>,
+    pub(crate) layout: ChunkLayout,
+}
+
+impl<C: Clone + PartialEq + Send + Sync> Chunked<C> {
+    /// Makes each chunk from its lowest corner, on all cores.
+    pub(crate) fn new(size: UVec2, make: impl Fn(Cell) -> Arc<C> + Sync) -> Self {
+        let layout = ChunkLayout::new(size);
+        let corners = (0..layout.len()).map(|number| layout.corner(number)).collect();
+        Self { chunks: parallel::map(corners, Work(FILL_A_CHUNK.0 * layout.len() as u64), make), layout }
+    }
+
+    #[inline(always)]
+    pub(crate) fn chunk(&self, cell: Cell) -> &C {
+        &self.chunks[self.layout.number(cell)]
+    }
+
+    pub(crate) fn chunk_mut(&mut self, cell: Cell) -> &mut C {
+        Arc::make_mut(&mut self.chunks[self.layout.number(cell)])
+    }
+
+    pub(crate) fn chunks(&self) -> &[Arc<C>] {
+        &self.chunks
+    }
+
+    /// Gives up each of these chunks for the other's, if the two are equal.
+    pub(crate) fn share_with(&mut self, other: &Self, numbers: impl IntoIterator<Item = usize>) {
+        for number in numbers {
+            let (own, theirs) = (&mut self.chunks[number], &other.chunks[number]);
+            if !Arc::ptr_eq(own, theirs) && own == theirs {
+                *own = theirs.clone();
+            }
+        }
+    }
+
+    /// Leaves out the chunks that have been counted.
+    pub(crate) fn bytes(&self, counted: &mut Counted) -> usize {
+        size_of_val(&*self.chunks) + self.chunks.iter().filter(|chunk| counted.is_new(chunk)).count() * size_of::<C>()
+    }
+}
+
+/// The shared parts whose memory has been added up.
+#[derive(Default)]
+pub(crate) struct Counted(FxHashSet<usize>);
+
+impl Counted {
+    pub(crate) fn is_new<T>(&mut self, part: &Arc<T>) -> bool {
+        self.0.insert(Arc::as_ptr(part).addr())
+    }
+}
+
+/// One value for each cell.
+pub(crate) type Layer<T> = Chunked<[T; CHUNK_AREA]>;
+
+/// A cell's place in its chunk.
+#[inline(always)]
+pub(crate) fn slot_in_chunk(cell: Cell) -> usize {
+    (cell.y() % CHUNK * CHUNK + cell.x() % CHUNK) as usize
+}
+
+/// The cells of the chunk at `corner` that lie on a grid of `size`.
+pub(crate) fn cells_of_chunk(corner: Cell, size: UVec2) -> impl Iterator<Item = Cell> + Clone {
+    Cell::rectangle(corner.xy(), (corner.xy() + CHUNK).min(size))
+}
+
+impl<T: Copy + Default + PartialEq + Send + Sync> Layer<T> {
+    pub(crate) fn from_fn(size: UVec2, value: impl Fn(Cell) -> T + Sync) -> Self {
+        Self::new(size, |corner| {
+            let mut values = [T::default(); CHUNK_AREA];
+            cells_of_chunk(corner, size).for_each(|cell| values[slot_in_chunk(cell)] = value(cell));
+            Arc::new(values)
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, cell: Cell) -> T {
+        self.chunk(cell)[slot_in_chunk(cell)]
+    }
+
+    /// Returns the old value. A shared chunk stays shared if the new one is the same.
+    pub(crate) fn replace(&mut self, cell: Cell, value: T) -> T {
+        let old = self.get(cell);
+        if old != value {
+            self.chunk_mut(cell)[slot_in_chunk(cell)] = value;
+        }
+        old
+    }
+}
