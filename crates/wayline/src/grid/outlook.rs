@@ -156,7 +156,7 @@ impl Outlook {
         }
         if let Some((subgoals, default)) = subgoals.as_mut().zip(default.subgoals.as_ref()) {
             subgoals.update(&ground, &grid.fixtures.links, cells.iter().copied());
-            subgoals.share_with(default, default.chunks_round(cells.iter().map(|&cell| default.frame().place(cell))));
+            subgoals.share_with(default, default.chunks_in_sight(cells.iter().copied()));
         }
         Current { view: View::from_parts(ground, regions, subgoals), differences }
     }

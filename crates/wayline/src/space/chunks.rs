@@ -29,6 +29,11 @@ impl ChunkLayout {
         self.counts.element_product() as usize
     }
 
+    /// `None` beyond the last chunk.
+    pub(crate) fn cell(self, at: UVec2) -> Option<Cell> {
+        (at >> CHUNK_BITS).cmplt(self.counts).all().then(|| Cell::new(at.x, at.y))
+    }
+
     /// Of the chunk that holds a cell.
     #[inline(always)]
     pub(crate) fn number(self, cell: Cell) -> usize {

@@ -1,6 +1,6 @@
 //! The inner loop of a search by jumps.
 
-use super::{Jumping, Range, frontier::Via};
+use super::{Jumping, Range, Terminal, frontier::{BUCKET_BITS, Via}};
 use crate::{
     TraceAction, TraceStep, Work,
     best_first::{Record, State, Tracer},
@@ -9,7 +9,7 @@ use crate::{
         leg::Leg,
     },
     space::{Cost, Dir},
-    tables::{Onward, Place, Scan, Subgoals},
+    tables::{Jump, Onward, Place, Scan, Subgoals},
 };
 
 /// So many jumps are weighed up for a unit of work.
@@ -42,39 +42,33 @@ impl<T: Tracer> Expansion<'_, T> {
         budget.spend(Work(sources.len() as u64 / 2));
     }
 
-    /// For a target that has been joined anew, perhaps to subgoals that were expanded before.
-    pub(super) fn approach_from_visited(&mut self) {
-        for at in 0..self.search.target.jumps.len() {
-            let jump = self.search.target.jumps[at];
-            if let Some(visit) = self.search.frontier.visit(jump.to) {
-                self.reach(self.search.target.place, visit.g + Cost(jump.cost.into()), jump.to, Via::Approach);
-            }
-        }
-    }
-
     /// For a subgoal.
     #[inline(always)]
-    fn estimate(&self, place: Place) -> Cost {
+    fn estimate(&mut self, place: Place) -> Cost {
         let unobstructed = self.aim.estimate_at(self.subgoals.frame().axes(place));
-        match self.leg.landmarks.zip(self.search.target.bound.as_ref()) {
-            Some((landmarks, bound)) => {
-                unobstructed.max(landmarks.estimate(bound, self.subgoals, place, self.search.flow.charge()))
-            }
-            None => unobstructed,
-        }
+        let target = &self.search.target;
+        let Some((landmarks, bound)) = self.leg.landmarks.zip(target.bound.as_ref()) else { return unobstructed };
+        let bound = landmarks.estimate(bound, self.subgoals, place, self.search.flow.charge());
+        let is_in_doubt = target.may_pass(place) && bound > unobstructed;
+        let direct = is_in_doubt.then(|| self.scan.direct(target.place, place)).flatten();
+        direct.map_or(bound, |cost| bound.min(Cost(cost.into()))).max(unobstructed)
     }
 
+    /// Takes each jump that is the cheapest way yet to its end.
     #[inline(always)]
-    fn reach(&mut self, place: Place, g: Cost, parent: Place, via: Via) {
-        let Some(is_first) = self.search.frontier.improve(place, g, parent, via) else { return };
-        let mut h = Cost::ZERO;
-        if place == self.search.target.place {
-            self.search.best = g;
-        } else {
-            h = self.estimate(place);
-            self.search.frontier.queue(place, g + h);
+    fn take(&mut self, jumps: &[Jump], parent: Place, g: Cost, via: impl Fn(Dir) -> Via) {
+        for &Jump { to, arrival, cost } in jumps {
+            let g = g + Cost(cost.into());
+            let Some(is_first) = self.search.frontier.improve(to, g, parent, via(arrival)) else { continue };
+            let mut h = Cost::ZERO;
+            if to == self.search.target.place {
+                self.search.best = g;
+            } else {
+                h = self.estimate(to);
+                self.search.frontier.queue(to, g + h);
+            }
+            self.report(if is_first { TraceAction::Added } else { TraceAction::Replaced }, to, |_| h);
         }
-        self.report(if is_first { TraceAction::Added } else { TraceAction::Replaced }, place, |_| h);
     }
 
     #[inline(always)]
@@ -115,22 +109,27 @@ impl<T: Tracer> Expansion<'_, T> {
             let onward = match visit.via {
                 Via::Jump(arrival) => self.search.turns[self.search.flow as usize].after(&around, arrival),
                 Via::Nothing => self.leave_source(place),
-                Via::Link | Via::Approach => self.subgoals.exits(place),
+                Via::Link => self.subgoals.exits(place),
             };
             if visit.via == Via::Nothing && self.has_joined(place) {
                 jumps.clone_from(&self.search.source.jumps);
             } else {
-                self.scan.jumps(place, &around, onward, &mut jumps);
+                let frontier = &self.search.frontier;
+                let saving = |near| frontier.visit(near).map(|near| visit.g - near.g);
+                self.scan.onward_jumps(place, &around, onward, saving, &mut jumps);
             }
-            for jump in &jumps {
-                self.reach(jump.to, visit.g + Cost(jump.cost.into()), place, Via::Jump(jump.arrival));
+            // Scans do not look out for the target, so the way to it is tried wherever the estimate allows one.
+            let Terminal { place: target, weight, .. } = self.search.target;
+            let straight_there = self.subgoals.frame().lattice.distance(target.xy() - place.xy()) * weight.into();
+            if (around.centre == weight) & (f <= visit.g + straight_there + Cost(1 << BUCKET_BITS))
+                && let Some(cost) = self.scan.direct(place, target)
+            {
+                jumps.push(Jump { to: target, arrival: Dir::EAST, cost });
             }
             weighed += 3 + jumps.len() as u64;
+            self.take(&jumps, place, visit.g, Via::Jump);
             if chunk.link_ends.has(place) {
-                weighed += self.take_links(place, visit.g);
-            }
-            if let Some(cost) = self.search.target.approach_from(place) {
-                self.reach(self.search.target.place, visit.g + Cost(cost.into()), place, Via::Approach);
+                weighed += self.take_links(place, visit.g, &mut jumps);
             }
         };
         self.search.jumps = jumps;
@@ -146,37 +145,30 @@ impl<T: Tracer> Expansion<'_, T> {
         self.leg.goals.len() == 1 && self.search.source.jumps.first().is_some_and(|jump| jump.to != source)
     }
 
-    /// Tries the way to the target that meets no subgoal, and returns the steps that lead to no other source.
-    fn leave_source(&mut self, place: Place) -> Onward {
+    /// The steps that lead to no other source.
+    fn leave_source(&self, place: Place) -> Onward {
         let mut onward = self.subgoals.exits(place);
         for dir in onward.steps {
             if self.search.frontier.visit(place.after(1, dir)).is_some_and(|visit| visit.via == Via::Nothing) {
                 onward = onward.without(dir);
             }
         }
-        let target = self.search.target.place;
-        if !onward.steps.is_empty()
-            && let Some(cost) = self.scan.direct(place, target)
-        {
-            self.reach(target, Cost(cost.into()), place, Via::Jump(Dir::EAST));
-        }
         onward
     }
 
     /// Returns how many there were.
-    fn take_links(&mut self, place: Place, g: Cost) -> u64 {
+    #[inline(never)]
+    fn take_links(&mut self, place: Place, g: Cost, jumps: &mut Vec<Jump>) -> u64 {
         let Leg { view, links, .. } = self.leg;
-        let frame = self.subgoals.frame();
-        let flow = self.search.flow;
-        let mut count = 0;
-        let mut take = |end, cost| {
-            self.reach(frame.place(end), g + cost, place, Via::Link);
-            count += 1;
-        };
-        match flow {
-            Flow::Forward => links.leaving(&view.ground, frame.cell(place)).for_each(|hop| take(hop.to, hop.cost)),
-            Flow::Backward => links.entering(&view.ground, frame.cell(place)).for_each(|hop| take(hop.from, hop.cost)),
+        let (frame, ground) = (self.subgoals.frame(), &view.ground);
+        let jump = |end, cost: Cost| Jump { to: frame.place(end), arrival: Dir::EAST, cost: cost.0 as u32 };
+        jumps.clear();
+        match self.search.flow {
+            Flow::Forward => jumps.extend(links.leaving(ground, frame.cell(place)).map(|hop| jump(hop.to, hop.cost))),
+            Flow::Backward => jumps.extend(links.entering(ground, frame.cell(place)).map(|hop| jump(hop.from, hop.cost))),
         }
+        let count = jumps.len() as u64;
+        self.take(jumps, place, g, |_| Via::Link);
         count
     }
 }

@@ -6,7 +6,7 @@ use crate::{
 };
 
 /// The open list sorts to within about a third of a step. Any finer, and sorting costs more than expanding twice.
-const BUCKET_BITS: u32 = 7;
+pub(super) const BUCKET_BITS: u32 = 7;
 
 /// How a search got to a cell from its parent.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -16,8 +16,6 @@ pub(super) enum Via {
     Nothing,
     /// With the direction of its last step.
     Jump(Dir),
-    /// By a jump from the cell to its parent, walked the other way.
-    Approach,
     Link,
 }
 

@@ -102,10 +102,8 @@ impl Jumping {
                 _ => aim.allowing_for(leg.links, self.flow),
             };
             let mut expansion = Expansion { search: self, leg, subgoals, aim, scan: scan.in_metric(metric), tracer };
-            match entry {
-                Entry::Start => expansion.seed(budget),
-                Entry::ResumeWithNewEstimate => expansion.approach_from_visited(),
-                Entry::Resume => {}
+            if entry == Entry::Start {
+                expansion.seed(budget);
             }
             if !expansion.expand_all(budget, expanded) {
                 return Stop::OutOfBudget;
@@ -148,7 +146,6 @@ impl Jumping {
             Via::Nothing => return false,
             Via::Link => None,
             Via::Jump(_) => Some(subgoals.elbow(visit.parent, at)),
-            Via::Approach => Some(subgoals.elbow(at, visit.parent)),
         };
         trail.extend(elbow.filter(|&elbow| elbow != at && elbow != visit.parent).map(|at| (frame.cell(at), Passage::Step)));
         trail.push((frame.cell(visit.parent), if elbow.is_some() { Passage::Step } else { Passage::Link }));

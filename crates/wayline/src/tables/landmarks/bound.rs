@@ -3,7 +3,6 @@ use crate::{
     space::Cost,
     tables::{Charge, Chunk, Jump, Place, Subgoals},
 };
-use std::array;
 
 /// So many potentials fit a vector register.
 const GROUP: usize = 8;
@@ -54,11 +53,11 @@ impl LandmarkBound {
         // In this shape it compiles to a handful of vector instructions.
         let mut gaps = [i16::MIN; GROUP];
         for first in (0..MOST_LANDMARKS).step_by(GROUP).take_while(|&first| first < landmarks) {
-            gaps = array::from_fn(|at| {
+            for (at, gap) in gaps.iter_mut().enumerate() {
                 let fall = row[first + at].saturating_sub(self.high[first + at]);
                 let rise = self.low[first + at].saturating_sub(row[first + at]).saturating_sub(toll as u16);
-                gaps[at].max(fall as i16 ^ i16::MIN).max(rise as i16 ^ i16::MIN)
-            });
+                *gap = (*gap).max(fall as i16 ^ i16::MIN).max(rise as i16 ^ i16::MIN);
+            }
         }
         let gap = u32::from((gaps.into_iter().fold(i16::MIN, i16::max) ^ i16::MIN) as u16);
         self.scale.cost(if charge == Charge::Left { (gap + toll).saturating_sub(self.toll) } else { gap })

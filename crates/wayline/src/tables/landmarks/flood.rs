@@ -5,7 +5,7 @@ use crate::{
     Work,
     best_first::Ring,
     space::{Dir, Links},
-    tables::{Jump, Place, Scan, Subgoals, Turns},
+    tables::{Halting, Jump, Place, Scan, Subgoals, Turns},
 };
 
 #[derive(Clone)]
@@ -77,7 +77,7 @@ impl Flood {
                 Some(arrival) if !is_link_end => self.turns.after(&around, arrival),
                 _ => subgoals.exits(place),
             };
-            scan.jumps(place, &around, onward, &mut jumps);
+            scan.jumps(place, &around, onward, Halting::OnAll, &mut jumps);
             for &jump in &jumps {
                 self.reach(subgoals, jump.to, fallen + scale.drop(subgoals.chunk(jump.to), jump), Some(jump.arrival));
             }

@@ -4,7 +4,7 @@ use super::{Change, LandmarkSet, MOST_LANDMARKS, Potentials, Scale, Table, narro
 use crate::{
     Work,
     space::Links,
-    tables::{Place, Scan, Subgoals},
+    tables::{Halting, Place, Scan, Subgoals},
 };
 use rustc_hash::FxHashMap;
 use std::{array, collections::VecDeque};
@@ -67,7 +67,7 @@ impl Repairs {
             self.queued_for.remove(&place);
             let chunk = subgoals.chunk(place);
             let toll = scale.toll(chunk, place);
-            scan.all_jumps(place, &mut jumps);
+            scan.all_jumps(place, Halting::OnAll, &mut jumps);
             neighbours.clear();
             neighbours.extend(jumps.iter().map(|&jump| {
                 let chunk = subgoals.chunk(jump.to);

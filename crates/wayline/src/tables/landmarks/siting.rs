@@ -51,7 +51,7 @@ pub(super) fn sites(
         }
     }
     let choose = |candidates: &mut Vec<Candidate>| {
-        let score = |c: &&Candidate| (u128::from(c.nearest) * u128::from(c.total).pow(2), std::cmp::Reverse(c.place));
+        let score = |c: &&Candidate| (u128::from(c.nearest) * u128::from(c.total).pow(4), std::cmp::Reverse(c.place));
         let &Candidate { place, potentials, .. } = candidates.iter().max_by_key(score)?;
         // Its own flood is yet to run, so the drop from it is taken to be the best lower bound that there is.
         for other in candidates {

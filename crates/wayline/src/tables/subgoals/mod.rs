@@ -4,77 +4,31 @@
 //! Invariant: a cell is a *subgoal* if it is the corner of a wall, touches open ground of another weight, or is the end
 //! of a link. Between any two cells there is then a cheapest route made of *jumps* from subgoal to subgoal, and links.
 //!
-//! Jumps are not stored but read off a few words of bits, so an edit changes nine cells' entries and no more.
+//! Jumps are not stored but read off a few words of bits. An edit changes nine cells' roles, and which rays are worth
+//! casting along their rows and columns, as far as [`LOOKAHEAD`].
 
+mod bits;
 mod chunk;
 mod metric;
 mod place;
+mod rules;
 mod scan;
 mod turns;
 
-pub(crate) use chunk::{CellBits, Chunk};
+pub(crate) use bits::CellBits;
+pub(crate) use chunk::Chunk;
 pub(crate) use metric::{Charge, Metric};
 pub(crate) use place::{Frame, Place};
-pub(crate) use scan::{Jump, Scan};
+pub(crate) use scan::{Halting, Jump, Scan};
 pub(crate) use turns::{Onward, Turns};
 
-use crate::space::{CHUNK, Cell, ChunkLayout, Chunked, Counted, Dirs, Ground, Links, cells_of_chunk};
-use chunk::Role;
-use glam::{IVec2, UVec2};
+use crate::space::{CHUNK, Cell, ChunkLayout, Chunked, Counted, Dir, Dirs, Ground, Links};
+use rules::Rules;
 use smallvec::SmallVec;
 use std::sync::Arc;
 
-/// What follows from the lattice alone.
-struct Rules {
-    frame: Frame,
-    /// By sweep.
-    branches: [Dirs; 8],
-    /// By the cells that are open round one of even ground.
-    roles: [Role; 256],
-}
-
-impl Rules {
-    fn new(frame: Frame) -> Self {
-        let lattice = &frame.lattice;
-        let mut branches = [Dirs::NONE; 8];
-        lattice.dirs.for_each(|dir| branches[dir.index()] = turns::branches(lattice, dir));
-        let roles = std::array::from_fn(|open| Dirs::from_bits(open as u8)).map(|open| {
-            if turns::is_corner(lattice, open) { Role::Subgoal } else { Role::Even(lattice.legal_steps(open)) }
-        });
-        Self { frame, branches, roles }
-    }
-
-    #[inline]
-    fn role(&self, chunk: &Chunk, place: Place, links: &Links) -> Role {
-        let around = chunk.around(place);
-        let open = around.open();
-        if around.centre == 0 {
-            Role::Wall
-        } else if !links.is_empty() && links.touch(self.frame.cell(place)) {
-            Role::LinkEnd
-        } else if open != around.weighing(around.centre) {
-            Role::Subgoal
-        } else {
-            self.roles[usize::from(open.bits())]
-        }
-    }
-
-    fn chunk(&self, corner: Place, ground: &Ground, links: &Links) -> Chunk {
-        let dirs = self.frame.lattice.dirs;
-        let mut chunk = Chunk::EMPTY;
-        let end = (self.frame.size - corner.0.xy()).min(UVec2::splat(CHUNK)).as_ivec2();
-        for offset in (-1..=end.y).flat_map(|y| (-1..=end.x).map(move |x| IVec2::new(x, y))) {
-            chunk.set_weight(offset, self.frame.cell_at(corner.xy() + offset).map_or(0, |cell| ground.weight(cell)));
-        }
-        cells_of_chunk(corner.0, self.frame.size).map(Place).for_each(|place| match self.role(&chunk, place, links) {
-            Role::Wall => {}
-            Role::Even(exits) if exits == dirs => {}
-            role => chunk.set_role(place, role, dirs),
-        });
-        chunk.count_subgoals();
-        chunk
-    }
-}
+/// A ray that crosses so many whole chunks is taken to be worth casting, whatever lies beyond them.
+const LOOKAHEAD: u32 = 3;
 
 #[derive(Clone)]
 pub(crate) struct Subgoals {
@@ -85,40 +39,85 @@ pub(crate) struct Subgoals {
 
 impl Subgoals {
     pub(crate) fn new(ground: &Ground, links: &Links) -> Self {
-        let rules = Arc::new(Rules::new(Frame::new(ground.lattice)));
+        let rules = Arc::new(Rules::new(&ground.lattice));
         // Half of a sheared grid's frame is off the grid.
-        let empty = Arc::new(Chunk::EMPTY);
-        let chunks = Chunked::new(rules.frame.size, |corner| match rules.chunk(Place(corner), ground, links) {
-            chunk if chunk == *empty => empty.clone(),
-            chunk => Arc::new(chunk),
+        let off_grid = Arc::new(Chunk::EMPTY);
+        let chunks = Chunked::new(rules.frame.size, |corner| {
+            rules.chunk(Place(corner), ground, links).map_or_else(|| off_grid.clone(), Arc::new)
         });
         let count = chunks.chunks().iter().map(|chunk| chunk.subgoal_count()).sum();
-        Self { rules, chunks, count }
+        let unspread = Self { rules, chunks, count };
+        let chunks = Chunked::new(unspread.frame().size, |corner| {
+            let mut chunk = unspread.chunks.chunks()[unspread.layout().number(corner)].clone();
+            if !Arc::ptr_eq(&chunk, &off_grid) {
+                let chunk = Arc::make_mut(&mut chunk);
+                // The diagonal meets every row and column.
+                for place in (0..CHUNK).map(|steps| Place(corner).after(steps, Dir::EAST.turned(1))) {
+                    for ray in Dirs::FOUR {
+                        chunk.spread_leads(place, ray, unspread.wrong_leads(place, ray), &unspread.rules.sweeps);
+                    }
+                }
+            }
+            chunk
+        });
+        Self { chunks, ..unspread }
+    }
+
+    /// The same place in each chunk that follows in a straight direction, as far as [`LOOKAHEAD`].
+    fn chunks_ahead(&self, place: Place, dir: Dir) -> impl Iterator<Item = Place> + use<> {
+        let layout = self.layout();
+        let places = (1..=LOOKAHEAD).map(move |chunks| place.xy() + dir.offset() * (chunks * CHUNK) as i32);
+        places.map_while(move |at| layout.cell(at.as_uvec2()).map(Place))
+    }
+
+    fn wrong_leads(&self, place: Place, ray: Dir) -> u64 {
+        let beyond = self.chunks_ahead(place, ray).find_map(|at| self.chunk(at).first_halt_is_turn(at, ray));
+        self.chunk(place).wrong_leads(place, ray, beyond.unwrap_or(true))
     }
 
     /// Catches up with cells whose weights or links have changed.
-    pub(crate) fn update(&mut self, ground: &Ground, links: &Links, edited: impl Iterator<Item = Cell> + Clone) {
+    pub(crate) fn update(&mut self, ground: &Ground, links: &Links, edited: impl Iterator<Item = Cell>) {
         let (frame, layout) = (*self.frame(), self.layout());
-        for cell in edited.clone() {
-            let place = frame.place(cell);
-            for number in self.chunks_round([place]) {
-                let corner = Place(layout.corner(number));
-                let chunk = self.chunks.chunk_mut(corner.0);
-                chunk.set_weight(place.xy() - corner.xy(), ground.weight(cell));
-                for near in frame.around(place).filter(|near| layout.number(near.0) == number) {
-                    chunk.set_role(near, self.rules.role(chunk, near, links), frame.lattice.dirs);
-                }
+        let edited: SmallVec<[_; 9]> = edited.map(|cell| (frame.place(cell), ground.weight(cell))).collect();
+        for &(place, weight) in &edited {
+            for corner in self.chunks_round([place]).into_iter().map(|number| Place(layout.corner(number))) {
+                self.chunks.chunk_mut(corner.0).set_weight(place.xy() - corner.xy(), weight);
             }
         }
-        for number in self.chunks_round(edited.map(|cell| frame.place(cell))) {
-            let chunk = self.chunks.chunk_mut(layout.corner(number));
+        let mut places: Vec<Place> = edited.iter().flat_map(|&(place, _)| frame.around(place)).collect();
+        places.sort_unstable_by_key(|place| (layout.number(place.0), *place));
+        places.dedup();
+        for places in places.chunk_by(|a, b| layout.number(a.0) == layout.number(b.0)) {
+            let chunk = self.chunks.chunk_mut(places[0].0);
+            places.iter().for_each(|&at| chunk.set_role(at, self.rules.role(chunk, at, links), &self.rules.sweeps));
             self.count -= chunk.subgoal_count();
             chunk.count_subgoals();
             self.count += chunk.subgoal_count();
         }
+        for ray in Dirs::FOUR {
+            let line_start = |place: &Place| place.after(bits::Line::through(*place, ray).bit, ray.opposite());
+            let mut lines: Vec<Place> = places.iter().map(line_start).collect();
+            lines.sort_unstable();
+            lines.dedup();
+            for line in lines {
+                for place in self.chunks_ahead(line, ray.opposite()).chain([line]) {
+                    let wrong = self.wrong_leads(place, ray);
+                    if wrong != 0 {
+                        self.chunks.chunk_mut(place.0).spread_leads(place, ray, wrong, &self.rules.sweeps);
+                    }
+                }
+            }
+        }
     }
 
-    /// The numbers of the chunks that edits of these cells change.
+    /// The numbers of the chunks in which edits of these cells may change anything.
+    pub(crate) fn chunks_in_sight(&self, edited: impl Iterator<Item = Cell>) -> SmallVec<[usize; 4]> {
+        let round = self.chunks_round(edited.map(|cell| self.frame().place(cell)));
+        let corners = round.into_iter().map(|number| self.layout().corner(number));
+        self.layout().numbers_near(corners, LOOKAHEAD * CHUNK)
+    }
+
+    /// The numbers of the chunks whose subgoals edits of these cells may change.
     pub(crate) fn chunks_round(&self, edited: impl IntoIterator<Item = Place>) -> SmallVec<[usize; 4]> {
         self.layout().numbers_near(edited.into_iter().map(|place| place.0), 1)
     }

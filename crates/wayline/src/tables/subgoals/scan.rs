@@ -1,13 +1,15 @@
-//! Finds the jumps from a cell: the canonical ways that lead over even ground to the first subgoal that each meets.
+//! Finds the jumps from a cell: the canonical ways that lead over even ground to a subgoal.
 
-use super::{Metric, Onward, Place, Subgoals, turns::Around};
-use crate::{
-    Work,
-    space::{Dir, Dirs},
+use super::{
+    Metric, Onward, Place, Subgoals,
+    bits::{Line, ones},
+    turns::Around,
 };
+use crate::{Work, limits::MAX_SIDE, space::{Cost, Dir, Dirs}};
+use glam::UVec2;
 
 /// So many reads of a line make a unit of work.
-const READS_PER_WORK: u32 = 24;
+const READS_PER_WORK: u32 = 16;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Jump {
@@ -18,12 +20,20 @@ pub(crate) struct Jump {
     pub(crate) cost: u32,
 }
 
-/// Where a straight line ends.
+/// Where rays end. A sweep ends on any subgoal.
 #[derive(Clone, Copy, PartialEq)]
-enum Halt {
-    Subgoal,
-    DeadEnd,
-    OutOfRange,
+pub(crate) enum Halting {
+    /// On the first subgoal on which a route that came this way may turn. That is enough to find routes.
+    OnTurns,
+    /// On the first subgoal.
+    OnAll,
+}
+
+/// A straight line as far as it goes: its steps, and whether it ends on a subgoal.
+#[derive(Clone, Copy)]
+struct Run {
+    steps: u32,
+    is_jump: bool,
 }
 
 pub(crate) struct Scan<'a> {
@@ -61,91 +71,158 @@ impl<'a> Scan<'a> {
         work
     }
 
-    /// Follows a line to the first cell on which it halts, which may be `from`.
+    /// Follows a line to the first cell on which it halts, which may be `from`, or for at least `range` steps.
     #[inline(always)]
-    fn follow(&mut self, from: Place, dir: Dir) -> (u32, Halt) {
+    fn follow(&mut self, from: Place, dir: Dir, halting: Halting, range: u32) -> Result<Run, u32> {
         let mut passed = 0;
         loop {
             self.reads += 1;
             let at = from.after(passed, dir);
-            let chunk = self.subgoals.chunk(at);
-            match chunk.steps_to_halt(at, dir) {
-                Ok(steps) if chunk.subgoals.has(at.after(steps, dir)) => return (passed + steps, Halt::Subgoal),
-                Ok(steps) => return (passed + steps, Halt::DeadEnd),
-                Err(steps) if passed + steps > self.range => {
-                    self.is_cut_short = true;
-                    return (passed + steps - 1, Halt::OutOfRange);
-                }
-                Err(steps) => passed += steps,
+            let (chunk, line) = (self.subgoals.chunk(at), Line::through(at, dir));
+            let mut steps = chunk.steps_to_halt(line, dir);
+            if halting == Halting::OnAll && !dir.is_oblique() {
+                steps = steps.min(chunk.steps_to_subgoal(line, dir));
+            }
+            if steps <= line.room {
+                let is_jump = if halting == Halting::OnAll || dir.is_oblique() {
+                    chunk.subgoals.has(at.after(steps, dir))
+                } else {
+                    chunk.is_lead(line, dir)
+                };
+                return Ok(Run { steps: passed + steps, is_jump });
+            }
+            passed += line.room + 1;
+            if passed > range {
+                return Err(passed - 1);
             }
         }
     }
 
-    /// Lists every jump from a cell.
-    pub(crate) fn all_jumps(&mut self, from: Place, jumps: &mut Vec<Jump>) {
-        self.jumps(from, &self.subgoals.chunk(from).around(from), self.subgoals.exits(from), jumps);
+    #[inline(always)]
+    fn follow_in_range(&mut self, from: Place, dir: Dir, halting: Halting) -> Run {
+        self.follow(from, dir, halting, self.range).unwrap_or_else(|steps| {
+            self.is_cut_short = true;
+            Run { steps, is_jump: false }
+        })
+    }
+
+    /// A scan from a cell of even ground passes over nothing that is this far off in both x and y, or more.
+    pub(crate) fn clearance(&mut self, from: Place) -> UVec2 {
+        let sweeps = Dirs::EIGHT.filter(|sweep| !self.subgoals.rules.rays[sweep.index()].is_empty());
+        let farthest = sweeps.fold(UVec2::ZERO, |farthest, sweep| {
+            let steps = self.follow(from, sweep, Halting::OnTurns, self.range).map_or(MAX_SIDE, |run| run.steps);
+            farthest.max(sweep.offset().abs().as_uvec2() * steps)
+        });
+        farthest + 1
+    }
+
+    /// Lists the jumps from a cell in every direction.
+    #[inline(always)]
+    pub(crate) fn all_jumps(&mut self, from: Place, halting: Halting, jumps: &mut Vec<Jump>) {
+        self.jumps(from, &self.subgoals.chunk(from).around(from), self.subgoals.exits(from), halting, jumps);
     }
 
     /// Lists the jumps that begin with these steps.
     #[inline(always)]
-    pub(crate) fn jumps(&mut self, from: Place, around: &Around, onward: Onward, jumps: &mut Vec<Jump>) {
+    pub(crate) fn jumps(&mut self, from: Place, around: &Around, onward: Onward, halting: Halting, jumps: &mut Vec<Jump>) {
+        self.jumps_unless_beaten(from, around, onward, halting, |_| None, jumps);
+    }
+
+    /// The same for a search. `saving` tells how much less than `from` a cell beside it costs to reach, if that is known.
+    #[inline(always)]
+    pub(crate) fn onward_jumps(
+        &mut self,
+        from: Place,
+        around: &Around,
+        onward: Onward,
+        saving: impl Fn(Place) -> Option<Cost>,
+        jumps: &mut Vec<Jump>,
+    ) {
+        self.jumps_unless_beaten(from, around, onward, Halting::OnTurns, saving, jumps);
+    }
+
+    #[inline(always)]
+    fn jumps_unless_beaten(
+        &mut self,
+        from: Place,
+        around: &Around,
+        onward: Onward,
+        halting: Halting,
+        saving: impl Fn(Place) -> Option<Cost>,
+        jumps: &mut Vec<Jump>,
+    ) {
         jumps.clear();
         let weight = u32::from(around.centre);
         for dir in onward.steps {
             let first = from.after(1, dir);
-            if self.subgoals.has(first) {
+            let Run { steps, is_jump } = self.follow_in_range(first, dir, halting);
+            if is_jump {
                 let cost = self.metric.step(dir, around.centre, around.weight(dir));
-                jumps.push(Jump { to: first, arrival: dir, cost });
+                let cost = cost + self.metric.length(dir) * weight * steps;
+                jumps.push(Jump { to: first.after(steps, dir), arrival: dir, cost });
+            }
+            let even_cells = steps + u32::from(!is_jump);
+            let rays = self.subgoals.rules.rays[dir.index()].and(onward.unbeaten);
+            if even_cells == 0 || rays.is_empty() {
                 continue;
             }
-            let (steps, halt) = self.follow(first, dir);
-            let stride = self.metric.length(dir) * weight;
-            if halt == Halt::Subgoal {
-                jumps.push(Jump { to: first.after(steps, dir), arrival: dir, cost: stride * (steps + 1) });
-            }
-            let even_cells = steps + u32::from(halt != Halt::Subgoal);
-            for ray in self.subgoals.rules.branches[dir.index()].and(onward.unbeaten) {
-                // Each arm is compiled for its own direction.
-                match ray {
-                    Dir::EAST => self.branch(from, dir, even_cells, Dir::EAST, weight, jumps),
-                    Dir::NORTH => self.branch(from, dir, even_cells, Dir::NORTH, weight, jumps),
-                    Dir::WEST => self.branch(from, dir, even_cells, Dir::WEST, weight, jumps),
-                    _ => self.branch(from, dir, even_cells, Dir::SOUTH, weight, jumps),
+            for ray in rays {
+                // Beside a road, each sweep's rays would cross the sweep that set off one cell earlier.
+                let beside = Dir::along(ray.offset() - dir.offset());
+                let is_open = around.weight(beside) != 0
+                    && (!dir.is_oblique() || around.weight(Dir::along(beside.offset() + ray.offset())) != 0);
+                let extra = self.metric.step(dir, around.weight(beside), around.centre);
+                let extra = Cost(extra.into()) - Cost((self.metric.straight * weight).into());
+                if !(is_open && saving(from.after(1, beside)).is_some_and(|saving| saving > extra)) {
+                    self.branch(from, dir, even_cells, ray, weight, halting, jumps);
                 }
             }
         }
     }
 
-    /// Casts a ray from each of the first cells of a sweep.
+    /// Casts rays from the first cells of a sweep.
     #[inline(always)]
-    fn branch(&mut self, from: Place, sweep: Dir, cells: u32, ray: Dir, weight: u32, jumps: &mut Vec<Jump>) {
-        for taken in 1..=cells {
-            let elbow = from.after(taken, sweep);
-            if let (steps, Halt::Subgoal) = self.follow(elbow, ray) {
-                let cost = (self.metric.length(sweep) * taken + self.metric.straight * steps) * weight;
-                jumps.push(Jump { to: elbow.after(steps, ray), arrival: ray, cost });
+    fn branch(&mut self, from: Place, sweep: Dir, cells: u32, ray: Dir, weight: u32, halting: Halting, jumps: &mut Vec<Jump>) {
+        let mut taken = 1;
+        while taken <= cells {
+            self.reads += 1;
+            let at = from.after(taken, sweep);
+            let line = Line::through(at, sweep);
+            let last = line.room.min(cells - taken);
+            let worth_casting = match halting {
+                Halting::OnTurns => self.subgoals.chunk(at).branches(line, sweep, ray),
+                Halting::OnAll => u64::MAX,
+            };
+            for more in ones(worth_casting & u64::MAX >> (u64::BITS - 1 - last)) {
+                let elbow = at.after(more, sweep);
+                if let Run { steps, is_jump: true } = self.follow_in_range(elbow, ray, halting) {
+                    let cost = (self.metric.length(sweep) * (taken + more) + self.metric.straight * steps) * weight;
+                    jumps.push(Jump { to: elbow.after(steps, ray), arrival: ray, cost });
+                }
             }
+            taken += last + 1;
         }
     }
 
-    /// The cost of the canonical way between two cells, if it is open and has no subgoal between its ends.
+    /// The cost of the canonical way between two cells, if a scan on turns would pass along it.
     pub(crate) fn direct(&mut self, from: Place, to: Place) -> Option<u32> {
         let elbow = self.subgoals.elbow(from, to);
-        let around = self.subgoals.chunk(from).around(from);
-        let mut exits: Option<Dirs> = Some(self.subgoals.exits(from).steps);
         let mut cost = 0;
         for (mut start, end) in [(from, elbow), (elbow, to)].into_iter().filter(|(start, end)| start != end) {
             let dir = Dir::along(end.xy() - start.xy());
             let mut steps = (end.xy() - start.xy()).abs().max_element() as u32;
-            // A line would halt on `from` itself if that is a subgoal.
-            if let Some(exits) = exits.take() {
-                cost += exits.has(dir).then(|| self.metric.step(dir, around.centre, around.weight(dir)))?;
+            let chunk = self.subgoals.chunk(start);
+            if start == from {
+                // A line would halt on `from` itself if that is a subgoal.
+                let around = chunk.around(from);
+                let is_legal = self.subgoals.frame().lattice.legal_steps(around.open()).has(dir);
+                cost += is_legal.then(|| self.metric.step(dir, around.centre, around.weight(dir)))?;
                 (start, steps) = (start.after(1, dir), steps - 1);
             }
-            if steps > 0 && self.follow(start, dir).0 < steps {
+            if steps > 0 && self.follow(start, dir, Halting::OnTurns, steps).is_ok_and(|run| run.steps < steps) {
                 return None;
             }
-            cost += self.metric.length(dir) * steps * u32::from(around.centre);
+            cost += self.metric.length(dir) * steps * u32::from(self.subgoals.chunk(start).weight(start));
         }
         Some(cost)
     }

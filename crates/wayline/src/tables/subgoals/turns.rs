@@ -14,22 +14,32 @@ use glam::IVec2;
 /// The weights of a cell and of the eight round it. Zero is a wall.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Around {
-    /// By direction.
-    pub(super) ring: [u8; 8],
-    pub(super) centre: u8,
+    /// A byte for each direction.
+    ring: u64,
+    pub(crate) centre: u8,
 }
 
 impl Around {
     #[inline(always)]
+    pub(super) fn new(ring: [u8; 8], centre: u8) -> Self {
+        Self { ring: u64::from_le_bytes(ring), centre }
+    }
+
+    /// Open ground, with walls but in these directions.
+    pub(super) fn even(open: Dirs) -> Self {
+        Self::new(std::array::from_fn(|dir| open.bits() >> dir & 1), 1)
+    }
+
+    #[inline(always)]
     pub(super) fn weight(&self, dir: Dir) -> u8 {
-        self.ring[dir.index()]
+        (self.ring >> (dir.index() * 8)) as u8
     }
 
     /// The directions whose cells have this weight.
     #[inline(always)]
     pub(super) fn weighing(&self, weight: u8) -> Dirs {
         const LOW: u64 = 0x7f7f_7f7f_7f7f_7f7f;
-        let differences = u64::from_le_bytes(self.ring) ^ u64::from_le_bytes([weight; 8]);
+        let differences = self.ring ^ u64::from_le_bytes([weight; 8]);
         let top_bits_of_zeros = !((differences & LOW) + LOW | differences | LOW);
         Dirs::from_bits(((top_bits_of_zeros >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8)
     }
@@ -37,26 +47,6 @@ impl Around {
     #[inline(always)]
     pub(super) fn open(&self) -> Dirs {
         Dirs::EIGHT.minus(self.weighing(0))
-    }
-
-    /// Visits the steps from one cell of the ring to the others.
-    #[inline(always)]
-    fn steps_along(&self, lattice: &Lattice, from: Dir, mut visit: impl FnMut(Dir, Dir)) {
-        for turn in [1, -1] {
-            let next = from.turned(turn);
-            let dir = from.turned(turn * if from.is_oblique() { 3 } else { 2 });
-            if self.weight(next) != 0 {
-                visit(dir, next);
-            }
-            // From one side to the next, between the centre and a corner.
-            let (side, dir) = (from.turned(turn * 2), from.turned(turn * 3));
-            if !from.is_oblique() && self.weight(side) != 0 {
-                let open = Dirs::NONE.with(dir).with(dir.turned(turn)).with_if(dir.turned(-turn), self.weight(next) != 0);
-                if lattice.legal_steps(open).has(dir) {
-                    visit(dir, side);
-                }
-            }
-        }
     }
 }
 
@@ -89,7 +79,7 @@ fn rank(lattice: &Lattice, dir: Dir) -> u32 {
 }
 
 /// The rays that branch off a sweep.
-pub(super) fn branches(lattice: &Lattice, sweep: Dir) -> Dirs {
+pub(super) fn rays(lattice: &Lattice, sweep: Dir) -> Dirs {
     let least_alignment = i32::from(lattice.dirs != Dirs::FOUR);
     let is_branch = |&ray: &Dir| lattice.alignment(sweep, ray) >= least_alignment;
     lattice.dirs.filter(|&ray| rank(lattice, ray) > rank(lattice, sweep)).filter(is_branch).collect()
@@ -102,72 +92,89 @@ pub(super) fn elbow(lattice: &Lattice, offset: IVec2) -> IVec2 {
     if has_diagonal { offset.signum() * offset.abs().min_element() } else { offset.with_y(0) }
 }
 
-/// A way to a cell of the ring: its cost, and the rank of its last step.
+/// A way to a cell of the ring: its cost, above how far its last step falls short of the highest rank. Less is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Way(u32, std::cmp::Reverse<u32>);
+struct Way(u32);
 
-/// For each cell of the ring, the best way of up to two steps that leads there from `from` and not over the centre.
-fn bypasses(lattice: &Lattice, metric: Metric, around: &Around, from: Dir) -> [Way; 8] {
-    let mut ways = [Way(u32::MAX, std::cmp::Reverse(0)); 8];
-    ways[from.index()].0 = 0;
-    let mut note = |cost: u32, start: Dir, dir: Dir, end: Dir| {
-        let cost = cost + metric.step(dir, around.weight(start), around.weight(end));
-        ways[end.index()] = ways[end.index()].min(Way(cost, std::cmp::Reverse(rank(lattice, dir))));
-        cost
+impl Way {
+    /// Dearer than any way within the ring.
+    const BARRED: u32 = 1 << 24;
+
+    #[inline(always)]
+    fn new(lattice: &Lattice, cost: u32, last: Dir) -> Self {
+        Self(cost << 2 | (3 - rank(lattice, last)))
+    }
+
+    #[inline(always)]
+    fn cost(self) -> u32 {
+        self.0 >> 2
+    }
+}
+
+/// For each cell of the ring, the best way that goes on from these costs and ends with a step along the ring.
+#[inline(always)]
+fn along_ring(lattice: &Lattice, metric: Metric, around: &Around, mut costs: [u32; 8]) -> [Way; 8] {
+    let open = around.open();
+    let mut ways = [Way(Way::BARRED << 2); 8];
+    let mut step = |from: Dir, dir: Dir, to: Dir, is_legal: bool| {
+        let cost = metric.step(dir, around.weight(from), around.weight(to));
+        let cost = costs[from.index()] + if is_legal & open.has(to) { cost } else { Way::BARRED };
+        ways[to.index()] = ways[to.index()].min(Way::new(lattice, cost, dir));
+        costs[to.index()] = costs[to.index()].min(cost);
     };
-    around.steps_along(lattice, from, |dir, middle| {
-        let cost = note(0, from, dir, middle);
-        around.steps_along(lattice, middle, |dir, end| _ = note(cost, middle, dir, end));
-    });
+    for turn in [1, -1] {
+        // Half a turn more, so that a way may pass where the circuit began.
+        for quarter in 0..6 {
+            let side = Dir::EAST.turned(2 * turn * quarter);
+            let [corner, next_side, across, back] = [1, 2, 3, 4].map(|eighths| side.turned(turn * eighths));
+            step(side, next_side, corner, true);
+            step(corner, back, next_side, true);
+            let beside = Dirs::NONE.with(across).with(back).with_if(next_side, open.has(corner));
+            step(side, across, next_side, lattice.legal_steps(beside).has(across));
+        }
+    }
     ways
 }
 
-/// Whether a cheapest route may have to turn on a cell of even ground, where these cells round it are open.
-pub(super) fn is_corner(lattice: &Lattice, open: Dirs) -> bool {
-    let metric = Metric::exact(lattice, super::Charge::Entered);
-    let around = Around { ring: std::array::from_fn(|dir| open.bits() >> dir & 1), centre: 1 };
-    let exits = lattice.legal_steps(open);
+/// Whether a cheapest route may have to turn on a cell of even ground.
+pub(super) fn is_corner(lattice: &Lattice, metric: Metric, around: &Around) -> bool {
+    let exits = lattice.legal_steps(around.open());
     exits.into_iter().any(|from| {
-        let ways = bypasses(lattice, metric, &around, from);
-        exits.without(from.opposite()).any(|to| ways[to.index()].0 > metric.length(from) + metric.length(to))
+        let mut costs = [Way::BARRED; 8];
+        costs[from.index()] = 0;
+        let ways = along_ring(lattice, metric, around, costs);
+        let mut turns = exits.without(from).without(from.opposite());
+        turns.any(|to| ways[to.index()].cost() > metric.length(from) + metric.length(to))
     })
 }
 
-fn prune(lattice: &Lattice, metric: Metric, around: &Around, arrival: Dir) -> Onward {
+pub(super) fn prune(lattice: &Lattice, metric: Metric, around: &Around, arrival: Dir) -> Onward {
     let exits = lattice.legal_steps(around.open());
     let from = arrival.opposite();
-    let mut onward = Onward::all(exits);
     // The way in may have been walled up since.
     if !exits.has(from) {
-        return onward;
+        return Onward::all(exits);
     }
-    let mut ways = bypasses(lattice, metric, around, from);
     let so_far = metric.step(arrival, around.weight(from), around.centre);
-    let direct = |to: Dir| so_far + metric.step(to, around.centre, around.weight(to));
-    for middle in exits {
-        around.steps_along(lattice, middle, |dir, end| {
-            let cost = direct(middle) + metric.step(dir, around.weight(middle), around.weight(end));
-            ways[end.index()] = ways[end.index()].min(Way(cost, std::cmp::Reverse(rank(lattice, dir))));
-        });
-    }
-    for to in exits {
-        if ways[to.index()].0 < direct(to) {
-            onward = onward.without(to);
-        } else if ways[to.index()] < Way(direct(to), std::cmp::Reverse(rank(lattice, to))) {
-            onward.steps = onward.steps.without(to);
-        }
-    }
-    onward
+    let mut costs = [Way::BARRED; 8];
+    let exits = exits.without(from);
+    exits.for_each(|to| costs[to.index()] = so_far + metric.step(to, around.centre, around.weight(to)));
+    costs[from.index()] = 0;
+    let ways = along_ring(lattice, metric, around, costs);
+    exits.fold(Onward::default(), |Onward { steps, unbeaten }, to| {
+        let (own, other) = (Way::new(lattice, costs[to.index()], to), ways[to.index()]);
+        Onward { steps: steps.with_if(to, own <= other), unbeaten: unbeaten.with_if(to, own.cost() <= other.cost()) }
+    })
 }
 
-const REMEMBERED_BITS: u32 = 10;
+const REMEMBERED_BITS: u32 = 12;
 
 #[derive(Clone, Copy, Default)]
-#[repr(align(32))]
 struct Remembered {
-    around: Around,
-    known: Dirs,
-    by_arrival: [Onward; 8],
+    ring: u64,
+    centre: u8,
+    arrival: Option<Dir>,
+    onward: Onward,
 }
 
 /// Remembers what was pruned, since a map repeats a few patterns many times.
@@ -190,10 +197,10 @@ impl Turns {
     /// The steps that may follow one in the direction `arrival`.
     #[inline(always)]
     pub(crate) fn after(&mut self, around: &Around, arrival: Dir) -> Onward {
-        let hash = (u64::from_le_bytes(around.ring) ^ u64::from(around.centre) << 4).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let slot = (hash >> (u64::BITS - REMEMBERED_BITS)) as usize;
+        let rest = u64::from(around.centre) << 4 | (arrival.index() as u64) << 60;
+        let slot = ((around.ring ^ rest).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - REMEMBERED_BITS)) as usize;
         match self.remembered.get(slot) {
-            Some(entry) if entry.around == *around && entry.known.has(arrival) => entry.by_arrival[arrival.index()],
+            Some(old) if (old.ring, old.centre, old.arrival) == (around.ring, around.centre, Some(arrival)) => old.onward,
             _ => self.learn(slot, around, arrival),
         }
     }
@@ -201,10 +208,8 @@ impl Turns {
     #[inline(never)]
     fn learn(&mut self, slot: usize, around: &Around, arrival: Dir) -> Onward {
         let Some((lattice, metric)) = &self.rules else { return Onward::default() };
-        let entry = &mut self.remembered[slot];
-        let known = if entry.around == *around { entry.known } else { Dirs::NONE };
-        (entry.around, entry.known) = (*around, known.with(arrival));
-        entry.by_arrival[arrival.index()] = prune(lattice, *metric, around, arrival);
-        entry.by_arrival[arrival.index()]
+        let onward = prune(lattice, *metric, around, arrival);
+        self.remembered[slot] = Remembered { ring: around.ring, centre: around.centre, arrival: Some(arrival), onward };
+        onward
     }
 }
