@@ -7,7 +7,6 @@ pub(crate) struct Dir(u8);
 impl Dir {
     pub(crate) const EAST: Self = Self(0);
     pub(crate) const NORTH: Self = Self(2);
-    pub(crate) const WEST: Self = Self(4);
     pub(crate) const SOUTH: Self = Self(6);
 
     /// The direction with the same signs as `offset`, which must not be zero.

@@ -1,6 +1,6 @@
 //! The inner loop of a search by jumps.
 
-use super::{Jumping, Range, Terminal, frontier::{BUCKET_BITS, Via}};
+use super::{Jumping, Range, Terminal, frontier::{BUCKET_BITS, Estimate, Via}};
 use crate::{
     TraceAction, TraceStep, Work,
     best_first::{Record, State, Tracer},
@@ -14,6 +14,9 @@ use crate::{
 
 /// So many jumps are weighed up for a unit of work.
 const JUMPS_PER_WORK: u64 = 4;
+
+/// Landmarks are asked at once about a subgoal whose f is within this of its parent's without them.
+const WORTH_REFINING: Cost = Cost::steps_of(4);
 
 /// A search, borrowed for one stretch of work.
 pub(super) struct Expansion<'a, T> {
@@ -32,8 +35,8 @@ impl<T: Tracer> Expansion<'_, T> {
         for &source in sources {
             let place = self.subgoals.frame().place(source);
             self.search.frontier.improve(place, Cost::ZERO, place, Via::Nothing);
-            let h = if self.subgoals.has(place) { self.estimate(place) } else { self.aim.estimate(source) };
-            self.search.frontier.queue(place, h);
+            let h = self.aim.estimate(source);
+            self.search.frontier.queue(place, h, Estimate::Rough);
             self.report(TraceAction::Added, place, |_| h);
             if place == self.search.target.place {
                 self.search.best = Cost::ZERO;
@@ -42,13 +45,12 @@ impl<T: Tracer> Expansion<'_, T> {
         budget.spend(Work(sources.len() as u64 / 2));
     }
 
-    /// For a subgoal.
+    /// Raises a subgoal's estimate to what the landmarks allow.
     #[inline(always)]
-    fn estimate(&mut self, place: Place) -> Cost {
-        let unobstructed = self.aim.estimate_at(self.subgoals.frame().axes(place));
+    fn refined(&mut self, unobstructed: Cost, place: Place, weight: u8) -> Cost {
         let target = &self.search.target;
         let Some((landmarks, bound)) = self.leg.landmarks.zip(target.bound.as_ref()) else { return unobstructed };
-        let bound = landmarks.estimate(bound, self.subgoals, place, self.search.flow.charge());
+        let bound = landmarks.estimate(bound, self.subgoals, place, weight, self.search.flow.charge());
         let is_in_doubt = target.may_pass(place) && bound > unobstructed;
         let direct = is_in_doubt.then(|| self.scan.direct(target.place, place)).flatten();
         direct.map_or(bound, |cost| bound.min(Cost(cost.into()))).max(unobstructed)
@@ -56,16 +58,21 @@ impl<T: Tracer> Expansion<'_, T> {
 
     /// Takes each jump that is the cheapest way yet to its end.
     #[inline(always)]
-    fn take(&mut self, jumps: &[Jump], parent: Place, g: Cost, via: impl Fn(Dir) -> Via) {
-        for &Jump { to, arrival, cost } in jumps {
+    fn take(&mut self, jumps: &[Jump], parent: Place, g: Cost, f: Cost, via: impl Fn(Dir) -> Via) {
+        for &Jump { to, arrival, weight, cost } in jumps {
             let g = g + Cost(cost.into());
             let Some(is_first) = self.search.frontier.improve(to, g, parent, via(arrival)) else { continue };
             let mut h = Cost::ZERO;
             if to == self.search.target.place {
                 self.search.best = g;
             } else {
-                h = self.estimate(to);
-                self.search.frontier.queue(to, g + h);
+                h = self.aim.estimate_at(self.subgoals.frame().axes(to));
+                // Potentials are a wait for memory, and a way that already looks worse may never be taken up.
+                let estimate = if g + h > f + WORTH_REFINING { Estimate::Rough } else { Estimate::Refined };
+                if estimate == Estimate::Refined {
+                    h = self.refined(h, to, weight);
+                }
+                self.search.frontier.queue(to, g + h, estimate);
             }
             self.report(if is_first { TraceAction::Added } else { TraceAction::Replaced }, to, |_| h);
         }
@@ -96,18 +103,26 @@ impl<T: Tracer> Expansion<'_, T> {
             }
             let beyond_range = search.range.cost() + Cost(1);
             let limit = if search.range.has_cut_short { search.best.min(beyond_range) } else { search.best };
-            let Some((f, place, visit)) = search.frontier.next(limit) else { break true };
+            let Some((f, place, estimate, visit)) = search.frontier.next(limit) else { break true };
             if f + f > beyond_range && !search.range.has_cut_short {
                 search.range = Range::for_cost(f + f);
                 self.scan.set_range(search.range.steps);
             }
+            let chunk = self.subgoals.chunk(place);
+            if estimate == Estimate::Rough && chunk.is_subgoal(place) {
+                weighed += 1;
+                let refined = visit.g + self.refined(f - visit.g, place, chunk.weight(place));
+                if refined > f {
+                    self.search.frontier.queue_again(place, refined);
+                    continue;
+                }
+            }
             *expanded += 1;
             self.report(TraceAction::Closed, place, |g| f - g);
 
-            let chunk = self.subgoals.chunk(place);
             let around = chunk.around(place);
             let onward = match visit.via {
-                Via::Jump(arrival) => self.search.turns[self.search.flow as usize].after(&around, arrival),
+                Via::Jump(arrival) => self.search.turns[self.search.flow as usize].after(self.subgoals, &around, arrival),
                 Via::Nothing => self.leave_source(place),
                 Via::Link => self.subgoals.exits(place),
             };
@@ -124,12 +139,12 @@ impl<T: Tracer> Expansion<'_, T> {
             if (around.centre == weight) & (f <= visit.g + straight_there + Cost(1 << BUCKET_BITS))
                 && let Some(cost) = self.scan.direct(place, target)
             {
-                jumps.push(Jump { to: target, arrival: Dir::EAST, cost });
+                jumps.push(Jump { to: target, arrival: Dir::EAST, weight, cost });
             }
             weighed += 3 + jumps.len() as u64;
-            self.take(&jumps, place, visit.g, Via::Jump);
-            if chunk.link_ends.has(place) {
-                weighed += self.take_links(place, visit.g, &mut jumps);
+            self.take(&jumps, place, visit.g, f, Via::Jump);
+            if chunk.is_link_end(place) {
+                weighed += self.take_links(place, visit.g, f, &mut jumps);
             }
         };
         self.search.jumps = jumps;
@@ -158,17 +173,17 @@ impl<T: Tracer> Expansion<'_, T> {
 
     /// Returns how many there were.
     #[inline(never)]
-    fn take_links(&mut self, place: Place, g: Cost, jumps: &mut Vec<Jump>) -> u64 {
+    fn take_links(&mut self, place: Place, g: Cost, f: Cost, jumps: &mut Vec<Jump>) -> u64 {
         let Leg { view, links, .. } = self.leg;
         let (frame, ground) = (self.subgoals.frame(), &view.ground);
-        let jump = |end, cost: Cost| Jump { to: frame.place(end), arrival: Dir::EAST, cost: cost.0 as u32 };
+        let jump = |end, cost: Cost| Jump { to: frame.place(end), arrival: Dir::EAST, weight: ground.weight(end), cost: cost.0 as u32 };
         jumps.clear();
         match self.search.flow {
             Flow::Forward => jumps.extend(links.leaving(ground, frame.cell(place)).map(|hop| jump(hop.to, hop.cost))),
             Flow::Backward => jumps.extend(links.entering(ground, frame.cell(place)).map(|hop| jump(hop.from, hop.cost))),
         }
         let count = jumps.len() as u64;
-        self.take(jumps, place, g, |_| Via::Link);
+        self.take(jumps, place, g, f, |_| Via::Link);
         count
     }
 }

@@ -19,6 +19,13 @@ pub(super) enum Via {
     Link,
 }
 
+/// Whether an estimate has had the landmarks' help.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Estimate {
+    Rough,
+    Refined,
+}
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Visit {
     pub(super) g: Cost,
@@ -33,7 +40,7 @@ pub(super) struct Visit {
 #[derive(Clone, Default)]
 pub(super) struct Frontier {
     visits: CellPages<Visit>,
-    open: Ring<Place>,
+    open: Ring<(Place, Estimate)>,
 }
 
 impl Frontier {
@@ -58,18 +65,25 @@ impl Frontier {
     }
 
     #[inline(always)]
-    pub(super) fn queue(&mut self, place: Place, f: Cost) {
-        self.open.push(f.0, place);
+    pub(super) fn queue(&mut self, place: Place, f: Cost, estimate: Estimate) {
+        self.open.push(f.0, (place, estimate));
+    }
+
+    /// Puts back a subgoal whose estimate has risen.
+    #[inline(always)]
+    pub(super) fn queue_again(&mut self, place: Place, f: Cost) {
+        self.visits.entry(place.0).0.is_waiting = true;
+        self.queue(place, f, Estimate::Refined);
     }
 
     /// One of the most promising subgoals, with its f. `None` only if no f is below `limit`.
     #[inline(always)]
-    pub(super) fn next(&mut self, limit: Cost) -> Option<(Cost, Place, Visit)> {
+    pub(super) fn next(&mut self, limit: Cost) -> Option<(Cost, Place, Estimate, Visit)> {
         loop {
-            let (f, place) = self.open.pop(limit.0)?;
+            let (f, (place, estimate)) = self.open.pop(limit.0)?;
             let (visit, _) = self.visits.entry(place.0);
             if f < limit.0 && std::mem::take(&mut visit.is_waiting) {
-                return Some((Cost(f), place, *visit));
+                return Some((Cost(f), place, estimate, *visit));
             }
         }
     }

@@ -24,7 +24,7 @@ impl Terminal {
         self.clearance = UVec2::ZERO;
         if subgoals.has(place) {
             self.jumps.clear();
-            self.jumps.push(Jump { to: place, arrival: Dir::EAST, cost: 0 });
+            self.jumps.push(Jump { to: place, arrival: Dir::EAST, weight: self.weight, cost: 0 });
         } else {
             scan.all_jumps(place, Halting::OnTurns, &mut self.jumps);
             self.clearance = scan.clearance(place);

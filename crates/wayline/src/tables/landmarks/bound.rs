@@ -1,7 +1,7 @@
 use super::{LandmarkSet, MOST_LANDMARKS, Potentials, Scale, Table, narrowed};
 use crate::{
     space::Cost,
-    tables::{Charge, Chunk, Jump, Place, Subgoals},
+    tables::{Charge, Jump, Place, Subgoals},
 };
 
 /// So many potentials fit a vector register.
@@ -28,16 +28,16 @@ impl LandmarkBound {
         target: Place,
         jumps: &[Jump],
     ) -> Self {
-        let weight = u32::from(subgoals.chunk(target).weight(target));
-        let toll = scale.toll(subgoals.chunk(target), target);
+        let weight = subgoals.chunk(target).weight(target);
+        let toll = scale.toll(subgoals.chunk(target), target, weight);
         // A landmark that is not in use spans every potential, so it bounds nothing.
         let mut low = usable.mask();
         let mut high = low.map(|mask| !mask);
         for &Jump { to, .. } in jumps {
             let chunk = subgoals.chunk(to);
             let row = table.row(subgoals, chunk, to);
-            let drop = scale.drop_over(&subgoals.frame().lattice, to.xy() - target.xy()) * weight;
-            let (fall, rise) = (narrowed(drop), narrowed(drop + scale.toll(chunk, to)));
+            let drop = scale.drop_over(&subgoals.frame().lattice, to.xy() - target.xy()) * u32::from(weight);
+            let (fall, rise) = (narrowed(drop), narrowed(drop + scale.toll(chunk, to, weight)));
             for landmark in 0..MOST_LANDMARKS {
                 high[landmark] = high[landmark].max(row[landmark].saturating_sub(fall));
                 low[landmark] = low[landmark].min(row[landmark].saturating_add(rise));
@@ -48,8 +48,7 @@ impl LandmarkBound {
 
     /// From a subgoal to the target, or with [`Charge::Left`] from the target to it.
     #[inline(always)]
-    pub(super) fn cost(&self, row: &Potentials, landmarks: usize, chunk: &Chunk, place: Place, charge: Charge) -> Cost {
-        let toll = self.scale.toll(chunk, place);
+    pub(super) fn cost(&self, row: &Potentials, landmarks: usize, toll: u32, charge: Charge) -> Cost {
         // In this shape it compiles to a handful of vector instructions.
         let mut gaps = [i16::MIN; GROUP];
         for first in (0..MOST_LANDMARKS).step_by(GROUP).take_while(|&first| first < landmarks) {

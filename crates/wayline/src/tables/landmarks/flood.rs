@@ -72,9 +72,9 @@ impl Flood {
                 continue;
             }
             let around = chunk.around(place);
-            let is_link_end = chunk.link_ends.has(place);
+            let is_link_end = chunk.is_link_end(place);
             let onward = match arrival {
-                Some(arrival) if !is_link_end => self.turns.after(&around, arrival),
+                Some(arrival) if !is_link_end => self.turns.after(subgoals, &around, arrival),
                 _ => subgoals.exits(place),
             };
             scan.jumps(place, &around, onward, Halting::OnAll, &mut jumps);
@@ -85,7 +85,7 @@ impl Flood {
                 for (end, cost) in links.far_ends(frame.cell(place)) {
                     budget.spend(Work(1));
                     let end = frame.place(end);
-                    if subgoals.chunk(end).link_ends.has(end) {
+                    if subgoals.chunk(end).is_link_end(end) {
                         self.reach(subgoals, end, fallen + scale.drop_through_link(cost), None);
                     }
                 }

@@ -20,7 +20,7 @@ mod table;
 
 pub(crate) use bound::LandmarkBound;
 
-use super::{Charge, Chunk, Crossings, Jump, Place, Regions, Subgoals};
+use super::{Charge, Crossings, Jump, Place, Regions, Subgoals};
 use crate::{
     Work,
     space::{Cell, Cost, Ground, Links},
@@ -203,11 +203,12 @@ impl Landmarks {
         Some(LandmarkBound::new(&self.table, self.scale, usable, subgoals, target, jumps))
     }
 
-    /// From a subgoal to the bound's target, or with [`Charge::Left`] from the target to it.
+    /// From a subgoal of this weight to the bound's target, or with [`Charge::Left`] from the target to it.
     #[inline(always)]
-    pub(crate) fn estimate(&self, bound: &LandmarkBound, subgoals: &Subgoals, place: Place, charge: Charge) -> Cost {
-        let chunk: &Chunk = subgoals.chunk(place);
-        bound.cost(self.table.row(subgoals, chunk, place), self.table.landmarks(), chunk, place, charge)
+    pub(crate) fn estimate(&self, bound: &LandmarkBound, subgoals: &Subgoals, place: Place, weight: u8, charge: Charge) -> Cost {
+        let chunk = subgoals.chunk(place);
+        let toll = self.scale.toll(chunk, place, weight);
+        bound.cost(self.table.row(subgoals, chunk, place), self.table.landmarks(), toll, charge)
     }
 
     pub(crate) fn bytes(&self) -> usize {

@@ -66,23 +66,23 @@ impl Repairs {
         {
             self.queued_for.remove(&place);
             let chunk = subgoals.chunk(place);
-            let toll = scale.toll(chunk, place);
+            let toll = scale.toll(chunk, place, chunk.weight(place));
             scan.all_jumps(place, Halting::OnAll, &mut jumps);
             neighbours.clear();
             neighbours.extend(jumps.iter().map(|&jump| {
                 let chunk = subgoals.chunk(jump.to);
                 let drop = scale.drop(chunk, jump);
-                let back = drop + toll - scale.toll(chunk, jump.to);
+                let back = drop + toll - scale.toll(chunk, jump.to, jump.weight);
                 (jump.to, narrowed(drop), narrowed(back), *table.row(subgoals, chunk, jump.to))
             }));
-            if chunk.link_ends.has(place) {
+            if chunk.is_link_end(place) {
                 let ends = links.far_ends(frame.cell(place)).map(|(end, cost)| (frame.place(end), cost));
                 neighbours.extend(ends.filter(|&(end, _)| subgoals.has(end)).map(|(end, cost)| {
                     let drop = narrowed(scale.drop_through_link(cost));
                     (end, drop, drop, *table.row(subgoals, subgoals.chunk(end), end))
                 }));
             }
-            let is_subgoal = chunk.subgoals.has(place);
+            let is_subgoal = chunk.is_subgoal(place);
             let old = if is_subgoal { *table.row(subgoals, chunk, place) } else { [0; MOST_LANDMARKS] };
             let here = neighbours.iter().fold(old, |here, (_, _, back, row)| lifted(&here, row, *back, &mask));
             if is_subgoal && here != old {

@@ -45,14 +45,14 @@ impl Scale {
 
     /// A straight step into the cell. A link costs the same whatever lies under its ends, so those count as open ground.
     #[inline(always)]
-    pub(super) fn toll(self, chunk: &Chunk, place: Place) -> u32 {
-        self.straight * if chunk.link_ends.has(place) { 1 } else { chunk.weight(place).into() }
+    pub(super) fn toll(self, chunk: &Chunk, place: Place, weight: u8) -> u32 {
+        self.straight * if chunk.is_link_end(place) { 1 } else { weight.into() }
     }
 
     /// Of a jump that was scanned in [`Self::metric`], and ends in this chunk.
     #[inline(always)]
-    pub(super) fn drop(self, chunk: &Chunk, Jump { to, cost, .. }: Jump) -> u32 {
-        if chunk.link_ends.has(to) { cost - self.straight * u32::from(chunk.weight(to) - 1) } else { cost }
+    pub(super) fn drop(self, chunk: &Chunk, Jump { to, cost, weight, .. }: Jump) -> u32 {
+        if chunk.is_link_end(to) { cost - self.straight * u32::from(weight - 1) } else { cost }
     }
 
     pub(super) fn drop_through_link(self, cost: Cost) -> u32 {

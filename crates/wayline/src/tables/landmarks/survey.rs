@@ -61,8 +61,8 @@ impl Survey {
             let number = self.installed;
             let (then, now) = (self.snapshot.numbered(number), subgoals.numbered(number));
             let rows = table.page_mut(number, now).chunks_exact_mut(width);
-            for (place, row) in now.subgoals.places(Place(subgoals.layout().corner(number))).zip(rows) {
-                let rank = then.subgoals.has(place).then(|| then.rank(place));
+            for (place, row) in now.subgoals().places(Place(subgoals.layout().corner(number))).zip(rows) {
+                let rank = then.is_subgoal(place).then(|| then.rank(place));
                 for (potential, flood) in row[self.landmarks.clone()].iter_mut().zip(&self.floods) {
                     *potential = rank.and_then(|rank| flood.potentials(number).get(rank)).copied().unwrap_or(0);
                 }

@@ -8,6 +8,8 @@ use std::sync::Arc;
 struct Page {
     /// A row for each subgoal, in the order of their ranks, and room to read a full set from the last.
     values: Arc<[u16]>,
+    /// So many values come before the first row, so that rows of a full set each lie in one cache line.
+    skipped: usize,
     /// Whose rows they are.
     subgoals: Arc<CellBits>,
 }
@@ -31,7 +33,7 @@ impl Table {
 
     /// What a table would take with every page made.
     pub(super) fn bytes_for(subgoals: &Subgoals, landmarks: usize) -> usize {
-        let page = size_of::<Option<Page>>() + size_of::<CellBits>() + size_of::<Potentials>();
+        let page = size_of::<Option<Page>>() + size_of::<CellBits>() + 2 * size_of::<Potentials>();
         subgoals.layout().len() * page + subgoals.count() * landmarks * size_of::<u16>()
     }
 
@@ -42,23 +44,28 @@ impl Table {
 
     /// A page's rows, which are zeros if it is new.
     pub(super) fn page_mut(&mut self, number: usize, chunk: &Chunk) -> &mut [u16] {
-        let length = chunk.subgoal_count() * self.landmarks + MOST_LANDMARKS;
-        let new = || Page { values: std::iter::repeat_n(0, length).collect(), subgoals: Arc::new(chunk.subgoals) };
-        Arc::make_mut(&mut self.pages[number].get_or_insert_with(new).values)
+        let page = self.pages[number].get_or_insert_with(|| {
+            let length = chunk.subgoal_count() * self.landmarks + 2 * MOST_LANDMARKS;
+            let values: Arc<[u16]> = std::iter::repeat_n(0, length).collect();
+            let skipped = values.as_ptr().align_offset(size_of::<Potentials>()).min(MOST_LANDMARKS);
+            Page { values, skipped, subgoals: Arc::new(chunk.subgoals()) }
+        });
+        &mut Arc::make_mut(&mut page.values)[page.skipped..]
     }
 
     /// Drops the rows of cells that are no subgoals any more, and adds zeros for those that have become so.
     pub(super) fn fit(&mut self, number: usize, chunk: &Chunk) {
-        let Some(old) = self.pages[number].take_if(|page| *page.subgoals != chunk.subgoals) else { return };
+        let subgoals = chunk.subgoals();
+        let Some(old) = self.pages[number].take_if(|page| *page.subgoals != subgoals) else { return };
         let width = self.landmarks;
         let values = self.page_mut(number, chunk);
-        let (mut from, mut to) = (0, 0);
+        let (mut from, mut to) = (old.skipped, 0);
         let mut carry = |kept: u64, dropped: u64, added: u64| {
             let [kept, dropped, added] = [kept, dropped, added].map(|bits| bits.count_ones() as usize * width);
             values[to..to + kept].copy_from_slice(&old.values[from..from + kept]);
             (from, to) = (from + kept + dropped, to + kept + added);
         };
-        for (mut was, mut is) in old.subgoals.0.into_iter().zip(chunk.subgoals.0) {
+        for (mut was, mut is) in old.subgoals.0.into_iter().zip(subgoals.0) {
             while was | is != 0 {
                 let differences = was ^ is;
                 let first = differences & differences.wrapping_neg();
@@ -73,7 +80,7 @@ impl Table {
     #[inline(always)]
     pub(super) fn row(&self, subgoals: &Subgoals, chunk: &Chunk, place: Place) -> &Potentials {
         let page = self.pages[subgoals.layout().number(place.0)].as_ref();
-        page.and_then(|page| page.values.get(chunk.rank(place) * self.landmarks..)?.first_chunk()).unwrap_or(&[0; _])
+        page.and_then(|page| page.values.get(page.skipped + chunk.rank(place) * self.landmarks..)?.first_chunk()).unwrap_or(&[0; _])
     }
 
     pub(super) fn set_row(&mut self, subgoals: &Subgoals, place: Place, potentials: &Potentials) {

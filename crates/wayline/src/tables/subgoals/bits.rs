@@ -3,6 +3,7 @@
 use super::Place;
 use crate::space::{CHUNK, Dir};
 use glam::IVec2;
+use std::hint::select_unpredictable;
 
 pub(super) const LINES: usize = CHUNK as usize;
 const LAST: u32 = CHUNK - 1;
@@ -12,18 +13,6 @@ const LAST: u32 = CHUNK - 1;
 pub(crate) struct CellBits(pub(crate) [u64; LINES]);
 
 impl CellBits {
-    pub(super) const NONE: Self = Self([0; LINES]);
-
-    #[inline(always)]
-    pub(crate) fn has(&self, place: Place) -> bool {
-        self.0[(place.0.y() % CHUNK) as usize] >> (place.0.x() % CHUNK) & 1 == 1
-    }
-
-    #[inline]
-    pub(super) fn set(&mut self, place: Place, is_set: bool) {
-        Line::through(place, Dir::EAST).set(&mut self.0, is_set);
-    }
-
     /// Row by row, for the chunk with this lowest corner.
     pub(crate) fn places(&self, corner: Place) -> impl Iterator<Item = Place> {
         (0..).zip(self.0).flat_map(move |(y, bits)| ones(bits).map(move |x| corner.moved(IVec2::new(x as i32, y))))
@@ -56,21 +45,15 @@ impl Line {
         const MIRRORS: [u32; 8] = [0, 0, 0, LAST, LAST, LAST << 16 | LAST, LAST << 16, LAST << 16];
         let mirrored = place.0.0 ^ MIRRORS[dir.index()];
         let (x, y) = (mirrored % CHUNK, (mirrored >> 16) % CHUNK);
-        if dir.is_oblique() {
-            return Self { number: (y.wrapping_sub(x) % CHUNK) as usize, bit: x, room: LAST - x.max(y) };
-        }
-        let (number, bit) = if dir.index() & 2 == 0 { (y, x) } else { (x, y) };
-        Self { number: number as usize, bit, room: LAST - bit }
-    }
-
-    /// The bits from the cell on.
-    #[inline(always)]
-    pub(super) fn read(self, lines: &[u64; LINES]) -> u64 {
-        lines[self.number] >> self.bit
+        // Picked without a branch, since the processor could not foresee one.
+        let is_vertical = dir.index() & 3 == 2;
+        let (across, bit) = select_unpredictable(is_vertical, (x, y), (y, x));
+        let slant = select_unpredictable(dir.is_oblique(), (x, y), (0, 0));
+        Self { number: (across.wrapping_sub(slant.0) % CHUNK) as usize, bit, room: LAST - bit.max(slant.1) }
     }
 
     #[inline(always)]
-    pub(super) fn set(self, lines: &mut [u64; LINES], is_set: bool) {
-        lines[self.number] = lines[self.number] & !(1 << self.bit) | u64::from(is_set) << self.bit;
+    pub(super) fn set(self, word: &mut u64, is_set: bool) {
+        *word = *word & !(1 << self.bit) | u64::from(is_set) << self.bit;
     }
 }

@@ -11,8 +11,6 @@ use glam::IVec2;
 /// A row of weights, with the cell beyond each end.
 const PITCH: usize = LINES + 2;
 
-type Lines = [u64; LINES];
-
 /// What a cell is to a scan.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
@@ -26,33 +24,72 @@ pub(super) enum Role {
     LinkEnd,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+struct Row {
+    subgoals: u64,
+    link_ends: u64,
+    /// How many subgoals lie in the rows before it.
+    before: u16,
+}
+
+/// A line in a straight direction.
+#[derive(Clone, Copy, PartialEq)]
+struct RayLine {
+    /// The cells on which a search's scan ends, since it may turn there or cannot go on.
+    halts: u64,
+    /// The cells from which a scan ends on a turn, or runs on too far to tell.
+    leads: u64,
+}
+
+/// A line in the direction of a sweep.
+#[derive(Clone, Copy, PartialEq)]
+struct SweepLine {
+    /// Used on diagonals.
+    halts: u64,
+    /// The leads of its ray to the left and its ray to the right.
+    branches: [u64; 2],
+}
+
+/// What one scan reads lies side by side, since its time goes in waiting for memory.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Chunk {
-    pub(crate) subgoals: CellBits,
-    /// How many subgoals lie in the rows before each, and last in all.
-    before: [u16; LINES + 1],
-    pub(crate) link_ends: CellBits,
-    subgoal_columns: Lines,
-    /// By direction: the cells on which a search's scan ends, since it may turn there or cannot go on.
-    halts: [Lines; 8],
-    /// By straight direction: the cells from which a scan ends on a turn, or runs on too far to tell.
-    leads: [Lines; 4],
-    /// The same bits along the lines of each sweep, for its ray to the left and its ray to the right.
-    branches: [[Lines; 2]; 4],
+    rows: [Row; LINES],
+    subgoal_count: usize,
+    subgoal_columns: [u64; LINES],
+    /// By half the direction's index.
+    rays: [[RayLine; LINES]; 4],
+    sweeps: [[SweepLine; LINES]; 4],
     weights: [u8; PITCH * PITCH],
 }
 
 impl Chunk {
     pub(super) const EMPTY: Self = Self {
-        subgoals: CellBits::NONE,
-        before: [0; _],
-        link_ends: CellBits::NONE,
+        rows: [Row { subgoals: 0, link_ends: 0, before: 0 }; _],
+        subgoal_count: 0,
         subgoal_columns: [0; _],
-        halts: [[0; _]; _],
-        leads: [[0; _]; _],
-        branches: [[[0; _]; _]; _],
+        rays: [[RayLine { halts: 0, leads: 0 }; _]; _],
+        sweeps: [[SweepLine { halts: 0, branches: [0; _] }; _]; _],
         weights: [0; _],
     };
+
+    #[inline(always)]
+    fn row(&self, place: Place) -> &Row {
+        &self.rows[(place.0.y() % CHUNK) as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_subgoal(&self, place: Place) -> bool {
+        self.row(place).subgoals >> (place.0.x() % CHUNK) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_link_end(&self, place: Place) -> bool {
+        self.row(place).link_ends >> (place.0.x() % CHUNK) & 1 == 1
+    }
+
+    pub(crate) fn subgoals(&self) -> CellBits {
+        CellBits(self.rows.map(|row| row.subgoals))
+    }
 
     /// For a cell at this offset from the chunk's corner, which may be one beyond it.
     #[inline]
@@ -83,9 +120,10 @@ impl Chunk {
     #[inline]
     pub(super) fn set_role(&mut self, place: Place, role: Role, sweeps: &[Dirs; 4]) {
         let is_subgoal = !matches!(role, Role::Plain(_));
-        self.subgoals.set(place, is_subgoal);
-        Line::through(place, Dir::NORTH).set(&mut self.subgoal_columns, is_subgoal);
-        self.link_ends.set(place, role == Role::LinkEnd);
+        let [row, column] = [Dir::EAST, Dir::NORTH].map(|dir| Line::through(place, dir));
+        row.set(&mut self.rows[row.number].subgoals, is_subgoal);
+        row.set(&mut self.rows[row.number].link_ends, role == Role::LinkEnd);
+        column.set(&mut self.subgoal_columns[column.number], is_subgoal);
         let (exits, turns_after) = match role {
             Role::Plain(exits) => (exits, Dirs::NONE),
             Role::Subgoal { exits, turns_after } => (exits, turns_after),
@@ -94,8 +132,12 @@ impl Chunk {
         for dir in Dirs::EIGHT {
             let line = Line::through(place, dir);
             let is_halt = turns_after.has(dir) || !exits.has(dir);
-            line.set(&mut self.halts[dir.index()], is_halt);
-            if is_halt && !dir.is_oblique() && self.is_lead(line, dir) != turns_after.has(dir) {
+            if dir.is_oblique() {
+                line.set(&mut self.sweeps[dir.index() / 2][line.number].halts, is_halt);
+                continue;
+            }
+            line.set(&mut self.rays[dir.index() / 2][line.number].halts, is_halt);
+            if is_halt && self.is_lead(line, dir) != turns_after.has(dir) {
                 self.flip_lead(place, dir, sweeps);
             }
         }
@@ -103,24 +145,23 @@ impl Chunk {
 
     #[inline]
     fn flip_lead(&mut self, place: Place, ray: Dir, sweeps: &[Dirs; 4]) {
-        let flip = |lines: &mut Lines, line: Line| lines[line.number] ^= 1 << line.bit;
-        flip(&mut self.leads[ray.index() / 2], Line::through(place, ray));
+        let line = Line::through(place, ray);
+        self.rays[ray.index() / 2][line.number].leads ^= 1 << line.bit;
         for sweep in sweeps[ray.index() / 2] {
-            flip(&mut self.branches[sweep.index() / 2][side(sweep, ray)], Line::through(place, sweep));
+            let line = Line::through(place, sweep);
+            self.sweeps[sweep.index() / 2][line.number].branches[side(sweep, ray)] ^= 1 << line.bit;
         }
     }
 
     /// Whether the first halt on the line through a cell is a turn, if there is a halt.
     pub(super) fn first_halt_is_turn(&self, place: Place, ray: Dir) -> Option<bool> {
-        let number = Line::through(place, ray).number;
-        let first = ones(self.halts[ray.index()][number]).next()?;
-        Some(self.leads[ray.index() / 2][number] >> first & 1 == 1)
+        let RayLine { halts, leads } = self.rays[ray.index() / 2][Line::through(place, ray).number];
+        ones(halts).next().map(|first| leads >> first & 1 == 1)
     }
 
     /// The leads that are wrong on the line through a cell, given whether a ray that leaves the chunk is one.
     pub(super) fn wrong_leads(&self, place: Place, ray: Dir, leads_beyond: bool) -> u64 {
-        let number = Line::through(place, ray).number;
-        let (halts, old) = (self.halts[ray.index()][number], self.leads[ray.index() / 2][number]);
+        let RayLine { halts, leads: old } = self.rays[ray.index() / 2][Line::through(place, ray).number];
         let mut passable = !halts;
         let mut leads = old & halts | u64::from(leads_beyond) << (CHUNK - 1) & passable;
         for shift in [1, 2, 4, 8, 16, 32] {
@@ -137,52 +178,55 @@ impl Chunk {
     }
 
     pub(super) fn count_subgoals(&mut self) {
-        for row in 0..LINES {
-            self.before[row + 1] = self.before[row] + self.subgoals.0[row].count_ones() as u16;
+        self.subgoal_count = 0;
+        for row in &mut self.rows {
+            row.before = self.subgoal_count as u16;
+            self.subgoal_count += row.subgoals.count_ones() as usize;
         }
     }
 
     pub(crate) fn subgoal_count(&self) -> usize {
-        self.before[LINES].into()
+        self.subgoal_count
     }
 
     /// How many of the chunk's subgoals come before this cell, row by row.
     #[inline(always)]
     pub(crate) fn rank(&self, place: Place) -> usize {
-        let row = (place.0.y() % CHUNK) as usize;
-        let earlier = self.subgoals.0[row] & !(u64::MAX << (place.0.x() % CHUNK));
-        usize::from(self.before[row]) + earlier.count_ones() as usize
+        let row = self.row(place);
+        usize::from(row.before) + (row.subgoals & !(u64::MAX << (place.0.x() % CHUNK))).count_ones() as usize
     }
 
     /// The subgoal of this rank, for the chunk with this lowest corner.
     pub(crate) fn subgoal(&self, corner: Place, rank: usize) -> Place {
-        let row = self.before.partition_point(|&before| usize::from(before) <= rank) - 1;
-        let x = ones(self.subgoals.0[row]).nth(rank - usize::from(self.before[row])).unwrap_or(0);
-        corner.moved(IVec2::new(x as i32, row as i32))
+        let y = self.rows.partition_point(|row| usize::from(row.before) <= rank) - 1;
+        let x = ones(self.rows[y].subgoals).nth(rank - usize::from(self.rows[y].before)).unwrap_or(0);
+        corner.moved(IVec2::new(x as i32, y as i32))
     }
 
     /// More than the line has room for, if there is none.
     #[inline(always)]
     pub(super) fn steps_to_halt(&self, line: Line, dir: Dir) -> u32 {
-        line.read(&self.halts[dir.index()]).trailing_zeros()
+        let (rays, sweeps) = (&self.rays[dir.index() / 2], &self.sweeps[dir.index() / 2]);
+        let halts = if dir.is_oblique() { &sweeps[line.number].halts } else { &rays[line.number].halts };
+        (halts >> line.bit).trailing_zeros()
     }
 
     /// The same, for a straight direction.
     #[inline(always)]
     pub(super) fn steps_to_subgoal(&self, line: Line, dir: Dir) -> u32 {
-        let lines = if dir.index() & 2 == 0 { &self.subgoals.0 } else { &self.subgoal_columns };
-        if dir.index() < 4 { line.read(lines).trailing_zeros() } else { (lines[line.number] << line.bit).leading_zeros() }
+        let cells = if dir.index() & 2 == 0 { self.rows[line.number].subgoals } else { self.subgoal_columns[line.number] };
+        if dir.index() < 4 { (cells >> line.bit).trailing_zeros() } else { (cells << line.bit).leading_zeros() }
     }
 
     #[inline(always)]
     pub(super) fn is_lead(&self, line: Line, ray: Dir) -> bool {
-        line.read(&self.leads[ray.index() / 2]) & 1 == 1
+        self.rays[ray.index() / 2][line.number].leads >> line.bit & 1 == 1
     }
 
     /// The cells of a sweep from which a ray is worth casting, from this one on.
     #[inline(always)]
     pub(super) fn branches(&self, line: Line, sweep: Dir, ray: Dir) -> u64 {
-        line.read(&self.branches[sweep.index() / 2][side(sweep, ray)])
+        self.sweeps[sweep.index() / 2][line.number].branches[side(sweep, ray)] >> line.bit
     }
 }
 

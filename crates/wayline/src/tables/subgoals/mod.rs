@@ -148,7 +148,7 @@ impl Subgoals {
 
     #[inline(always)]
     pub(crate) fn has(&self, place: Place) -> bool {
-        self.chunk(place).subgoals.has(place)
+        self.chunk(place).is_subgoal(place)
     }
 
     pub(crate) fn count(&self) -> usize {

@@ -1,8 +1,53 @@
 //! What follows from the lattice alone, and how a chunk is made from the ground.
 
-use super::{Charge, Chunk, Frame, Metric, Place, chunk::Role, turns};
-use crate::space::{CHUNK, Dirs, Ground, Lattice, Links, cells_of_chunk};
+use super::{Charge, Chunk, Frame, Metric, Onward, Place, chunk::Role, turns::{self, Around}};
+use crate::space::{CHUNK, Corners, Dir, Dirs, Ground, Lattice, Links, Moves, cells_of_chunk};
 use glam::{IVec2, UVec2};
+use std::sync::OnceLock;
+
+/// What a cell of even ground is, by the cells that are open round it.
+pub(super) struct EvenGround {
+    roles: [Role; 256],
+    /// By the direction of arrival too.
+    onward: [[Onward; 8]; 256],
+}
+
+impl EvenGround {
+    /// Each way of stepping has one table for all grids.
+    fn of(lattice: &Lattice) -> &'static Self {
+        static TABLES: [OnceLock<EvenGround>; 5] = [const { OnceLock::new() }; _];
+        let index = match lattice.moves {
+            _ if lattice.tiling.is_hex() => 0,
+            Moves::Four => 1,
+            Moves::Eight => 2,
+            Moves::EightCutting(Corners::One) => 3,
+            Moves::EightCutting(Corners::Both) => 4,
+        };
+        TABLES[index].get_or_init(|| Self::new(lattice))
+    }
+
+    fn new(lattice: &Lattice) -> Self {
+        let metric = Metric::exact(lattice, Charge::Entered);
+        let mut table = Self { roles: [Role::LinkEnd; _], onward: [[Onward::default(); _]; _] };
+        for (open, (role, onward)) in (0..=u8::MAX).map(Dirs::from_bits).zip(table.roles.iter_mut().zip(&mut table.onward)) {
+            let (exits, around) = (lattice.legal_steps(open), Around::even(open));
+            lattice.dirs.for_each(|dir| onward[dir.index()] = turns::prune(lattice, metric, &around, dir));
+            let is_sweep = |dir| !turns::rays(lattice, dir).is_empty();
+            let may_turn = |&dir: &Dir| is_sweep(dir) || !onward[dir.index()].steps.without(dir).is_empty();
+            *role = if turns::is_corner(lattice, metric, &around) {
+                Role::Subgoal { exits, turns_after: exits.turned(4).filter(may_turn).collect() }
+            } else {
+                Role::Plain(exits)
+            };
+        }
+        table
+    }
+
+    #[inline(always)]
+    pub(super) fn onward(&self, open: Dirs, arrival: Dir) -> Onward {
+        self.onward[usize::from(open.bits())][arrival.index()]
+    }
+}
 
 pub(super) struct Rules {
     pub(super) frame: Frame,
@@ -10,8 +55,7 @@ pub(super) struct Rules {
     pub(super) rays: [Dirs; 8],
     /// The sweeps of each straight direction.
     pub(super) sweeps: [Dirs; 4],
-    /// By the cells that are open round one of even ground.
-    roles: [Role; 256],
+    pub(super) even_ground: &'static EvenGround,
 }
 
 impl Rules {
@@ -21,19 +65,7 @@ impl Rules {
             rays[sweep.index()] = turns::rays(lattice, sweep);
             rays[sweep.index()].for_each(|ray| sweeps[ray.index() / 2] = sweeps[ray.index() / 2].with(sweep));
         }
-        let metric = Metric::exact(lattice, Charge::Entered);
-        let roles = std::array::from_fn(|open| {
-            let open = Dirs::from_bits(open as u8);
-            let (exits, around) = (lattice.legal_steps(open), turns::Around::even(open));
-            let may_turn = |&dir: &crate::space::Dir| {
-                !rays[dir.index()].is_empty() || !turns::prune(lattice, metric, &around, dir).steps.without(dir).is_empty()
-            };
-            if !turns::is_corner(lattice, metric, &around) {
-                return Role::Plain(exits);
-            }
-            Role::Subgoal { exits, turns_after: exits.turned(4).filter(may_turn).collect() }
-        });
-        Self { frame: Frame::new(*lattice), rays, sweeps, roles }
+        Self { frame: Frame::new(*lattice), rays, sweeps, even_ground: EvenGround::of(lattice) }
     }
 
     #[inline]
@@ -47,7 +79,7 @@ impl Rules {
         } else if open != around.weighing(around.centre) {
             Role::Subgoal { exits: Dirs::NONE, turns_after: Dirs::EIGHT }
         } else {
-            self.roles[usize::from(open.bits())]
+            self.even_ground.roles[usize::from(open.bits())]
         }
     }
 

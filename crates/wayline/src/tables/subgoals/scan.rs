@@ -16,6 +16,8 @@ pub(crate) struct Jump {
     pub(crate) to: Place,
     /// Of its last step.
     pub(crate) arrival: Dir,
+    /// Of its last cell.
+    pub(crate) weight: u8,
     /// In the scan's metric. The longest jump on the heaviest ground fits.
     pub(crate) cost: u32,
 }
@@ -85,7 +87,7 @@ impl<'a> Scan<'a> {
             }
             if steps <= line.room {
                 let is_jump = if halting == Halting::OnAll || dir.is_oblique() {
-                    chunk.subgoals.has(at.after(steps, dir))
+                    chunk.is_subgoal(at.after(steps, dir))
                 } else {
                     chunk.is_lead(line, dir)
                 };
@@ -159,7 +161,7 @@ impl<'a> Scan<'a> {
             if is_jump {
                 let cost = self.metric.step(dir, around.centre, around.weight(dir));
                 let cost = cost + self.metric.length(dir) * weight * steps;
-                jumps.push(Jump { to: first.after(steps, dir), arrival: dir, cost });
+                jumps.push(Jump { to: first.after(steps, dir), arrival: dir, weight: around.weight(dir), cost });
             }
             let even_cells = steps + u32::from(!is_jump);
             let rays = self.subgoals.rules.rays[dir.index()].and(onward.unbeaten);
@@ -197,7 +199,7 @@ impl<'a> Scan<'a> {
                 let elbow = at.after(more, sweep);
                 if let Run { steps, is_jump: true } = self.follow_in_range(elbow, ray, halting) {
                     let cost = (self.metric.length(sweep) * (taken + more) + self.metric.straight * steps) * weight;
-                    jumps.push(Jump { to: elbow.after(steps, ray), arrival: ray, cost });
+                    jumps.push(Jump { to: elbow.after(steps, ray), arrival: ray, weight: weight as u8, cost });
                 }
             }
             taken += last + 1;

@@ -7,7 +7,7 @@
 //! Invariant: a step is pruned only if another way to its end is cheaper, or as cheap with a last step of higher rank.
 //! So each cell keeps its canonical last step, whichever cheapest way led to the cell before it.
 
-use super::Metric;
+use super::{Metric, Subgoals};
 use crate::space::{Dir, Dirs, Lattice};
 use glam::IVec2;
 
@@ -177,7 +177,7 @@ struct Remembered {
     onward: Onward,
 }
 
-/// Remembers what was pruned, since a map repeats a few patterns many times.
+/// Remembers what was pruned on uneven ground, since a map repeats a few patterns many times.
 #[derive(Clone, Default)]
 pub(crate) struct Turns {
     rules: Option<(Lattice, Metric)>,
@@ -190,13 +190,17 @@ impl Turns {
             (old.moves, old.dirs, *old_metric) == (lattice.moves, lattice.dirs, metric)
         };
         if !self.rules.as_ref().is_some_and(is_alike) {
-            *self = Self { rules: Some((*lattice, metric)), remembered: vec![Remembered::default(); 1 << REMEMBERED_BITS] };
+            *self = Self { rules: Some((*lattice, metric)), remembered: Vec::new() };
         }
     }
 
     /// The steps that may follow one in the direction `arrival`.
     #[inline(always)]
-    pub(crate) fn after(&mut self, around: &Around, arrival: Dir) -> Onward {
+    pub(crate) fn after(&mut self, subgoals: &Subgoals, around: &Around, arrival: Dir) -> Onward {
+        let open = around.open();
+        if open == around.weighing(around.centre) {
+            return subgoals.rules.even_ground.onward(open, arrival);
+        }
         let rest = u64::from(around.centre) << 4 | (arrival.index() as u64) << 60;
         let slot = ((around.ring ^ rest).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - REMEMBERED_BITS)) as usize;
         match self.remembered.get(slot) {
@@ -209,6 +213,7 @@ impl Turns {
     fn learn(&mut self, slot: usize, around: &Around, arrival: Dir) -> Onward {
         let Some((lattice, metric)) = &self.rules else { return Onward::default() };
         let onward = prune(lattice, *metric, around, arrival);
+        self.remembered.resize(1 << REMEMBERED_BITS, Remembered::default());
         self.remembered[slot] = Remembered { ring: around.ring, centre: around.centre, arrival: Some(arrival), onward };
         onward
     }
