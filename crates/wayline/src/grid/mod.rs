@@ -33,7 +33,7 @@ use smallvec::SmallVec;
 use std::fmt;
 
 /// What one call that edits may spend on repairing landmarks.
-const REPAIR_WITH_EDIT: Work = Work(4096);
+const REPAIR_WITH_EDIT: Work = Work(8192);
 
 /// Something to do to landmarks, within a budget.
 type Tending = fn(&mut Landmarks, Surroundings, &mut Work);

@@ -1,4 +1,4 @@
-use super::{BlockCounts, Cell, ChunkLayout, Cost, Counted, Dir, Dirs, Lattice, Layer};
+use super::{BlockCounts, CHUNK_AREA, Cell, ChunkLayout, Cost, Counted, Dir, Dirs, Lattice, Layer};
 
 /// What a cell is to a unit.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -125,6 +125,11 @@ impl Ground {
     #[inline]
     pub(crate) fn exits(&self, cell: Cell) -> Dirs {
         self.exits.get(cell)
+    }
+
+    /// The weights and exits of the chunk that holds a cell. Off the grid are walls.
+    pub(crate) fn chunk(&self, cell: Cell) -> (&[u8; CHUNK_AREA], &[Dirs; CHUNK_AREA]) {
+        (self.weights.chunk(cell), self.exits.chunk(cell))
     }
 
     /// The cells one legal step away.

@@ -8,7 +8,7 @@
 
 use crate::{
     Work, parallel,
-    space::{CHUNK, Cell, Counted, Ground, Layer, slot_in_chunk},
+    space::{CHUNK, CHUNK_AREA, Cell, Counted, Dir, Dirs, Ground, Lattice, Layer, Tiling, slot_in_chunk},
 };
 use glam::{IVec2, UVec2};
 use rustc_hash::FxHashMap;
@@ -17,8 +17,6 @@ use std::sync::Arc;
 
 const LEAF_BITS: u32 = 4;
 const LEAF: u32 = 1 << LEAF_BITS;
-/// The most that one step changes a coordinate, on any tiling.
-const REACH: u32 = 2;
 const LEAF_AREA: usize = (LEAF * LEAF) as usize;
 const WALL: u8 = 0;
 
@@ -73,9 +71,9 @@ impl Block {
         (self.bits - LEAF_BITS - 1) as usize
     }
 
-    fn seam_is_near(self, cell: Cell) -> bool {
+    fn seam_is_near(self, cell: Cell, reach: u32) -> bool {
         let middle = self.middle();
-        cell.x().abs_diff(middle.x) <= REACH || cell.y().abs_diff(middle.y) <= REACH
+        cell.x().abs_diff(middle.x) <= reach || cell.y().abs_diff(middle.y) <= reach
     }
 }
 
@@ -86,7 +84,7 @@ impl Regions {
             let mut labels = [WALL; _];
             for offset in Block::all((size - corner.xy()).min(UVec2::splat(CHUNK)), LEAF_BITS) {
                 let leaf = Block { corner: Cell(corner.0 + offset.corner.0), bits: LEAF_BITS };
-                flood(ground, leaf, |cell, label| labels[slot_in_chunk(cell)] = label);
+                flood(ground, leaf, &mut labels);
             }
             Arc::new(labels)
         });
@@ -112,10 +110,11 @@ impl Regions {
             blocks.dedup();
             blocks
         };
+        let reach = reach(&ground.lattice);
         let mut renamed = blocks(&mut edited.iter().copied(), LEAF_BITS);
         renamed.retain(|leaf| self.label(ground, *leaf));
         for bits in (LEAF_BITS + 1..).take(self.levels.len()) {
-            let on_seams = edited.iter().copied().filter(|&cell| Block::around(cell, bits).seam_is_near(cell));
+            let on_seams = edited.iter().copied().filter(|&cell| Block::around(cell, bits).seam_is_near(cell, reach));
             for block in blocks(&mut renamed.iter().map(|block| block.corner).chain(on_seams), bits) {
                 let merges = self.merges(ground, block);
                 let stored = &mut self.levels[block.level()][block.index(ground.lattice.size)];
@@ -130,12 +129,13 @@ impl Regions {
 
     /// Floods a leaf. Returns whether a cell that stayed open has a new label.
     fn label(&mut self, ground: &Ground, leaf: Block) -> bool {
-        let mut renamed = false;
-        flood(ground, leaf, |cell, new| {
-            let old = self.labels.replace(cell, new);
-            renamed |= old != new && old != WALL && new != WALL;
-        });
-        renamed
+        let labels = self.labels.chunk_mut(leaf.corner);
+        let old = *labels;
+        flood(ground, leaf, labels);
+        (0..LEAF).map(|row| slot_in_chunk(Cell(leaf.corner.0 + (row << 16)))).any(|first| {
+            let pairs = old[first..].iter().zip(&labels[first..][..LEAF as usize]);
+            pairs.fold(false, |renamed, (&old, &new)| renamed | (old != new && old != WALL && new != WALL))
+        })
     }
 
     /// Frees those of these chunks that are the same in `other`.
@@ -143,6 +143,7 @@ impl Regions {
         self.labels.share_with(&other.labels, chunks.iter().copied());
     }
 
+    #[inline]
     fn part(&self, ground: &Ground, cell: Cell) -> Region {
         let leaf = Block::around(cell, LEAF_BITS).index(ground.lattice.size) as u32;
         Region(leaf << 8 | u32::from(self.labels.get(cell)))
@@ -161,22 +162,35 @@ impl Regions {
         let min = block.corner.xy();
         let middle = block.middle();
         let end = block.end(lattice.size);
-        let below = Cell::rectangle(min.with_y(middle.y - REACH), end.with_y(middle.y).min(end));
-        let left = Cell::rectangle(min.with_x(middle.x - REACH), end.with_x(middle.x).min(end));
+        let reach = reach(lattice);
+        let below = (min.with_y(middle.y - reach), end.with_y(middle.y).min(end));
+        let left = (min.with_x(middle.x - reach), end.with_x(middle.x).min(end));
+        let dirs = lattice.connecting_dirs();
         let mut parents = FxHashMap::default();
         let mut last = None;
-        below.chain(left).for_each(|cell| {
-            for next in ground.exits(cell).and(lattice.connecting_dirs()).map(|dir| lattice.step(cell, dir)) {
+        let mut join = |cell: Cell, dirs: Dirs| {
+            for dir in ground.exits(cell).and(dirs) {
+                let next = lattice.step(cell, dir);
                 if Block::around(cell, block.bits - 1).has(next) || !block.has(next) {
                     continue;
                 }
-                let pair = Some([cell, next].map(|cell| self.part(ground, cell)));
+                let pair = Some((self.part(ground, cell), self.part(ground, next)));
                 if std::mem::replace(&mut last, pair) != pair {
                     let [a, b] = [cell, next].map(|cell| self.lift(ground, cell, block.level()));
                     Region::unite(&mut parents, a, b);
                 }
             }
-        });
+        };
+        for ((min, end), across) in [(below, Dir::NORTH), (left, Dir::EAST)] {
+            // On squares, no other steps cross the seam.
+            let crossing = Dirs::NONE.with(across).with(across.turned(1)).with(across.turned(-1));
+            let dirs = if lattice.tiling == Tiling::Square { dirs.and(crossing) } else { dirs };
+            for y in min.y..end.y {
+                for x in min.x..end.x {
+                    join(Cell::new(x, y), dirs);
+                }
+            }
+        }
         let mut parts: Vec<Region> = parents.keys().copied().collect();
         parts.sort_unstable();
         parts.into_iter().map(|part| (part, part.root(&mut parents))).collect()
@@ -247,32 +261,43 @@ impl Regions {
     }
 }
 
-/// Labels the connected parts of a leaf, and reports each of its cells with its label.
-#[inline]
-fn flood(ground: &Ground, leaf: Block, mut report: impl FnMut(Cell, u8)) {
+/// The most that one step changes a coordinate.
+fn reach(lattice: &Lattice) -> u32 {
+    if lattice.tiling == Tiling::Staggered { 2 } else { 1 }
+}
+
+/// Labels the connected parts of a leaf, in the order of their first cells. `labels` are those of its chunk.
+fn flood(ground: &Ground, leaf: Block, labels: &mut [u8; CHUNK_AREA]) {
     let lattice = &ground.lattice;
     let dirs = lattice.connecting_dirs();
-    let slot = |cell: Cell| (cell.y() % LEAF * LEAF + cell.x() % LEAF) as usize;
-    let cells = Cell::rectangle(leaf.corner.xy(), leaf.end(lattice.size));
-    let mut labels = [WALL; LEAF_AREA];
+    let (weights, exits) = ground.chunk(leaf.corner);
+    let (min, end) = (leaf.corner.xy(), leaf.end(lattice.size));
+    for y in min.y..end.y {
+        labels[slot_in_chunk(Cell::new(min.x, y))..][..LEAF as usize].fill(WALL);
+    }
     let mut last = WALL;
-    let mut stack = SmallVec::<[Cell; LEAF_AREA]>::new();
-    cells.for_each(|seed| {
-        if labels[slot(seed)] == WALL && ground.is_open(seed) {
-            last += 1;
-            labels[slot(seed)] = last;
-            stack.push(seed);
-            while let Some(cell) = stack.pop() {
-                for next in ground.exits(cell).and(dirs).map(|dir| lattice.step(cell, dir)) {
-                    if leaf.has(next) && labels[slot(next)] == WALL {
-                        labels[slot(next)] = last;
-                        stack.push(next);
-                    }
+    let mut stack = [Cell::default(); LEAF_AREA];
+    for seed in (0..LEAF_AREA as u32).map(|slot| Cell::new(min.x + slot % LEAF, min.y + slot / LEAF)) {
+        if labels[slot_in_chunk(seed)] != WALL || weights[slot_in_chunk(seed)] == 0 {
+            continue;
+        }
+        last += 1;
+        labels[slot_in_chunk(seed)] = last;
+        stack[0] = seed;
+        let mut height = 1;
+        while height > 0 {
+            height -= 1;
+            let cell = stack[height];
+            for dir in exits[slot_in_chunk(cell)].and(dirs) {
+                let next = lattice.step(cell, dir);
+                if leaf.has(next) && labels[slot_in_chunk(next)] == WALL {
+                    labels[slot_in_chunk(next)] = last;
+                    stack[height] = next;
+                    height += 1;
                 }
             }
         }
-        report(seed, labels[slot(seed)]);
-    });
+    }
 }
 
 impl Region {

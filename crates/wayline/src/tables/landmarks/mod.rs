@@ -15,6 +15,7 @@ mod repairs;
 mod scale;
 mod set;
 mod siting;
+mod spreading;
 mod survey;
 mod table;
 
@@ -96,21 +97,25 @@ impl Landmarks {
             return self.clear();
         }
         self.edits_left = self.edits_left.saturating_sub(edits.len());
-        let edits = edits.iter().map(|&(cell, change)| (subgoals.frame().place(cell), change));
-        for number in subgoals.chunks_round(edits.clone().map(|(place, _)| place)) {
+        let edits: Vec<_> = edits.iter().map(|&(cell, change)| (subgoals.frame().place(cell), change)).collect();
+        for number in subgoals.chunks_round(edits.iter().map(|&(place, _)| place)) {
             self.table.fit(number, subgoals.numbered(number));
         }
-        edits.clone().for_each(|(place, change)| self.repairs.note_edit(subgoals, place, change, self.surveyed));
+        self.repairs.note_edits(subgoals, &edits, self.surveyed);
         if let Some(survey) = &mut self.survey {
             Arc::make_mut(survey).edits.extend(edits);
         }
     }
 
-    pub(crate) fn repair(&mut self, Surroundings { subgoals, links, .. }: Surroundings, budget: &mut Work) {
-        if self.repairs.len() > 0 {
-            self.repairs.work(&mut self.table, self.scale, self.surveyed, subgoals, links, budget);
+    pub(crate) fn repair(&mut self, around: Surroundings, budget: &mut Work) {
+        if self.needs_repair() {
+            self.repairs.work(&mut self.table, self.scale, around, budget);
             self.version += 1;
         }
+    }
+
+    fn needs_repair(&self) -> bool {
+        !self.repairs.broken().is_empty()
     }
 
     pub(crate) fn clear(&mut self) {
@@ -127,13 +132,13 @@ impl Landmarks {
     }
 
     pub(crate) fn is_up_to_date(&self) -> bool {
-        self.edits_left > 0 && self.next_landmark == self.table.landmarks() && self.repairs.len() == 0
+        self.edits_left > 0 && self.next_landmark == self.table.landmarks() && !self.needs_repair()
     }
 
     /// Repairs, then surveys, for as long as the budget lasts.
     pub(crate) fn improve(&mut self, around: Surroundings, budget: &mut Work) {
         while !budget.is_spent() && !self.is_up_to_date() {
-            if self.repairs.len() > 0 {
+            if self.needs_repair() {
                 self.repair(around, budget);
             } else if let Some(survey) = self.survey.take() {
                 self.continue_survey(survey, around, budget);
@@ -186,13 +191,11 @@ impl Landmarks {
         }
         self.surveyed = self.surveyed.or(landmarks);
         self.next_landmark = survey.landmarks.end;
-        for &(place, change) in &survey.edits {
-            self.repairs.note_edit(around.subgoals, place, change, landmarks);
-        }
+        self.repairs.note_edits(around.subgoals, &survey.edits, landmarks);
     }
 
     fn usable(&self) -> LandmarkSet {
-        self.surveyed.minus(self.repairs.broken)
+        self.surveyed.minus(self.repairs.broken())
     }
 
     /// `None` while no landmark is in use. It holds until the grid or [`Self::version`] changes.

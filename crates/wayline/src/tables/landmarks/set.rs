@@ -15,6 +15,10 @@ impl LandmarkSet {
         Self((0..MOST_LANDMARKS).fold(0, |bits, landmark| bits | u32::from(a[landmark] != b[landmark]) << landmark))
     }
 
+    pub(super) fn iter(self) -> impl Iterator<Item = usize> {
+        crate::tables::subgoals::ones(self.0.into()).map(|landmark| landmark as usize)
+    }
+
     pub(super) fn is_empty(self) -> bool {
         self.0 == 0
     }

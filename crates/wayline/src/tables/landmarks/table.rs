@@ -83,9 +83,9 @@ impl Table {
         page.and_then(|page| page.values.get(page.skipped + chunk.rank(place) * self.landmarks..)?.first_chunk()).unwrap_or(&[0; _])
     }
 
-    pub(super) fn set_row(&mut self, subgoals: &Subgoals, place: Place, potentials: &Potentials) {
+    #[inline]
+    pub(super) fn row_mut(&mut self, subgoals: &Subgoals, place: Place) -> &mut [u16] {
         let (chunk, width) = (subgoals.chunk(place), self.landmarks);
-        let page = self.page_mut(subgoals.layout().number(place.0), chunk);
-        page[chunk.rank(place) * width..][..width].copy_from_slice(&potentials[..width]);
+        &mut self.page_mut(subgoals.layout().number(place.0), chunk)[chunk.rank(place) * width..][..width]
     }
 }

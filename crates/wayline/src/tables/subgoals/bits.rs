@@ -21,7 +21,7 @@ impl CellBits {
 
 /// The places of a word's set bits, lowest first.
 #[inline(always)]
-pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = u32> {
+pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then_some(bits.trailing_zeros())?;
         bits &= bits - 1;

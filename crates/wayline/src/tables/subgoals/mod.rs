@@ -15,7 +15,7 @@ mod rules;
 mod scan;
 mod turns;
 
-pub(crate) use bits::CellBits;
+pub(crate) use bits::{CellBits, ones};
 pub(crate) use chunk::Chunk;
 pub(crate) use metric::{Charge, Metric};
 pub(crate) use place::{Frame, Place};

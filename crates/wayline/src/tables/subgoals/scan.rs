@@ -38,6 +38,15 @@ struct Run {
     is_jump: bool,
 }
 
+/// The cells of even ground that follow one in some direction.
+#[derive(Clone, Copy)]
+struct Sweep {
+    from: Place,
+    dir: Dir,
+    cells: u32,
+    weight: u8,
+}
+
 pub(crate) struct Scan<'a> {
     subgoals: &'a Subgoals,
     metric: Metric,
@@ -176,7 +185,14 @@ impl<'a> Scan<'a> {
                 let extra = self.metric.step(dir, around.weight(beside), around.centre);
                 let extra = Cost(extra.into()) - Cost((self.metric.straight * weight).into());
                 if !(is_open && saving(from.after(1, beside)).is_some_and(|saving| saving > extra)) {
-                    self.branch(from, dir, even_cells, ray, weight, halting, jumps);
+                    let sweep = Sweep { from, dir, cells: even_cells, weight: around.centre };
+                    // Each arm is compiled for its own direction.
+                    match ray {
+                        Dir::EAST => self.branch(sweep, Dir::EAST, halting, jumps),
+                        Dir::NORTH => self.branch(sweep, Dir::NORTH, halting, jumps),
+                        Dir::SOUTH => self.branch(sweep, Dir::SOUTH, halting, jumps),
+                        _ => self.branch(sweep, Dir::EAST.opposite(), halting, jumps),
+                    }
                 }
             }
         }
@@ -184,7 +200,7 @@ impl<'a> Scan<'a> {
 
     /// Casts rays from the first cells of a sweep.
     #[inline(always)]
-    fn branch(&mut self, from: Place, sweep: Dir, cells: u32, ray: Dir, weight: u32, halting: Halting, jumps: &mut Vec<Jump>) {
+    fn branch(&mut self, Sweep { from, dir: sweep, cells, weight }: Sweep, ray: Dir, halting: Halting, jumps: &mut Vec<Jump>) {
         let mut taken = 1;
         while taken <= cells {
             self.reads += 1;
@@ -198,8 +214,8 @@ impl<'a> Scan<'a> {
             for more in ones(worth_casting & u64::MAX >> (u64::BITS - 1 - last)) {
                 let elbow = at.after(more, sweep);
                 if let Run { steps, is_jump: true } = self.follow_in_range(elbow, ray, halting) {
-                    let cost = (self.metric.length(sweep) * (taken + more) + self.metric.straight * steps) * weight;
-                    jumps.push(Jump { to: elbow.after(steps, ray), arrival: ray, weight: weight as u8, cost });
+                    let cost = (self.metric.length(sweep) * (taken + more) + self.metric.straight * steps) * u32::from(weight);
+                    jumps.push(Jump { to: elbow.after(steps, ray), arrival: ray, weight, cost });
                 }
             }
             taken += last + 1;
