@@ -72,7 +72,7 @@ pub use requests::{
     Arrived, CellEntered, Goal, GroupMove, Halt, Itinerary, LinkTaken, PathCancelled, PathFailed, PathFound,
     PathRequest, RequestTag, WaitingAtDoor,
 };
-pub use schedule::{NavDiagnostics, NavSubstep, NavSystems, PlanningBudget, Smoothing};
+pub use schedule::{NavDiagnostics, NavSubstep, NavSystems, PeakPlanningBudget, PlanningBudget, SetOff, Smoothing};
 pub use units::{
     AnyAngle, DesiredVelocity, Facing, HoldGround, Knockback, Mover, NavProfile, NavState, NavTeam, Path, Solid,
     Steering,

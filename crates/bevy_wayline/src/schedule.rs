@@ -8,7 +8,10 @@ use bevy::{
     },
     prelude::*,
 };
-use wayline::{Work, crowd::PLANNING_BUDGET};
+use wayline::{
+    Work,
+    crowd::{Departure, PEAK_PLANNING_BUDGET, PLANNING_BUDGET},
+};
 
 /// The phases of a tick, which run in this order.
 ///
@@ -85,7 +88,10 @@ impl Plugin for SchedulePlugin {
             SyncSystems::DescribeUnits,
         );
         app.register_type::<PlanningBudget>()
+            .register_type::<PeakPlanningBudget>()
+            .register_type::<SetOff>()
             .init_resource::<PlanningBudget>()
+            .init_resource::<SetOff>()
             .configure_sets(self.schedule, ((Sync, Plan, Traffic, Move).chain(), sync.chain().in_set(Sync)))
             .configure_sets(NavSubstep, (Sync, Traffic, Move).chain())
             .configure_sets(ReadMaps, (Files, Tiles, Frames, Fixtures).chain());
@@ -108,6 +114,33 @@ impl Default for PlanningBudget {
         Self(PLANNING_BUDGET)
     }
 }
+
+/// What the [`PlanningBudget`] rises to while a search has waited for more than 96 ticks.
+///
+/// Without this resource, the default budget rises to eight times itself, and any other is a hard limit.
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[reflect(Resource)]
+pub struct PeakPlanningBudget(pub Work);
+
+impl PeakPlanningBudget {
+    pub(crate) fn implied_by(usual: PlanningBudget) -> Self {
+        Self(if usual == PlanningBudget::default() { PEAK_PLANNING_BUDGET } else { usual.0 })
+    }
+}
+
+/// When units set off, if their routes are not found on the tick of their requests.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// use bevy_wayline::{SetOff, wayline::crowd::Departure};
+///
+/// App::new().insert_resource(SetOff(Departure::AtOnce));
+/// ```
+///
+/// A unit that walks on a guess has no [`Path`](crate::Path) yet.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Resource, Default)]
+pub struct SetOff(pub Departure);
 
 /// What a unit's `Transform` holds between fixed ticks. Within a tick it always holds the true position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -22,8 +22,8 @@
 //! Positions are along the [`Tiling`](crate::Tiling)'s axes: on a square grid, cell (x, y) is centred on (x, y).
 
 pub use crate::agents::{
-    Activity, Body, Gait, Notice, Order, PLANNING_BUDGET, PlanningStats, PlanningTask, Target, TargetId, Team, Traits,
-    WalkerId, WalkerState,
+    Activity, Body, Departure, Gait, Notice, Order, PEAK_PLANNING_BUDGET, PLANNING_BUDGET, PlanningStats, PlanningTask,
+    Target, TargetId, Team, Traits, WalkerId, WalkerState,
 };
 
 pub use crate::movement::{Driver, Steering, WALKER_RADIUS};
@@ -170,6 +170,11 @@ impl Crowd {
         }
     }
 
+    /// Chooses when walkers set off on the orders that follow.
+    pub fn set_departure(&mut self, departure: Departure) {
+        self.planner.set_departure(departure);
+    }
+
     /// Says where a target is. The crowd forgets it on a tick on which no walker catches or follows it.
     pub fn place_target(&mut self, id: TargetId, target: Target) {
         self.agents.targets_mut().place(id, target);
@@ -214,7 +219,8 @@ impl Crowd {
             return;
         }
         self.begin_tick(grid, delta);
-        self.plan(grid, PLANNING_BUDGET, |tasks| tasks.into_iter().for_each(PlanningTask::run));
+        let budget = self.planning_budget(PLANNING_BUDGET, PEAK_PLANNING_BUDGET);
+        self.plan(grid, budget, |tasks| tasks.into_iter().for_each(PlanningTask::run));
         while self.has_time_left() {
             self.decide(grid);
             self.advance();
@@ -230,6 +236,12 @@ impl Crowd {
         let last_tick = self.agents.begin_tick(grid, delta);
         let walking = self.movement.begin_tick(&mut self.agents, grid, last_tick);
         self.planner.expect_walking(walking);
+    }
+
+    /// A budget for [`Crowd::plan`]: `usual`, unless a search has waited for 96 ticks. Over the next 48 it then rises to
+    /// `peak`, so that a flood of orders or a vast search still ends within a few seconds.
+    pub fn planning_budget(&self, usual: Work, peak: Work) -> Work {
+        self.planner.budget(usual, peak)
     }
 
     /// The second phase: searches for the routes that are needed, oldest first, until the budget is spent. A long
@@ -278,6 +290,11 @@ impl Crowd {
     /// Hands over what has happened since the last call, in order. Notices pile up until they are taken.
     pub fn take_notices(&mut self) -> Vec<(WalkerId, Notice)> {
         self.agents.take_notices()
+    }
+
+    /// How many walkers were still waiting for searches after the last [`Crowd::plan`].
+    pub fn searches_waiting(&self) -> usize {
+        self.planner.queued() + self.orders.queued()
     }
 
     /// Where a walker is and what it is doing, or `None` if it was removed.

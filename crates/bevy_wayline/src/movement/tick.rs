@@ -4,7 +4,7 @@ use super::display::Display;
 use crate::{
     maps::{MapCrowd, NavGrid},
     requests::Outcomes,
-    schedule::{NavDiagnostics, NavSubstep, PlanningBudget, SameThread},
+    schedule::{NavDiagnostics, NavSubstep, PeakPlanningBudget, PlanningBudget, SameThread, SetOff},
 };
 use bevy::{
     diagnostic::Diagnostics,
@@ -19,25 +19,37 @@ use wayline::{
 
 /// However many searches wait, tables get this share of the budget, since they make the searches cheaper.
 const TABLES_SHARE: u64 = 4;
+/// With so many waiting, it is the searches that get that share: each costs ten times as much without the tables.
+const MANY_SEARCHES: usize = 512;
 
 pub(super) fn plan(
     mut maps: Query<(Entity, &mut NavGrid, &mut MapCrowd)>,
-    budget: Res<PlanningBudget>,
+    usual: Res<PlanningBudget>,
+    peak: Option<Res<PeakPlanningBudget>>,
+    set_off: Res<SetOff>,
     time: Res<Time>,
     mut outcomes: Outcomes,
     mut diagnostics: Diagnostics,
     _: SameThread,
 ) {
     let began = Instant::now();
-    let PlanningBudget(Work(budget)) = *budget;
+    let peak = peak.map_or(PeakPlanningBudget::implied_by(*usual), |peak| *peak);
     let mut searches = 0;
     let mut queued = 0;
     for (map, mut grid, mut crowd) in &mut maps {
-        let reserved = if grid.is_optimized() { 0 } else { budget / TABLES_SHARE };
-        crowd.begin_tick(&grid, time.delta());
-        let stats = crowd.plan(&grid, Work(budget - reserved), run_on_pool);
         // Tables change no cost, so a game that watches its grid for changes need not hear of them.
-        grid.bypass_change_detection().optimize_within(&mut stats.spare.max(Work(reserved)));
+        let grid = grid.bypass_change_detection();
+        crowd.set_departure(set_off.0);
+        crowd.begin_tick(grid, time.delta());
+        let mut budget = crowd.planning_budget(usual.0, peak.0);
+        let share = budget.0 / TABLES_SHARE;
+        let for_tables = if crowd.searches_waiting() < MANY_SEARCHES { share } else { budget.0 - share };
+        // They come first, so that the searches which follow an edit find them repaired.
+        let mut left = Work(for_tables);
+        grid.optimize_within(&mut left);
+        budget.spend(Work(for_tables - left.0));
+        let stats = crowd.plan(grid, budget, run_on_pool);
+        grid.optimize_within(&mut { stats.spare });
         searches += stats.searches;
         queued += stats.queued;
         for (walker, notice) in crowd.take_notices() {

@@ -21,7 +21,7 @@ pub(crate) struct Corridor {
 
 #[derive(Clone)]
 struct BeyondLinks {
-    /// The next last. Never empty.
+    /// The next last. Empty only after a guess, whose way on is not known yet.
     legs: Vec<LaterLeg>,
     /// Of all those links and legs.
     cost: Cost,
@@ -58,10 +58,21 @@ impl Corridor {
         first
     }
 
+    /// Along a route on foot that only heads for the destination. It is never finished.
+    pub(crate) fn guessed(route: &Route, ground: &Ground) -> Self {
+        let unknown = BeyondLinks { legs: Vec::new(), cost: Cost::ZERO, waited: 0 };
+        Self { beyond: Some(Box::new(unknown)), ..Self::along(route, ground, &Links::default()) }
+    }
+
+    #[inline]
+    pub(crate) fn is_guess(&self) -> bool {
+        self.beyond.as_ref().is_some_and(|beyond| beyond.legs.is_empty())
+    }
+
     /// Whether this leg ends on a link's entry.
     #[inline]
     pub(crate) fn leads_to_link(&self) -> bool {
-        self.beyond.is_some()
+        self.beyond.as_ref().is_some_and(|beyond| !beyond.legs.is_empty())
     }
 
     pub(crate) fn next_link_exit(&self) -> Option<Cell> {
@@ -145,7 +156,7 @@ impl Corridor {
 
     /// The end of this leg, if it is the last.
     pub(crate) fn final_end(&self) -> Option<Cell> {
-        self.end().filter(|_| !self.leads_to_link())
+        self.end().filter(|_| self.beyond.is_none())
     }
 
     /// Whether this leg has no step left.
@@ -157,7 +168,7 @@ impl Corridor {
     /// Whether no step and no link is left.
     #[inline]
     pub(crate) fn is_finished(&self) -> bool {
-        self.is_empty() && !self.leads_to_link()
+        self.is_empty() && self.beyond.is_none()
     }
 
     pub(crate) fn end(&self) -> Option<Cell> {

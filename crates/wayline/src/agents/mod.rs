@@ -18,7 +18,7 @@ pub(crate) use corridor::Corridor;
 pub use orders::Order;
 pub(crate) use orders::Orders;
 pub(crate) use planner::Planner;
-pub use planner::{PlanningStats, PlanningTask};
+pub use planner::{Departure, PlanningStats, PlanningTask};
 pub use report::{Activity, Notice, WalkerState};
 pub(crate) use seam::{Change, Movement};
 pub(crate) use store::{
@@ -27,4 +27,4 @@ pub(crate) use store::{
 pub use store::{Target, TargetId, WalkerId};
 pub use traits::{Body, Gait, Team, Traits};
 pub(crate) use traits::{Girth, Locomotion};
-pub use tuning::PLANNING_BUDGET;
+pub use tuning::{PEAK_PLANNING_BUDGET, PLANNING_BUDGET};

@@ -4,12 +4,23 @@ use crate::{Work, space::Cost};
 
 /// A tick's planning, unless the caller says otherwise: about three milliseconds of one core.
 pub const PLANNING_BUDGET: Work = Work(39_000);
+/// The most that a tick's planning rises to while searches are overdue.
+pub const PEAK_PLANNING_BUDGET: Work = Work(8 * PLANNING_BUDGET.0);
+/// A search is overdue once it has waited so many ticks. The budget then rises to its peak over so many more.
+pub(super) const PATIENT_TICKS: usize = 96;
+pub(super) const RISING_TICKS: usize = 48;
 /// About what it takes to move two agents for a tick, and to show them.
 pub(super) const PAIR_OF_WALKERS: Work = Work(5);
 /// Searches are dealt into so many queues. It is fixed, so that results do not depend on the number of threads.
 pub(super) const SEARCH_QUEUES: usize = 4;
 /// A search that needs more than this moves over, so that it holds up no short one.
 pub(super) const FIRST_TRY: Work = Work(4_000);
+
+/// The most that a guess takes. It leads up to half as many cells toward the goal.
+pub(super) const GUESS: Work = Work(160);
+/// The most that joining the true route takes, and how many cells ahead of itself an agent aims to join it.
+pub(super) const REJOIN: Work = Work(1_000);
+pub(super) const REJOIN_AHEAD: usize = 16;
 
 /// So many of a corridor's cells are checked for a unit of work.
 pub(super) const CELLS_PER_WORK: u64 = 6;

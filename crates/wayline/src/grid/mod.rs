@@ -80,7 +80,15 @@ impl Grid {
 
     fn from_parts(terrain: Vec<Terrain>, tables: Tables, view: View, fixtures: Fixtures) -> Self {
         let history = History::new(view.ground.lattice.size);
-        Self { terrain, tables, view, landmarks: Landmarks::default(), profiles: Profiles::default(), fixtures, history }
+        Self {
+            terrain,
+            tables,
+            view,
+            landmarks: Landmarks::default(),
+            profiles: Profiles::default(),
+            fixtures,
+            history,
+        }
     }
 
     /// A copy to store or to edit, with the cells and fixtures but without what [`Grid::optimize`] has built.

@@ -3,7 +3,10 @@
 //! It ends, because no two probes run free through one cell, and a probe on a wall stops when it comes round again
 //! or another has passed the same way. A probe leaves a wall only when closer to the goal than where it hit it.
 
-use super::{leg::{Entry, Leg}, records::CellRecords};
+use super::{
+    leg::{Entry, Leg},
+    records::CellRecords,
+};
 use crate::{
     TraceAction, TraceStep, Work,
     best_first::{Record, Records, State, Stop, Tracer},

@@ -43,7 +43,13 @@ impl Explorer {
 
     /// Adds to a trail the way from its last cell back to that cell's parent. Returns whether it had one.
     #[inline]
-    pub(super) fn retrace(&mut self, method: Method, view: &View, links: &Links, trail: &mut Vec<(Cell, Passage)>) -> bool {
+    pub(super) fn retrace(
+        &mut self,
+        method: Method,
+        view: &View,
+        links: &Links,
+        trail: &mut Vec<(Cell, Passage)>,
+    ) -> bool {
         let Some(&(at, _)) = trail.last() else { return false };
         if method == Method::Jumps {
             return view.subgoals.as_ref().is_some_and(|subgoals| self.jumping.retrace(subgoals, at, trail));

@@ -1,4 +1,8 @@
-use super::{PathQuery, Route, SearchStats, explorer::Explorer, job::{Job, Trail}};
+use super::{
+    PathQuery, Route, SearchStats,
+    explorer::Explorer,
+    job::{Job, Trail},
+};
 use crate::{Grid, PathError, TraceStep, Work, best_first::Tracer, space::Cell};
 use glam::UVec2;
 use std::{fmt, task::Poll};

@@ -1,6 +1,10 @@
 //! The cheapest way to a goal from everywhere at once.
 
-use super::{Route, estimate::{Aim, Flow}, records::CellRecords};
+use super::{
+    Route,
+    estimate::{Aim, Flow},
+    records::CellRecords,
+};
 use crate::{
     Grid, PathError, Profile, Revision, Work,
     best_first::{BestFirst, Buckets, Heap, OpenList, Space, State, Stop},

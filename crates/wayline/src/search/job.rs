@@ -218,12 +218,11 @@ impl Job {
             cells = turns[..1].iter().copied().chain(steps).collect();
         }
         cells.splice(..0, self.ends.way_out.iter().copied());
-        let mut costs = cells.windows(2).map(|pair| links.passage(ground, pair[0], pair[1]));
-        let Some(cost) = costs.try_fold(Cost::ZERO, |sum, passage| Some(sum + passage?.0)) else {
+        let route = Route::over(ground, links, &cells);
+        if route.is_none() {
             *self = Self::new(grid, &self.query, budget)?;
-            return Ok(None);
-        };
-        Ok(Some(Route::linked(lattice, &cells, |from, to| links.is_taken(ground, from, to), cost)))
+        }
+        Ok(route)
     }
 
     /// Whether a trail takes a step or a link that the query forbids.

@@ -61,7 +61,8 @@ impl MoveRange {
         let mut search = BestFirst { space, records: &mut records, open, tracer: &mut (), improves: State::Open };
         search.seed(start.0);
         search.finish();
-        let entering = records.closed().filter(|_| !links.is_empty()).flat_map(|(cell, _)| links.entering(ground, cell));
+        let entering =
+            records.closed().filter(|_| !links.is_empty()).flat_map(|(cell, _)| links.entering(ground, cell));
         let exits = entering.filter(|hop| records.leads(hop.from, hop.to, hop.cost));
         Ok(Self { lattice: ground.lattice, exits: exits.map(|hop| hop.to).collect(), records })
     }

@@ -59,8 +59,19 @@ impl Route {
         Self::in_legs(lattice, cells.chunk_by(|&from, &to| !is_link(from, to)).map(|leg| leg.iter().copied()), cost)
     }
 
+    /// The same at today's cost, or `None` if no step or link joins two of the cells.
+    pub(crate) fn over(ground: &Ground, links: &Links, cells: &[Cell]) -> Option<Self> {
+        let mut passages = cells.windows(2).map(|pair| links.passage(ground, pair[0], pair[1]));
+        let cost = passages.try_fold(Cost::ZERO, |sum, passage| Some(sum + passage?.0))?;
+        Some(Self::linked(&ground.lattice, cells, |from, to| links.is_taken(ground, from, to), cost))
+    }
+
     /// The route over one or more legs, each of one or more cells joined by straight runs, with links between them.
-    pub(crate) fn in_legs(lattice: &Lattice, legs: impl Iterator<Item = impl Iterator<Item = Cell>>, cost: Cost) -> Self {
+    pub(crate) fn in_legs(
+        lattice: &Lattice,
+        legs: impl Iterator<Item = impl Iterator<Item = Cell>>,
+        cost: Cost,
+    ) -> Self {
         let legs = legs.filter_map(|mut leg| Some(Self::through(lattice, leg.next()?, leg, cost)));
         let joined = legs.reduce(|mut route, leg| {
             if route.exits.is_empty() && route.waypoints[..] == [route.start] {
@@ -138,10 +149,6 @@ impl Route {
         let firsts = std::iter::once((self.start, 0)).chain(self.exits.iter().map(|&at| (self.waypoints[at], at + 1)));
         let ends = self.exits.iter().copied().chain([self.waypoints.len()]);
         firsts.zip(ends).map(|((start, first), end)| (cell(&start), self.waypoints[first..end].iter().map(cell)))
-    }
-
-    pub(crate) fn turns(&self) -> impl DoubleEndedIterator<Item = Cell> {
-        self.waypoints.iter().map(cell)
     }
 }
 

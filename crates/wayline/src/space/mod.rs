@@ -17,7 +17,7 @@ mod tiling;
 
 pub(crate) use blocks::BlockCounts;
 pub(crate) use cell::{Cell, CellMap, CellSet};
-pub(crate) use chunks::{CHUNK, ChunkLayout, CHUNK_AREA, Chunked, Counted, Layer, cells_of_chunk, slot_in_chunk};
+pub(crate) use chunks::{CHUNK, CHUNK_AREA, ChunkLayout, Chunked, Counted, Layer, cells_of_chunk, slot_in_chunk};
 pub(crate) use cost::Cost;
 pub(crate) use direction::{Dir, Dirs};
 pub(crate) use extent::Extent;

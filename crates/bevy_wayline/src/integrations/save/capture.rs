@@ -80,7 +80,7 @@ fn map(world: &World, entity: EntityRef) -> Option<Part> {
     if entity.contains::<crate::TilemapNav>() {
         return None;
     }
-    let mut grid = Box::new((**entity.get::<NavGrid>()?).clone());
+    let mut grid = Box::new(entity.get::<NavGrid>()?.snapshot());
     let layout = entity.get::<GridLayout>()?;
     // These belong to entities, which place them again.
     world

@@ -12,7 +12,7 @@ use crate::{
     },
     best_first::Stop,
     search::{Ends, Flood},
-    space::{Cell, Cost, Ground, Links, Passage},
+    space::{Cell, Ground, Links},
 };
 use std::collections::VecDeque;
 
@@ -53,6 +53,11 @@ impl Hordes {
 
     pub(super) fn queued(&self) -> usize {
         self.queue.iter().map(|horde| horde.members.len()).sum()
+    }
+
+    /// The number of a ticket that has waited longest.
+    pub(super) fn oldest_ticket(&self) -> Option<u64> {
+        self.queue.iter().filter_map(|horde| Some(horde.members.first()?.number)).min()
     }
 
     /// Hordes take turns, so that those near a target do not wait for those far off. Returns the fields begun.
@@ -118,8 +123,5 @@ impl Horde {
 fn route_from(flood: &Flood, ground: &Ground, links: &Links, start: Cell, budget: &mut Work) -> Option<Route> {
     let cells: Vec<Cell> = flood.field.descent(ground, start).collect();
     budget.spend(Work(2 + cells.len() as u64 / 2));
-    let passage = |from, to| links.passage(ground, from, to);
-    let cost = cells.windows(2).try_fold(Cost::ZERO, |sum, pair| Some(sum + passage(pair[0], pair[1])?.0))?;
-    let is_link = |from, to| !links.is_empty() && passage(from, to).is_some_and(|(_, kind)| kind == Passage::Link);
-    Some(Route::linked(&ground.lattice, &cells, is_link, cost))
+    Route::over(ground, links, &cells)
 }

@@ -118,6 +118,11 @@ impl Orders {
         self.groups.queued() + self.hordes.queued()
     }
 
+    /// The number of the ticket that one of those has held longest.
+    pub(crate) fn oldest_ticket(&self) -> Option<u64> {
+        self.groups.oldest_ticket().into_iter().chain(self.hordes.oldest_ticket()).min()
+    }
+
     /// Gives one agent an order, in place of any that it has.
     pub(crate) fn give(&mut self, agents: &mut Agents, movement: &mut impl Movement, slot: Slot, order: Order) {
         let order = Arc::new(Order { point: order.point.filter(|_| agents[slot].is_steered()), ..order });

@@ -2,8 +2,11 @@
 //!
 //! Invariant: which routes are found on which tick depends on the budget alone, never on the number of threads.
 
+mod backlog;
+mod guesses;
 mod queue;
 
+pub use guesses::Departure;
 pub use queue::PlanningTask;
 
 use super::{
@@ -14,6 +17,8 @@ use super::{
     tuning::{PAIR_OF_WALKERS, SEARCH_QUEUES},
 };
 use crate::{Grid, Work};
+use backlog::Backlog;
+use guesses::Guesses;
 use queue::{Inputs, SearchQueue};
 
 /// What one call of [`Crowd::plan`](crate::crowd::Crowd::plan) did.
@@ -35,12 +40,22 @@ pub(crate) struct Planner {
     queues: Box<[SearchQueue; SEARCH_QUEUES]>,
     /// What moving the agents takes in this tick.
     load: Work,
+    backlog: Backlog,
+    guesses: Guesses,
 }
 
 impl Planner {
     /// Notes how many agents have routes to follow in this tick.
     pub(crate) fn expect_walking(&mut self, count: usize) {
         self.load = Work(count as u64 * PAIR_OF_WALKERS.0 / 2);
+    }
+
+    pub(crate) fn set_departure(&mut self, departure: Departure) {
+        self.guesses.departure = departure;
+    }
+
+    pub(crate) fn budget(&self, usual: Work, peak: Work) -> Work {
+        self.backlog.budget(usual, peak)
     }
 
     pub(crate) fn plan(
@@ -55,6 +70,8 @@ impl Planner {
         let third = budget.0 / 3;
         let two_thirds = budget.0 - third;
         let budget = budget.0 - two_thirds.min(self.load.0);
+        let for_guesses = if self.guesses.enlist(agents.take_those_without_routes()) { budget / 2 } else { 0 };
+        let budget = budget - for_guesses;
 
         self.deal(agents);
         let for_orders = if self.busy_queues() > 0 { budget / 2 } else { budget.min(two_thirds) }.max(1);
@@ -69,10 +86,15 @@ impl Planner {
             execute(busy.map(|queue| queue.task(inputs, Work(share.min(third).max(1)))).collect());
         }
         self.deliver(agents, movement, grid, &mut stats);
+        let mut left = Work(for_guesses.max(1));
+        self.guesses.hand_out(agents, movement, grid, &mut left);
+        stats.work.0 += for_guesses.max(1) - left.0;
 
         self.deal(agents);
         stats.spare = Work(budget.min(two_thirds).saturating_sub(stats.work.0));
-        stats.queued = self.queues.iter().map(SearchQueue::len).sum::<usize>() + orders.queued();
+        stats.queued = self.queued() + orders.queued();
+        let oldest = self.queues.iter().filter_map(SearchQueue::oldest_ticket).chain(orders.oldest_ticket()).min();
+        self.backlog.note(oldest, agents.tickets_issued());
         stats
     }
 
@@ -80,6 +102,10 @@ impl Planner {
         for ticket in agents.take_new_searches() {
             self.queues[(ticket.number % SEARCH_QUEUES as u64) as usize].push(ticket);
         }
+    }
+
+    pub(crate) fn queued(&self) -> usize {
+        self.queues.iter().map(SearchQueue::len).sum()
     }
 
     fn busy_queues(&self) -> u64 {
@@ -96,7 +122,10 @@ impl Planner {
             }
             for (ticket, answer) in results.answers {
                 match answer {
-                    Ok(route) => routing::accept(agents, movement, grid, ticket.slot, route),
+                    Ok(route) => {
+                        let route = self.guesses.rejoined(agents, movement, grid, ticket.slot, route);
+                        routing::accept(agents, movement, grid, ticket.slot, route);
+                    }
                     Err(error) => routing::refuse(agents, movement, grid, ticket.slot, error),
                 }
             }

@@ -51,6 +51,12 @@ impl SearchQueue {
         self.len() == 0
     }
 
+    /// The number of the ticket that has waited longest.
+    pub(super) fn oldest_ticket(&self) -> Option<u64> {
+        let fronts = [self.paused(), self.long.front().copied(), self.untried.front().copied()];
+        fronts.into_iter().flatten().map(|ticket| ticket.number).min()
+    }
+
     pub(super) fn paused(&self) -> Option<Ticket> {
         self.paused.as_ref().map(|(ticket, _)| *ticket)
     }

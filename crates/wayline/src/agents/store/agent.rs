@@ -320,10 +320,11 @@ impl Agent {
         self.search_purpose() == Some(Purpose::Route)
     }
 
-    /// While such a search is paused it stands still, since the route will start where the search did.
+    /// While such a search is paused it stands still, since the route will start where the search did, unless it has a guess.
     #[inline]
     pub(crate) fn is_search_paused(&self) -> bool {
         self.search.as_ref().is_some_and(|search| search.purpose == Purpose::Route && search.pushed.is_some())
+            && !self.corridor.is_guess()
     }
 
     pub(super) fn await_search(&mut self, ticket_number: u64, purpose: Purpose) {
@@ -348,6 +349,15 @@ impl Agent {
         if let Some(search) = &mut self.search {
             search.pushed.get_or_insert_default();
         }
+    }
+
+    pub(in crate::agents) fn steps_since_search_began(&self) -> usize {
+        self.search.as_ref().and_then(|search| search.pushed.as_ref()).map_or(0, Vec::len)
+    }
+
+    /// For when the route has been made to start on its present cell.
+    pub(in crate::agents) fn forget_steps_since_search_began(&mut self) {
+        self.search.iter_mut().for_each(|search| search.pushed = None);
     }
 
     /// Returns the steps that it has been pushed since the search began.

@@ -56,6 +56,7 @@ pub(crate) struct Agents {
     tickets_issued: u64,
     /// The searches that the planner has yet to hear of.
     new_searches: Vec<Ticket>,
+    without_routes: Vec<Ticket>,
     notices: Vec<(WalkerId, Notice)>,
 }
 
@@ -72,6 +73,7 @@ impl Agents {
             targets: Targets::default(),
             tickets_issued: 0,
             new_searches: Vec::new(),
+            without_routes: Vec::new(),
             notices: Vec::new(),
         }
     }
@@ -206,7 +208,19 @@ impl Agents {
     pub(super) fn issue_ticket(&mut self, slot: Slot, purpose: Purpose) -> Ticket {
         self.tickets_issued += 1;
         self.agents[slot].await_search(self.tickets_issued, purpose);
-        Ticket { slot, number: self.tickets_issued }
+        let ticket = Ticket { slot, number: self.tickets_issued };
+        self.without_routes.extend((!self[slot].is_planned()).then_some(ticket));
+        ticket
+    }
+
+    /// The number of the latest ticket.
+    pub(super) fn tickets_issued(&self) -> u64 {
+        self.tickets_issued
+    }
+
+    /// The tickets issued since the last call to agents that had no corridor to walk meanwhile.
+    pub(super) fn take_those_without_routes(&mut self) -> impl Iterator<Item = Ticket> {
+        self.without_routes.drain(..)
     }
 
     pub(super) fn is_valid(&self, ticket: Ticket) -> bool {

@@ -77,6 +77,10 @@ fn follow_corridor(scene: &mut Scene, slot: Slot, elapsed: f32) -> Aim {
         return if is_inside { Aim::StopOn(scene.carrot(slot)) } else { Aim::Nowhere };
     }
     scene.fleet.pilots[slot].hold = Hold::None;
+    if scene.agents[slot].corridor().is_guess() {
+        let aim = if scene.agents[slot].corridor().is_empty() { Aim::StopOn } else { Aim::Through };
+        return aim(scene.carrot(slot));
+    }
     if let Some(aim) = arrival::join_gathering(scene, slot) {
         return aim;
     }

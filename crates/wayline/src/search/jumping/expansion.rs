@@ -1,6 +1,9 @@
 //! The inner loop of a search by jumps.
 
-use super::{Jumping, Range, Terminal, frontier::{BUCKET_BITS, Estimate, Via}};
+use super::{
+    Jumping, Range, Terminal,
+    frontier::{BUCKET_BITS, Estimate, Via},
+};
 use crate::{
     TraceAction, TraceStep, Work,
     best_first::{Record, State, Tracer},
@@ -13,7 +16,7 @@ use crate::{
 };
 
 /// So many jumps are weighed up for a unit of work.
-const JUMPS_PER_WORK: u64 = 4;
+const JUMPS_PER_WORK: u64 = 3;
 
 /// Landmarks are asked at once about a subgoal whose f is within this of its parent's without them.
 const WORTH_REFINING: Cost = Cost::steps_of(4);
@@ -122,7 +125,9 @@ impl<T: Tracer> Expansion<'_, T> {
 
             let around = chunk.around(place);
             let onward = match visit.via {
-                Via::Jump(arrival) => self.search.turns[self.search.flow as usize].after(self.subgoals, &around, arrival),
+                Via::Jump(arrival) => {
+                    self.search.turns[self.search.flow as usize].after(self.subgoals, &around, arrival)
+                }
                 Via::Nothing => self.leave_source(place),
                 Via::Link => self.subgoals.exits(place),
             };
@@ -141,7 +146,7 @@ impl<T: Tracer> Expansion<'_, T> {
             {
                 jumps.push(Jump { to: target, arrival: Dir::EAST, weight, cost });
             }
-            weighed += 3 + jumps.len() as u64;
+            weighed += 4 + jumps.len() as u64;
             self.take(&jumps, place, visit.g, f, Via::Jump);
             if chunk.is_link_end(place) {
                 weighed += self.take_links(place, visit.g, f, &mut jumps);
@@ -176,11 +181,18 @@ impl<T: Tracer> Expansion<'_, T> {
     fn take_links(&mut self, place: Place, g: Cost, f: Cost, jumps: &mut Vec<Jump>) -> u64 {
         let Leg { view, links, .. } = self.leg;
         let (frame, ground) = (self.subgoals.frame(), &view.ground);
-        let jump = |end, cost: Cost| Jump { to: frame.place(end), arrival: Dir::EAST, weight: ground.weight(end), cost: cost.0 as u32 };
+        let jump = |end, cost: Cost| Jump {
+            to: frame.place(end),
+            arrival: Dir::EAST,
+            weight: ground.weight(end),
+            cost: cost.0 as u32,
+        };
         jumps.clear();
         match self.search.flow {
             Flow::Forward => jumps.extend(links.leaving(ground, frame.cell(place)).map(|hop| jump(hop.to, hop.cost))),
-            Flow::Backward => jumps.extend(links.entering(ground, frame.cell(place)).map(|hop| jump(hop.from, hop.cost))),
+            Flow::Backward => {
+                jumps.extend(links.entering(ground, frame.cell(place)).map(|hop| jump(hop.from, hop.cost)))
+            }
         }
         let count = jumps.len() as u64;
         self.take(jumps, place, g, f, |_| Via::Link);

@@ -147,7 +147,9 @@ impl Jumping {
             Via::Link => None,
             Via::Jump(_) => Some(subgoals.elbow(visit.parent, at)),
         };
-        trail.extend(elbow.filter(|&elbow| elbow != at && elbow != visit.parent).map(|at| (frame.cell(at), Passage::Step)));
+        trail.extend(
+            elbow.filter(|&elbow| elbow != at && elbow != visit.parent).map(|at| (frame.cell(at), Passage::Step)),
+        );
         trail.push((frame.cell(visit.parent), if elbow.is_some() { Passage::Step } else { Passage::Link }));
         true
     }

@@ -152,7 +152,8 @@ impl Landmarks {
         let Surroundings { ground, subgoals, memory_allowed, .. } = around;
         if self.next_landmark == self.table.landmarks() {
             let memory = memory_allowed - memory_allowed / HEADROOM_SHARE;
-            let fitting = (FEWEST_LANDMARKS..=MOST_LANDMARKS).rfind(|&count| Table::bytes_for(subgoals, count) <= memory);
+            let fitting =
+                (FEWEST_LANDMARKS..=MOST_LANDMARKS).rfind(|&count| Table::bytes_for(subgoals, count) <= memory);
             let count = fitting.unwrap_or(FEWEST_LANDMARKS);
             if count > self.table.landmarks() * 3 / 2 {
                 let (table, scale) = (Table::new(subgoals, count), Scale::finest(&ground.lattice));
@@ -208,7 +209,14 @@ impl Landmarks {
 
     /// From a subgoal of this weight to the bound's target, or with [`Charge::Left`] from the target to it.
     #[inline(always)]
-    pub(crate) fn estimate(&self, bound: &LandmarkBound, subgoals: &Subgoals, place: Place, weight: u8, charge: Charge) -> Cost {
+    pub(crate) fn estimate(
+        &self,
+        bound: &LandmarkBound,
+        subgoals: &Subgoals,
+        place: Place,
+        weight: u8,
+        charge: Charge,
+    ) -> Cost {
         let chunk = subgoals.chunk(place);
         let toll = self.scale.toll(chunk, place, weight);
         bound.cost(self.table.row(subgoals, chunk, place), self.table.landmarks(), toll, charge)

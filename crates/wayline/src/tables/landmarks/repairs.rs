@@ -86,7 +86,14 @@ impl Repairs {
     }
 
     /// Lifts a cell to what its neighbours demand, and then them to what it demands.
-    fn mend(&mut self, place: Place, table: &mut Table, scale: Scale, subgoals: &Subgoals, spreading: &mut Spreading) -> Work {
+    fn mend(
+        &mut self,
+        place: Place,
+        table: &mut Table,
+        scale: Scale,
+        subgoals: &Subgoals,
+        spreading: &mut Spreading,
+    ) -> Work {
         let mask = self.disturbed_for.mask();
         let toll = |place| scale.toll(subgoals.chunk(place), place, subgoals.chunk(place).weight(place));
         let row = |table: &Table, place| *table.row(subgoals, subgoals.chunk(place), place);

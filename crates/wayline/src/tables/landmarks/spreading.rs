@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// So many jumps are followed for a unit of work.
-const JUMPS_PER_WORK: u64 = 4;
+const JUMPS_PER_WORK: u64 = 3;
 
 /// A subgoal, with the step by which its potential came, if it came by one.
 pub(super) type Arrival = (Place, Option<Dir>);

@@ -80,7 +80,8 @@ impl Table {
     #[inline(always)]
     pub(super) fn row(&self, subgoals: &Subgoals, chunk: &Chunk, place: Place) -> &Potentials {
         let page = self.pages[subgoals.layout().number(place.0)].as_ref();
-        page.and_then(|page| page.values.get(page.skipped + chunk.rank(place) * self.landmarks..)?.first_chunk()).unwrap_or(&[0; _])
+        page.and_then(|page| page.values.get(page.skipped + chunk.rank(place) * self.landmarks..)?.first_chunk())
+            .unwrap_or(&[0; _])
     }
 
     #[inline]

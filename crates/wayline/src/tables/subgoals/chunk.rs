@@ -214,7 +214,8 @@ impl Chunk {
     /// The same, for a straight direction.
     #[inline(always)]
     pub(super) fn steps_to_subgoal(&self, line: Line, dir: Dir) -> u32 {
-        let cells = if dir.index() & 2 == 0 { self.rows[line.number].subgoals } else { self.subgoal_columns[line.number] };
+        let cells =
+            if dir.index() & 2 == 0 { self.rows[line.number].subgoals } else { self.subgoal_columns[line.number] };
         if dir.index() < 4 { (cells >> line.bit).trailing_zeros() } else { (cells << line.bit).leading_zeros() }
     }
 

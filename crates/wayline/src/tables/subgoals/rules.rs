@@ -1,6 +1,10 @@
 //! What follows from the lattice alone, and how a chunk is made from the ground.
 
-use super::{Charge, Chunk, Frame, Metric, Onward, Place, chunk::Role, turns::{self, Around}};
+use super::{
+    Charge, Chunk, Frame, Metric, Onward, Place,
+    chunk::Role,
+    turns::{self, Around},
+};
 use crate::space::{CHUNK, Corners, Dir, Dirs, Ground, Lattice, Links, Moves, cells_of_chunk};
 use glam::{IVec2, UVec2};
 use std::sync::OnceLock;
@@ -29,7 +33,9 @@ impl EvenGround {
     fn new(lattice: &Lattice) -> Self {
         let metric = Metric::exact(lattice, Charge::Entered);
         let mut table = Self { roles: [Role::LinkEnd; _], onward: [[Onward::default(); _]; _] };
-        for (open, (role, onward)) in (0..=u8::MAX).map(Dirs::from_bits).zip(table.roles.iter_mut().zip(&mut table.onward)) {
+        for (open, (role, onward)) in
+            (0..=u8::MAX).map(Dirs::from_bits).zip(table.roles.iter_mut().zip(&mut table.onward))
+        {
             let (exits, around) = (lattice.legal_steps(open), Around::even(open));
             lattice.dirs.for_each(|dir| onward[dir.index()] = turns::prune(lattice, metric, &around, dir));
             let is_sweep = |dir| !turns::rays(lattice, dir).is_empty();

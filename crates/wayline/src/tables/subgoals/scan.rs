@@ -5,7 +5,11 @@ use super::{
     bits::{Line, ones},
     turns::Around,
 };
-use crate::{Work, limits::MAX_SIDE, space::{Cost, Dir, Dirs}};
+use crate::{
+    Work,
+    limits::MAX_SIDE,
+    space::{Cost, Dir, Dirs},
+};
 use glam::UVec2;
 
 /// So many reads of a line make a unit of work.
@@ -135,7 +139,14 @@ impl<'a> Scan<'a> {
 
     /// Lists the jumps that begin with these steps.
     #[inline(always)]
-    pub(crate) fn jumps(&mut self, from: Place, around: &Around, onward: Onward, halting: Halting, jumps: &mut Vec<Jump>) {
+    pub(crate) fn jumps(
+        &mut self,
+        from: Place,
+        around: &Around,
+        onward: Onward,
+        halting: Halting,
+        jumps: &mut Vec<Jump>,
+    ) {
         self.jumps_unless_beaten(from, around, onward, halting, |_| None, jumps);
     }
 
@@ -200,7 +211,13 @@ impl<'a> Scan<'a> {
 
     /// Casts rays from the first cells of a sweep.
     #[inline(always)]
-    fn branch(&mut self, Sweep { from, dir: sweep, cells, weight }: Sweep, ray: Dir, halting: Halting, jumps: &mut Vec<Jump>) {
+    fn branch(
+        &mut self,
+        Sweep { from, dir: sweep, cells, weight }: Sweep,
+        ray: Dir,
+        halting: Halting,
+        jumps: &mut Vec<Jump>,
+    ) {
         let mut taken = 1;
         while taken <= cells {
             self.reads += 1;
@@ -214,7 +231,8 @@ impl<'a> Scan<'a> {
             for more in ones(worth_casting & u64::MAX >> (u64::BITS - 1 - last)) {
                 let elbow = at.after(more, sweep);
                 if let Run { steps, is_jump: true } = self.follow_in_range(elbow, ray, halting) {
-                    let cost = (self.metric.length(sweep) * (taken + more) + self.metric.straight * steps) * u32::from(weight);
+                    let cost =
+                        (self.metric.length(sweep) * (taken + more) + self.metric.straight * steps) * u32::from(weight);
                     jumps.push(Jump { to: elbow.after(steps, ray), arrival: ray, weight, cost });
                 }
             }

@@ -204,7 +204,9 @@ impl Turns {
         let rest = u64::from(around.centre) << 4 | (arrival.index() as u64) << 60;
         let slot = ((around.ring ^ rest).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - REMEMBERED_BITS)) as usize;
         match self.remembered.get(slot) {
-            Some(old) if (old.ring, old.centre, old.arrival) == (around.ring, around.centre, Some(arrival)) => old.onward,
+            Some(old) if (old.ring, old.centre, old.arrival) == (around.ring, around.centre, Some(arrival)) => {
+                old.onward
+            }
             _ => self.learn(slot, around, arrival),
         }
     }

@@ -6,7 +6,7 @@
 use super::formation::middle;
 use crate::{
     FlowField,
-    space::{Cell, Cost, Dir, Ground},
+    space::{Cell, Cost, Dir, Ground, Links},
 };
 
 pub(super) struct March {
@@ -19,12 +19,25 @@ pub(super) struct March {
 }
 
 impl March {
-    pub(super) fn new(ground: &Ground, field: FlowField, members: &[Cell], centre: Cell, edge: Cost) -> Self {
+    pub(super) fn new(
+        ground: &Ground,
+        links: &Links,
+        field: FlowField,
+        members: &[Cell],
+        centre: Cell,
+        edge: Cost,
+    ) -> Self {
         let lattice = &ground.lattice;
         let middle = middle(lattice, members);
         let leader = members.iter().copied().min_by_key(|&cell| lattice.distance(lattice.axes(cell) - middle));
         let way: Vec<Cell> = leader.into_iter().flat_map(|leader| field.descent(ground, leader)).collect();
-        let model = way.windows(2).map(|step| (lattice.heading(step[0], step[1]), ground.weight(step[1]))).collect();
+        // All must pass through a link's one entry, so there is no walking abreast to it.
+        let is_on_foot = way.windows(2).all(|step| !links.is_taken(ground, step[0], step[1]));
+        let model = way
+            .windows(2)
+            .filter(|_| is_on_foot)
+            .map(|step| (lattice.heading(step[0], step[1]), ground.weight(step[1])))
+            .collect();
         Self { field, centre, edge, model }
     }
 

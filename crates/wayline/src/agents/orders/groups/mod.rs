@@ -16,7 +16,7 @@ use crate::{
     },
     best_first::Stop,
     search::{Ends, Flood},
-    space::{Cell, Links},
+    space::Cell,
 };
 use glam::IVec2;
 use march::March;
@@ -73,6 +73,11 @@ impl Groups {
         self.queue.iter().map(|group| group.members.len()).sum()
     }
 
+    /// The number of a ticket that has waited longest.
+    pub(super) fn oldest_ticket(&self) -> Option<u64> {
+        Some(self.queue.front()?.members.first()?.number)
+    }
+
     /// New groups are placed at once. Large ones then take turns with the budget. Returns the routes handed out.
     pub(crate) fn plan(
         &mut self,
@@ -125,7 +130,6 @@ impl Group {
         let Some(site) = site else { return };
         let shares_field = self.query.algorithm == Algorithm::Auto
             && self.query.avoided.is_none()
-            && grid.fixtures.links.is_empty()
             && !coming.iter().any(|ticket| routing::must_not_squeeze(agents, ticket.slot));
         if coming.len() > SMALL_GROUP && shares_field {
             let flood = Box::new(Flood::new(grid, vec![site.centre], Some(corners(grid, &cells))));
@@ -144,7 +148,7 @@ impl Group {
         let mut slice = FLOOD_SLICE.min(*budget);
         budget.spend(slice);
         let ground = grid.ground_for(&self.query.profile);
-        let is_exhausted = matches!(flood.grow(ground, &Links::default(), &mut slice), Stop::Exhausted);
+        let is_exhausted = matches!(flood.grow(ground, &grid.fixtures.links, &mut slice), Stop::Exhausted);
         let is_covered = |&&ticket: &&Ticket| {
             !agents.is_valid(ticket) || flood.field.cost_from(agents[ticket.slot].cell()).is_some()
         };
@@ -160,7 +164,7 @@ impl Group {
         // The front sets out first.
         self.members.sort_by_cached_key(|ticket| std::cmp::Reverse(flood.field.cost_from(agents[ticket.slot].cell())));
         let cells: Vec<Cell> = self.members.iter().map(|ticket| agents[ticket.slot].cell()).collect();
-        let march = Box::new(March::new(ground, flood.field, &cells, site.centre, edge));
+        let march = Box::new(March::new(ground, &grid.fixtures.links, flood.field, &cells, site.centre, edge));
         self.stage = GroupStage::Routing { march, finder: Box::default() };
     }
 
@@ -185,12 +189,9 @@ impl Group {
         let mut slice = FLOOD_SLICE;
         let approach = finder.find_within(grid, &query, &mut slice);
         budget.spend(Work(FLOOD_SLICE.0 - slice.0));
-        if let Poll::Ready(Ok(approach)) = approach
-            && approach.links().next().is_none()
-        {
-            cells.extend(approach.turns());
-            if let Some(cost) = ground.walk(start, cells.iter().copied()) {
-                let route = Route::through(grid.lattice(), start, cells.into_iter(), cost);
+        if let Poll::Ready(Ok(approach)) = approach {
+            cells.extend(approach.cells().skip(1).map(|at| Cell::new(at.x, at.y)));
+            if let Some(route) = Route::over(ground, &grid.fixtures.links, &cells) {
                 routing::accept(agents, movement, grid, slot, route);
                 return true;
             }
