@@ -258,6 +258,23 @@ impl Crowd {
         self.planner.plan(&mut self.agents, &mut self.movement, &mut self.orders, grid, budget, execute)
     }
 
+    /// [`Crowd::plan`], with a part of the budget for [`Grid::optimize_within`] and all that the searches leave.
+    pub fn plan_and_optimize(
+        &mut self,
+        grid: &mut Grid,
+        mut budget: Work,
+        execute: impl FnOnce(Vec<PlanningTask>),
+    ) -> PlanningStats {
+        // Tables come first, so that the searches which follow an edit find them repaired.
+        let for_tables = Planner::share_for_tables(budget, self.searches_waiting());
+        let mut left = for_tables;
+        grid.optimize_within(&mut left);
+        budget.spend(Work(for_tables.0 - left.0));
+        let mut stats = self.plan(grid, budget, execute);
+        grid.optimize_within(&mut stats.spare);
+        stats
+    }
+
     /// Whether any walker may still move in this tick. If so, another round is due: [`Crowd::decide`], then
     /// [`Crowd::advance`].
     pub fn has_time_left(&self) -> bool {

@@ -3,11 +3,12 @@
 use crate::{
     Result,
     contenders::{Contender, Flat, OpenList, Textbook, Wayline},
-    maps::{Map, Mode},
+    maps::Map,
     race::{Score, race},
     report::{figure, geometric_mean, print_table, progress},
 };
 use wayline::Algorithm::{self, *};
+use wayline_bench::kinds::Kind;
 
 /// The first is the yardstick, and B* is last.
 const ALGORITHMS: [(&str, Algorithm); 8] = [
@@ -24,16 +25,20 @@ const B_STAR: usize = ALGORITHMS.len() - 1;
 const HEAP: usize = B_STAR + 1;
 const LIST: usize = B_STAR + 2;
 
-pub fn run(maps: &[Map], mode: Mode) -> Result {
+pub fn run(maps: &[Map], kind: Kind) -> Result {
+    if matches!(kind, Kind::Stairs | Kind::Portals | Kind::Nearest) {
+        return Err("the textbook searches know neither links nor several goals".into());
+    }
     let bar = progress(maps.len());
     let mut results = Vec::new();
     for map in bar.wrap_iter(maps.iter()) {
         bar.set_message(map.name.clone());
-        let grid = map.grid_for(mode)?;
-        let ours = ALGORITHMS.map(|(_, algorithm)| Box::new(Wayline::new(&grid, algorithm)) as Box<dyn Contender>);
+        let world = kind.world(map)?;
+        let ours =
+            ALGORITHMS.map(|(_, algorithm)| Box::new(Wayline::new(&world.grid, algorithm)) as Box<dyn Contender>);
         let lists = [OpenList::Heap(Default::default()), OpenList::Linear(Vec::new())];
-        let textbook = lists.map(|open| Box::new(Textbook::new(Flat::new(&grid), open)) as Box<dyn Contender>);
-        results.push(race(map, grid, mode, &mut ours.into_iter().chain(textbook).collect::<Vec<_>>())?);
+        let textbook = lists.map(|open| Box::new(Textbook::new(Flat::new(&world), open)) as Box<dyn Contender>);
+        results.push(race(map, world, kind, &mut ours.into_iter().chain(textbook).collect::<Vec<_>>())?);
     }
     let names =
         ALGORITHMS.map(|(name, _)| name).into_iter().chain(["Textbook A*, binary heap", "Textbook A*, linear list"]);

@@ -3,6 +3,7 @@
 #![allow(missing_docs, reason = "only the benchmarks use it")]
 
 pub mod free;
+pub mod kinds;
 pub mod maps;
 pub mod report;
 

@@ -14,7 +14,8 @@ use std::{path::PathBuf, process::ExitCode};
 
 use wayline_bench::{
     Result, free,
-    maps::{self, Map, Mode},
+    kinds::Kind,
+    maps::{self, Map},
     report,
 };
 
@@ -33,17 +34,20 @@ struct Arguments {
 enum Benchmark {
     /// Search time and route cost beside other libraries (the default).
     Peers {
+        /// Only this kind of map.
+        #[arg(long, value_enum)]
+        kind: Option<Kind>,
         /// Also draw the means into this SVG file.
         #[arg(long)]
         chart: Option<PathBuf>,
     },
     /// Time, nodes expanded and route cost of each algorithm.
     Algorithms {
-        /// The kind of ground.
-        #[arg(long, value_enum, default_value_t = Mode::Four)]
-        mode: Mode,
+        /// The kind of map.
+        #[arg(long, alias = "mode", value_enum, default_value_t = Kind::Four)]
+        kind: Kind,
     },
-    /// Time and memory for tables and edits, as maps grow.
+    /// Time and memory for tables and edits, as maps grow, and with floods of orders, profiles and links.
     Scaling,
     /// How much longer trips take in a crowd of solid units.
     Crowds {
@@ -60,9 +64,9 @@ enum Benchmark {
 
 fn run(arguments: Arguments) -> Result {
     let maps = || arguments.maps.as_deref().map_or_else(Map::generated, Map::load_all);
-    match arguments.benchmark.unwrap_or(Benchmark::Peers { chart: None }) {
-        Benchmark::Peers { chart } => peers::run(&maps()?, chart),
-        Benchmark::Algorithms { mode } => algorithms::run(&maps()?, mode),
+    match arguments.benchmark.unwrap_or(Benchmark::Peers { kind: None, chart: None }) {
+        Benchmark::Peers { kind, chart } => peers::run(&maps()?, kind, chart),
+        Benchmark::Algorithms { kind } => algorithms::run(&maps()?, kind),
         Benchmark::Scaling => scaling::run(),
         Benchmark::Crowds { units } => crowds::run(&maps()?, units),
         Benchmark::Free => free::run(arguments.maps.as_deref(), &[]),

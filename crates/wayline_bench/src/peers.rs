@@ -1,70 +1,97 @@
-//! Wayline beside other libraries.
+//! Wayline beside other libraries, on every kind of map.
 
 use crate::{
     Result, chart,
     contenders::{Contender, Flat, JumpPoints, Reference, Wayline},
-    maps::{Map, Mode},
+    maps::Map,
     race::{Score, race},
     report::{figure, geometric_mean, print_table, progress},
 };
 use clap::ValueEnum;
 use std::path::PathBuf;
-use wayline::{Algorithm, Grid};
+use wayline::Algorithm;
+use wayline_bench::kinds::{Kind, World};
 
-type Entrant = (&'static str, fn(&Grid) -> Box<dyn Contender>);
+struct Entrant {
+    name: &'static str,
+    enter: fn(&World) -> Box<dyn Contender>,
+    can_do: fn(Kind) -> bool,
+}
 
-fn entrants(mode: Mode) -> Vec<Entrant> {
-    let mut entrants: Vec<Entrant> = vec![
-        ("pathfinding", |grid| Box::new(Reference(Flat::new(grid)))),
-        ("Wayline", |grid| Box::new(Wayline::new(grid, Algorithm::Auto))),
-    ];
-    if mode != Mode::Weighted {
-        entrants.push(("grid_pathfinding", |grid| Box::new(JumpPoints::new(grid))));
-    }
+const ENTRANTS: &[Entrant] = &[
+    Entrant { name: "pathfinding", enter: |world| Box::new(Reference::new(Flat::new(world))), can_do: |_| true },
+    Entrant { name: "Wayline", enter: |world| Box::new(Wayline::new(&world.grid, Algorithm::Auto)), can_do: |_| true },
+    Entrant {
+        name: "grid_pathfinding",
+        enter: |world| Box::new(JumpPoints::new(&world.grid)),
+        can_do: |kind| matches!(kind, Kind::Four | Kind::Eight | Kind::Nearest | Kind::Edited),
+    },
     #[cfg(feature = "northstar")]
-    entrants.push(("bevy_northstar", crate::contenders::northstar));
-    entrants
+    Entrant {
+        name: "bevy_northstar",
+        enter: |world| crate::contenders::northstar(&world.grid),
+        can_do: |kind| !matches!(kind, Kind::Stairs | Kind::Portals | Kind::Hex | Kind::Nearest),
+    },
+];
+
+/// How a library's routes differ from the cheapest.
+fn faults(excess_percent: f64, missed: usize) -> String {
+    let excess = if excess_percent.abs() < 0.005 { String::new() } else { format!(", cost {excess_percent:+.2}%") };
+    if missed == 0 { excess } else { format!("{excess}, {missed} missed") }
 }
 
-fn describe(score: &Score) -> String {
-    let excess = if score.excess_percent().abs() < 0.005 {
-        String::new()
-    } else {
-        format!(", cost {:+.2}%", score.excess_percent())
-    };
-    let missed = if score.missed == 0 { String::new() } else { format!(", {} missed", score.missed) };
-    format!("{} µs{excess}{missed}", figure(score.time * 1e6))
+/// Each entrant's score on one map.
+fn scores(map: &Map, kind: Kind, entrants: &[&Entrant]) -> Result<Vec<Score>> {
+    let world = kind.world(map)?;
+    let mut contenders: Vec<_> = entrants.iter().map(|entrant| (entrant.enter)(&world)).collect();
+    if kind != Kind::Portals {
+        return race(map, world, kind, &mut contenders);
+    }
+    // Beating a search with no estimate proves little, so the yardstick is the same trip on foot.
+    contenders.push(Box::new(Reference::new(Flat::new(&world).without_links())));
+    let mut scores = race(map, world, kind, &mut contenders)?;
+    scores[0].time = scores.pop().map_or(f64::NAN, |on_foot| on_foot.time);
+    Ok(scores)
 }
 
-pub fn run(maps: &[Map], chart: Option<PathBuf>) -> Result {
-    let modes = Mode::value_variants();
-    let mut groups = Vec::new();
-    let bar = progress(modes.len() * maps.len());
-    for &mode in modes {
-        let entrants = entrants(mode);
-        let mut rows = Vec::new();
-        let mut results = Vec::new();
+pub fn run(maps: &[Map], only: Option<Kind>, chart: Option<PathBuf>) -> Result {
+    let kinds = only.as_ref().map_or(Kind::value_variants(), std::slice::from_ref);
+    let (mut groups, mut summary) = (Vec::new(), Vec::new());
+    let bar = progress(kinds.len() * maps.len());
+    for &kind in kinds {
+        let title = format!("{kind:?}");
+        let entrants: Vec<&Entrant> = ENTRANTS.iter().filter(|entrant| (entrant.can_do)(kind)).collect();
+        let (mut rows, mut results) = (Vec::new(), Vec::new());
         for map in maps {
-            bar.set_message(format!("{mode:?}, {}", map.name));
-            let grid = map.grid_for(mode)?;
-            let mut contenders: Vec<_> = entrants.iter().map(|(_, enter)| enter(&grid)).collect();
-            let scores = race(map, grid, mode, &mut contenders)?;
+            bar.set_message(format!("{title}, {}", map.name));
+            let scores = scores(map, kind, &entrants)?;
+            let describe = |score: &Score| {
+                format!("{} µs{}", figure(score.time * 1e6), faults(score.excess_percent(), score.missed))
+            };
             rows.push([map.name.clone()].into_iter().chain(scores.iter().map(describe)).collect());
             results.push(scores);
             bar.inc(1);
         }
-        let speed = |entrant: usize| geometric_mean(results.iter().map(|scores| scores[0].time / scores[entrant].time));
-        let means: Vec<(&str, f64)> = entrants.iter().enumerate().map(|(at, &(name, _))| (name, speed(at))).collect();
-        rows.push(
-            ["**speed**".into()]
-                .into_iter()
-                .chain(means.iter().map(|&(_, speed)| format!("**{}×**", figure(speed))))
-                .collect(),
-        );
-        let title = format!("{mode:?}");
-        let header: Vec<&str> = [&*title].into_iter().chain(means.iter().map(|&(name, _)| name)).collect();
+        let header: Vec<&str> = [&*title].into_iter().chain(entrants.iter().map(|entrant| entrant.name)).collect();
         bar.suspend(|| print_table(&header, &rows));
-        groups.push((title, means));
+
+        let speeds = |at: usize| results.iter().map(move |scores| scores[0].time / scores[at].time);
+        let mut row = vec![title.clone(), figure(geometric_mean(results.iter().map(|scores| scores[1].time * 1e6)))];
+        row.extend(ENTRANTS[1..].iter().map(|entrant| {
+            let Some(at) = entrants.iter().position(|entered| entered.name == entrant.name) else {
+                return String::new();
+            };
+            let excess = (geometric_mean(results.iter().map(|scores| scores[at].cost / scores[at].best)) - 1.0) * 100.0;
+            let missed = results.iter().map(|scores| scores[at].missed).sum();
+            let worst = speeds(at).fold(f64::INFINITY, f64::min);
+            format!("{}× ({}×){}", figure(geometric_mean(speeds(at))), figure(worst), faults(excess, missed))
+        }));
+        summary.push(row);
+        groups.push((title, (1..entrants.len()).map(|at| (entrants[at].name, geometric_mean(speeds(at)))).collect()));
     }
+    bar.finish_and_clear();
+    let header: Vec<&str> =
+        ["Kind", "Wayline, µs"].into_iter().chain(ENTRANTS[1..].iter().map(|entrant| entrant.name)).collect();
+    print_table(&header, &summary);
     Ok(chart.map_or(Ok(()), |file| std::fs::write(file, chart::svg(&groups)))?)
 }

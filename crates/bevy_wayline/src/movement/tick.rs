@@ -12,15 +12,7 @@ use bevy::{
     prelude::*,
     tasks::{ComputeTaskPool, TaskPool},
 };
-use wayline::{
-    Work,
-    crowd::{Notice, PlanningTask},
-};
-
-/// However many searches wait, tables get this share of the budget, since they make the searches cheaper.
-const TABLES_SHARE: u64 = 4;
-/// With so many waiting, it is the searches that get that share: each costs ten times as much without the tables.
-const MANY_SEARCHES: usize = 512;
+use wayline::crowd::{Notice, PlanningTask};
 
 pub(super) fn plan(
     mut maps: Query<(Entity, &mut NavGrid, &mut MapCrowd)>,
@@ -41,15 +33,8 @@ pub(super) fn plan(
         let grid = grid.bypass_change_detection();
         crowd.set_departure(set_off.0);
         crowd.begin_tick(grid, time.delta());
-        let mut budget = crowd.planning_budget(usual.0, peak.0);
-        let share = budget.0 / TABLES_SHARE;
-        let for_tables = if crowd.searches_waiting() < MANY_SEARCHES { share } else { budget.0 - share };
-        // They come first, so that the searches which follow an edit find them repaired.
-        let mut left = Work(for_tables);
-        grid.optimize_within(&mut left);
-        budget.spend(Work(for_tables - left.0));
-        let stats = crowd.plan(grid, budget, run_on_pool);
-        grid.optimize_within(&mut { stats.spare });
+        let budget = crowd.planning_budget(usual.0, peak.0);
+        let stats = crowd.plan_and_optimize(grid, budget, run_on_pool);
         searches += stats.searches;
         queued += stats.queued;
         for (walker, notice) in crowd.take_notices() {

@@ -3,7 +3,11 @@ use crate::game::{
     *,
 };
 use bevy::{diagnostic::DiagnosticsStore, prelude::*};
-use bevy_wayline::{NavDiagnostics, PlanningBudget, prelude::*, wayline::Work};
+use bevy_wayline::{
+    NavDiagnostics, PeakPlanningBudget, PlanningBudget, SetOff,
+    prelude::*,
+    wayline::{Work, crowd::Departure},
+};
 
 #[test]
 fn a_request_stays_until_its_outcome_and_its_state_can_be_polled() {
@@ -161,6 +165,30 @@ fn the_chosen_algorithm_is_used() {
         .map(|how| game.spawn(0.0, 0.0, PathRequest::to_cell((2, 0)).with_algorithm(how)));
     game.ticks(1);
     assert_eq!(units.map(|unit| game.get::<Path>(unit).cost()), [4.0, 10.0]);
+}
+
+#[test]
+fn a_budget_that_the_game_set_rises_only_to_a_peak_that_it_set() {
+    let served_with = |peak: Option<u64>| {
+        let mut game = Game::open(40, 40);
+        game.insert_resource(PlanningBudget(Work(1)));
+        peak.into_iter().for_each(|peak| _ = game.insert_resource(PeakPlanningBudget(Work(peak))));
+        (0..1000).for_each(|_| _ = game.spawn(0.0, 0.0, PathRequest::to_cell((39, 39))));
+        game.ticks(130);
+        game.log().paths
+    };
+    assert!(served_with(None) < 500 && served_with(Some(20_000)) == 1000);
+}
+
+#[test]
+fn units_can_set_off_before_they_have_paths() {
+    let mut game = Game::open(40, 40);
+    game.insert_resource(PlanningBudget(Work(200))).insert_resource(SetOff(Departure::AtOnce));
+    let units: Vec<Entity> = (0..60).map(|_| game.spawn(0.0, 0.0, PathRequest::to_cell((39, 0)))).collect();
+    game.ticks(8);
+    assert!(units.iter().any(|&unit| game.world().get::<Path>(unit).is_none() && game.at(unit).x > 0.0));
+    units.iter().for_each(|&unit| _ = game.finish(unit));
+    assert!(game.log().paths == 60 && units.iter().all(|&unit| game.outcomes(unit).len() == 1));
 }
 
 #[test]

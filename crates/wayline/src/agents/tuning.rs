@@ -11,6 +11,10 @@ pub(super) const PATIENT_TICKS: usize = 96;
 pub(super) const RISING_TICKS: usize = 48;
 /// About what it takes to move two agents for a tick, and to show them.
 pub(super) const PAIR_OF_WALKERS: Work = Work(5);
+/// Unfinished tables get one part in so many of the budget, since they make searches cheaper.
+pub(super) const LEAST_SHARE: u64 = 4;
+/// With so many waiting, it is the searches that get that part: each costs ten times as much without the tables.
+pub(super) const MANY_SEARCHES: usize = 512;
 /// Searches are dealt into so many queues. It is fixed, so that results do not depend on the number of threads.
 pub(super) const SEARCH_QUEUES: usize = 4;
 /// A search that needs more than this moves over, so that it holds up no short one.

@@ -1,6 +1,7 @@
 //! Crowds, watched from outside on every tick.
 
 mod any_angle;
+mod backlog;
 mod chaos;
 mod fixtures;
 mod free;

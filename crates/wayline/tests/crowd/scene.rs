@@ -168,9 +168,26 @@ impl Scene {
         }
     }
 
+    /// A tick, round by round, since a fast walker can glide to a centre and leave it again with no notice.
+    fn run_phases(&mut self) {
+        self.crowd.begin_tick(&self.grid, TICK);
+        let budget = self.crowd.planning_budget(PLANNING_BUDGET, PEAK_PLANNING_BUDGET);
+        self.crowd.plan(&self.grid, budget, |tasks| tasks.into_iter().for_each(PlanningTask::run));
+        while self.crowd.has_time_left() {
+            self.crowd.decide(&self.grid);
+            self.crowd.advance();
+            for (walker, state) in self.crowd.changed() {
+                let is_on_centre = state.position == self.centre(state.cell);
+                if let Some(watched) = self.walkers.get_mut(walker).filter(|_| is_on_centre) {
+                    watched.last_centre = state.cell;
+                }
+            }
+        }
+    }
+
     /// Returns whether anything moved.
     pub fn tick(&mut self) -> bool {
-        self.crowd.tick(&self.grid, TICK);
+        self.run_phases();
         self.ticks += 1;
         self.read_notices();
         let (mut moved, mut solids) = (false, Vec::<(Vec2, f32)>::new());

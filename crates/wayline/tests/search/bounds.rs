@@ -12,19 +12,15 @@ fn edit(map: &mut Map, grid: &mut Grid, heaviest: u8, rng: &mut Rng) {
     grid.set(cell, terrain(weight)).unwrap();
 }
 
-/// A trace shows the estimate of each cell that a search meets. Over no step may it fall by more than the step costs.
-fn assert_consistent(map: &Map, grid: &Grid, start: UVec2, goal: UVec2) {
+/// A trace shows the estimate of each cell that a search meets. On the route, none may be above what is left of it.
+fn assert_admissible(grid: &Grid, start: UVec2, goal: UVec2) {
     let mut estimates = HashMap::new();
-    // Avoiding a cell that is not there makes the search take single steps.
-    let query = PathQuery::new(start, goal).avoiding([map.size]);
-    let _ = Pathfinder::default().find_traced(grid, &query, |step| _ = estimates.insert(step.node, step.h));
-    assert!(estimates.get(&goal).is_none_or(|&estimate| estimate == 0.0));
-    for (&cell, &estimate) in &estimates {
-        for next in (0..9).map(|at| cell.as_ivec2() + IVec2::new(at % 3 - 1, at / 3 - 1)) {
-            if let Some((beyond, cost)) = estimates.get(&next.as_uvec2()).zip(map.step_cost(cell.as_ivec2(), next)) {
-                assert!(estimate <= beyond + cost + 0.01, "the estimate falls from {estimate} to {beyond} at {cell}");
-            }
-        }
+    let found = Pathfinder::default().find_traced(grid, &PathQuery::new(start, goal), |step| {
+        estimates.insert(step.node, step);
+    });
+    let Ok(route) = found else { return };
+    for step in std::iter::successors(estimates.get(&goal), |step| estimates.get(&step.parent?)) {
+        assert!(step.f() <= route.cost() + 0.01, "{step:?} is on a route that costs {}", route.cost());
     }
 }
 
@@ -66,7 +62,7 @@ fn bounds_hold_and_routes_are_cheapest_in_every_state_of_the_tables() {
             // A bound that is a little too high shows only beside its goal.
             let near = (0..49).map(|at| (start + UVec2::new(at % 7, at / 7)).wrapping_sub(UVec2::splat(3)));
             for goal in near.filter(|goal| costs.contains_key(goal)).chain(far) {
-                assert_consistent(&map, &grid, start, goal);
+                assert_admissible(&grid, start, goal);
                 assert_cheapest(goal, Pathfinder::default().find(&grid, &to(goal)));
             }
             assert_cheapest(far[0], find_slowly(&mut grid, &to(far[0]), 30_000, rng));

@@ -21,7 +21,7 @@ fn assert_exact(map: &Map, grid: &Grid, finder: &mut Pathfinder, start: UVec2, r
     }
 }
 
-/// Uniform maps mostly stay so, which keeps their jump tables in use.
+/// Uniform maps mostly stay so, which keeps their jumps long.
 fn edit(map: &mut Map, grid: &mut Grid, rng: &mut fastrand::Rng) {
     let weight = if rng.u8(..40) == 0 { rng.u8(..) } else { map.weights[rng.usize(..map.weights.len())] * rng.u8(..2) };
     let cell = map.cell(rng.usize(..));
@@ -137,7 +137,7 @@ fn long_rows_and_large_maps_stay_exact_through_edits() {
     }
 }
 
-/// Here jumps reach their cap, regions span many patches, and landmarks decide which cells are searched.
+/// Here jumps cross chunks, regions span many patches, and landmarks decide which cells are searched.
 #[test]
 fn routes_are_cheapest_on_maps_where_the_tables_matter() {
     let mut rng = fastrand::Rng::with_seed(11);
@@ -162,13 +162,4 @@ fn the_dearest_ground_does_not_overflow() {
     grid.optimize();
     let route = Pathfinder::default().find(&grid, &PathQuery::new((0, 1), (limits::MAX_SIDE - 1, 1))).unwrap();
     assert_eq!(route.cost(), f64::from(255 * (limits::MAX_SIDE - 1)));
-}
-
-#[test]
-fn tables_stay_within_64_bytes_a_cell_and_can_be_freed() {
-    let mut grid = Grid::from_fn(UVec2::splat(128), Moves::Eight, |cell| terrain((cell.x * cell.y % 7) as u8)).unwrap();
-    grid.optimize();
-    assert!(grid.is_optimized() && grid.memory_used() <= 64 * 128 * 128);
-    grid.set_tables(Tables::Off);
-    assert!(grid.memory_used() <= 8 * 128 * 128);
 }

@@ -7,8 +7,10 @@ mod exactness;
 mod files;
 mod fixtures;
 mod graphs;
+mod linked;
 mod profiles;
 mod questions;
 mod reference;
 #[cfg(feature = "serde")]
 mod saves;
+mod tables;

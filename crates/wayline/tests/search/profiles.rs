@@ -1,4 +1,4 @@
-use crate::reference::*;
+use crate::{linked::kinded, reference::*};
 use proptest::prelude::*;
 use wayline::*;
 
@@ -6,11 +6,6 @@ const FIRE: TerrainKind = TerrainKind(1);
 
 fn cost(grid: &Grid, profile: &Profile, from: (u32, u32), to: (u32, u32)) -> Result<f64, PathError> {
     Pathfinder::default().find(grid, &PathQuery::new(from, to).with_profile(profile)).map(|route| route.cost())
-}
-
-/// Every weight of the model becomes a kind of its own.
-fn kinded(weight: u8) -> Terrain {
-    terrain(weight).with_kind(TerrainKind(weight))
 }
 
 /// The map as a unit sees it that cannot cross kind 2, shuns kind 1 and spans `size` cells.

@@ -85,7 +85,7 @@ impl Map {
         (a[0] - b[0]).hypot(a[1] - b[1])
     }
 
-    fn around(cell: IVec2) -> impl Iterator<Item = IVec2> {
+    pub fn around(cell: IVec2) -> impl Iterator<Item = IVec2> {
         (0..15).map(move |at| cell + IVec2::new(at % 3 - 1, at / 3 - 2))
     }
 

@@ -15,12 +15,19 @@ pub use textbook::{OpenList, Textbook};
 use crate::Result;
 use wayline::{Algorithm, Grid, PathQuery, Pathfinder, SearchStats, Terrain, UVec2};
 
-pub trait Contender {
-    /// The route's cells or turns, in the form that the library gives. Reading them out is not timed.
-    fn find(&mut self, start: UVec2, goal: UVec2) -> Option<Box<dyn FnOnce() -> Vec<UVec2>>>;
+/// A route, as a library gives it.
+pub enum Answer {
+    Cost(f64),
+    /// Reads out its cells or turns, which is not timed.
+    Points(Box<dyn FnOnce() -> Vec<UVec2>>),
+}
 
-    /// Changes a cell, and does what the library needs before its next search.
-    fn set(&mut self, cell: UVec2, terrain: Terrain) -> Result;
+pub trait Contender {
+    /// The route to the nearest of the goals.
+    fn find(&mut self, start: UVec2, goals: &[UVec2]) -> Option<Answer>;
+
+    /// Changes cells, and does what the library needs before its next search.
+    fn set(&mut self, edits: &[(UVec2, Terrain)]) -> Result;
 
     /// Of the latest search, where the library tells.
     fn stats(&self) -> SearchStats {
@@ -45,13 +52,16 @@ impl Wayline {
 }
 
 impl Contender for Wayline {
-    fn find(&mut self, start: UVec2, goal: UVec2) -> Option<Box<dyn FnOnce() -> Vec<UVec2>>> {
-        let route = self.finder.find(&self.grid, &PathQuery::new(start, goal).with_algorithm(self.algorithm)).ok()?;
-        Some(Box::new(move || route.waypoints().to_vec()))
+    fn find(&mut self, start: UVec2, goals: &[UVec2]) -> Option<Answer> {
+        let query = match *goals {
+            [goal] => PathQuery::new(start, goal),
+            _ => PathQuery::to_any(start, goals.iter().copied()),
+        };
+        Some(Answer::Cost(self.finder.find(&self.grid, &query.with_algorithm(self.algorithm)).ok()?.cost()))
     }
 
-    fn set(&mut self, cell: UVec2, terrain: Terrain) -> Result {
-        Ok(self.grid.set(cell, terrain)?)
+    fn set(&mut self, edits: &[(UVec2, Terrain)]) -> Result {
+        Ok(self.grid.set_many(edits.iter().copied())?)
     }
 
     fn stats(&self) -> SearchStats {

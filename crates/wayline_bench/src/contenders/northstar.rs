@@ -1,6 +1,6 @@
 //! The `bevy_northstar` crate, in its default mode: hierarchical search, then refinement.
 
-use super::Contender;
+use super::{Answer, Contender};
 use crate::Result;
 use bevy_northstar::prelude::{self as theirs, GridSettingsBuilder, Nav, Neighborhood, PathfindArgs};
 use wayline::{Grid, Moves, Terrain, UVec2};
@@ -30,13 +30,13 @@ fn build<N: Neighborhood + Default + 'static>(grid: &Grid, settings: GridSetting
 }
 
 impl<N: Neighborhood + Default> Contender for Northstar<N> {
-    fn find(&mut self, start: UVec2, goal: UVec2) -> Option<Box<dyn FnOnce() -> Vec<UVec2>>> {
-        let path = self.0.pathfind(&mut PathfindArgs::new(start.extend(0), goal.extend(0)))?;
-        Some(Box::new(move || path.into_iter().map(|cell| cell.truncate()).collect()))
+    fn find(&mut self, start: UVec2, goals: &[UVec2]) -> Option<Answer> {
+        let path = self.0.pathfind(&mut PathfindArgs::new(start.extend(0), goals.first()?.extend(0)))?;
+        Some(Answer::Points(Box::new(move || path.into_iter().map(|cell| cell.truncate()).collect())))
     }
 
-    fn set(&mut self, cell: UVec2, terrain: Terrain) -> Result {
-        self.0.set_nav(cell.extend(0), nav(terrain));
+    fn set(&mut self, edits: &[(UVec2, Terrain)]) -> Result {
+        edits.iter().for_each(|&(cell, terrain)| self.0.set_nav(cell.extend(0), nav(terrain)));
         self.0.build();
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! One A* with two open lists, to measure what a heap is worth.
 
-use super::{Contender, Flat};
+use super::{Answer, Contender, Flat};
 use crate::Result;
 use std::{cmp::Reverse, collections::BinaryHeap};
 use wayline::{SearchStats, Terrain, UVec2};
@@ -54,7 +54,8 @@ impl Textbook {
 }
 
 impl Contender for Textbook {
-    fn find(&mut self, start: UVec2, goal: UVec2) -> Option<Box<dyn FnOnce() -> Vec<UVec2>>> {
+    fn find(&mut self, start: UVec2, goals: &[UVec2]) -> Option<Answer> {
+        let goal = *goals.first()?;
         let Self { flat, open, records, search, stats } = self;
         *search += 1;
         stats.expanded = 0;
@@ -73,9 +74,9 @@ impl Contender for Textbook {
                 let back =
                     std::iter::successors(Some(goal), |&cell| (cell != start).then(|| records[flat.index(cell)].2));
                 let cells: Vec<UVec2> = back.collect();
-                return Some(Box::new(|| cells.into_iter().rev().collect()));
+                return Some(Answer::Points(Box::new(|| cells.into_iter().rev().collect())));
             }
-            for (next, cost) in flat.successors(cell) {
+            for (next, cost) in flat.steps(cell) {
                 let record = &mut records[flat.index(next)];
                 if record.0 != *search || g + cost < record.1 {
                     *record = (*search, g + cost, cell);
@@ -86,8 +87,8 @@ impl Contender for Textbook {
         }
     }
 
-    fn set(&mut self, cell: UVec2, terrain: Terrain) -> Result {
-        self.flat.set(cell, terrain);
+    fn set(&mut self, edits: &[(UVec2, Terrain)]) -> Result {
+        self.flat.set(edits);
         Ok(())
     }
 

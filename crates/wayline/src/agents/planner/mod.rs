@@ -14,7 +14,7 @@ use super::{
     routing,
     seam::Movement,
     store::Agents,
-    tuning::{PAIR_OF_WALKERS, SEARCH_QUEUES},
+    tuning::{LEAST_SHARE, MANY_SEARCHES, PAIR_OF_WALKERS, SEARCH_QUEUES},
 };
 use crate::{Grid, Work};
 use backlog::Backlog;
@@ -56,6 +56,11 @@ impl Planner {
 
     pub(crate) fn budget(&self, usual: Work, peak: Work) -> Work {
         self.backlog.budget(usual, peak)
+    }
+
+    pub(crate) fn share_for_tables(budget: Work, searches_waiting: usize) -> Work {
+        let least = budget.0 / LEAST_SHARE;
+        Work(if searches_waiting < MANY_SEARCHES { least } else { budget.0 - least })
     }
 
     pub(crate) fn plan(

@@ -178,7 +178,7 @@ fn the_same_orders_give_the_same_positions_everywhere() {
             hash = (hash ^ u64::from(bits)).wrapping_mul(0x100_0000_01b3);
         }
     }
-    assert_eq!(hash, 10_601_817_249_336_416_962);
+    assert_eq!(hash, 14_747_829_691_899_259_285);
 }
 
 #[test]

@@ -3,4 +3,4 @@
 mod chaos;
 mod crowds;
 mod lone;
-mod yard;
+pub mod yard;
