@@ -22,8 +22,8 @@
 //! Positions are along the [`Tiling`](crate::Tiling)'s axes: on a square grid, cell (x, y) is centred on (x, y).
 
 pub use crate::agents::{
-    Activity, Body, Departure, Gait, Notice, Order, PEAK_PLANNING_BUDGET, PLANNING_BUDGET, PlanningStats, PlanningTask,
-    Target, TargetId, Team, Traits, WalkerId, WalkerState,
+    Activity, Body, Departure, Gait, Headway, Notice, Order, PEAK_PLANNING_BUDGET, PLANNING_BUDGET, PlanningStats,
+    PlanningTask, Target, TargetId, Team, Traits, WalkerId, WalkerState,
 };
 
 pub use crate::movement::{Driver, Steering, WALKER_RADIUS};
@@ -213,7 +213,7 @@ impl Crowd {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 impl Crowd {
-    /// Runs all the phases of one tick, on this thread.
+    /// Runs all the phases of one tick. Only a large crowd uses other threads than this one.
     pub fn tick(&mut self, grid: &Grid, delta: Duration) {
         if !self.is_for(grid) {
             return;
@@ -238,10 +238,10 @@ impl Crowd {
         self.planner.expect_walking(walking);
     }
 
-    /// A budget for [`Crowd::plan`]: `usual`, unless a search has waited for 96 ticks. Over the next 48 it then rises to
-    /// `peak`, so that a flood of orders or a vast search still ends within a few seconds.
+    /// A budget for [`Crowd::plan`], from `usual` up to `peak`. It rises by what large groups need to be under way
+    /// about 200 ticks after their orders. Once a search has waited for 96 ticks, it rises all the way over the next 48.
     pub fn planning_budget(&self, usual: Work, peak: Work) -> Work {
-        self.planner.budget(usual, peak)
+        self.planner.budget(usual, peak, self.orders.pace(&self.agents))
     }
 
     /// The second phase: searches for the routes that are needed, oldest first, until the budget is spent. A long
@@ -266,7 +266,7 @@ impl Crowd {
         execute: impl FnOnce(Vec<PlanningTask>),
     ) -> PlanningStats {
         // Tables come first, so that the searches which follow an edit find them repaired.
-        let for_tables = Planner::share_for_tables(budget, self.searches_waiting());
+        let for_tables = self.planner.share_for_tables(budget, self.orders.pace(&self.agents));
         let mut left = for_tables;
         grid.optimize_within(&mut left);
         budget.spend(Work(for_tables.0 - left.0));
@@ -292,8 +292,16 @@ impl Crowd {
 
     /// The second half of a round: each walker moves as far as it may, but not past the next cell's centre.
     pub fn advance(&mut self) {
+        if self.advance_sparsely() > 0 {
+            self.changed.extend(self.movement.coasted(&self.agents));
+        }
+    }
+
+    /// The same, but [`Crowd::changed`] leaves out the walkers that only coasted on through a step, which then cost next
+    /// to nothing. Returns how many those are. [`Crowd::headway`] says where.
+    pub fn advance_sparsely(&mut self) -> usize {
         self.changed.clear();
-        self.movement.advance(&mut self.agents, &mut self.changed);
+        self.movement.advance(&mut self.agents, &mut self.changed)
     }
 }
 
@@ -302,6 +310,17 @@ impl Crowd {
     /// The walkers whose state may have changed by the end of the last [`Crowd::advance`]. Some may have been removed.
     pub fn changed(&self) -> &[(WalkerId, WalkerState)] {
         &self.changed
+    }
+
+    /// How far a walker has got, if it is coasting through a step. It reads far less memory than [`Crowd::state`].
+    #[inline]
+    pub fn headway(&self, walker: WalkerId) -> Option<Headway> {
+        self.movement.headway(&self.agents, self.agents.find(walker)?)
+    }
+
+    /// The walkers that have a [`Crowd::headway`].
+    pub fn coasting(&self) -> impl Iterator<Item = WalkerId> {
+        self.movement.coasting().map(|slot| self.agents.id(slot))
     }
 
     /// Hands over what has happened since the last call, in order. Notices pile up until they are taken.

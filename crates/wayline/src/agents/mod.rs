@@ -19,7 +19,7 @@ pub use orders::Order;
 pub(crate) use orders::Orders;
 pub(crate) use planner::Planner;
 pub use planner::{Departure, PlanningStats, PlanningTask};
-pub use report::{Activity, Notice, WalkerState};
+pub use report::{Activity, Headway, Notice, WalkerState};
 pub(crate) use seam::{Change, Movement};
 pub(crate) use store::{
     Agent, Agents, Caution, Clock, Course, Ending, PerAgent, Place, Presence, Purpose, Quarry, Slot,

@@ -48,6 +48,18 @@ pub enum Activity {
     Paused,
 }
 
+/// All that changes in the [`WalkerState`] of a walker that coasts through a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Headway {
+    /// Where its middle is, along the tiling's axes.
+    pub position: Vec2,
+    /// The cell whose centre is nearest.
+    pub cell: UVec2,
+    /// The rest of its way, in cells of open ground.
+    pub distance_left: f32,
+}
+
 /// A snapshot of a walker.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

@@ -7,7 +7,7 @@ use super::{
     seam::{Change, Movement},
     store::{Agent, Agents, Caution, Course, Purpose, Slot},
     traits::Girth,
-    tuning::{CELLS_PER_WORK, OTHER_GOALS, SHORTCUT_SIGHT},
+    tuning::{CELLS_PER_WORK, HAND_OUT_A_ROUTE, OTHER_GOALS, SHORTCUT_SIGHT},
 };
 use crate::{
     Grid, PathError, PathQuery, Reach, Revision, Route, Work,
@@ -58,6 +58,11 @@ fn query_on_cells(agents: &Agents, movement: &dyn Movement, slot: Slot) -> PathQ
         query = query.ending_on(end);
     }
     query.also_avoiding(&avoided).sealing_diagonals().exactly()
+}
+
+/// About what it takes to read a route off a field, and for an agent and its game to take it.
+pub(super) fn effort_of_handing_out(route: &Route) -> Work {
+    Work(HAND_OUT_A_ROUTE.0 + route.waypoints().len() as u64 / 2)
 }
 
 /// Takes the route that an agent was waiting for.

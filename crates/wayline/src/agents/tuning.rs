@@ -36,6 +36,20 @@ pub(super) const SHORTCUT_SIGHT: u32 = 16;
 
 /// Up to this many members, a group keeps its shape and searches one by one. Beyond it a flow field is cheaper.
 pub(super) const SMALL_GROUP: usize = 32;
+/// So many floods, or columns of members that take routes, are worked on side by side. It is fixed, so that results
+/// do not depend on the number of threads.
+pub(super) const GROUP_LANES: usize = 4;
+/// Large groups get as much of the budget as they need to be under way after so many ticks. One that is late still
+/// spreads its work over so many.
+pub(super) const GROUP_DEADLINE_TICKS: u64 = 208;
+pub(super) const LATE_GROUP_TICKS: u64 = 16;
+/// To that end: about how many cells of a group's box a unit of work floods, and what a member's route takes.
+pub(super) const FLOODED_PER_WORK: u64 = 5;
+pub(super) const ROUTE_A_MEMBER: Work = Work(96);
+/// What an agent and its game need to take a route that is ready.
+pub(super) const HAND_OUT_A_ROUTE: Work = Work(20);
+/// A member that is farther from the middle one than so many times the gathering's radius does not walk abreast of it.
+pub(super) const ABREAST_EDGES: u32 = 4;
 /// How much of a flow field is made between looks at whether it covers its group.
 pub(super) const FLOOD_SLICE: Work = Work(2_000);
 /// What it takes to sort out one member of a new group, and to give one of a large group its place.

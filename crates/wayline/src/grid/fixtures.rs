@@ -145,9 +145,44 @@ impl Fixtures {
     }
 }
 
+/// Where fixtures have come or gone in the records, and the grid has yet to follow.
+#[derive(Default)]
+struct Touched {
+    cells: Vec<Cell>,
+    link_ends: Vec<(Cell, Change)>,
+}
+
 impl Grid {
     /// Puts a fixture on the grid, in place of any with the same id. After an error, nothing has changed.
     pub fn place_fixture(&mut self, id: FixtureId, fixture: Fixture) -> Result<(), GridError> {
+        self.set_fixtures([(id, Some(fixture))]).pop().map_or(Ok(()), |(_, error)| Err(error))
+    }
+
+    /// Takes a fixture away, if it is there, and lays bare what was beneath it.
+    pub fn remove_fixture(&mut self, id: FixtureId) {
+        _ = self.set_fixtures([(id, None)]);
+    }
+
+    /// Places many fixtures in order, or with `None` removes them, faster than one at a time.
+    /// Returns those that it refused, with the reasons.
+    #[must_use]
+    pub fn set_fixtures(
+        &mut self,
+        changes: impl IntoIterator<Item = (FixtureId, Option<Fixture>)>,
+    ) -> Vec<(FixtureId, GridError)> {
+        let (mut touched, mut refused) = (Touched::default(), Vec::new());
+        for (id, fixture) in changes {
+            match fixture {
+                Some(fixture) => refused.extend(self.put(id, fixture, &mut touched).err().map(|error| (id, error))),
+                None => self.lift(id, &mut touched),
+            }
+        }
+        self.restack(&touched);
+        refused
+    }
+
+    /// Enters a fixture in the records.
+    fn put(&mut self, id: FixtureId, fixture: Fixture, touched: &mut Touched) -> Result<(), GridError> {
         let old = self.fixtures.placed.get(&id);
         if old == Some(&fixture) {
             return Ok(());
@@ -157,8 +192,7 @@ impl Grid {
         if adds_link && self.fixtures.link_count == MAX_LINKS {
             return Err(GridError::TooManyLinks);
         }
-        let mut link_ends = self.link_ends_of(id, Change::Dearer);
-        let mut touched = self.lift(id);
+        self.lift(id, touched);
         let size = self.size();
         let Fixtures { placed, stacks, doors, door_counts, closings, link_count, links } = &mut self.fixtures;
         if matches!(fixture, Fixture::ClosedDoor(..)) {
@@ -185,17 +219,9 @@ impl Grid {
             *link_count += 1;
         }
         placed.insert(id, fixture);
-        touched.extend(cells);
-        link_ends.extend(self.link_ends_of(id, Change::Cheaper));
-        self.restack(&touched, &link_ends);
+        touched.cells.extend(cells);
+        touched.link_ends.extend(self.link_ends_of(id, Change::Cheaper));
         Ok(())
-    }
-
-    /// Takes a fixture away, if it is there, and lays bare what was beneath it.
-    pub fn remove_fixture(&mut self, id: FixtureId) {
-        let link_ends = self.link_ends_of(id, Change::Dearer);
-        let touched = self.lift(id);
-        self.restack(&touched, &link_ends);
     }
 
     /// The fixture with this id.
@@ -214,11 +240,12 @@ impl Grid {
         [link.from, link.to].into_iter().map(|at| (Cell::new(at.x, at.y), change)).collect()
     }
 
-    /// Takes a fixture out of the records, and returns its cells.
-    fn lift(&mut self, id: FixtureId) -> Vec<Cell> {
+    /// Takes a fixture out of the records.
+    fn lift(&mut self, id: FixtureId, touched: &mut Touched) {
+        touched.link_ends.extend(self.link_ends_of(id, Change::Dearer));
         let Fixtures { placed, stacks, doors, door_counts, closings, link_count, links } = &mut self.fixtures;
         closings.remove(&id);
-        let Some(fixture) = placed.remove(&id) else { return Vec::new() };
+        let Some(fixture) = placed.remove(&id) else { return };
         let cells: Vec<Cell> = fixture.cells().iter().map(|at| Cell::new(at.x, at.y)).collect();
         for cell in &cells {
             if let Some(stack) = stacks.get_mut(cell) {
@@ -236,10 +263,10 @@ impl Grid {
             link.hops(id).for_each(|hop| links.remove(hop));
             *link_count -= 1;
         }
-        cells
+        touched.cells.extend(cells);
     }
 
-    fn restack(&mut self, cells: &[Cell], link_ends: &[(Cell, Change)]) {
+    fn restack(&mut self, Touched { cells, link_ends }: &Touched) {
         let mut edits = Vec::new();
         for &cell in cells {
             self.history.record(cell);

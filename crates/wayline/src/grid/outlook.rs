@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Profile,
     space::{Cell, Counted, Footing, Ground, Layer, Likeness},
-    tables::{Regions, Subgoals},
+    tables::{Regions, Subgoals, Unlike},
 };
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -24,20 +24,23 @@ const REACH: u32 = 2;
 
 /// The chunks that a profile sees differently.
 #[derive(Clone, Default)]
-struct Differences(FxHashMap<usize, Likeness>);
+struct Differences {
+    ground: FxHashMap<usize, Likeness>,
+    subgoals: Unlike,
+}
 
 impl Differences {
     fn compare(&mut self, ground: &Ground, default: &Ground, chunks: &[usize]) {
         for &chunk in chunks {
             match ground.likeness(default, chunk) {
-                Likeness::Same => self.0.remove(&chunk),
-                likeness => self.0.insert(chunk, likeness),
+                Likeness::Same => self.ground.remove(&chunk),
+                likeness => self.ground.insert(chunk, likeness),
             };
         }
     }
 
     fn are_in_walls(&self) -> bool {
-        self.0.values().any(|&likeness| likeness == Likeness::OtherWalls)
+        self.ground.values().any(|&likeness| likeness == Likeness::OtherWalls)
     }
 }
 
@@ -89,7 +92,7 @@ impl Outlook {
 
     /// Whether every cell weighs what it does for the default profile.
     pub(super) fn is_like_default(&self, grid: &Grid) -> bool {
-        self.current(grid).differences.0.is_empty()
+        self.current(grid).differences.ground.is_empty()
     }
 
     #[inline]
@@ -125,11 +128,9 @@ impl Outlook {
             Arc::make_mut(&mut regions).share_with(&default.regions, &chunks);
         }
         let subgoals = default.subgoals.as_ref().map(|default| {
-            if differences.0.is_empty() {
-                return default.clone();
-            }
-            let mut subgoals = Subgoals::new(&ground, &grid.fixtures.links);
-            subgoals.share_with(default, 0..default.layout().len());
+            let is_alike = differences.ground.is_empty();
+            let mut subgoals = if is_alike { default.clone() } else { Subgoals::new(&ground, &grid.fixtures.links) };
+            differences.subgoals = subgoals.share_with(default);
             subgoals
         });
         Current { view: View::from_parts(ground, regions, subgoals), differences }
@@ -154,9 +155,9 @@ impl Outlook {
             regions.update(&ground, &toggled);
             regions.share_with(&default.regions, &chunks);
         }
-        if let Some((subgoals, default)) = subgoals.as_mut().zip(default.subgoals.as_ref()) {
-            subgoals.update(&ground, &grid.fixtures.links, cells.iter().copied());
-            subgoals.share_with(default, default.chunks_in_sight(cells.iter().copied()));
+        if let Some((subgoals, theirs)) = subgoals.as_mut().zip(default.subgoals.as_ref()) {
+            let unlike = &mut differences.subgoals;
+            subgoals.follow((theirs, &default.ground), unlike, &ground, &grid.fixtures.links, &cells);
         }
         Current { view: View::from_parts(ground, regions, subgoals), differences }
     }

@@ -13,7 +13,7 @@ pub use steering::{Driver, Steering};
 
 use crate::{
     Grid, PathError, Profile, Revision,
-    agents::{Agents, Change, Locomotion, Movement, Slot, Traits, WalkerId, WalkerState},
+    agents::{Agents, Change, Headway, Locomotion, Movement, Slot, Traits, WalkerId, WalkerState},
     space::{Cell, CellSet},
 };
 use cells::CellMovement;
@@ -129,14 +129,30 @@ impl Movements {
         self.free.decide(agents, self.cells.walkers(), grid, appeals);
     }
 
-    pub(crate) fn advance(&mut self, agents: &mut Agents, changes: &mut Vec<(WalkerId, WalkerState)>) {
-        self.cells.advance(agents, self.free.discs(), changes);
+    /// Returns how many agents coasted, and are not among the changes.
+    pub(crate) fn advance(&mut self, agents: &mut Agents, changes: &mut Vec<(WalkerId, WalkerState)>) -> usize {
+        let coasted = self.cells.advance(agents, self.free.discs(), changes);
         self.free.report(agents, changes);
+        coasted
     }
 }
 
 /// Questions.
 impl Movements {
+    pub(crate) fn coasting(&self) -> impl Iterator<Item = Slot> {
+        self.cells.coasting()
+    }
+
+    /// The states of those that coasted through this tick.
+    pub(crate) fn coasted(&self, agents: &Agents) -> impl Iterator<Item = (WalkerId, WalkerState)> {
+        self.cells.coasted(agents)
+    }
+
+    #[inline]
+    pub(crate) fn headway(&self, agents: &Agents, slot: Slot) -> Option<Headway> {
+        self.cells.headway(agents, slot)
+    }
+
     pub(crate) fn occupant(&self, agents: &Agents, cell: Cell) -> Option<Slot> {
         self.cells.occupant(cell).or_else(|| self.free.occupant(agents, cell))
     }

@@ -87,6 +87,25 @@ impl Route {
         joined.unwrap_or_else(|| Self::through(lattice, Cell::default(), std::iter::empty(), cost))
     }
 
+    /// This route, and then one that starts where it ends.
+    pub(crate) fn followed_by(mut self, next: &Self) -> Self {
+        let is_idle = |route: &Self| route.exits.is_empty() && route.waypoints[..] == [route.start];
+        if is_idle(next) {
+            return self;
+        }
+        let last = self.waypoints.len() - 1;
+        let heading = |from, to| (self.tiling.to_axes(to) - self.tiling.to_axes(from)).signum();
+        let goes_straight_on = self.exits.last() != Some(&last)
+            && next.exits.first() != Some(&0)
+            && heading(self.before(last), self.end()) == heading(next.start, next.waypoints[0]);
+        if goes_straight_on || is_idle(&self) {
+            self.waypoints.pop();
+        }
+        self.exits.extend(next.exits.iter().map(|index| index + self.waypoints.len()));
+        self.waypoints.extend_from_slice(&next.waypoints);
+        Self { cost: self.cost + next.cost, ..self }
+    }
+
     /// One step over open ground is 1.0.
     pub fn cost(&self) -> f64 {
         self.cost.steps()

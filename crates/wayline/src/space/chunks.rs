@@ -97,6 +97,13 @@ impl<C: Clone + PartialEq + Send + Sync> Chunked<C> {
         }
     }
 
+    /// Gives up a chunk for the other's.
+    pub(crate) fn take_from(&mut self, other: &Self, number: usize) {
+        if !Arc::ptr_eq(&self.chunks[number], &other.chunks[number]) {
+            self.chunks[number] = other.chunks[number].clone();
+        }
+    }
+
     /// Leaves out the chunks that have been counted.
     pub(crate) fn bytes(&self, counted: &mut Counted) -> usize {
         size_of_val(&*self.chunks) + self.chunks.iter().filter(|chunk| counted.is_new(chunk)).count() * size_of::<C>()

@@ -162,6 +162,13 @@ impl Lattice {
         }
     }
 
+    /// Where the canonical one of those walks turns, from its start.
+    #[inline]
+    pub(crate) fn elbow(&self, offset: IVec2) -> IVec2 {
+        let has_diagonal = self.dirs == Dirs::EIGHT || (self.dirs == Dirs::SIX && offset.x * offset.y < 0);
+        if has_diagonal { offset.signum() * offset.abs().min_element() } else { offset.with_y(0) }
+    }
+
     pub(crate) fn distance_between(&self, from: Cell, to: Cell) -> Cost {
         self.distance(self.axes(to) - self.axes(from))
     }

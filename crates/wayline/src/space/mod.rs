@@ -14,6 +14,7 @@ mod moves;
 mod segment;
 mod spread;
 mod tiling;
+mod vacancies;
 
 pub(crate) use blocks::BlockCounts;
 pub(crate) use cell::{Cell, CellMap, CellSet};
@@ -29,3 +30,4 @@ pub use moves::{Corners, Moves};
 pub(crate) use segment::{Segment, Touch};
 pub(crate) use spread::Spread;
 pub use tiling::Tiling;
+pub(crate) use vacancies::Vacancies;

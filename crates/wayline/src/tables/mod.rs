@@ -8,4 +8,4 @@ mod subgoals;
 pub(crate) use crossings::Crossings;
 pub(crate) use landmarks::{Change, LandmarkBound, Landmarks, Surroundings};
 pub(crate) use regions::{Region, Regions};
-pub(crate) use subgoals::{Charge, Chunk, Halting, Jump, Metric, Onward, Place, Scan, Subgoals, Turns};
+pub(crate) use subgoals::{Charge, Chunk, Halting, Jump, Metric, Onward, Place, Scan, Subgoals, Turns, Unlike};

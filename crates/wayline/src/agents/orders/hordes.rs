@@ -3,16 +3,14 @@
 //! Invariant: a member whose ticket is valid is in exactly one horde, until it has a route or a search of its own.
 
 use crate::{
-    Algorithm, Grid, PathQuery, Route, Work,
+    Algorithm, Grid, PathQuery, Work,
     agents::{
         routing,
         seam::Movement,
         store::{Agents, Purpose, Slot, Ticket},
         tuning::{FLOOD_A_PURSUER, FLOOD_SLICE, SMALLEST_HORDE},
     },
-    best_first::Stop,
     search::{Ends, Flood},
-    space::{Cell, Ground, Links},
 };
 use std::collections::VecDeque;
 
@@ -91,37 +89,34 @@ impl Horde {
     fn begin_flood(&mut self, agents: &Agents, grid: &Grid, budget: &mut Work) -> Option<Box<Flood>> {
         self.query.start = agents[self.members.first()?.slot].cell().xy();
         let ends = Ends::resolve(grid, &self.query.clone().exactly(), budget).ok()?;
-        Some(Box::new(Flood::new(grid, ends.goals.into_iter().collect(), None)))
+        Some(Box::new(Flood::new(grid, ends.goals.into_iter().collect(), Vec::new())))
     }
 
     /// Makes more of the field, and gives routes to those that it covers. Returns whether to go on.
     fn flood_on(&mut self, agents: &mut Agents, movement: &mut impl Movement, grid: &Grid, budget: &mut Work) -> bool {
         let Some(flood) = &mut self.flood else { return false };
-        let ground = grid.ground_for(&self.query.profile);
         let mut slice = FLOOD_SLICE.min(Work(self.effort.0 / 8 + 1));
         budget.spend(Work(slice.0 + self.members.len() as u64 / 8));
         self.effort.spend(slice);
-        let is_exhausted = matches!(flood.grow(ground, &grid.fixtures.links, &mut slice), Stop::Exhausted);
+        let view = grid.view_for(&self.query.profile).unwrap_or(&grid.view);
+        flood.grow(view, &grid.fixtures.links, &mut slice);
         let mut is_stalled = false;
         self.members.retain(|ticket| {
             let start = agents[ticket.slot].cell();
             is_stalled |= budget.is_spent();
-            if is_stalled || flood.field.cost_from(start).is_none() {
+            if is_stalled || !flood.covers(&view.ground, start) {
                 return true;
             }
-            match route_from(flood, ground, &grid.fixtures.links, start, budget) {
-                Some(route) => routing::accept(agents, movement, grid, ticket.slot, route),
+            let route = flood.field().route_from(start, None);
+            match route.and_then(|route| flood.field().vouch_for(route, grid, &self.query.profile)) {
+                Some(route) => {
+                    budget.spend(routing::effort_of_handing_out(&route));
+                    routing::accept(agents, movement, grid, ticket.slot, route);
+                }
                 None => agents.ask_for_route(ticket.slot),
             }
             false
         });
-        !self.members.is_empty() && (is_stalled || !(is_exhausted || self.effort.is_spent()))
+        !self.members.is_empty() && (is_stalled || !(flood.is_exhausted() || self.effort.is_spent()))
     }
-}
-
-/// `None` if an edit has spoilt the field on the way.
-fn route_from(flood: &Flood, ground: &Ground, links: &Links, start: Cell, budget: &mut Work) -> Option<Route> {
-    let cells: Vec<Cell> = flood.field.descent(ground, start).collect();
-    budget.spend(Work(2 + cells.len() as u64 / 2));
-    Route::over(ground, links, &cells)
 }

@@ -118,9 +118,14 @@ impl Orders {
         self.groups.queued() + self.hordes.queued()
     }
 
-    /// The number of the ticket that one of those has held longest.
+    /// The number of the ticket that a pursuer has held longest. Groups keep to a [pace](Self::pace) instead.
     pub(crate) fn oldest_ticket(&self) -> Option<u64> {
-        self.groups.oldest_ticket().into_iter().chain(self.hordes.oldest_ticket()).min()
+        self.hordes.oldest_ticket()
+    }
+
+    /// What large groups need on each tick, beyond the usual budget.
+    pub(crate) fn pace(&self, agents: &Agents) -> Work {
+        self.groups.pace(agents.clock().tick())
     }
 
     /// Gives one agent an order, in place of any that it has.

@@ -54,13 +54,19 @@ impl Planner {
         self.guesses.departure = departure;
     }
 
-    pub(crate) fn budget(&self, usual: Work, peak: Work) -> Work {
-        self.backlog.budget(usual, peak)
+    /// `pace` is what large groups need.
+    pub(crate) fn budget(&self, usual: Work, peak: Work, pace: Work) -> Work {
+        Work(self.backlog.budget(usual, peak).0.saturating_add(pace.0)).min(peak.max(usual))
     }
 
-    pub(crate) fn share_for_tables(budget: Work, searches_waiting: usize) -> Work {
-        let least = budget.0 / LEAST_SHARE;
-        Work(if searches_waiting < MANY_SEARCHES { least } else { budget.0 - least })
+    pub(crate) fn share_for_tables(&self, budget: Work, pace: Work) -> Work {
+        let budget = budget.0 - Self::share_for_groups(budget, pace);
+        let least = budget / LEAST_SHARE;
+        Work(if self.queued() < MANY_SEARCHES { least } else { budget - least })
+    }
+
+    fn share_for_groups(budget: Work, pace: Work) -> u64 {
+        pace.0.min(budget.0 - budget.0 / LEAST_SHARE)
     }
 
     pub(crate) fn plan(
@@ -72,6 +78,8 @@ impl Planner {
         budget: Work,
         execute: impl FnOnce(Vec<PlanningTask>),
     ) -> PlanningStats {
+        let for_groups = Self::share_for_groups(budget, orders.pace(agents));
+        let budget = Work(budget.0 - for_groups);
         let third = budget.0 / 3;
         let two_thirds = budget.0 - third;
         let budget = budget.0 - two_thirds.min(self.load.0);
@@ -80,9 +88,13 @@ impl Planner {
 
         self.deal(agents);
         let for_orders = if self.busy_queues() > 0 { budget / 2 } else { budget.min(two_thirds) }.max(1);
-        let mut left = Work(for_orders);
+        let mut left = Work(for_orders + for_groups);
         let searches = orders.plan(agents, movement, grid, &mut left);
-        let mut stats = PlanningStats { searches, work: Work(for_orders - left.0), ..PlanningStats::default() };
+        let mut stats =
+            PlanningStats { searches, work: Work(for_orders + for_groups - left.0), ..PlanningStats::default() };
+
+        // What the groups leave of their own share is not for others.
+        let budget = budget + stats.work.0.min(for_groups);
 
         self.deal(agents);
         if let Some(share) = budget.saturating_sub(stats.work.0).checked_div(self.busy_queues()) {
@@ -96,7 +108,7 @@ impl Planner {
         stats.work.0 += for_guesses.max(1) - left.0;
 
         self.deal(agents);
-        stats.spare = Work(budget.min(two_thirds).saturating_sub(stats.work.0));
+        stats.spare = Work(budget.min(two_thirds + for_groups).saturating_sub(stats.work.0));
         stats.queued = self.queued() + orders.queued();
         let oldest = self.queues.iter().filter_map(SearchQueue::oldest_ticket).chain(orders.oldest_ticket()).min();
         self.backlog.note(oldest, agents.tickets_issued());

@@ -135,6 +135,7 @@ impl Agents {
         self.slots.id(slot)
     }
 
+    #[inline]
     pub(crate) fn find(&self, id: WalkerId) -> Option<Slot> {
         self.slots.find(id)
     }

@@ -63,6 +63,7 @@ impl Slots {
         WalkerId { slot, serial: self.serials[slot] }
     }
 
+    #[inline]
     pub(super) fn find(&self, id: WalkerId) -> Option<Slot> {
         (self.serials.get(id.slot) == Some(&id.serial)).then_some(id.slot)
     }

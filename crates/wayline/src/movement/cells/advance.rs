@@ -7,10 +7,9 @@
 use super::{
     board::Board,
     motion::{Motion, Step, StepPhase},
-    rounds::Readiness,
-    stepping,
+    rounds::{Readiness, Stride},
+    stepper, stepping,
     tuning::{BATCH, JOSTLING_ROUNDS},
-    walker::Walker,
 };
 use crate::agents::{Notice, Slot, WalkerId, WalkerState, lifecycle};
 
@@ -26,13 +25,13 @@ enum Moved {
 
 /// Moves each agent as far as its speed and the others allow, but not past the next cell's centre.
 pub(super) fn advance(board: &mut Board, changes: &mut Changes) {
-    let running = board.parts.rounds.begin_round();
+    let running = board.parts.rounds.begin_round(board.agents.clock());
     let round = board.parts.rounds.current();
     let mut file = Vec::new();
     for batch in running.chunks(BATCH) {
         touch_with_leaders(board, batch);
         for &first in batch {
-            if coast(board, first, changes) {
+            if walk_on(board, first, changes) {
                 continue;
             }
             // Those in front go first.
@@ -40,7 +39,7 @@ pub(super) fn advance(board: &mut Board, changes: &mut Changes) {
             while let Some(slot) = next.filter(|&slot| board.parts.steppers[slot].advanced_in() != round) {
                 board.parts.steppers[slot].note_advanced(round);
                 file.push(slot);
-                next = agent_in_front(board, slot);
+                next = agent_in_front(board, slot).filter(|&front| !board.parts.steppers[front].is_coasting());
             }
             while let Some(slot) = file.pop() {
                 let moved = move_agent(board, slot);
@@ -53,44 +52,69 @@ pub(super) fn advance(board: &mut Board, changes: &mut Changes) {
 
 /// Starts to fetch what moving them will read, so that the waits overlap.
 fn touch_with_leaders(board: &Board, slots: &[Slot]) {
-    let touch = |slot: Slot| {
-        board.agents[slot].touch();
-        std::hint::black_box(board.parts.steppers[slot].allowance());
-    };
-    slots.iter().copied().for_each(touch);
-    for &slot in slots {
-        if board.agents[slot].is_solid() {
-            std::hint::black_box(board.parts.progress[slot].fruitless_steps());
-            touch(board.parts.steppers[slot].motion().step().map_or(slot, |step| step.leader));
-        }
+    slots.iter().for_each(|&slot| board.parts.touch(board.agents, slot));
+    for step in slots.iter().filter_map(|&slot| board.parts.steppers[slot].motion().step()) {
+        board.agents[step.leader].touch();
+        std::hint::black_box(board.parts.steppers[step.leader].allowance());
     }
 }
 
 /// The commonest case, in short: an agent has the cell ahead to itself, and will not reach it in this tick.
 #[inline]
-fn coast(board: &mut Board, slot: Slot, changes: &mut Changes) -> bool {
+fn walk_on(board: &mut Board, slot: Slot, changes: &mut Changes) -> bool {
     let round = board.parts.rounds.current();
-    let agent = &board.agents[slot];
-    let waiting = &board.parts.waiting[slot];
     let stepper = &mut board.parts.steppers[slot];
     let Motion::Stepping(step @ Step { phase: StepPhase::Forward, .. }) = *stepper.motion() else { return false };
     if stepper.advanced_in() == round || !(1..step.length() - step.done).contains(&stepper.allowance()) {
         return false;
     }
     let travel = stepper.spend(u64::MAX);
-    if let Motion::Stepping(step) = stepper.motion_mut() {
-        step.done += travel;
-    }
+    *stepper.motion_mut() = Motion::Stepping(Step { done: step.done + travel, ..step });
     stepper.note_advanced(round);
     stepper.note_moved(round);
-    let state = Walker { agent, stepper, waiting }.state(board.agents.lattice());
-    stepper.set_reported(Some(state.activity));
-    if agent.is_solid() {
+    let state = board.walker(slot).state(board.lattice());
+    board.parts.steppers[slot].set_reported(Some(state.activity));
+    if board.agents[slot].is_solid() {
         board.parts.progress[slot].note_moving(board.agents.clock());
     }
-    board.parts.rounds.stop(slot);
     changes.push((board.agents.id(slot), state));
+    stop_or_coast(board, slot, &state);
     true
+}
+
+/// Ends the tick for an agent that has gone part of a step. It coasts through those that follow, for as long as it will
+/// neither reach the cell nor catch up with one that it follows.
+#[inline]
+fn stop_or_coast(board: &mut Board, slot: Slot, state: &WalkerState) {
+    let walker = board.walker(slot);
+    let stride = stepper::stride(walker.traits(), board.agents.clock().delta());
+    let step = walker.step().filter(|_| walker.is_planned() && stride > 0);
+    let ticks = step.and_then(|step| {
+        let own = ((step.length() - 1).saturating_sub(step.done) / stride).min(Stride::LONGEST_COAST.into()) as u16;
+        match step.phase {
+            StepPhase::Forward => Some(own),
+            StepPhase::Following => ticks_behind_leader(board, slot, &step, stride, own),
+            StepPhase::Back => None,
+        }
+    });
+    let Some((step, ticks @ 1..)) = step.zip(ticks) else { return board.parts.rounds.stop(slot) };
+    let (now, shift) = (board.parts.rounds.stride(), walker.extent().shift());
+    board.parts.steppers[slot].begin_coasting(now, stride);
+    board.parts.coasts.begin(slot, now, &step, stride, shift, state);
+    board.parts.rounds.coast(slot, ticks);
+}
+
+/// For how many of the next ticks, up to `most`, a leader that coasts keeps far enough ahead.
+fn ticks_behind_leader(board: &Board, slot: Slot, step: &Step, stride: u64, most: u16) -> Option<u16> {
+    let leader = agent_in_front(board, slot)?;
+    let ticks = most.min(board.parts.rounds.coast_left(leader)?);
+    let (front, theirs) = (board.walker(leader).step()?, board.parts.steppers[leader].allowance());
+    let is_behind_after = |ticks: u16| {
+        let front = Step { done: front.done + theirs * u64::from(ticks), ..front };
+        step.done + stride * u64::from(ticks) <= step.level_with(&front)
+    };
+    let is_unhindered = board.lattice().alignment(step.dir, front.dir) >= 0 && board.parts.progress[slot].is_gaining();
+    (is_unhindered && is_behind_after(1) && is_behind_after(ticks)).then_some(ticks)
 }
 
 /// Lets those who wait for an agent that has just stopped choose in the same round as it does.
@@ -134,15 +158,14 @@ fn end_round(board: &mut Board, slot: Slot, moved: Moved, changes: &mut Changes)
     let is_news = moved != Moved::No || Some(activity) != walker.stepper.reported();
     // Until its last round, only a stop on a centre is worth telling.
     let tells = is_news && (!goes_on || moved == Moved::ToCentre);
-    if tells {
-        changes.push((board.agents.id(slot), walker.state(board.lattice())));
-    }
+    let state = tells.then(|| walker.state(board.lattice()));
+    changes.extend(state.map(|state| (board.agents.id(slot), state)));
     let readiness = if walker.is_standing() { Readiness::Standing } else { Readiness::Moving };
     board.parts.steppers[slot].set_reported((tells || !is_news).then_some(activity));
-    if goes_on {
-        board.parts.rounds.go_on(slot, readiness);
-    } else {
-        board.parts.rounds.stop(slot);
+    match state.filter(|_| moved == Moved::Partway) {
+        _ if goes_on => board.parts.rounds.go_on(slot, readiness),
+        Some(state) => stop_or_coast(board, slot, &state),
+        None => board.parts.rounds.stop(slot),
     }
 }
 
@@ -164,7 +187,7 @@ fn agent_in_front(board: &Board, slot: Slot) -> Option<Slot> {
 fn move_agent(board: &mut Board, slot: Slot) -> Moved {
     let Some(&step) = board.parts.steppers[slot].motion().step() else { return glide(board, slot) };
     let front = agent_in_front(board, slot).map(|front| board.walker(front));
-    let level = |front: &Step| front.done * step.cost.0 / front.cost.0;
+    let level = |front: Step| step.level_with(&front);
     let (phase, limit) = match (step.phase, front.and_then(|front| front.step())) {
         (StepPhase::Back, None) => (StepPhase::Back, 0),
         // One more than level, so that the follower is always back first.

@@ -108,6 +108,7 @@ fn take_step(board: &mut Board, grid: &Grid, slot: Slot, from: Cell, to: Cell) -
             return false;
         }
         let follower = occupancy.claimant(from);
+        follower.into_iter().for_each(|follower| board.parts.rouse(board.agents, follower));
         board.parts.occupancy.begin_step(slot, from, to);
         board.parts.occupancy.hand_over(from, follower);
         if let Some(Motion::Stepping(step)) = follower.map(|follower| board.parts.steppers[follower].motion_mut()) {
@@ -116,6 +117,7 @@ fn take_step(board: &mut Board, grid: &Grid, slot: Slot, from: Cell, to: Cell) -
         }
     }
     let step = Step { from, to, dir, phase: StepPhase::Forward, leader: slot, cost, done };
+    board.parts.rouse(board.agents, slot);
     *board.parts.steppers[slot].motion_mut() = Motion::Stepping(step);
     board.agents[slot].jump_to(to);
     true

@@ -1,11 +1,12 @@
 //! Movement from cell to cell, in which solid agents take turns and never overlap.
 //!
 //! The state is in small parts, each with an invariant of its own: `stepper`, `occupancy`, `progress`, `waiting`,
-//! `rounds` and `sightings`. The rules are functions over a [`Board`], which holds those and the agents.
+//! `rounds`, `coasting` and `sightings`. The rules are functions over a [`Board`], which holds those and the agents.
 
 mod advance;
 mod any_angle;
 mod board;
+mod coasting;
 mod inspection;
 mod mid_step;
 mod motion;
@@ -31,7 +32,7 @@ use super::{
 };
 use crate::{
     Grid, PathError, Profile, Revision,
-    agents::{Agents, Body, Movement, Slot, Traits, WalkerId, WalkerState, lifecycle},
+    agents::{Agents, Body, Headway, Movement, Slot, Traits, WalkerId, WalkerState, lifecycle},
     space::Cell,
 };
 use board::Board;
@@ -41,7 +42,7 @@ use parts::Parts;
 use placing::Placing;
 use rounds::Readiness;
 use traffic::Traffic;
-use walker::Walker;
+use tuning::BATCH;
 
 pub(super) struct CellMovement {
     parts: Parts,
@@ -89,7 +90,6 @@ impl CellMovement {
     pub(super) fn dismiss(&mut self, agents: &mut Agents, discs: &Discs, slot: Slot) {
         self.remove(agents, discs, slot);
         self.parts.rounds.dismiss(slot);
-        self.parts.mishaps.homeless.retain(|&other| other != slot);
     }
 
     pub(super) fn teleport(
@@ -118,6 +118,10 @@ impl CellMovement {
 
     pub(super) fn set_traits(&mut self, agents: &mut Agents, discs: &Discs, slot: Slot, traits: Traits) {
         let old = *agents[slot].traits();
+        if old == traits {
+            return;
+        }
+        self.parts.rouse(agents, slot);
         agents[slot].set_traits(traits);
         self.parts.steppers[slot].change_speed(&old, &traits, agents.clock().delta());
         let board = &mut Board { agents, discs, parts: &mut self.parts };
@@ -135,8 +139,8 @@ impl CellMovement {
 
     /// Takes in the edits since the last tick, and places newcomers. Returns how many agents have routes to follow.
     pub(super) fn begin_tick(&mut self, agents: &mut Agents, discs: &Discs, grid: &Grid, last_tick: Revision) -> usize {
+        self.parts.rounds.strike_dismissed();
         self.parts.rounds.begin_tick();
-
         let board = &mut Board { agents, discs, parts: &mut self.parts };
         if last_tick != grid.revision() {
             self.inspection.note_edits(board, &mut self.placing, grid, last_tick);
@@ -157,6 +161,7 @@ impl CellMovement {
         grid: &Grid,
         appeals: Vec<Appeal>,
     ) -> Vec<Appeal> {
+        self.parts.rounds.strike_dismissed();
         let board = &mut Board { agents, discs, parts: &mut self.parts };
         for appeal in appeals {
             self.traffic.make_way(board, grid, &appeal);
@@ -165,12 +170,41 @@ impl CellMovement {
         std::mem::take(&mut self.parts.appeals)
     }
 
-    pub(super) fn advance(&mut self, agents: &mut Agents, discs: &Discs, changes: &mut Vec<(WalkerId, WalkerState)>) {
+    /// Returns how many agents coasted.
+    pub(super) fn advance(
+        &mut self,
+        agents: &mut Agents,
+        discs: &Discs,
+        changes: &mut Vec<(WalkerId, WalkerState)>,
+    ) -> usize {
+        self.parts.rounds.strike_dismissed();
+        let coasted = self.about_to_coast();
         advance::advance(&mut Board { agents, discs, parts: &mut self.parts }, changes);
+        coasted
+    }
+
+    fn about_to_coast(&self) -> usize {
+        if self.parts.rounds.count_in_tick() == 0 { self.parts.coasts.len() } else { 0 }
+    }
+
+    pub(super) fn coasting(&self) -> impl Iterator<Item = Slot> {
+        self.parts.rounds.busy().iter().copied().filter(|&slot| self.parts.rounds.coast_left(slot).is_some())
+    }
+
+    /// The states of those that coasted through this tick, rather than begin to in it.
+    pub(super) fn coasted(&self, agents: &Agents) -> impl Iterator<Item = (WalkerId, WalkerState)> {
+        let Self { parts, .. } = self;
+        let coasted = self.coasting().filter(|&slot| !parts.rounds.is_of_this_tick(parts.steppers[slot].advanced_in()));
+        coasted.map(|slot| (agents.id(slot), parts.state(agents, slot)))
+    }
+
+    #[inline]
+    pub(super) fn headway(&self, agents: &Agents, slot: Slot) -> Option<Headway> {
+        self.parts.coasts.headway(slot, self.parts.rounds.stride(), agents.lattice())
     }
 
     pub(super) fn has_time_left(&self) -> bool {
-        self.parts.rounds.has_running()
+        self.parts.rounds.has_running() || self.about_to_coast() > 0
     }
 
     pub(super) fn occupant(&self, cell: Cell) -> Option<Slot> {
@@ -183,23 +217,30 @@ impl CellMovement {
     }
 }
 
-/// Gives each busy agent its time for this tick. Returns how many have routes to follow.
+/// Gives its time for this tick to each busy agent that does not coast through it. Returns how many have routes to follow.
 fn call_roll(Board { agents, parts, .. }: &mut Board) -> usize {
-    let Parts { steppers, progress, waiting, rounds, .. } = parts;
     let mut walking = 0;
-    rounds.call_roll(|slot| {
-        let agent = &agents[slot];
-
-        if agent.is_solid() && agent.is_frozen() {
-            progress[slot].note_disturbed(agents.clock());
+    for batch in parts.rounds.call_roll(agents.clock()).chunks(BATCH) {
+        batch.iter().for_each(|&slot| parts.touch(agents, slot));
+        for &slot in batch {
+            let agent = &agents[slot];
+            if parts.steppers[slot].is_coasting() {
+                parts.end_coasting(agents, slot);
+            }
+            if agent.is_solid() && agent.is_frozen() {
+                parts.progress[slot].note_disturbed(agents.clock());
+            }
+            parts.steppers[slot].renew_allowance(agent.traits(), agents.clock().delta());
+            let walker = parts.walker(agents, slot);
+            let readiness = match walker.is_standing() {
+                _ if walker.is_idle() => Readiness::Idle,
+                true => Readiness::Standing,
+                false => Readiness::Moving,
+            };
+            walking += usize::from(readiness != Readiness::Idle && agent.is_planned());
+            parts.rounds.answer(slot, readiness);
         }
-        steppers[slot].renew_allowance(agent.traits(), agents.clock().delta());
-        let walker = Walker { agent, stepper: &steppers[slot], waiting: &waiting[slot] };
-        if !walker.is_under_way() && walker.is_at_rest() {
-            return Readiness::Idle;
-        }
-        walking += usize::from(agent.is_planned());
-        if walker.is_standing() { Readiness::Standing } else { Readiness::Moving }
-    });
-    walking
+    }
+    parts.rounds.strike_dismissed();
+    walking + parts.coasts.len()
 }

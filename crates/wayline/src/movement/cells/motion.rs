@@ -35,6 +35,23 @@ impl Step {
     pub(super) fn length(&self) -> u64 {
         self.cost.fine()
     }
+
+    /// How much of it is done, from 0 to 1.
+    #[inline]
+    pub(super) fn share(&self) -> f32 {
+        self.done as i64 as f32 / self.length() as i64 as f32
+    }
+
+    #[inline]
+    pub(super) fn position(&self, lattice: &Lattice) -> Vec2 {
+        lattice.axes(self.from).as_vec2() + self.dir.offset().as_vec2() * self.share()
+    }
+
+    /// How much of this step would be level with one that leads it.
+    #[inline]
+    pub(super) fn level_with(&self, front: &Self) -> u64 {
+        if self.cost == front.cost { front.done } else { front.done * self.cost.0 / front.cost.0 }
+    }
 }
 
 /// A straight line across ground that is all alike.
@@ -117,10 +134,7 @@ impl Motion {
     pub(super) fn position(&self, lattice: &Lattice, cell: Cell) -> Vec2 {
         match self {
             Self::Standing => lattice.axes(cell).as_vec2(),
-            Self::Stepping(step) => {
-                let share = step.done as i64 as f32 / step.length() as i64 as f32;
-                lattice.axes(step.from).as_vec2() + step.dir.offset().as_vec2() * share
-            }
+            Self::Stepping(step) => step.position(lattice),
             Self::Gliding(glide) => {
                 let (to, length) = glide.leg(lattice);
                 glide.from + (to - glide.from) * (glide.done as f32 / length as f32)

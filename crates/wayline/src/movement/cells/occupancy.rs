@@ -7,6 +7,7 @@ use crate::{
     space::{Cell, CellMap},
 };
 use glam::UVec2;
+use rustc_hash::FxHashMap;
 use std::time::Duration;
 
 #[derive(Clone, Copy)]
@@ -27,11 +28,13 @@ pub(super) struct Occupancy {
     /// One more than the slot in each role, or zero. Empty until there is a solid agent.
     cells: Vec<[u32; 2]>,
     reservations: CellMap<Reservation>,
+    /// The cells that each holder may still have reserved.
+    reserved_by: FxHashMap<Slot, Vec<Cell>>,
 }
 
 impl Occupancy {
     pub(super) fn new(size: UVec2) -> Self {
-        Self { size, cells: Vec::new(), reservations: CellMap::default() }
+        Self { size, cells: Vec::new(), reservations: CellMap::default(), reserved_by: FxHashMap::default() }
     }
 
     /// Whether there has never been a solid agent.
@@ -80,15 +83,27 @@ impl Occupancy {
     }
 
     pub(super) fn reserve(&mut self, holder: Slot, cells: &[Cell], until: Duration) {
-        self.reservations.extend(cells.iter().map(|&cell| (cell, Reservation { holder, until })));
+        for &cell in cells {
+            if self.reservations.insert(cell, Reservation { holder, until }).is_none_or(|old| old.holder != holder) {
+                self.reserved_by.entry(holder).or_default().push(cell);
+            }
+        }
     }
 
     pub(super) fn cancel_reservations(&mut self, holder: Slot) {
-        self.reservations.retain(|_, reservation| reservation.holder != holder);
+        for cell in self.reserved_by.remove(&holder).into_iter().flatten() {
+            if self.holder(cell) == Some(holder) {
+                self.reservations.remove(&cell);
+            }
+        }
     }
 
     pub(super) fn expire_reservations(&mut self, now: Duration) {
         self.reservations.retain(|_, reservation| reservation.until > now);
+        self.reserved_by.retain(|&holder, cells| {
+            cells.retain(|cell| self.reservations.get(cell).is_some_and(|reservation| reservation.holder == holder));
+            !cells.is_empty()
+        });
     }
 
     pub(super) fn holder(&self, cell: Cell) -> Option<Slot> {

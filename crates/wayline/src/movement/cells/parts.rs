@@ -1,7 +1,8 @@
 //! The parts of movement on cells, and its side of the seam.
 
 use super::{
-    motion::Motion,
+    coasting::Coasts,
+    motion::{Motion, StepPhase},
     occupancy::Occupancy,
     progress::Progress,
     rounds::{Readiness, Rounds},
@@ -12,7 +13,7 @@ use super::{
 };
 use crate::{
     Revision,
-    agents::{Agents, Change, Movement, PerAgent, Slot, WalkerState},
+    agents::{Activity, Agents, Change, Movement, PerAgent, Slot, WalkerState},
     movement::encounters::Appeal,
     space::CellSet,
 };
@@ -34,6 +35,7 @@ pub(super) struct Parts {
     pub(super) waiting: PerAgent<Waiting>,
     /// The grid that each corridor was last checked against.
     pub(super) inspected: PerAgent<Revision>,
+    pub(super) coasts: Coasts,
     pub(super) occupancy: Occupancy,
     pub(super) rounds: Rounds,
     pub(super) sightings: Sightings,
@@ -48,6 +50,7 @@ impl Parts {
             progress: PerAgent::default(),
             waiting: PerAgent::default(),
             inspected: PerAgent::default(),
+            coasts: Coasts::default(),
             occupancy: Occupancy::new(size),
             rounds: Rounds::default(),
             sightings: Sightings::default(),
@@ -62,16 +65,74 @@ impl Parts {
         self.progress.put(slot, Progress::default());
         self.waiting.put(slot, Waiting::default());
         self.inspected.put(slot, revision);
+        self.coasts.add(slot);
     }
 
     #[inline(always)]
     pub(super) fn walker<'a>(&'a self, agents: &'a Agents, slot: Slot) -> Walker<'a> {
-        Walker { agent: &agents[slot], stepper: &self.steppers[slot], waiting: &self.waiting[slot] }
+        Walker {
+            agent: &agents[slot],
+            stepper: &self.steppers[slot],
+            waiting: &self.waiting[slot],
+            now: self.rounds.stride(),
+        }
+    }
+
+    /// Starts to fetch what a tick reads of an agent, so that the waits for several overlap.
+    #[inline(always)]
+    pub(super) fn touch(&self, agents: &Agents, slot: Slot) {
+        agents[slot].touch();
+        std::hint::black_box(self.steppers[slot].allowance());
+        std::hint::black_box(self.waiting[slot].count());
+        std::hint::black_box(self.progress[slot].fruitless_steps());
+    }
+
+    /// An agent's progress, with any that it has made by coasting.
+    #[inline]
+    pub(super) fn progress_now(&self, slot: Slot) -> Progress {
+        let mut progress = self.progress[slot];
+        if self.rounds.coast_left(slot).is_some() {
+            progress.note_moving(self.rounds.stride_clock());
+        }
+        progress
+    }
+
+    /// For an agent that is coasting.
+    #[inline]
+    pub(super) fn end_coasting(&mut self, agents: &Agents, slot: Slot) {
+        self.steppers[slot].end_coasting(&self.rounds);
+        self.coasts.end(slot);
+        if agents[slot].is_solid() {
+            self.progress[slot].note_moving(self.rounds.stride_clock());
+        }
+    }
+
+    /// Must come before any change to how an agent moves or to what is reported of it. If it was coasting, ticks look at
+    /// it again, and at those who counted on its pace.
+    #[inline]
+    pub(super) fn rouse(&mut self, agents: &Agents, first: Slot) {
+        let mut next = Some(first);
+        while let Some(slot) = next.filter(|&slot| self.steppers[slot].is_coasting()) {
+            self.end_coasting(agents, slot);
+            match self.rounds.count_in_tick() {
+                0 => self.rounds.go_on(slot, Readiness::Moving),
+                _ => self.rounds.stop(slot),
+            }
+            let is_following = |&other: &Slot| {
+                self.steppers[other]
+                    .motion()
+                    .step()
+                    .is_some_and(|step| step.phase == StepPhase::Following && step.leader == slot)
+            };
+            let behind = self.steppers[slot].motion().step().and_then(|step| self.occupancy.claimant(step.from));
+            next = behind.filter(is_following);
+        }
     }
 
     /// Lets an agent act, from this round on.
     #[inline]
     pub(super) fn wake(&mut self, agents: &Agents, slot: Slot) {
+        self.rouse(agents, slot);
         let stepper = &mut self.steppers[slot];
         if self.rounds.enlist(slot) {
             stepper.renew_allowance(agents[slot].traits(), agents.clock().delta());
@@ -95,6 +156,7 @@ impl Movement for Parts {
     }
 
     fn note(&mut self, agents: &Agents, slot: Slot, change: Change) {
+        self.rouse(agents, slot);
         match change {
             Change::Ordered => {
                 self.progress[slot].join_queue(agents.clock());
@@ -118,6 +180,10 @@ impl Movement for Parts {
             Change::Rested => {
                 self.waiting[slot].forget();
                 self.progress[slot].come_to_rest();
+                // One that waited for a route must say that it no longer does.
+                if self.rounds.is_idle(slot) && self.steppers[slot].reported() == Some(Activity::Planning) {
+                    self.wake(agents, slot);
+                }
             }
         }
     }

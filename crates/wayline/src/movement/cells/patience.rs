@@ -88,7 +88,7 @@ pub(super) fn wait_at_door(board: &mut Board, grid: &Grid, slot: Slot, door: Fix
 
 /// Lets an agent count another's gains as its own.
 pub(super) fn share_gains(board: &mut Board, slot: Slot, other: Slot) {
-    let theirs = board.parts.progress[other];
+    let theirs = board.parts.progress_now(other);
     let progress = &mut board.parts.progress[slot];
     if progress.share_gains(theirs) && !board.agents[slot].has_order() && board.agents[other].has_order() {
         progress.allow_knots();
@@ -131,7 +131,7 @@ fn listen_for_gains(board: &mut Board, slot: Slot) {
         if let Some(other) = board.claimant(cell)
             && board.agents[other].is_teammate_of(&board.agents[slot])
         {
-            let theirs = board.parts.progress[other];
+            let theirs = board.parts.progress_now(other);
             board.parts.progress[slot].share_gains(theirs);
         }
     }

@@ -2,11 +2,16 @@
 //!
 //! Invariant: every agent whose presence is `Pending` is on one of the two lists here.
 
-use super::{board::Board, mid_step, motion::Motion, tuning::RETRY_TICKS};
+use super::{
+    board::Board,
+    mid_step,
+    motion::Motion,
+    tuning::{PLACING_BUDGET, RETRY_TICKS},
+};
 use crate::{
     Grid, Profile,
     agents::{Body, Presence, Slot, lifecycle},
-    space::{Cell, Dirs, Ground, Spread},
+    space::{Cell, Dirs, Ground, Vacancies},
 };
 use glam::Vec2;
 use std::collections::BTreeMap;
@@ -58,24 +63,27 @@ impl Placing {
             }
         }
         mid_step::resume_steps(board, grid, &newcomers, settle);
-        // Agents that appear on one cell share one flood.
-        let mut floods = BTreeMap::<(Cell, Profile), Spread>::new();
+        let mut vacancies = BTreeMap::<Profile, Vacancies>::new();
+        let mut budget = PLACING_BUDGET;
         for slot in newcomers {
             let walker = board.walker(slot);
             if walker.presence() != Presence::Pending {
                 continue;
             }
-            let origin = walker.cell();
+            if budget.is_spent() {
+                self.newcomers.push(slot);
+                continue;
+            }
             let ground = grid.ground_for(walker.profile());
-            let flood = floods.entry((origin, walker.profile().clone())).or_insert_with(|| Spread::new(origin));
             let exits = |cell| if ground.is_open(cell) { ground.exits(cell) } else { open_sides(ground, cell) };
-            let mut cells = std::iter::from_fn(|| flood.next(&ground.lattice, exits));
-            let Some((cell, _)) = cells.find(|&(cell, _)| is_vacant(board, slot, cell)) else {
+            let is_free = |cell| is_vacant(board, slot, cell);
+            let vacancies = vacancies.entry(walker.profile().clone()).or_default();
+            let Some(way) = vacancies.way_back(&ground.lattice, walker.cell(), exits, is_free, &mut budget) else {
                 self.crowded_out.push(slot);
                 continue;
             };
-            let position = walker.position(&ground.lattice);
-            let way = flood.way_back(cell).collect();
+            let (position, cell) = (walker.position(&ground.lattice), way[0]);
+            board.parts.rouse(board.agents, slot);
             *board.parts.steppers[slot].motion_mut() = Motion::toward_centre(&ground.lattice, position, way);
             board.agents[slot].jump_to(cell);
             settle(board, slot);
@@ -106,6 +114,7 @@ fn settle(board: &mut Board, slot: Slot) {
 
 /// Frees every cell that an agent holds.
 pub(super) fn lift(board: &mut Board, slot: Slot) {
+    board.parts.rouse(board.agents, slot);
     board.agents.set_home(slot, None);
     let was_solid = board.agents[slot].is_solid();
     board.agents[slot].set_presence(Presence::Ghost);

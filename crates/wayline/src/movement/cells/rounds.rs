@@ -1,14 +1,37 @@
 //! Which agents take part in a tick, and in each of its *rounds*. In a round an agent moves to the next centre at most.
 //!
-//! Invariant: no agent is listed twice as busy or as running. An agent that is not busy costs nothing.
+//! Invariant: no agent is listed twice as busy or as running. An agent that is not busy costs nothing, and one that
+//! coasts costs a comparison.
 
-use crate::agents::{PerAgent, Slot};
+use crate::agents::{Clock, PerAgent, Slot};
+
+/// Counts the ticks in which agents have moved. It wraps round, so nobody coasts for more than half its range.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Stride(u16);
+
+impl Stride {
+    pub(super) const LONGEST_COAST: u16 = u16::MAX / 2;
+
+    #[inline]
+    pub(super) fn since(self, earlier: Self) -> u16 {
+        self.0.wrapping_sub(earlier.0)
+    }
+
+    #[inline]
+    fn after(self, ticks: u16) -> Self {
+        Self(self.0.wrapping_add(ticks))
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Listing {
     Idle,
     Busy,
     Running,
+    /// Busy, but left alone up to and including this tick.
+    Coasting(Stride),
+    /// It has become idle or moves in another way, and is still on the lists.
+    Dismissed,
 }
 
 /// What an agent is about when a tick begins.
@@ -31,52 +54,107 @@ pub(super) struct Rounds {
     /// Counts on from tick to tick, so it can serve as a stamp.
     round: u64,
     before_tick: u64,
+    stride: Stride,
+    /// As of the latest tick in which agents moved.
+    stride_clock: Clock,
+    dismissals: Dismissals,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Dismissals {
+    #[default]
+    None,
+    Pending,
 }
 
 impl Rounds {
     pub(super) fn add(&mut self, slot: Slot) {
-        if self.listings.get(slot).is_none() {
-            self.listings.put(slot, Listing::Idle);
+        match self.listings.get(slot) {
+            None => self.listings.put(slot, Listing::Idle),
+            Some(Listing::Dismissed) => self.strike_dismissed(),
+            Some(_) => {}
         }
     }
 
-    /// Takes an agent out of this tick's rounds.
+    /// Takes an agent out of the rounds. It stays on the lists until [`Rounds::strike_dismissed`].
     pub(super) fn dismiss(&mut self, slot: Slot) {
-        // A newcomer is the last in each list.
-        for list in [&mut self.busy, &mut self.running, &mut self.standing] {
-            if self.listings[slot] != Listing::Idle
-                && let Some(at) = list.iter().rposition(|&other| other == slot)
-            {
-                list.remove(at);
-            }
+        if self.listings[slot] != Listing::Idle {
+            self.listings[slot] = Listing::Dismissed;
+            self.dismissals = Dismissals::Pending;
         }
-        self.listings[slot] = Listing::Idle;
+    }
+
+    /// One pass over the lists serves any number that were dismissed.
+    pub(super) fn strike_dismissed(&mut self) {
+        if std::mem::take(&mut self.dismissals) == Dismissals::None {
+            return;
+        }
+        for list in [&mut self.running, &mut self.standing] {
+            list.retain(|&slot| self.listings[slot] != Listing::Dismissed);
+        }
+        for slot in self.busy.extract_if(.., |slot| self.listings[*slot] == Listing::Dismissed).collect::<Vec<_>>() {
+            self.listings[slot] = Listing::Idle;
+        }
     }
 
     pub(super) fn begin_tick(&mut self) {
         self.before_tick = self.round;
     }
 
-    /// Drops the agents that have become idle, and enters the others for the first round.
-    #[inline]
-    pub(super) fn call_roll(&mut self, mut readiness: impl FnMut(Slot) -> Readiness) {
+    /// Lists the agents that need a look in this tick. Each must then [`Rounds::answer`].
+    pub(super) fn call_roll(&mut self, clock: &Clock) -> Vec<Slot> {
         self.standing.clear();
-        self.busy.retain(|&slot| {
-            let readiness = readiness(slot);
-            self.listings[slot] = if readiness == Readiness::Idle { Listing::Idle } else { Listing::Running };
-            if readiness == Readiness::Standing {
-                self.standing.push(slot);
-            }
-            readiness != Readiness::Idle
-        });
-        self.running.clone_from(&self.busy);
+        self.running.clear();
+        let is_as_long = clock.delta() == self.stride_clock.delta();
+        let is_due =
+            |&slot: &Slot| !matches!(self.listings[slot], Listing::Coasting(last) if last != self.stride && is_as_long);
+        self.busy.iter().copied().filter(is_due).collect()
     }
 
-    /// Returns those that move in it. Each must then [`Rounds::go_on`] or [`Rounds::stop`].
-    pub(super) fn begin_round(&mut self) -> Vec<Slot> {
+    /// Enters an agent for the first round, unless it has become idle.
+    #[inline]
+    pub(super) fn answer(&mut self, slot: Slot, readiness: Readiness) {
+        match readiness {
+            Readiness::Idle => self.dismiss(slot),
+            _ => self.go_on(slot, readiness),
+        }
+    }
+
+    /// Returns those that move in it. Each must then [`Rounds::go_on`], [`Rounds::stop`] or [`Rounds::coast`].
+    pub(super) fn begin_round(&mut self, clock: &Clock) -> Vec<Slot> {
+        if self.count_in_tick() == 0 {
+            (self.stride, self.stride_clock) = (self.stride.after(1), *clock);
+        }
         self.round += 1;
         self.standing.clear();
         std::mem::take(&mut self.running)
+    }
+
+    /// The agent needs no look in the next so many ticks.
+    #[inline]
+    pub(super) fn coast(&mut self, slot: Slot, ticks: u16) {
+        self.listings[slot] = Listing::Coasting(self.stride.after(ticks));
+    }
+
+    /// How many more ticks an agent will coast for, if it is coasting.
+    #[inline]
+    pub(super) fn coast_left(&self, slot: Slot) -> Option<u16> {
+        if let Listing::Coasting(last) = self.listings[slot] { Some(last.since(self.stride)) } else { None }
+    }
+
+    #[inline]
+    pub(super) fn stride(&self) -> Stride {
+        self.stride
+    }
+
+    #[inline]
+    pub(super) fn stride_clock(&self) -> &Clock {
+        &self.stride_clock
+    }
+
+    #[inline]
+    pub(super) fn is_idle(&self, slot: Slot) -> bool {
+        self.listings[slot] == Listing::Idle
     }
 
     /// Returns whether it was idle.

@@ -99,7 +99,7 @@ pub(super) fn finish_step(board: &mut Board, slot: Slot, step: Step) {
 /// Reverses a step, and those of the agents that follow it. Each keeps its claim until it is back.
 pub(super) fn turn_back(board: &mut Board, grid: &Grid, first: Slot) {
     let mut next = Some(first);
-    while let Some(slot) = next.take()
+    while let Some(slot) = next.take().inspect(|&slot| board.parts.rouse(board.agents, slot))
         && let Motion::Stepping(step) = board.parts.steppers[slot].motion_mut()
         && step.phase != StepPhase::Back
     {

@@ -13,6 +13,8 @@ pub(super) const KEPT_FOR_NEAR: Work = Work(TRAFFIC_BUDGET.0 * 2 / 3);
 pub(super) const SHORTCUT_BUDGET: Work = Work(40_000);
 /// For checking corridors after an edit: a few hundred of them.
 pub(super) const INSPECTION_BUDGET: Work = Work(10_000);
+/// For finding room for newcomers: some thousands that appear in a heap. The rest wait for the next tick.
+pub(super) const PLACING_BUDGET: Work = Work(250_000);
 /// After so many rounds only agents that gain ground go on, so that jostling at any speed ends.
 pub(super) const JOSTLING_ROUNDS: u64 = 64;
 /// So many agents are fetched from memory together.

@@ -2,6 +2,7 @@
 
 use super::{
     motion::{Motion, Step, StepPhase},
+    rounds::Stride,
     stepper::Stepper,
     waiting::Waiting,
 };
@@ -17,6 +18,7 @@ pub(super) struct Walker<'a> {
     pub(super) agent: &'a Agent,
     pub(super) stepper: &'a Stepper,
     pub(super) waiting: &'a Waiting,
+    pub(super) now: Stride,
 }
 
 impl Deref for Walker<'_> {
@@ -28,15 +30,15 @@ impl Deref for Walker<'_> {
     }
 }
 
-impl<'a> Walker<'a> {
+impl Walker<'_> {
     #[inline]
     pub(super) fn is_standing(self) -> bool {
         self.stepper.motion().is_standing()
     }
 
     #[inline]
-    pub(super) fn step(self) -> Option<&'a Step> {
-        self.stepper.motion().step()
+    pub(super) fn step(self) -> Option<Step> {
+        self.stepper.step(self.now)
     }
 
     /// A ghost that was set down off a centre stays there until it has a route.
@@ -47,6 +49,14 @@ impl<'a> Walker<'a> {
             Motion::Stepping(_) => true,
             Motion::Gliding(glide) => glide.done > 0 || self.is_solid() || (self.has_order() && self.is_planned()),
         }
+    }
+
+    /// Whether it can do nothing until it is given a route or pushed, and has said so.
+    #[inline]
+    pub(super) fn is_idle(self) -> bool {
+        let awaits_route =
+            || !self.is_planned() && self.stepper.reported() == Some(Activity::Planning) && !self.stepper.is_moving();
+        !self.is_under_way() && (self.is_at_rest() || awaits_route())
     }
 
     /// Whether it is going nowhere, and cannot be pushed.
@@ -64,7 +74,7 @@ impl<'a> Walker<'a> {
     /// Of its own cell, which is not the middle of an agent of even size.
     #[inline(always)]
     pub(super) fn position(self, lattice: &Lattice) -> Vec2 {
-        self.stepper.motion().position(lattice, self.cell())
+        self.step().map_or_else(|| self.stepper.motion().position(lattice, self.cell()), |step| step.position(lattice))
     }
 
     #[inline(always)]
@@ -90,11 +100,11 @@ impl<'a> Walker<'a> {
     pub(super) fn state(self, lattice: &Lattice) -> WalkerState {
         let position = self.position(lattice);
         let motion = self.stepper.motion();
-        let cell = match motion {
-            Motion::Standing => self.cell(),
-            Motion::Stepping(step) if step.done * 2 < step.length() => step.from,
-            Motion::Stepping(step) => step.to,
-            Motion::Gliding(_) => lattice.cell_at_axes(lattice.tiling.nearest_axes(position)).unwrap_or(self.cell()),
+        let cell = match self.step() {
+            Some(step) if step.done * 2 < step.length() => step.from,
+            Some(step) => step.to,
+            None if motion.is_standing() => self.cell(),
+            None => lattice.cell_at_axes(lattice.tiling.nearest_axes(position)).unwrap_or(self.cell()),
         };
         let left = self.corridor().whole_cost() + Cost::from_fine(self.way_to_own_cell(lattice));
         WalkerState {
@@ -133,15 +143,15 @@ impl<'a> Walker<'a> {
     /// A fine cost.
     #[inline(always)]
     fn way_to_own_cell(self, lattice: &Lattice) -> u64 {
+        if let Some(step) = self.step() {
+            return if step.phase == StepPhase::Back { step.done } else { step.length() - step.done };
+        }
         match self.stepper.motion() {
-            Motion::Standing => 0,
-            Motion::Stepping(step) if step.phase == StepPhase::Back => step.done,
-            Motion::Stepping(step) => step.length() - step.done,
             Motion::Gliding(glide) if glide.shortcut.is_some() => {
                 glide.cost_to(lattice, lattice.axes(self.cell()).as_vec2()).saturating_sub(glide.done)
             }
             Motion::Gliding(glide) if self.is_under_way() => glide.leg(lattice).1 - glide.done,
-            Motion::Gliding(_) => 0,
+            _ => 0,
         }
     }
 }

@@ -8,12 +8,12 @@ use super::{
     pilot::{Berth, Errand},
     scene::Scene,
     settings::Driver,
-    tuning::{BOOST_AFTER, NEAR_THE_POINT},
+    tuning::{BOOST_AFTER, NEAR_THE_POINT, PLACING_BUDGET},
 };
 use crate::{
     Profile,
     agents::{Agents, Body as Build, Notice, Presence, Slot, lifecycle},
-    space::{Cell, CellSet, Dirs, Spread},
+    space::{Cell, CellSet, Dirs, Vacancies},
 };
 use glam::Vec2;
 use std::collections::BTreeMap;
@@ -62,10 +62,14 @@ impl Placing {
             let is_pending = agent.is_steered() && agent.presence() == Presence::Pending;
             is_pending && (scene.fleet.pilots[slot].errand.is_some() || !settle(scene, slot))
         });
-        // Bodies that appear on one cell share one flood.
-        let mut floods = BTreeMap::<(Cell, Profile), Spread>::new();
-        let mut promised = CellSet::default();
+        let mut vacancies = BTreeMap::<Profile, Vacancies>::new();
+        let mut budget = PLACING_BUDGET;
+        // Those who were sent on an earlier tick may not have got there.
+        let mut promised: CellSet = self.pending.iter().flat_map(|&slot| promised_to(scene, slot)).collect();
         for &slot in &self.pending {
+            if budget.is_spent() {
+                return;
+            }
             let (agent, body) = (&scene.agents[slot], &scene.fleet.bodies[slot]);
             if scene.fleet.pilots[slot].errand.is_some() || agent.is_frozen() || self.crowded_out.contains(&body.start)
             {
@@ -77,21 +81,27 @@ impl Placing {
                 under(cell).all(|cell| !promised.contains(&cell))
                     && scene.is_vacant(slot, scene.middle(slot, cell), body.radius)
             };
-            let flood = floods.entry((body.start, agent.profile().clone())).or_insert_with(|| Spread::new(body.start));
+            let vacancies = vacancies.entry(agent.profile().clone()).or_default();
             let exits = |cell| scene.grid.open_ways(agent.profile(), cell).and(ground.lattice.sides());
-            let Some((cell, _)) =
-                std::iter::from_fn(|| flood.next(&ground.lattice, exits)).find(|&(cell, _)| has_room(cell))
-            else {
+            let Some(way) = vacancies.way_back(&ground.lattice, body.start, exits, has_room, &mut budget) else {
                 self.crowded_out.insert(body.start);
                 continue;
             };
-            promised.extend(under(cell));
-            let way = flood.way_back(cell).map(|cell| scene.middle(slot, cell)).collect();
+            promised.extend(under(way[0]));
+            let way = way.into_iter().map(|cell| scene.middle(slot, cell)).collect();
             scene.fleet.pilots[slot].errand = Some(Errand::Emerge { way });
             scene.fleet.pilots[slot].berth = Berth::WhereItStops;
             scene.fleet.rouse(slot);
         }
     }
+}
+
+/// The cells on which a body that is walking to where there was room will stand.
+fn promised_to(scene: &Scene, slot: Slot) -> impl Iterator<Item = Cell> + use<> {
+    let (extent, lattice) = (scene.agents[slot].extent(), *scene.grid.lattice());
+    let end = if let Some(Errand::Emerge { way }) = &scene.fleet.pilots[slot].errand { way.first() } else { None };
+    let cell = end.and_then(|&end| lattice.cell_at_axes(scene.fleet.plane.tile(end - extent.shift())));
+    cell.into_iter().flat_map(move |cell| extent.cells(cell, lattice.size))
 }
 
 /// Returns whether the body had room to become solid. One that the caller moves is solid wherever it is.

@@ -46,6 +46,8 @@ pub(super) const PASSED: f32 = 0.35;
 /// The most that one search for a way back or round may take, and all of them in a tick.
 pub(super) const LOCAL_SEARCH: Work = Work(1_500);
 pub(super) const LOCAL_BUDGET: Work = Work(20_000);
+/// For finding room for newcomers. The rest wait for the next tick.
+pub(super) const PLACING_BUDGET: Work = Work(200_000);
 pub(super) const INSPECTION_BUDGET: Work = Work(4_000);
 
 pub(super) mod avoidance {

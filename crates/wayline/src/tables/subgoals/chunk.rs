@@ -97,6 +97,10 @@ impl Chunk {
         self.weights[(offset.y + 1) as usize * PITCH + (offset.x + 1) as usize] = weight;
     }
 
+    pub(super) fn has_same_weights(&self, other: &Self) -> bool {
+        self.weights == other.weights
+    }
+
     #[inline(always)]
     fn below_left(place: Place) -> usize {
         (place.0.y() % CHUNK) as usize * PITCH + (place.0.x() % CHUNK) as usize

@@ -13,6 +13,7 @@ mod metric;
 mod place;
 mod rules;
 mod scan;
+mod sharing;
 mod turns;
 
 pub(crate) use bits::{CellBits, ones};
@@ -20,6 +21,7 @@ pub(crate) use chunk::Chunk;
 pub(crate) use metric::{Charge, Metric};
 pub(crate) use place::{Frame, Place};
 pub(crate) use scan::{Halting, Jump, Scan};
+pub(crate) use sharing::Unlike;
 pub(crate) use turns::{Onward, Turns};
 
 use crate::space::{CHUNK, Cell, ChunkLayout, Chunked, Counted, Dir, Dirs, Ground, Links};
@@ -77,14 +79,27 @@ impl Subgoals {
 
     /// Catches up with cells whose weights or links have changed.
     pub(crate) fn update(&mut self, ground: &Ground, links: &Links, edited: impl Iterator<Item = Cell>) {
+        self.update_where(ground, links, edited, |_| true);
+    }
+
+    /// The same in some chunks. The others must be up to date.
+    fn update_where(
+        &mut self,
+        ground: &Ground,
+        links: &Links,
+        edited: impl Iterator<Item = Cell>,
+        is_wanted: impl Fn(usize) -> bool,
+    ) {
         let (frame, layout) = (*self.frame(), self.layout());
         let edited: SmallVec<[_; 9]> = edited.map(|cell| (frame.place(cell), ground.weight(cell))).collect();
+        let mut places = Vec::new();
         for &(place, weight) in &edited {
-            for corner in self.chunks_round([place]).into_iter().map(|number| Place(layout.corner(number))) {
+            for number in self.chunks_round([place]).into_iter().filter(|&number| is_wanted(number)) {
+                let corner = Place(layout.corner(number));
                 self.chunks.chunk_mut(corner.0).set_weight(place.xy() - corner.xy(), weight);
+                places.extend(frame.around(place).filter(|near| layout.number(near.0) == number));
             }
         }
-        let mut places: Vec<Place> = edited.iter().flat_map(|&(place, _)| frame.around(place)).collect();
         places.sort_unstable_by_key(|place| (layout.number(place.0), *place));
         places.dedup();
         for places in places.chunk_by(|a, b| layout.number(a.0) == layout.number(b.0)) {
@@ -95,12 +110,18 @@ impl Subgoals {
             self.count += chunk.subgoal_count();
         }
         for ray in Dirs::FOUR {
-            let line_start = |place: &Place| place.after(bits::Line::through(*place, ray).bit, ray.opposite());
-            let mut lines: Vec<Place> = places.iter().map(line_start).collect();
+            let mut lines = Vec::new();
+            for place in edited.iter().flat_map(|&(place, _)| frame.around(place)) {
+                let line = place.after(bits::Line::through(place, ray).bit, ray.opposite());
+                if !lines.iter().rev().take(3).any(|&known| known == line) {
+                    lines.push(line);
+                }
+            }
+            lines.retain(|&line| self.chunks_behind(line, ray).any(|place| is_wanted(layout.number(place.0))));
             lines.sort_unstable();
             lines.dedup();
             for line in lines {
-                for place in self.chunks_ahead(line, ray.opposite()).chain([line]) {
+                for place in self.chunks_behind(line, ray).filter(|place| is_wanted(layout.number(place.0))) {
                     let wrong = self.wrong_leads(place, ray);
                     if wrong != 0 {
                         self.chunks.chunk_mut(place.0).spread_leads(place, ray, wrong, &self.rules.sweeps);
@@ -110,21 +131,14 @@ impl Subgoals {
         }
     }
 
-    /// The numbers of the chunks in which edits of these cells may change anything.
-    pub(crate) fn chunks_in_sight(&self, edited: impl Iterator<Item = Cell>) -> SmallVec<[usize; 4]> {
-        let round = self.chunks_round(edited.map(|cell| self.frame().place(cell)));
-        let corners = round.into_iter().map(|number| self.layout().corner(number));
-        self.layout().numbers_near(corners, LOOKAHEAD * CHUNK)
+    /// A place, and the same in each chunk from which a ray looks as far as it.
+    fn chunks_behind(&self, place: Place, ray: Dir) -> impl Iterator<Item = Place> + use<> {
+        self.chunks_ahead(place, ray.opposite()).chain([place])
     }
 
     /// The numbers of the chunks whose subgoals edits of these cells may change.
     pub(crate) fn chunks_round(&self, edited: impl IntoIterator<Item = Place>) -> SmallVec<[usize; 4]> {
         self.layout().numbers_near(edited.into_iter().map(|place| place.0), 1)
-    }
-
-    /// Frees those of these chunks that are the same in `other`.
-    pub(crate) fn share_with(&mut self, other: &Self, chunks: impl IntoIterator<Item = usize>) {
-        self.chunks.share_with(&other.chunks, chunks);
     }
 
     #[inline]
@@ -151,6 +165,12 @@ impl Subgoals {
         self.chunk(place).is_subgoal(place)
     }
 
+    /// The directions in which a cheapest route may leave a line across even ground.
+    #[inline(always)]
+    pub(crate) fn rays(&self, sweep: Dir) -> Dirs {
+        self.rules.rays[sweep.index()]
+    }
+
     pub(crate) fn count(&self) -> usize {
         self.count
     }
@@ -165,7 +185,7 @@ impl Subgoals {
     /// Where a jump turns from its sweep to its ray.
     #[inline]
     pub(crate) fn elbow(&self, from: Place, to: Place) -> Place {
-        from.moved(turns::elbow(&self.frame().lattice, to.xy() - from.xy()))
+        from.moved(self.frame().lattice.elbow(to.xy() - from.xy()))
     }
 
     pub(crate) fn bytes(&self, counted: &mut Counted) -> usize {

@@ -9,7 +9,6 @@
 
 use super::{Metric, Subgoals};
 use crate::space::{Dir, Dirs, Lattice};
-use glam::IVec2;
 
 /// The weights of a cell and of the eight round it. Zero is a wall.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -83,13 +82,6 @@ pub(super) fn rays(lattice: &Lattice, sweep: Dir) -> Dirs {
     let least_alignment = i32::from(lattice.dirs != Dirs::FOUR);
     let is_branch = |&ray: &Dir| lattice.alignment(sweep, ray) >= least_alignment;
     lattice.dirs.filter(|&ray| rank(lattice, ray) > rank(lattice, sweep)).filter(is_branch).collect()
-}
-
-/// The offset at which the canonical way over even ground turns from its sweep to its ray.
-#[inline]
-pub(super) fn elbow(lattice: &Lattice, offset: IVec2) -> IVec2 {
-    let has_diagonal = lattice.dirs == Dirs::EIGHT || (lattice.dirs == Dirs::SIX && offset.x * offset.y < 0);
-    if has_diagonal { offset.signum() * offset.abs().min_element() } else { offset.with_y(0) }
 }
 
 /// A way to a cell of the ring: its cost, above how far its last step falls short of the highest rank. Less is better.

@@ -2,54 +2,51 @@
 //!
 //! Invariant: a member whose ticket is valid is in exactly one group, until it has a route or a search of its own.
 
+mod column;
 mod formation;
 mod march;
+mod muster;
 mod places;
+mod scouting;
 
 use crate::{
-    Algorithm, Grid, PathQuery, Pathfinder, Profile, Route, Work,
+    Grid, PathQuery, Pathfinder, Profile, Work,
     agents::{
         routing,
         seam::Movement,
         store::{Agents, Ticket},
-        tuning::{APPROACH, FLOOD_SLICE, MUSTER_A_MEMBER, PLACE_A_MEMBER, SMALL_GROUP},
+        tuning::{GROUP_DEADLINE_TICKS, GROUP_LANES, LATE_GROUP_TICKS, ROUTE_A_MEMBER},
     },
-    best_first::Stop,
-    search::{Ends, Flood},
-    space::Cell,
+    parallel,
 };
-use glam::IVec2;
-use march::March;
-use places::Site;
-use std::{
-    collections::{BTreeMap, VecDeque},
-    task::Poll,
-};
+use column::Column;
+use scouting::Scouting;
+use std::collections::{BTreeMap, VecDeque};
+
+/// A group that has only just been given its order.
+struct Call {
+    query: PathQuery,
+    members: Vec<Ticket>,
+}
+
+/// Work for a large group that can run beside other such work.
+enum Stage {
+    Scouting(Box<Scouting>),
+    Routing(Column),
+}
+
+struct Job {
+    stage: Stage,
+    /// The tick by which its members should have their routes.
+    deadline: u64,
+}
 
 #[derive(Default)]
 pub(crate) struct Groups {
-    queue: VecDeque<Group>,
-}
-
-struct Group {
-    query: PathQuery,
-    /// Those still without a route, the next last.
-    members: Vec<Ticket>,
-    stage: GroupStage,
-}
-
-enum GroupStage {
-    Called,
-    /// The first `covered` members are known to stand on the field.
-    Flooding {
-        site: Site,
-        flood: Box<Flood>,
-        covered: usize,
-    },
-    Routing {
-        march: Box<March>,
-        finder: Box<Pathfinder>,
-    },
+    calls: Vec<Call>,
+    /// The oldest first.
+    jobs: VecDeque<Job>,
+    finders: [Pathfinder; GROUP_LANES],
 }
 
 impl Groups {
@@ -59,26 +56,25 @@ impl Groups {
         for &ticket in members {
             by_profile.entry(agents[ticket.slot].profile()).or_default().push(ticket);
         }
-        for (profile, members) in by_profile {
-            self.queue.push_back(Group {
-                query: query.clone().with_profile(profile),
-                members,
-                stage: GroupStage::Called,
-            });
-        }
+        let call = |(profile, members)| Call { query: query.clone().with_profile(profile), members };
+        self.calls.extend(by_profile.into_iter().map(call));
     }
 
     /// How many members are waiting for routes.
     pub(crate) fn queued(&self) -> usize {
-        self.queue.iter().map(|group| group.members.len()).sum()
+        self.calls.iter().map(|call| call.members.len()).chain(self.jobs.iter().map(Job::members)).sum()
     }
 
-    /// The number of a ticket that has waited longest.
-    pub(super) fn oldest_ticket(&self) -> Option<u64> {
-        Some(self.queue.front()?.members.first()?.number)
+    /// What they need on each tick from now on, if all are to meet their deadlines.
+    pub(super) fn pace(&self, tick: u64) -> Work {
+        let so_far = self.jobs.iter().scan(0, |work, job| {
+            *work += job.work_left().0;
+            Some(*work / job.deadline.saturating_sub(tick).max(LATE_GROUP_TICKS))
+        });
+        Work(so_far.max().unwrap_or(0))
     }
 
-    /// New groups are placed at once. Large ones then take turns with the budget. Returns the routes handed out.
+    /// New groups are mustered at once. Large ones then take turns with the budget. Returns the routes handed out.
     pub(crate) fn plan(
         &mut self,
         agents: &mut Agents,
@@ -86,124 +82,77 @@ impl Groups {
         grid: &Grid,
         budget: &mut Work,
     ) -> usize {
-        for group in self.queue.iter_mut().filter(|group| matches!(group.stage, GroupStage::Called)) {
-            group.muster(agents, grid, budget);
-        }
-        self.queue.retain(|group| !group.members.is_empty());
+        let deadline = agents.clock().tick() + GROUP_DEADLINE_TICKS;
+        let large = self.calls.drain(..).filter_map(|call| muster::muster(agents, grid, call, budget));
+        self.jobs.extend(large.map(|scouting| Job { stage: Stage::Scouting(Box::new(scouting)), deadline }));
         *budget = (*budget).max(Work(1));
         let mut routes = 0;
-        while !budget.is_spent()
-            && let Some(group) = self.queue.front_mut()
-        {
-            match group.stage {
-                GroupStage::Routing { .. } => routes += usize::from(group.route_next(agents, movement, grid, budget)),
-                _ => group.flood(agents, grid, budget),
+        while !budget.is_spent() && !self.jobs.is_empty() {
+            if !self.form_columns(agents, grid, budget) {
+                self.work_side_by_side(agents, movement, grid, budget);
+                routes += self.hand_out(agents, movement, grid);
             }
-            self.queue.pop_front_if(|group| group.members.is_empty());
+        }
+        routes
+    }
+
+    /// Gives places to a group whose field is ready. Returns whether there was one.
+    fn form_columns(&mut self, agents: &mut Agents, grid: &Grid, budget: &mut Work) -> bool {
+        let is_ready = |job: &Job| matches!(&job.stage, Stage::Scouting(scouting) if scouting.is_done());
+        let Some(at) = self.jobs.iter().take(GROUP_LANES).position(is_ready) else { return false };
+        if let Some(Job { stage: Stage::Scouting(scouting), deadline }) = self.jobs.remove(at) {
+            for column in scouting.into_columns(agents, grid, budget).into_iter().rev() {
+                self.jobs.insert(at, Job { stage: Stage::Routing(column), deadline });
+            }
+        }
+        true
+    }
+
+    fn work_side_by_side(&mut self, agents: &Agents, movement: &impl Movement, grid: &Grid, budget: &mut Work) {
+        let lanes: Vec<_> = self.jobs.iter_mut().zip(&mut self.finders).collect();
+        let share = Work(budget.0.div_ceil(lanes.len() as u64));
+        let effort = Work(lanes.iter().map(|(job, _)| job.work_left().min(share).0).sum());
+        let spent = parallel::map(lanes, effort, |(job, finder)| {
+            let mut left = share;
+            match &mut job.stage {
+                Stage::Scouting(scouting) => scouting.flood(agents, grid, &mut left),
+                Stage::Routing(column) => column.find_routes(agents, movement, grid, finder, &mut left),
+            }
+            Work(share.0 - left.0)
+        });
+        spent.into_iter().for_each(|work| budget.spend(work));
+    }
+
+    fn hand_out(&mut self, agents: &mut Agents, movement: &mut impl Movement, grid: &Grid) -> usize {
+        let mut routes = 0;
+        for at in (0..self.jobs.len().min(GROUP_LANES)).rev() {
+            let Stage::Routing(column) = &mut self.jobs[at].stage else { continue };
+            for (slot, route) in column.take_routes() {
+                routes += usize::from(route.is_some());
+                match route {
+                    Some(route) => routing::accept(agents, movement, grid, slot, route),
+                    None => agents.ask_for_route(slot),
+                }
+            }
+            if column.waiting() == 0 {
+                self.jobs.remove(at);
+            }
         }
         routes
     }
 }
 
-impl Group {
-    /// Finds the site, sends those who cannot reach it on their own, and places a small group.
-    fn muster(&mut self, agents: &mut Agents, grid: &Grid, budget: &mut Work) {
-        self.members.retain(|&ticket| agents.is_valid(ticket));
-        let cell_of = |ticket: &Ticket| agents[ticket.slot].cell();
-        let view = grid.view_for(&self.query.profile).unwrap_or(&grid.view);
-        let goal = grid.lattice().cell(self.query.goal.as_uvec2());
-        let is_cut_off = |cell: &Cell| !goal.is_some_and(|goal| grid.joins(view, *cell, goal));
-        let Some(leader) = self.members.iter().map(cell_of).min_by_key(is_cut_off) else { return };
-        self.query.start = leader.xy();
-        let ends = Ends::resolve(grid, &self.query, budget).ok();
-        let site = ends.and_then(|ends| {
-            let centre = ends.goals.into_iter().min_by_key(|&cell| grid.lattice().distance_between(leader, cell))?;
-            Some(Site { centre, reach: ends.reach })
-        });
-        let can_come = |ticket: &Ticket| site.is_some_and(|site| grid.joins(view, cell_of(ticket), site.centre));
-        let (coming, apart): (Vec<Ticket>, Vec<Ticket>) = self.members.drain(..).partition(can_come);
-        let cells: Vec<Cell> = coming.iter().map(cell_of).collect();
-        for ticket in apart {
-            agents.ask_for_route(ticket.slot);
-        }
-        budget.spend(Work(MUSTER_A_MEMBER.0 * cells.len() as u64));
-        let Some(site) = site else { return };
-        let shares_field = self.query.algorithm == Algorithm::Auto
-            && self.query.avoided.is_none()
-            && !coming.iter().any(|ticket| routing::must_not_squeeze(agents, ticket.slot));
-        if coming.len() > SMALL_GROUP && shares_field {
-            let flood = Box::new(Flood::new(grid, vec![site.centre], Some(corners(grid, &cells))));
-            self.members = coming;
-            self.stage = GroupStage::Flooding { site, flood, covered: 0 };
-            return;
-        }
-        places::place_directly(agents, &view.ground, &coming, site);
-        for ticket in coming {
-            agents.ask_for_route(ticket.slot);
+impl Job {
+    fn members(&self) -> usize {
+        match &self.stage {
+            Stage::Scouting(scouting) => scouting.waiting(),
+            Stage::Routing(column) => column.waiting(),
         }
     }
 
-    fn flood(&mut self, agents: &mut Agents, grid: &Grid, budget: &mut Work) {
-        let GroupStage::Flooding { site, flood, covered } = &mut self.stage else { return self.members.clear() };
-        let mut slice = FLOOD_SLICE.min(*budget);
-        budget.spend(slice);
-        let ground = grid.ground_for(&self.query.profile);
-        let is_exhausted = matches!(flood.grow(ground, &grid.fixtures.links, &mut slice), Stop::Exhausted);
-        let is_covered = |&&ticket: &&Ticket| {
-            !agents.is_valid(ticket) || flood.field.cost_from(agents[ticket.slot].cell()).is_some()
-        };
-        *covered += self.members[*covered..].iter().take_while(is_covered).count();
-        if !is_exhausted && *covered < self.members.len() {
-            return;
-        }
-        let site = *site;
-        let GroupStage::Flooding { flood, .. } = std::mem::replace(&mut self.stage, GroupStage::Called) else { return };
-        self.members.retain(|&ticket| agents.is_valid(ticket));
-        budget.spend(Work(PLACE_A_MEMBER.0 * self.members.len() as u64));
-        let edge = places::place_column(agents, ground, &flood.field, &self.members, site) + APPROACH;
-        // The front sets out first.
-        self.members.sort_by_cached_key(|ticket| std::cmp::Reverse(flood.field.cost_from(agents[ticket.slot].cell())));
-        let cells: Vec<Cell> = self.members.iter().map(|ticket| agents[ticket.slot].cell()).collect();
-        let march = Box::new(March::new(ground, &grid.fixtures.links, flood.field, &cells, site.centre, edge));
-        self.stage = GroupStage::Routing { march, finder: Box::default() };
+    /// A guess.
+    fn work_left(&self) -> Work {
+        let flood = if let Stage::Scouting(scouting) = &self.stage { scouting.flood_left().0 } else { 0 };
+        Work(flood + ROUTE_A_MEMBER.0 * self.members() as u64)
     }
-
-    /// Returns whether the next member got a route.
-    fn route_next(
-        &mut self,
-        agents: &mut Agents,
-        movement: &mut impl Movement,
-        grid: &Grid,
-        budget: &mut Work,
-    ) -> bool {
-        let GroupStage::Routing { march, finder } = &mut self.stage else { return false };
-        let Some(Ticket { slot, .. }) = self.members.pop().filter(|&ticket| agents.is_valid(ticket)) else {
-            return false;
-        };
-        let ground = grid.ground_for(&self.query.profile);
-        let start = agents[slot].cell();
-        let mut cells = march.way_from(ground, start);
-        budget.spend(Work(1 + cells.len() as u64 / 2));
-        let mut query = routing::query_of(agents, movement, slot);
-        query.start = cells[cells.len() - 1].xy();
-        let mut slice = FLOOD_SLICE;
-        let approach = finder.find_within(grid, &query, &mut slice);
-        budget.spend(Work(FLOOD_SLICE.0 - slice.0));
-        if let Poll::Ready(Ok(approach)) = approach {
-            cells.extend(approach.cells().skip(1).map(|at| Cell::new(at.x, at.y)));
-            if let Some(route) = Route::over(ground, &grid.fixtures.links, &cells) {
-                routing::accept(agents, movement, grid, slot, route);
-                return true;
-            }
-        }
-        // An edit has spoilt the field here, or the place is a long way round.
-        agents.ask_for_route(slot);
-        false
-    }
-}
-
-/// The cells that span the box round all of them, along the axes.
-fn corners(grid: &Grid, cells: &[Cell]) -> Vec<Cell> {
-    let sides = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].into_iter();
-    sides.filter_map(|side| cells.iter().copied().max_by_key(|&cell| grid.lattice().axes(cell).dot(side))).collect()
 }

@@ -17,7 +17,7 @@ pub(super) struct Site {
     pub(super) reach: Reach,
 }
 
-fn cells_of(agents: &Agents, members: &[Ticket]) -> Vec<Cell> {
+pub(super) fn cells_of(agents: &Agents, members: &[Ticket]) -> Vec<Cell> {
     members.iter().map(|ticket| agents[ticket.slot].cell()).collect()
 }
 
@@ -67,7 +67,7 @@ pub(super) fn place_column(
     let places = nearest_places(ground, extent, site.centre, cells.len(), |cell| is_nobodys_home(agents, extent, cell));
     let zone: CellSet = places.iter().flat_map(|&place| extent.cells(place, lattice.size)).collect();
     let Some(&rear) = cells.iter().max_by_key(|&&cell| field.cost_from(cell)) else { return Cost::ZERO };
-    let march: Vec<Cell> = field.descent(ground, rear).take_while(|cell| !zone.contains(cell)).collect();
+    let march: Vec<Cell> = field.descent(rear).take_while(|cell| !zone.contains(cell)).collect();
     let entry = march.last().copied().unwrap_or(rear);
     let ahead = march.get(2 * cells.len().isqrt() * usize::from(extent.0)).copied().unwrap_or(site.centre);
     let setting_out = lattice.axes(ahead) - lattice.axes(rear);

@@ -152,7 +152,7 @@ fn mend_mishaps(board: &mut Board, grid: &Grid) {
         stepping::turn_back(board, grid, slot);
     }
     while let Some(slot) = board.parts.mishaps.homeless.pop() {
-        if board.agents[slot].has_order() && board.agents[slot].is_planned() {
+        if board.agents[slot].has_order() && board.agents[slot].is_planned() && !board.agents[slot].is_steered() {
             resting::settle_nearby(board, grid, slot);
         }
     }
