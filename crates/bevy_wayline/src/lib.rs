@@ -64,7 +64,7 @@ pub use integrations::save::{NavSave, SaveError, SaveId};
 #[cfg(feature = "tiled")]
 pub use integrations::tiled::TiledNav;
 #[cfg(feature = "tilemap")]
-pub use integrations::tilemap::{NavLayer, NavTile, TilemapNav};
+pub use integrations::tilemap::{NavLayer, NavTile, TileEdited, TileWatch, TilemapNav};
 pub use maps::{GridLayout, MapUnits, NavFrame, NavGrid, OnMap};
 pub use navigation::{MapView, Navigation, UnitView};
 pub use plugin::WaylinePlugin;

@@ -22,8 +22,8 @@
 //! Positions are along the [`Tiling`](crate::Tiling)'s axes: on a square grid, cell (x, y) is centred on (x, y).
 
 pub use crate::agents::{
-    Activity, Body, Departure, Gait, Headway, Notice, Order, PEAK_PLANNING_BUDGET, PLANNING_BUDGET, PlanningStats,
-    PlanningTask, Target, TargetId, Team, Traits, WalkerId, WalkerState,
+    Activity, Body, Coast, Departure, Entries, Gait, Headway, Notice, Order, PEAK_PLANNING_BUDGET, PLANNING_BUDGET,
+    PlanningStats, PlanningTask, Target, TargetId, Team, Traits, WalkerId, WalkerState,
 };
 
 pub use crate::movement::{Driver, Steering, WALKER_RADIUS};
@@ -35,7 +35,7 @@ use crate::{
     space::Cell,
 };
 use glam::{UVec2, Vec2};
-use std::{fmt, time::Duration};
+use std::{fmt, iter::once, time::Duration};
 
 /// Everything that walks on one grid. The same calls give the same positions on every run.
 ///
@@ -175,6 +175,14 @@ impl Crowd {
         self.planner.set_departure(departure);
     }
 
+    /// Chooses whether to be told of every cell that a walker enters.
+    pub fn set_entries(&mut self, entries: Entries) {
+        if entries != self.agents.entries() {
+            self.agents.set_entries(entries);
+            self.movement.end_coasting(&mut self.agents);
+        }
+    }
+
     /// Says where a target is. The crowd forgets it on a tick on which no walker catches or follows it.
     pub fn place_target(&mut self, id: TargetId, target: Target) {
         self.agents.targets_mut().place(id, target);
@@ -297,8 +305,8 @@ impl Crowd {
         }
     }
 
-    /// The same, but [`Crowd::changed`] leaves out the walkers that only coasted on through a step, which then cost next
-    /// to nothing. Returns how many those are. [`Crowd::headway`] says where.
+    /// The same, but [`Crowd::changed`] leaves out the walkers that only kept to their [`WalkerState::coast`], which then
+    /// cost next to nothing. Returns how many those are.
     pub fn advance_sparsely(&mut self) -> usize {
         self.changed.clear();
         self.movement.advance(&mut self.agents, &mut self.changed)
@@ -312,13 +320,13 @@ impl Crowd {
         &self.changed
     }
 
-    /// How far a walker has got, if it is coasting through a step. It reads far less memory than [`Crowd::state`].
+    /// How far a walker has got that is still on this [`WalkerState::coast`]. It reads nothing about the walker.
     #[inline]
-    pub fn headway(&self, walker: WalkerId) -> Option<Headway> {
-        self.movement.headway(&self.agents, self.agents.find(walker)?)
+    pub fn headway(&self, coast: &Coast) -> Headway {
+        coast.headway(self.agents.lattice(), self.movement.stride())
     }
 
-    /// The walkers that have a [`Crowd::headway`].
+    /// The walkers that have a [`WalkerState::coast`].
     pub fn coasting(&self) -> impl Iterator<Item = WalkerId> {
         self.movement.coasting().map(|slot| self.agents.id(slot))
     }
@@ -345,14 +353,15 @@ impl Crowd {
 
     /// The cell that a walker is stepping to or standing on, then the turns and links that it means to take.
     pub fn way_ahead(&self, walker: WalkerId) -> impl Iterator<Item = UVec2> {
-        let slot = self.agents.find(walker);
-        let agent = slot.map(|slot| &self.agents[slot]);
-        let start = slot.map(|slot| self.movement.start_of(&self.agents, slot));
-        let behind = start.filter(|&start| agent.is_some_and(|agent| agent.cell() != start));
-        let legs = agent
-            .into_iter()
-            .flat_map(|agent| std::iter::once((agent.cell(), agent.corridor())).chain(agent.corridor().later_legs()));
-        behind.into_iter().chain(legs.flat_map(|(start, leg)| std::iter::once(start).chain(leg.turns()))).map(Cell::xy)
+        let cells = self.agents.find(walker).into_iter().flat_map(|slot| {
+            let (corridor, [start, next]) =
+                (self.agents[slot].corridor(), self.movement.start_and_next(&self.agents, slot));
+            let legs = once((next, corridor)).chain(corridor.later_legs());
+            let turns =
+                legs.flat_map(|(first, leg)| once(first).chain(leg.turns().skip_while(move |&turn| turn == first)));
+            (start != next).then_some(start).into_iter().chain(turns)
+        });
+        cells.map(Cell::xy)
     }
 
     /// The solid walker that stands on a cell or is entering it, or else the one that is still leaving it.

@@ -3,7 +3,7 @@
 use crate::{
     maps::ReadMapsOnFrame,
     schedule::SameThread,
-    units::{MovedUnits, Track, is_worth_a_scan},
+    units::{MovedUnits, Row, Shown, scan},
 };
 use bevy::{ecs::system::SystemChangeTick, prelude::*};
 
@@ -16,36 +16,33 @@ impl Plugin for InterpolationPlugin {
     }
 }
 
-type Units<'w, 's> = Query<'w, 's, (&'static mut Track, &'static mut Transform)>;
-
-fn for_each_moved(moved: &MovedUnits, units: &mut Units, show: impl Fn(&mut Track, &mut Mut<Transform>)) {
-    let visit = |(mut track, mut transform): (Mut<Track>, Mut<Transform>)| {
-        if track.has_moved() {
-            show(track.bypass_change_detection(), &mut transform);
+fn for_each_moved(moved: &MovedUnits, units: &mut Query<Shown>, show: impl Fn(Row) + Sync) {
+    let visit = |unit: Row| {
+        if unit.track.has_moved() {
+            show(unit);
         }
     };
-    if is_worth_a_scan(moved.units().len(), units.iter().len()) {
-        units.iter_mut().for_each(visit);
-    } else {
-        moved.units().iter().for_each(|&unit| _ = units.get_mut(unit).map(visit));
+    match moved.units() {
+        Some(listed) => listed.iter().for_each(|&unit| _ = units.get_mut(unit).map(|unit| visit(Row::new(unit)))),
+        None => scan(units, visit),
     }
 }
 
-fn restore(mut moved: ResMut<MovedUnits>, mut units: Units, now: SystemChangeTick, _: SameThread) {
-    for_each_moved(&moved, &mut units, |track, transform| {
+fn restore(mut moved: ResMut<MovedUnits>, mut units: Query<Shown>, now: SystemChangeTick, _: SameThread) {
+    for_each_moved(&moved, &mut units, |Row { frame, track, mut transform, .. }| {
         track.forget_move();
-        if !track.was_moved_by_game(transform) {
-            track.show(transform);
+        if !track.was_moved_by_game(frame, &transform) {
+            track.show(frame, &mut transform);
         }
     });
     moved.note_restored(now.this_run());
 }
 
-fn interpolate(moved: Res<MovedUnits>, mut units: Units, time: Res<Time<Fixed>>, _: SameThread) {
+fn interpolate(moved: Res<MovedUnits>, mut units: Query<Shown>, time: Res<Time<Fixed>>, _: SameThread) {
     let share = time.overstep_fraction();
-    for_each_moved(&moved, &mut units, |track, transform| {
-        if !track.was_moved_by_game(transform) {
-            track.show_between(transform, share);
+    for_each_moved(&moved, &mut units, |Row { frame, track, mut transform, .. }| {
+        if !track.was_moved_by_game(frame, &transform) {
+            track.show_between(frame, &mut transform, share);
         }
     });
 }

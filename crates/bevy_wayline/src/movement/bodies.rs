@@ -3,7 +3,7 @@
 use crate::{
     maps::MapCrowd,
     schedule::SameThread,
-    units::{DesiredVelocity, Facing, Knockback, NavState, Track, Unit},
+    units::{DesiredVelocity, Facing, Knockback, NavState, Unit, UnitFrame},
 };
 use bevy::prelude::*;
 
@@ -17,15 +17,15 @@ pub(super) fn take_blow(on: On<Knockback>, mut blows: ResMut<Blows>) {
 
 pub(super) fn deal_blows(
     mut blows: ResMut<Blows>,
-    units: Query<(&Unit, &Track)>,
+    units: Query<(&Unit, &UnitFrame)>,
     mut crowds: Query<&mut MapCrowd>,
     _: SameThread,
 ) {
     for Knockback { entity, velocity } in blows.0.drain(..) {
-        if let Ok((unit, track)) = units.get(entity)
+        if let Ok((unit, frame)) = units.get(entity)
             && let Some(membership) = unit.membership()
             && let Ok(mut crowd) = crowds.get_mut(membership.map)
-            && let Err(error) = crowd.knock_back(membership.walker, track.layout().axes_of_offset(velocity))
+            && let Err(error) = crowd.knock_back(membership.walker, frame.layout().axes_of_offset(velocity))
         {
             warn!("the Knockback on {entity} was ignored: {error}");
         }
@@ -33,14 +33,14 @@ pub(super) fn deal_blows(
 }
 
 pub(super) fn advise(
-    mut units: Query<(Option<(&Unit, &Track)>, &mut DesiredVelocity)>,
+    mut units: Query<(Option<(&Unit, &UnitFrame)>, &mut DesiredVelocity)>,
     crowds: Query<&MapCrowd>,
     _: SameThread,
 ) {
     for (unit, mut desired) in &mut units {
-        let advice = unit.and_then(|(unit, track)| {
+        let advice = unit.and_then(|(unit, frame)| {
             let membership = unit.membership()?;
-            Some(track.layout().offset(crowds.get(membership.map).ok()?.desired_velocity(membership.walker)?))
+            Some(frame.layout().offset(crowds.get(membership.map).ok()?.desired_velocity(membership.walker)?))
         });
         desired.set_if_neq(DesiredVelocity(advice.unwrap_or_default()));
     }
@@ -49,9 +49,9 @@ pub(super) fn advise(
 /// A unit that is this near to its heading, in radians, is left alone.
 const ALIGNED: f32 = 1e-3;
 
-pub(super) fn turn(mut units: Query<(&Facing, &NavState, &Track, &mut Transform)>, time: Res<Time>, _: SameThread) {
-    for (facing, state, track, mut transform) in units.iter_mut().filter(|(facing, ..)| facing.turn_rate > 0.0) {
-        let normal = track.layout().normal();
+pub(super) fn turn(mut units: Query<(&Facing, &NavState, &UnitFrame, &mut Transform)>, time: Res<Time>, _: SameThread) {
+    for (facing, state, frame, mut transform) in units.iter_mut().filter(|(facing, ..)| facing.turn_rate > 0.0) {
+        let normal = frame.layout().normal();
         // Rotating a `Dir3` panics unless both are normalised, which a save cannot promise.
         let front = transform.rotation * facing.front.as_vec3();
         let angle = ops::atan2(front.cross(state.heading).dot(normal), front.dot(state.heading));

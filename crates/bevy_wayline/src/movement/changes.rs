@@ -3,7 +3,7 @@
 use crate::{
     maps::{Flattened, MapCrowd, NavFrame, NavGrid},
     schedule::SameThread,
-    units::{Inbox, MovedUnits, Mover, NavProfile, NavTeam, Steering, Track, Unit},
+    units::{Inbox, MovedUnits, Mover, NavProfile, NavTeam, Steering, Track, Unit, UnitFrame},
 };
 use bevy::{math::Affine3A, prelude::*};
 
@@ -34,13 +34,13 @@ pub(super) fn follow_maps(
 }
 
 pub(super) fn follow_units(
-    moved: Query<(Entity, &Unit, &Track, Ref<Transform>), Changed<Transform>>,
+    moved: Query<(Entity, &Unit, &UnitFrame, &Track, Ref<Transform>), Changed<Transform>>,
     interpolated: Option<Res<MovedUnits>>,
     retuned: Query<
         Entity,
         (With<Unit>, Or<(Changed<Mover>, Changed<NavTeam>, Changed<NavProfile>, Changed<Steering>)>),
     >,
-    children: Query<(Entity, &Unit, &Track, &ChildOf)>,
+    children: Query<(Entity, &Unit, &UnitFrame, &ChildOf)>,
     nodes: Query<(&Transform, Option<&ChildOf>)>,
     units: Query<&Unit>,
     frames: Query<&NavFrame, Without<Flattened>>,
@@ -49,8 +49,10 @@ pub(super) fn follow_units(
 ) {
     let mut found = Vec::new();
     let restored = interpolated.map(|interpolated| interpolated.restored());
-    moved.iter().for_each(|(entity, unit, track, transform)| {
-        if Some(transform.last_changed()) != restored && (track.was_moved_by_game(&transform) || unit.map().is_none()) {
+    moved.iter().for_each(|(entity, unit, frame, track, transform)| {
+        if Some(transform.last_changed()) != restored
+            && (track.was_moved_by_game(frame, &transform) || unit.map().is_none())
+        {
             found.push(entity);
         }
     });
@@ -58,14 +60,14 @@ pub(super) fn follow_units(
     retuned.iter().for_each(|entity| found.push(entity));
     // Siblings mostly come in runs, so the last answer is kept.
     let mut last = None;
-    for (entity, unit, track, child_of) in &children {
+    for (entity, unit, own, child_of) in &children {
         let Some(map) = unit.map() else { continue };
         let key = (child_of.parent(), map);
         if last.is_none_or(|(known, _)| known != key) {
             let into_parent = world_to_parent(Some(child_of), |entity| nodes.get(entity).ok());
             last = frames.get(map).ok().map(|frame| (key, frame.layout.transformed(into_parent)));
         }
-        if last.is_some_and(|(_, layout)| layout != track.layout() && layout.has_area()) {
+        if last.is_some_and(|(_, layout)| layout != own.layout() && layout.has_area()) {
             found.push(entity);
         }
     }

@@ -4,22 +4,24 @@ use crate::{
     maps::MapCrowd,
     requests::RequestRecord,
     schedule::SameThread,
-    units::{Inbox, MovedUnits, NavState, Track, Unit, is_worth_a_scan},
+    units::{Coasting, Inbox, MovedUnits, NavState, Row, Shown, Unit, UnitFrame, is_worth_a_scan, scan},
 };
 use bevy::{ecs::system::SystemParam, prelude::*};
 use wayline::crowd::{Activity, Driver, WalkerState};
 
 pub(super) fn describe_changed_units(
     inbox: Res<Inbox>,
-    mut units: Query<(&Unit, &mut Track, &mut NavState, Option<&RequestRecord>)>,
+    mut units: Query<(&Unit, &UnitFrame, &mut Coasting, &mut NavState, Option<&RequestRecord>)>,
     crowds: Query<&MapCrowd>,
     _: SameThread,
 ) {
     let mut changed = units.iter_many_mut(inbox.batch());
-    while let Some((unit, mut track, mut shown, record)) = changed.fetch_next() {
+    while let Some((unit, frame, mut coasting, mut shown, record)) = changed.fetch_next() {
         let mut described = *shown;
-        match unit.membership().and_then(|membership| crowds.get(membership.map).ok()?.state(membership.walker)) {
-            Some(state) => track.describe(state, &mut described),
+        let state = unit.membership().and_then(|membership| crowds.get(membership.map).ok()?.state(membership.walker));
+        *coasting = Coasting(unit.map().zip(state.and_then(|state| state.coast)));
+        match state {
+            Some(state) => described.describe(frame, &state),
             None if record.is_some_and(RequestRecord::is_open) => {
                 described = NavState { activity: Activity::Planning, ..default() };
             }
@@ -29,73 +31,113 @@ pub(super) fn describe_changed_units(
     }
 }
 
-/// By walker index, where the walker last stood in a list of changes.
+const UNCHANGED: u32 = u32::MAX;
+
+/// By walker index, where the walker stands in the list of changes that is being shown.
 #[derive(Resource, Default)]
 pub(super) struct ChangeIndex(Vec<u32>);
 
-type Shown = (Entity, &'static mut Track, &'static mut Transform, &'static mut NavState);
-
 #[derive(SystemParam)]
 pub(super) struct Display<'w, 's> {
-    movers: Query<'w, 's, (&'static Unit, Shown)>,
+    movers: Query<'w, 's, Shown>,
     moved: Option<ResMut<'w, MovedUnits>>,
     index: ResMut<'w, ChangeIndex>,
 }
 
 impl Display<'_, '_> {
-    pub(super) fn show(&mut self, map: Entity, crowd: &MapCrowd) {
-        let changed = crowd.changed();
-        let mut moved = self.moved.as_deref_mut();
-        if !is_worth_a_scan(changed.len(), self.movers.iter().len()) {
-            for (walker, state) in changed {
-                if let Some((_, mover)) = crowd.entity(*walker).and_then(|entity| self.movers.get_mut(entity).ok()) {
-                    show(mover, state, &mut moved);
-                }
+    /// Besides the crowd's changes, so many walkers have `coasted`.
+    pub(super) fn show(&mut self, map: Entity, crowd: &MapCrowd, coasted: usize) {
+        let all = self.movers.count();
+        if is_worth_a_scan(crowd.changed().len(), all) {
+            self.scan_for_changes(map, crowd);
+        } else {
+            for (walker, state) in crowd.changed() {
+                self.look_up(crowd.entity(*walker), |unit| show_state(unit, map, state));
             }
-            return;
         }
-        let index = &mut self.index.0;
+        if is_worth_a_scan(coasted, all) {
+            scan(&mut self.movers, |mut unit| show_coasting(&mut unit, map, crowd));
+            self.moved.iter_mut().for_each(|moved| moved.stop_listing());
+        } else if coasted > 0 {
+            crowd
+                .coasting()
+                .for_each(|walker| self.look_up(crowd.entity(walker), |unit| show_coasting(unit, map, crowd)));
+        }
+    }
+
+    fn look_up(&mut self, entity: Option<Entity>, show: impl FnOnce(&mut Row)) {
+        let Some((entity, unit)) = entity.and_then(|entity| Some((entity, self.movers.get_mut(entity).ok()?))) else {
+            return;
+        };
+        let mut unit = Row::new(unit);
+        let had_moved = unit.track.has_moved();
+        show(&mut unit);
+        if let Some(moved) = self.moved.as_mut().filter(|_| !had_moved && unit.track.has_moved()) {
+            moved.push(entity);
+        }
+    }
+
+    fn scan_for_changes(&mut self, map: Entity, crowd: &MapCrowd) {
+        let (changed, index) = (crowd.changed(), &mut self.index.0);
         for ((walker, _), place) in changed.iter().zip(0..) {
             if index.len() <= walker.index() {
-                index.resize(walker.index() + 1, 0);
+                index.resize(walker.index() + 1, UNCHANGED);
             }
             index[walker.index()] = place;
         }
-        self.movers.iter_mut().for_each(|(unit, mover)| {
-            if let Some(own) = unit.membership().filter(|membership| membership.map == map)
-                && let Some((walker, state)) = index.get(own.walker.index()).and_then(|&at| changed.get(at as usize))
+        let places = &index[..];
+        scan(&mut self.movers, |mut unit| {
+            if let Some(own) = unit.unit.membership().filter(|own| own.map == map)
+                && let Some((walker, state)) = places.get(own.walker.index()).and_then(|&at| changed.get(at as usize))
                 && *walker == own.walker
             {
-                show(mover, state, &mut moved);
+                show_state(&mut unit, map, state);
             }
         });
+        changed.iter().for_each(|(walker, _)| index[walker.index()] = UNCHANGED);
+        self.moved.iter_mut().for_each(|moved| moved.stop_listing());
     }
 
     pub(super) fn forget_move(&mut self, unit: Entity) {
-        if let Ok((_, (_, mut track, ..))) = self.movers.get_mut(unit) {
-            track.forget_move();
+        if let Ok(unit) = self.movers.get_mut(unit) {
+            Row::new(unit).track.forget_move();
         }
     }
 }
 
 #[inline(always)]
-fn show(
-    (entity, mut track, mut transform, mut shown): (Entity, Mut<Track>, Mut<Transform>, Mut<NavState>),
-    state: &WalkerState,
-    moved: &mut Option<&mut MovedUnits>,
-) {
-    let track = track.bypass_change_detection();
-    let is_ours = track.driver() == Driver::Crowd;
-    // A teleport by another unit's observer stands, and is taken up on the next tick.
-    if is_ours && track.was_moved_by_game(&transform) {
-        return;
+fn show_state(unit: &mut Row, map: Entity, state: &WalkerState) {
+    *unit.coasting = Coasting(state.coast.map(|coast| (map, coast)));
+    let frame = unit.frame;
+    if let Some(shown) = show_position(unit, state.position) {
+        shown.describe(frame, state);
     }
-    if is_ours && track.position() != state.position {
-        if let Some(moved) = moved.as_mut().filter(|_| !track.has_moved()) {
-            moved.push(entity);
+}
+
+#[inline(always)]
+fn show_coasting(unit: &mut Row, map: Entity, crowd: &MapCrowd) {
+    if let Some((_, coast)) = unit.coasting.0.as_ref().filter(|(own, _)| *own == map) {
+        let headway = crowd.headway(coast);
+        if let Some(shown) = show_position(unit, headway.position) {
+            shown.note_headway(headway);
         }
-        track.move_to(state.position);
-        track.show(&mut transform);
     }
-    track.describe(*state, &mut shown);
+}
+
+/// Returns the unit's state, if that is to be brought up to date too.
+#[inline(always)]
+fn show_position<'a>(
+    Row { frame, track, transform, state, .. }: &'a mut Row,
+    position: Vec2,
+) -> Option<&'a mut NavState> {
+    let (state, is_ours) = (state.as_mut()?, track.driver() == Driver::Crowd);
+    // A teleport by another unit's observer stands, and is taken up on the next tick.
+    if is_ours && track.was_moved_by_game(frame, transform) {
+        return None;
+    }
+    if is_ours && track.position() != position {
+        track.move_to(position);
+        track.show(frame, transform);
+    }
+    Some(state)
 }

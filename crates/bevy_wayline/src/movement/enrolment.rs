@@ -7,6 +7,7 @@ use crate::{
     schedule::SameThread,
     units::{
         AnyAngle, Crowds, DesiredVelocity, HoldGround, Inbox, Mover, NavProfile, NavTeam, Solid, Steering, Track, Unit,
+        UnitFrame,
     },
 };
 use bevy::{
@@ -34,8 +35,9 @@ pub(super) fn enrol_units(mut enrolment: Enrolment, _: SameThread) {
 pub(super) fn follow_observers(round: Res<LastRound>, retuned: Query<(), Changed<Mover>>, mut enrolment: Enrolment) {
     *enrolment.profiles.in_use = None;
     for &entity in round.observed() {
-        let Ok((unit, track)) = enrolment.units.get(entity) else { continue };
-        let was_moved = || enrolment.nodes.get(entity).is_ok_and(|(transform, _)| track.was_moved_by_game(transform));
+        let Ok((unit, frame, track)) = enrolment.units.get(entity) else { continue };
+        let was_moved =
+            || enrolment.nodes.get(entity).is_ok_and(|(transform, _)| track.was_moved_by_game(frame, transform));
         if unit.map().is_some() && (retuned.contains(entity) || was_moved()) {
             enrolment.enrol(entity);
         }
@@ -97,7 +99,7 @@ impl SettingsItem<'_, '_> {
 
 #[derive(SystemParam)]
 pub(super) struct Enrolment<'w, 's> {
-    units: Query<'w, 's, (&'static mut Unit, &'static mut Track)>,
+    units: Query<'w, 's, (&'static mut Unit, &'static mut UnitFrame, &'static mut Track)>,
     settings: Query<'w, 's, Settings>,
     records: Query<'w, 's, &'static RequestRecord>,
     nodes: Query<'w, 's, (&'static mut Transform, Option<&'static ChildOf>)>,
@@ -115,7 +117,7 @@ impl Enrolment<'_, '_> {
         let Err(reason) = self.place(entity, map).and_then(|()| self.fit_profile(entity)) else {
             return self.inbox.stop_waiting(entity);
         };
-        if let Ok((mut unit, _)) = self.units.get_mut(entity) {
+        if let Ok((mut unit, ..)) = self.units.get_mut(entity) {
             unit.leave(&mut self.crowds);
         }
         if matches!(reason, PathError::InvalidRadius | PathError::InvalidAcceleration) {
@@ -129,7 +131,7 @@ impl Enrolment<'_, '_> {
 
     /// The map that the unit belongs on, if any. It leaves any other.
     fn choose_map(&mut self, entity: Entity) -> Option<Entity> {
-        let (mut unit, _) = self.units.get_mut(entity).ok()?;
+        let (mut unit, ..) = self.units.get_mut(entity).ok()?;
         let settings = self.settings.get(entity).ok()?;
         let needs_walker = settings.is_tracked() || settings.has_request;
         let only_map = || self.frames.single().ok().map(|(map, ..)| map);
@@ -155,7 +157,7 @@ impl Enrolment<'_, '_> {
         };
         let has_flat_parent = child_of.is_some() && frame.layout.has_area() && !layout.has_area();
         let Ok((mut transform, _)) = self.nodes.get_mut(entity) else { return Ok(()) };
-        let Ok((mut unit, mut track)) = self.units.get_mut(entity) else { return Ok(()) };
+        let Ok((mut unit, mut own_frame, mut track)) = self.units.get_mut(entity) else { return Ok(()) };
         let Ok(settings) = self.settings.get(entity) else { return Ok(()) };
         let Ok(mut crowd) = self.crowds.get_mut(map) else { return Ok(()) };
 
@@ -166,21 +168,25 @@ impl Enrolment<'_, '_> {
         }
         let position = layout.axes(transform.translation);
         let Some(membership) = unit.membership() else {
-            *track = Track::new(layout, transform.translation, settings.driver());
+            *own_frame = UnitFrame::new(layout);
+            *track = Track::new(&own_frame, transform.translation, settings.driver());
             unit.join(map, crowd.add_unit(entity, position, settings.traits())?);
             return Ok(());
         };
         crowd.set_traits(membership.walker, settings.traits());
-        let was_moved = track.was_moved_by_game(&transform);
-        let is_reframed = layout != track.layout();
+        let was_moved = track.was_moved_by_game(&own_frame, &transform);
+        let is_reframed = layout != own_frame.layout();
+        if is_reframed {
+            *own_frame = UnitFrame::new(layout);
+        }
         let is_ours = settings.driver() == Driver::Crowd;
         track.set_driver(settings.driver());
         let rides_with_map = frame.is_changed() && settings.mover.is_some() && !was_moved;
         if is_ours && is_reframed && (rides_with_map || position.abs_diff_eq(track.position(), ROUNDING)) {
-            track.reframe(layout);
-            track.show(&mut transform);
+            track.reframe(&own_frame);
+            track.show(&own_frame, &mut transform);
         } else if is_reframed || was_moved {
-            *track = Track::new(layout, transform.translation, settings.driver());
+            *track = Track::new(&own_frame, transform.translation, settings.driver());
             if settings.is_tracked() {
                 crowd.track(membership.walker, position)?;
             }
@@ -189,7 +195,7 @@ impl Enrolment<'_, '_> {
     }
 
     fn fit_profile(&mut self, entity: Entity) -> Result<(), PathError> {
-        let Some(membership) = self.units.get(entity).ok().and_then(|(unit, _)| unit.membership()) else {
+        let Some(membership) = self.units.get(entity).ok().and_then(|(unit, ..)| unit.membership()) else {
             return Ok(());
         };
         let Ok(mut grid) = self.grids.get_mut(membership.map) else { return Ok(()) };

@@ -4,6 +4,7 @@ mod bodies;
 mod changes;
 mod display;
 mod enrolment;
+mod listeners;
 mod tick;
 
 use crate::schedule::{NavDiagnostics, NavSubstep, NavSystems, SyncSystems};
@@ -22,7 +23,7 @@ impl Plugin for MovementPlugin {
         let tick = (
             (changes::follow_maps, changes::follow_units).chain_ignore_deferred().in_set(SyncSystems::FindChanges),
             enrolment::enrol_units.in_set(SyncSystems::EnrolUnits),
-            (bodies::deal_blows, display::describe_changed_units)
+            (bodies::deal_blows, display::describe_changed_units, listeners::look_for_listeners)
                 .chain_ignore_deferred()
                 .in_set(SyncSystems::DescribeUnits),
             tick::plan.in_set(NavSystems::Plan),
@@ -42,6 +43,7 @@ impl Plugin for MovementPlugin {
             .init_resource::<bodies::Blows>()
             .add_observer(bodies::take_blow)
             .init_resource::<tick::LastRound>()
+            .init_resource::<listeners::Listeners>()
             .init_resource::<display::ChangeIndex>()
             .add_systems(self.schedule, tick)
             .add_systems(NavSubstep, substep);

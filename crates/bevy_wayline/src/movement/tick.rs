@@ -1,6 +1,6 @@
 //! Runs each map's crowd through the phases of a tick.
 
-use super::display::Display;
+use super::{display::Display, listeners::Listeners};
 use crate::{
     maps::{MapCrowd, NavGrid},
     requests::Outcomes,
@@ -19,6 +19,7 @@ pub(super) fn plan(
     usual: Res<PlanningBudget>,
     peak: Option<Res<PeakPlanningBudget>>,
     set_off: Res<SetOff>,
+    listeners: Res<Listeners>,
     time: Res<Time>,
     mut outcomes: Outcomes,
     mut diagnostics: Diagnostics,
@@ -32,6 +33,7 @@ pub(super) fn plan(
         // Tables change no cost, so a game that watches its grid for changes need not hear of them.
         let grid = grid.bypass_change_detection();
         crowd.set_departure(set_off.0);
+        crowd.set_entries(listeners.0);
         crowd.begin_tick(grid, time.delta());
         let budget = crowd.planning_budget(usual.0, peak.0);
         let stats = crowd.plan_and_optimize(grid, budget, run_on_pool);
@@ -88,8 +90,8 @@ pub(super) fn advance(
     round.observed.clear();
     round.maps_with_time_left = 0;
     for (map, _, mut crowd) in maps.iter_mut().filter(|(_, grid, crowd)| crowd.is_for(grid)) {
-        crowd.advance();
-        display.show(map, &crowd);
+        let coasted = crowd.advance_sparsely();
+        display.show(map, &crowd, coasted);
         for (walker, notice) in crowd.take_notices() {
             let Some(entity) = crowd.entity(walker) else { continue };
             round.observed.push(entity);

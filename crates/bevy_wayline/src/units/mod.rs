@@ -3,14 +3,16 @@
 mod components;
 mod inbox;
 mod membership;
+mod scan;
 mod steering;
 mod track;
 
 pub use components::{AnyAngle, HoldGround, Mover, NavProfile, NavState, NavTeam, Path, Solid};
 pub(crate) use inbox::Inbox;
 pub(crate) use membership::{Crowds, Membership, Unit};
+pub(crate) use scan::{Row, Shown, is_worth_a_scan, scan};
 pub use steering::{DesiredVelocity, Facing, Knockback, Steering};
-pub(crate) use track::{MovedUnits, Track, is_worth_a_scan};
+pub(crate) use track::{Coasting, MovedUnits, Track, UnitFrame};
 
 use crate::maps::{MapCrowd, NavGrid, OnMap};
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
@@ -55,16 +57,20 @@ fn note_removal(
 /// A disabled unit is off its map. It keeps its request.
 fn disable(
     on: On<Add, Disabled>,
-    mut units: Query<(&mut Unit, &mut Track, &mut Transform, Option<&mut NavState>), Allow<Disabled>>,
+    mut units: Query<
+        (&mut Unit, &UnitFrame, &mut Track, &mut Coasting, &mut Transform, Option<&mut NavState>),
+        Allow<Disabled>,
+    >,
     mut crowds: Crowds,
     mut inbox: ResMut<Inbox>,
 ) {
-    let Ok((mut unit, mut track, mut transform, state)) = units.get_mut(on.entity) else { return };
+    let Ok((mut unit, frame, mut track, mut coasting, mut transform, state)) = units.get_mut(on.entity) else { return };
     if unit.map().is_some() {
-        transform.translation = track.true_translation(&transform);
+        transform.translation = track.true_translation(frame, &transform);
         track.forget_move();
     }
     unit.leave(&mut crowds);
+    *coasting = Coasting::default();
     inbox.stop_waiting(on.entity);
     if let Some(mut state) = state {
         *state = NavState::default();

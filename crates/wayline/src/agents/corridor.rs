@@ -204,10 +204,7 @@ impl Corridor {
         let to = ground.lattice.step(from, dir);
         let wanted = self.turn.map(|turn| ground.lattice.heading(from, turn));
         if wanted == Some(dir) {
-            if self.turn == Some(to) {
-                self.turn = self.later.pop();
-            }
-            self.cost = if self.is_empty() { Cost::ZERO } else { self.cost - ground.step_cost(dir, to) };
+            self.reach(to, ground.step_cost(dir, to));
         } else {
             if wanted != Some(dir.opposite()) {
                 self.later.extend(self.turn.replace(from));
@@ -215,6 +212,15 @@ impl Corridor {
             self.cost += ground.step_cost(dir, from);
         }
         to
+    }
+
+    /// Keeps up with its own next step.
+    #[inline]
+    pub(super) fn reach(&mut self, to: Cell, step: Cost) {
+        if self.turn == Some(to) {
+            self.turn = self.later.pop();
+        }
+        self.cost = if self.is_empty() { Cost::ZERO } else { self.cost - step };
     }
 
     /// Replaces the first `count` steps by others, which are given last first and end on the same cell.

@@ -1,8 +1,9 @@
 //! Who wants to go where. How they get there is for a [`Movement`] to say.
 //!
-//! An *agent* is what the public API calls a walker. Each module uses only those listed before it: `corridor`, `store`,
+//! An *agent* is what the public API calls a walker. Each module uses only those listed before it: `coast`, `corridor`, `store`,
 //! `seam`, `lifecycle`, `routing`, `orders`, `planner`.
 
+mod coast;
 mod corridor;
 pub(crate) mod lifecycle;
 pub(crate) mod orders;
@@ -14,12 +15,14 @@ mod store;
 mod traits;
 mod tuning;
 
+pub(crate) use coast::Stride;
+pub use coast::{Coast, Headway};
 pub(crate) use corridor::Corridor;
 pub use orders::Order;
 pub(crate) use orders::Orders;
 pub(crate) use planner::Planner;
 pub use planner::{Departure, PlanningStats, PlanningTask};
-pub use report::{Activity, Headway, Notice, WalkerState};
+pub use report::{Activity, Entries, Notice, WalkerState};
 pub(crate) use seam::{Change, Movement};
 pub(crate) use store::{
     Agent, Agents, Caution, Clock, Course, Ending, PerAgent, Place, Presence, Purpose, Quarry, Slot,

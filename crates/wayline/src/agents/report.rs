@@ -1,5 +1,6 @@
 //! What a crowd tells its caller about a walker.
 
+use super::coast::Coast;
 use crate::{FixtureId, PathError, Reach, Route};
 use glam::{IVec2, UVec2, Vec2};
 
@@ -48,16 +49,15 @@ pub enum Activity {
     Paused,
 }
 
-/// All that changes in the [`WalkerState`] of a walker that coasts through a step.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Whether a crowd gives a [`Notice::Entered`] for every cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Headway {
-    /// Where its middle is, along the tiling's axes.
-    pub position: Vec2,
-    /// The cell whose centre is nearest.
-    pub cell: UVec2,
-    /// The rest of its way, in cells of open ground.
-    pub distance_left: f32,
+pub enum Entries {
+    /// It does.
+    #[default]
+    Told,
+    /// It gives none. Walkers move just the same, and those that are not solid cost nothing between their turns.
+    Untold,
 }
 
 /// A snapshot of a walker.
@@ -76,4 +76,6 @@ pub struct WalkerState {
     pub velocity: Vec2,
     /// The rest of its way, in cells of open ground.
     pub distance_left: f32,
+    /// How it goes on from here, if that is certain for some ticks.
+    pub coast: Option<Coast>,
 }

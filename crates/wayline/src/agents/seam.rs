@@ -29,7 +29,7 @@ pub(crate) trait Movement: Sync {
     /// The agent's order is about to end or be replaced. Afterwards its cell must be one that a route can start from.
     fn interrupt(&mut self, agents: &mut Agents, slot: Slot);
 
-    fn note(&mut self, agents: &Agents, slot: Slot, change: Change);
+    fn note(&mut self, agents: &mut Agents, slot: Slot, change: Change);
 
     /// Whether the agent stands at the end of its corridor.
     fn is_at_destination(&self, agents: &Agents, slot: Slot) -> bool;

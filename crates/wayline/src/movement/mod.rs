@@ -13,7 +13,7 @@ pub use steering::{Driver, Steering};
 
 use crate::{
     Grid, PathError, Profile, Revision,
-    agents::{Agents, Change, Headway, Locomotion, Movement, Slot, Traits, WalkerId, WalkerState},
+    agents::{Agents, Change, Locomotion, Movement, Slot, Stride, Traits, WalkerId, WalkerState},
     space::{Cell, CellSet},
 };
 use cells::CellMovement;
@@ -119,6 +119,10 @@ impl Movements {
             + self.free.begin_tick(agents, grid, last_tick)
     }
 
+    pub(crate) fn end_coasting(&mut self, agents: &mut Agents) {
+        self.cells.end_coasting(agents);
+    }
+
     pub(crate) fn has_time_left(&self) -> bool {
         self.cells.has_time_left() || self.free.has_time_left()
     }
@@ -149,8 +153,8 @@ impl Movements {
     }
 
     #[inline]
-    pub(crate) fn headway(&self, agents: &Agents, slot: Slot) -> Option<Headway> {
-        self.cells.headway(agents, slot)
+    pub(crate) fn stride(&self) -> Stride {
+        self.cells.stride()
     }
 
     pub(crate) fn occupant(&self, agents: &Agents, cell: Cell) -> Option<Slot> {
@@ -164,11 +168,11 @@ impl Movements {
         }
     }
 
-    /// The cell that a new route would start from.
-    pub(crate) fn start_of(&self, agents: &Agents, slot: Slot) -> Cell {
+    /// The cell that a new route would start from, and the one that the agent heads straight for.
+    pub(crate) fn start_and_next(&self, agents: &Agents, slot: Slot) -> [Cell; 2] {
         match agents[slot].locomotion() {
-            Locomotion::Cells => agents[slot].cell(),
-            Locomotion::Steering => self.free.start_of(slot),
+            Locomotion::Cells => [self.cells.next_cell(agents, slot); 2],
+            Locomotion::Steering => [self.free.start_of(slot), agents[slot].cell()],
         }
     }
 
@@ -188,7 +192,7 @@ impl Movement for Movements {
         }
     }
 
-    fn note(&mut self, agents: &Agents, slot: Slot, change: Change) {
+    fn note(&mut self, agents: &mut Agents, slot: Slot, change: Change) {
         match agents[slot].locomotion() {
             Locomotion::Cells => self.cells.seam_mut().note(agents, slot, change),
             Locomotion::Steering => self.free.seam_mut().note(agents, slot, change),

@@ -35,6 +35,17 @@ impl Cost {
         Self(Self::STRAIGHT.0 / 8 * count)
     }
 
+    /// One fine cost as a part of another.
+    #[inline]
+    pub(crate) fn share(part: u64, whole: u64) -> f32 {
+        part as i64 as f32 / whole as i64 as f32
+    }
+
+    #[inline]
+    pub(crate) fn steps_roughly(self) -> f32 {
+        self.0 as i64 as f32 / Self::STRAIGHT.0 as f32
+    }
+
     /// In steps over open ground.
     pub(crate) fn steps(self) -> f64 {
         self.0 as f64 / Self::STRAIGHT.0 as f64

@@ -3,6 +3,7 @@
 mod any_angle;
 mod backlog;
 mod chaos;
+mod coasting;
 mod fixtures;
 mod free;
 mod groups;

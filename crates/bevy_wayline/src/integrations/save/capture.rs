@@ -9,7 +9,7 @@ use crate::{
     NavLink, NavObstacle, NavProfile, NavState, NavTeam, OnMap, PathRequest, Solid, Steering,
     fixtures::{PlacedFixtures, Shape},
     requests::{Ending, OutOfReach, RequestRecord, Rounds},
-    units::Track,
+    units::{Track, UnitFrame},
 };
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use wayline::FormatVersion;
@@ -19,8 +19,9 @@ impl NavSave {
     pub fn capture(world: &mut World) -> Result<Self, SaveError> {
         let mut marked = world.query_filtered::<(&SaveId, EntityRef), Allow<Disabled>>();
         let records = marked.iter(world).map(|(&id, entity)| {
+            let tracked = entity.get::<Track>().zip(entity.get::<UnitFrame>());
             let translation =
-                |at: &Transform| entity.get::<Track>().map_or(at.translation, |track| track.true_translation(at));
+                |at: &Transform| tracked.map_or(at.translation, |(track, frame)| track.true_translation(frame, at));
             let transform = entity.get::<Transform>().map(|at| (translation(at), at.rotation, at.scale));
             Ok(Record { id, transform, parts: parts(world, entity)? })
         });

@@ -15,6 +15,41 @@ use wayline::{Moves, Terrain};
 #[reflect(Component, Default)]
 pub struct NavTile(pub Terrain);
 
+/// How the plugin learns that a tile's components were changed in place.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// use bevy_wayline::TileWatch;
+///
+/// App::new().insert_resource(TileWatch::Reports);
+/// ```
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Resource, Default)]
+#[non_exhaustive]
+pub enum TileWatch {
+    /// It looks at every tile on every frame, since `bevy_ecs_tilemap` reports no changes.
+    #[default]
+    Scan,
+    /// The game triggers [`TileEdited`], and tiles that stay as they are cost nothing. There is no need to for a tile
+    /// that is spawned or despawned, or for a component that is inserted or removed.
+    Reports,
+}
+
+/// Has the plugin read a tile again, under [`TileWatch::Reports`].
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct TileEdited {
+    /// The tile.
+    pub entity: Entity,
+}
+
+impl TileEdited {
+    /// For this tile.
+    pub fn new(entity: Entity) -> Self {
+        Self { entity }
+    }
+}
+
 /// The terrain of tiles that have no [`NavTile`].
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 #[type_path = "bevy_wayline::tilemap"]

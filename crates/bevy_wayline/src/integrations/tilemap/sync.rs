@@ -1,7 +1,7 @@
 //! Carries changed tiles over to their grids.
 
 use super::{
-    NavLayer, NavTile, TilemapNav,
+    NavLayer, NavTile, TileEdited, TileWatch, TilemapNav,
     geometry::Geometry,
     stacks::{Cover, Spot, Stacks},
 };
@@ -13,29 +13,42 @@ use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 use wayline::{Grid, Terrain};
 
-/// What has lost a component since the last look. `RemovedComponents` would forget it on frames without a tick.
+/// What must be read again, whether or not a scan would find it. `RemovedComponents` would forget on frames without a tick.
 #[derive(Resource, Default)]
-struct Removals {
+struct Reported {
     tiles: Vec<Entity>,
     tilemaps: EntityHashSet,
 }
 
 pub(in crate::integrations) fn plugin(app: &mut App) {
-    app.register_type::<(TilemapNav, NavLayer, NavTile)>()
+    app.register_type::<(TilemapNav, NavLayer, NavTile, TileWatch)>()
         .add_systems(ReadMaps, (read_tiles, write_grids).chain().in_set(MapSystems::Tiles))
         .init_resource::<Stacks>()
-        .init_resource::<Removals>()
+        .init_resource::<Reported>()
+        .init_resource::<TileWatch>()
+        .add_observer(|on: On<TileEdited>, mut reported: ResMut<Reported>| reported.tiles.push(on.entity))
+        .add_observer(note_insertion)
         .add_observer(
-            |on: On<Remove, (TilePos, TilemapId, NavTile, TileTextureIndex)>, mut removals: ResMut<Removals>| {
-                removals.tiles.push(on.entity);
+            |on: On<Remove, (TilePos, TilemapId, NavTile, TileTextureIndex)>, mut reported: ResMut<Reported>| {
+                reported.tiles.push(on.entity);
             },
         )
-        .add_observer(|on: On<Remove, (TilemapNav, NavLayer)>, mut removals: ResMut<Removals>| {
-            _ = removals.tilemaps.insert(on.entity)
+        .add_observer(|on: On<Remove, (TilemapNav, NavLayer)>, mut reported: ResMut<Reported>| {
+            _ = reported.tilemaps.insert(on.entity)
         })
         .add_observer(|on: On<Remove, TilemapNav>, mut commands: Commands| {
             commands.entity(on.entity).try_remove::<NavGrid>();
         });
+}
+
+fn note_insertion(
+    on: On<Insert, (TilePos, TilemapId, NavTile, TileTextureIndex)>,
+    watch: Res<TileWatch>,
+    mut reported: ResMut<Reported>,
+) {
+    if *watch == TileWatch::Reports {
+        reported.tiles.push(on.entity);
+    }
 }
 
 type Tile = (Entity, &'static TilePos, &'static TilemapId, Option<&'static NavTile>, Option<&'static TileTextureIndex>);
@@ -45,17 +58,19 @@ fn read_tiles(
     tiles: Query<Tile>,
     tilemaps: Query<AnyOf<(&TilemapNav, &NavLayer)>>,
     reconfigured: Query<Entity, Or<(Changed<TilemapNav>, Changed<NavLayer>)>>,
-    mut removals: ResMut<Removals>,
+    watch: Res<TileWatch>,
+    mut reported: ResMut<Reported>,
     mut stacks: ResMut<Stacks>,
 ) {
-    let Removals { tiles: stripped, tilemaps: mut whole } = std::mem::take(&mut *removals);
+    let Reported { tiles: named, tilemaps: mut whole } = std::mem::take(&mut *reported);
     whole.extend(&reconfigured);
-    stripped.iter().for_each(|&tile| stacks.lift(tile));
-    let changed = (!tilemaps.is_empty()).then(|| changed.iter()).into_iter().flatten();
+    named.iter().for_each(|&tile| stacks.lift(tile));
+    let scans = *watch == TileWatch::Scan || watch.is_changed();
+    let changed = (scans && !tilemaps.is_empty()).then(|| changed.iter()).into_iter().flatten();
     let of_whole =
         (!whole.is_empty()).then(|| tiles.iter().filter(|(_, _, id, ..)| whole.contains(&id.0))).into_iter().flatten();
     for (tile, position, id, own, texture) in
-        changed.filter(|(_, _, id, ..)| !whole.contains(&id.0)).chain(of_whole).chain(tiles.iter_many(&stripped))
+        changed.filter(|(_, _, id, ..)| !whole.contains(&id.0)).chain(of_whole).chain(tiles.iter_many(&named))
     {
         let source = match tilemaps.get(id.0) {
             Ok((Some(base), _)) => {

@@ -264,6 +264,13 @@ impl Agent {
         }
     }
 
+    /// Moves its cell one step along its corridor, onto ground of a weight that is known.
+    #[inline]
+    pub(crate) fn go_straight_on(&mut self, lattice: &Lattice, dir: Dir, weight: u8) {
+        self.cell = lattice.step(self.cell, dir);
+        self.corridor.reach(self.cell, lattice.length(dir) * weight.into());
+    }
+
     /// Moves its cell to the exit of the link that it stands on.
     pub(crate) fn pass_link(&mut self) {
         if let Some(exit) = self.corridor.next_link_exit() {

@@ -15,7 +15,10 @@ pub(crate) use slots::{PerAgent, Slot};
 pub(crate) use targets::{Chase, Ending, Pursuer, Quarry};
 pub use targets::{Target, TargetId};
 
-use super::{report::Notice, traits::Traits};
+use super::{
+    report::{Entries, Notice},
+    traits::Traits,
+};
 use crate::{
     Grid, PathError, Reach, Revision,
     space::{Cell, Lattice},
@@ -58,6 +61,7 @@ pub(crate) struct Agents {
     new_searches: Vec<Ticket>,
     without_routes: Vec<Ticket>,
     notices: Vec<(WalkerId, Notice)>,
+    entries: Entries,
 }
 
 impl Agents {
@@ -75,6 +79,7 @@ impl Agents {
             new_searches: Vec::new(),
             without_routes: Vec::new(),
             notices: Vec::new(),
+            entries: Entries::Told,
         }
     }
 
@@ -250,7 +255,18 @@ impl Agents {
 
     #[inline]
     pub(crate) fn notify(&mut self, slot: Slot, notice: Notice) {
-        self.notices.push((self.id(slot), notice));
+        if self.entries == Entries::Told || !matches!(notice, Notice::Entered(_)) {
+            self.notices.push((self.id(slot), notice));
+        }
+    }
+
+    #[inline]
+    pub(crate) fn entries(&self) -> Entries {
+        self.entries
+    }
+
+    pub(crate) fn set_entries(&mut self, entries: Entries) {
+        self.entries = entries;
     }
 
     pub(crate) fn take_notices(&mut self) -> Vec<(WalkerId, Notice)> {

@@ -6,9 +6,10 @@
 
 use super::{
     board::Board,
+    coasting,
     motion::{Motion, Step, StepPhase},
-    rounds::{Readiness, Stride},
-    stepper, stepping,
+    rounds::Readiness,
+    stepping,
     tuning::{BATCH, JOSTLING_ROUNDS},
 };
 use crate::agents::{Notice, Slot, WalkerId, WalkerState, lifecycle};
@@ -39,7 +40,7 @@ pub(super) fn advance(board: &mut Board, changes: &mut Changes) {
             while let Some(slot) = next.filter(|&slot| board.parts.steppers[slot].advanced_in() != round) {
                 board.parts.steppers[slot].note_advanced(round);
                 file.push(slot);
-                next = agent_in_front(board, slot).filter(|&front| !board.parts.steppers[front].is_coasting());
+                next = board.agent_in_front(slot).filter(|&front| !board.parts.steppers[front].is_coasting());
             }
             while let Some(slot) = file.pop() {
                 let moved = move_agent(board, slot);
@@ -72,49 +73,14 @@ fn walk_on(board: &mut Board, slot: Slot, changes: &mut Changes) -> bool {
     *stepper.motion_mut() = Motion::Stepping(Step { done: step.done + travel, ..step });
     stepper.note_advanced(round);
     stepper.note_moved(round);
-    let state = board.walker(slot).state(board.lattice());
-    board.parts.steppers[slot].set_reported(Some(state.activity));
     if board.agents[slot].is_solid() {
         board.parts.progress[slot].note_moving(board.agents.clock());
     }
+    coasting::stop_or_coast(board, slot);
+    let state = board.walker(slot).state(board.lattice());
+    board.parts.steppers[slot].set_reported(Some(state.activity));
     changes.push((board.agents.id(slot), state));
-    stop_or_coast(board, slot, &state);
     true
-}
-
-/// Ends the tick for an agent that has gone part of a step. It coasts through those that follow, for as long as it will
-/// neither reach the cell nor catch up with one that it follows.
-#[inline]
-fn stop_or_coast(board: &mut Board, slot: Slot, state: &WalkerState) {
-    let walker = board.walker(slot);
-    let stride = stepper::stride(walker.traits(), board.agents.clock().delta());
-    let step = walker.step().filter(|_| walker.is_planned() && stride > 0);
-    let ticks = step.and_then(|step| {
-        let own = ((step.length() - 1).saturating_sub(step.done) / stride).min(Stride::LONGEST_COAST.into()) as u16;
-        match step.phase {
-            StepPhase::Forward => Some(own),
-            StepPhase::Following => ticks_behind_leader(board, slot, &step, stride, own),
-            StepPhase::Back => None,
-        }
-    });
-    let Some((step, ticks @ 1..)) = step.zip(ticks) else { return board.parts.rounds.stop(slot) };
-    let (now, shift) = (board.parts.rounds.stride(), walker.extent().shift());
-    board.parts.steppers[slot].begin_coasting(now, stride);
-    board.parts.coasts.begin(slot, now, &step, stride, shift, state);
-    board.parts.rounds.coast(slot, ticks);
-}
-
-/// For how many of the next ticks, up to `most`, a leader that coasts keeps far enough ahead.
-fn ticks_behind_leader(board: &Board, slot: Slot, step: &Step, stride: u64, most: u16) -> Option<u16> {
-    let leader = agent_in_front(board, slot)?;
-    let ticks = most.min(board.parts.rounds.coast_left(leader)?);
-    let (front, theirs) = (board.walker(leader).step()?, board.parts.steppers[leader].allowance());
-    let is_behind_after = |ticks: u16| {
-        let front = Step { done: front.done + theirs * u64::from(ticks), ..front };
-        step.done + stride * u64::from(ticks) <= step.level_with(&front)
-    };
-    let is_unhindered = board.lattice().alignment(step.dir, front.dir) >= 0 && board.parts.progress[slot].is_gaining();
-    (is_unhindered && is_behind_after(1) && is_behind_after(ticks)).then_some(ticks)
 }
 
 /// Lets those who wait for an agent that has just stopped choose in the same round as it does.
@@ -149,44 +115,31 @@ fn end_round(board: &mut Board, slot: Slot, moved: Moved, changes: &mut Changes)
         && match moved {
             Moved::ToCentre => walker.is_under_way() || walker.wants_to_walk() || walker.is_at_link(),
             _ if walker.is_standing() => false,
-            _ => agent_in_front(board, slot).is_some_and(|front| rounds.is_running(front)),
+            _ => board.agent_in_front(slot).is_some_and(|front| rounds.is_running(front)),
         };
     let is_jostling =
         || rounds.count_in_tick() > JOSTLING_ROUNDS && walker.is_solid() && !board.parts.progress[slot].is_gaining();
     let goes_on = has_more && !is_jostling();
     let activity = walker.activity();
     let is_news = moved != Moved::No || Some(activity) != walker.stepper.reported();
-    // Until its last round, only a stop on a centre is worth telling.
-    let tells = is_news && (!goes_on || moved == Moved::ToCentre);
-    let state = tells.then(|| walker.state(board.lattice()));
-    changes.extend(state.map(|state| (board.agents.id(slot), state)));
+    // Until its last round, only a stop on a centre is worth telling, or that what was told no longer holds.
+    let tells = is_news && (!goes_on || moved == Moved::ToCentre || walker.stepper.reported().is_none());
     let readiness = if walker.is_standing() { Readiness::Standing } else { Readiness::Moving };
     board.parts.steppers[slot].set_reported((tells || !is_news).then_some(activity));
-    match state.filter(|_| moved == Moved::Partway) {
+    match moved {
         _ if goes_on => board.parts.rounds.go_on(slot, readiness),
-        Some(state) => stop_or_coast(board, slot, &state),
-        None => board.parts.rounds.stop(slot),
+        Moved::Partway => coasting::stop_or_coast(board, slot),
+        _ => board.parts.rounds.stop(slot),
     }
-}
-
-/// The agent whose step limits this one's.
-#[inline]
-fn agent_in_front(board: &Board, slot: Slot) -> Option<Slot> {
-    let step = board.parts.steppers[slot].motion().step().filter(|_| board.agents[slot].is_solid())?;
-    match step.phase {
-        StepPhase::Following => {
-            let leader = board.walker(step.leader);
-            (leader.is_solid() && leader.step().is_some_and(|theirs| theirs.from == step.to)).then_some(step.leader)
-        }
-        StepPhase::Forward => None,
-        StepPhase::Back => board.claimant(step.from).filter(|&follower| follower != slot),
+    if tells {
+        changes.push((board.agents.id(slot), board.walker(slot).state(board.lattice())));
     }
 }
 
 #[inline]
 fn move_agent(board: &mut Board, slot: Slot) -> Moved {
     let Some(&step) = board.parts.steppers[slot].motion().step() else { return glide(board, slot) };
-    let front = agent_in_front(board, slot).map(|front| board.walker(front));
+    let front = board.agent_in_front(slot).map(|front| board.walker(front));
     let level = |front: Step| step.level_with(&front);
     let (phase, limit) = match (step.phase, front.and_then(|front| front.step())) {
         (StepPhase::Back, None) => (StepPhase::Back, 0),

@@ -96,6 +96,20 @@ impl Board<'_> {
         self.parts.progress[slot].is_out_of_patience(&self.agents[slot], self.agents.clock())
     }
 
+    /// The agent whose step limits this one's.
+    #[inline]
+    pub(super) fn agent_in_front(&self, slot: Slot) -> Option<Slot> {
+        let step = self.parts.steppers[slot].motion().step().filter(|_| self.agents[slot].is_solid())?;
+        match step.phase {
+            StepPhase::Following => {
+                let leader = self.walker(step.leader);
+                (leader.is_solid() && leader.step().is_some_and(|theirs| theirs.from == step.to)).then_some(step.leader)
+            }
+            StepPhase::Forward => None,
+            StepPhase::Back => self.claimant(step.from).filter(|&follower| follower != slot),
+        }
+    }
+
     /// Whether a step can be taken now and at full speed.
     #[inline]
     pub(super) fn is_clear(&self, slot: Slot, dir: Dir, next: Cell) -> bool {

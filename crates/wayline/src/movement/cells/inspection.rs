@@ -25,10 +25,15 @@ impl Inspection {
         self.clean = 0;
         for at in 0..board.parts.rounds.busy().len() {
             let slot = board.parts.rounds.busy()[at];
-            if board.parts.coasts.cell_left(slot).is_some_and(|cell| !grid.history.may_have_changed(since, cell, cell))
-            {
-                continue;
+            let stepper = &board.parts.steppers[slot];
+            if let Some(step) = stepper.motion().step().filter(|_| stepper.is_coasting()) {
+                let lattice = grid.lattice();
+                let end = lattice.axes(step.to) + step.dir.offset() * i32::from(stepper.stretch().steps);
+                if !grid.history.may_have_changed(since, step.from, lattice.cell_at_axes(end).unwrap_or(step.to)) {
+                    continue;
+                }
             }
+            board.parts.rouse(board.agents, slot);
             let ground = grid.ground_for(board.agents[slot].profile());
             match board.parts.steppers[slot].motion() {
                 Motion::Stepping(step) if !ground.allows(step.from, step.dir) => stepping::turn_back(board, grid, slot),
@@ -63,12 +68,8 @@ impl Inspection {
 }
 
 fn check_corridor(board: &mut Board, grid: &Grid, slot: Slot, then: Revision, budget: &mut Work) {
-    let before = board.agents[slot].corridor().cost();
-    let verdict = routing::inspect(&mut board.agents[slot], grid, then, budget);
-    if board.agents[slot].corridor().cost() != before {
-        board.parts.rouse(board.agents, slot);
-    }
-    match verdict {
+    board.parts.rouse(board.agents, slot);
+    match routing::inspect(&mut board.agents[slot], grid, then, budget) {
         Verdict::Sound => return,
         Verdict::Dearer(before) => {
             board.parts.progress[slot].note_dearer_way(before, board.agents[slot].corridor().cost())

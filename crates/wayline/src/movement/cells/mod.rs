@@ -1,7 +1,7 @@
 //! Movement from cell to cell, in which solid agents take turns and never overlap.
 //!
 //! The state is in small parts, each with an invariant of its own: `stepper`, `occupancy`, `progress`, `waiting`,
-//! `rounds`, `coasting` and `sightings`. The rules are functions over a [`Board`], which holds those and the agents.
+//! `rounds` and `sightings`. The rules are functions over a [`Board`], which holds those and the agents.
 
 mod advance;
 mod any_angle;
@@ -32,7 +32,7 @@ use super::{
 };
 use crate::{
     Grid, PathError, Profile, Revision,
-    agents::{Agents, Body, Headway, Movement, Slot, Traits, WalkerId, WalkerState, lifecycle},
+    agents::{Agents, Body, Movement, Slot, Stride, Traits, WalkerId, WalkerState, lifecycle},
     space::Cell,
 };
 use board::Board;
@@ -184,7 +184,7 @@ impl CellMovement {
     }
 
     fn about_to_coast(&self) -> usize {
-        if self.parts.rounds.count_in_tick() == 0 { self.parts.coasts.len() } else { 0 }
+        if self.parts.rounds.count_in_tick() == 0 { self.parts.rounds.coasting() } else { 0 }
     }
 
     pub(super) fn coasting(&self) -> impl Iterator<Item = Slot> {
@@ -199,8 +199,20 @@ impl CellMovement {
     }
 
     #[inline]
-    pub(super) fn headway(&self, agents: &Agents, slot: Slot) -> Option<Headway> {
-        self.parts.coasts.headway(slot, self.parts.rounds.stride(), agents.lattice())
+    pub(super) fn stride(&self) -> Stride {
+        self.parts.rounds.stride()
+    }
+
+    pub(super) fn end_coasting(&mut self, agents: &mut Agents) {
+        self.coasting().collect::<Vec<_>>().into_iter().for_each(|slot| self.parts.rouse(agents, slot));
+    }
+
+    /// The cell that an agent stands on or is stepping to.
+    pub(super) fn next_cell(&self, agents: &Agents, slot: Slot) -> Cell {
+        let (lattice, own) = (agents.lattice(), agents[slot].cell());
+        self.parts.walker(agents, slot).coast(lattice).map_or(own, |coast| {
+            (0..coast.progress(lattice, self.stride()).0).fold(own, |cell, _| lattice.step(cell, coast.dir))
+        })
     }
 
     pub(super) fn has_time_left(&self) -> bool {
@@ -223,10 +235,8 @@ fn call_roll(Board { agents, parts, .. }: &mut Board) -> usize {
     for batch in parts.rounds.call_roll(agents.clock()).chunks(BATCH) {
         batch.iter().for_each(|&slot| parts.touch(agents, slot));
         for &slot in batch {
+            parts.end_coasting(agents, slot);
             let agent = &agents[slot];
-            if parts.steppers[slot].is_coasting() {
-                parts.end_coasting(agents, slot);
-            }
             if agent.is_solid() && agent.is_frozen() {
                 parts.progress[slot].note_disturbed(agents.clock());
             }
@@ -242,5 +252,5 @@ fn call_roll(Board { agents, parts, .. }: &mut Board) -> usize {
         }
     }
     parts.rounds.strike_dismissed();
-    walking + parts.coasts.len()
+    walking + parts.rounds.coasting()
 }

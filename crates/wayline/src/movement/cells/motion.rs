@@ -36,15 +36,9 @@ impl Step {
         self.cost.fine()
     }
 
-    /// How much of it is done, from 0 to 1.
-    #[inline]
-    pub(super) fn share(&self) -> f32 {
-        self.done as i64 as f32 / self.length() as i64 as f32
-    }
-
     #[inline]
     pub(super) fn position(&self, lattice: &Lattice) -> Vec2 {
-        lattice.axes(self.from).as_vec2() + self.dir.offset().as_vec2() * self.share()
+        lattice.axes(self.from).as_vec2() + self.dir.offset().as_vec2() * Cost::share(self.done, self.length())
     }
 
     /// How much of this step would be level with one that leads it.

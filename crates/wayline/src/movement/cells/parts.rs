@@ -1,8 +1,7 @@
 //! The parts of movement on cells, and its side of the seam.
 
 use super::{
-    coasting::Coasts,
-    motion::{Motion, StepPhase},
+    motion::Motion,
     occupancy::Occupancy,
     progress::Progress,
     rounds::{Readiness, Rounds},
@@ -35,7 +34,6 @@ pub(super) struct Parts {
     pub(super) waiting: PerAgent<Waiting>,
     /// The grid that each corridor was last checked against.
     pub(super) inspected: PerAgent<Revision>,
-    pub(super) coasts: Coasts,
     pub(super) occupancy: Occupancy,
     pub(super) rounds: Rounds,
     pub(super) sightings: Sightings,
@@ -50,7 +48,6 @@ impl Parts {
             progress: PerAgent::default(),
             waiting: PerAgent::default(),
             inspected: PerAgent::default(),
-            coasts: Coasts::default(),
             occupancy: Occupancy::new(size),
             rounds: Rounds::default(),
             sightings: Sightings::default(),
@@ -65,7 +62,6 @@ impl Parts {
         self.progress.put(slot, Progress::default());
         self.waiting.put(slot, Waiting::default());
         self.inspected.put(slot, revision);
-        self.coasts.add(slot);
     }
 
     #[inline(always)]
@@ -84,7 +80,9 @@ impl Parts {
         agents[slot].touch();
         std::hint::black_box(self.steppers[slot].allowance());
         std::hint::black_box(self.waiting[slot].count());
-        std::hint::black_box(self.progress[slot].fruitless_steps());
+        if !self.occupancy.is_unused() {
+            std::hint::black_box(self.progress[slot].fruitless_steps());
+        }
     }
 
     /// An agent's progress, with any that it has made by coasting.
@@ -97,41 +95,9 @@ impl Parts {
         progress
     }
 
-    /// For an agent that is coasting.
-    #[inline]
-    pub(super) fn end_coasting(&mut self, agents: &Agents, slot: Slot) {
-        self.steppers[slot].end_coasting(&self.rounds);
-        self.coasts.end(slot);
-        if agents[slot].is_solid() {
-            self.progress[slot].note_moving(self.rounds.stride_clock());
-        }
-    }
-
-    /// Must come before any change to how an agent moves or to what is reported of it. If it was coasting, ticks look at
-    /// it again, and at those who counted on its pace.
-    #[inline]
-    pub(super) fn rouse(&mut self, agents: &Agents, first: Slot) {
-        let mut next = Some(first);
-        while let Some(slot) = next.filter(|&slot| self.steppers[slot].is_coasting()) {
-            self.end_coasting(agents, slot);
-            match self.rounds.count_in_tick() {
-                0 => self.rounds.go_on(slot, Readiness::Moving),
-                _ => self.rounds.stop(slot),
-            }
-            let is_following = |&other: &Slot| {
-                self.steppers[other]
-                    .motion()
-                    .step()
-                    .is_some_and(|step| step.phase == StepPhase::Following && step.leader == slot)
-            };
-            let behind = self.steppers[slot].motion().step().and_then(|step| self.occupancy.claimant(step.from));
-            next = behind.filter(is_following);
-        }
-    }
-
     /// Lets an agent act, from this round on.
     #[inline]
-    pub(super) fn wake(&mut self, agents: &Agents, slot: Slot) {
+    pub(super) fn wake(&mut self, agents: &mut Agents, slot: Slot) {
         self.rouse(agents, slot);
         let stepper = &mut self.steppers[slot];
         if self.rounds.enlist(slot) {
@@ -147,6 +113,7 @@ impl Parts {
 impl Movement for Parts {
     /// Turns an agent off any shortcut, to the centre of the cell that it is on.
     fn interrupt(&mut self, agents: &mut Agents, slot: Slot) {
+        self.rouse(agents, slot);
         let motion = self.steppers[slot].motion();
         let (Motion::Gliding(glide), Some(shortcut)) = (motion, motion.shortcut()) else { return };
         let from = motion.position(agents.lattice(), agents[slot].cell());
@@ -155,7 +122,7 @@ impl Movement for Parts {
         *self.steppers[slot].motion_mut() = Motion::gliding(from, vec![under], None);
     }
 
-    fn note(&mut self, agents: &Agents, slot: Slot, change: Change) {
+    fn note(&mut self, agents: &mut Agents, slot: Slot, change: Change) {
         self.rouse(agents, slot);
         match change {
             Change::Ordered => {

@@ -3,25 +3,11 @@
 //! Invariant: no agent is listed twice as busy or as running. An agent that is not busy costs nothing, and one that
 //! coasts costs a comparison.
 
-use crate::agents::{Clock, PerAgent, Slot};
+use crate::agents::{Clock, PerAgent, Slot, Stride};
 
-/// Counts the ticks in which agents have moved. It wraps round, so nobody coasts for more than half its range.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Stride(u16);
-
-impl Stride {
-    pub(super) const LONGEST_COAST: u16 = u16::MAX / 2;
-
-    #[inline]
-    pub(super) fn since(self, earlier: Self) -> u16 {
-        self.0.wrapping_sub(earlier.0)
-    }
-
-    #[inline]
-    fn after(self, ticks: u16) -> Self {
-        Self(self.0.wrapping_add(ticks))
-    }
-}
+/// With so many busy, and at least one in so many of all, they are called in the order in which they lie in memory.
+const MANY: usize = 4096;
+const MANY_SHARE: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Listing {
@@ -55,6 +41,7 @@ pub(super) struct Rounds {
     round: u64,
     before_tick: u64,
     stride: Stride,
+    coasting: usize,
     /// As of the latest tick in which agents moved.
     stride_clock: Clock,
     dismissals: Dismissals,
@@ -92,9 +79,13 @@ impl Rounds {
         for list in [&mut self.running, &mut self.standing] {
             list.retain(|&slot| self.listings[slot] != Listing::Dismissed);
         }
-        for slot in self.busy.extract_if(.., |slot| self.listings[*slot] == Listing::Dismissed).collect::<Vec<_>>() {
-            self.listings[slot] = Listing::Idle;
-        }
+        self.busy.retain(|&slot| {
+            let is_dismissed = self.listings[slot] == Listing::Dismissed;
+            if is_dismissed {
+                self.listings[slot] = Listing::Idle;
+            }
+            !is_dismissed
+        });
     }
 
     pub(super) fn begin_tick(&mut self) {
@@ -106,9 +97,14 @@ impl Rounds {
         self.standing.clear();
         self.running.clear();
         let is_as_long = clock.delta() == self.stride_clock.delta();
-        let is_due =
-            |&slot: &Slot| !matches!(self.listings[slot], Listing::Coasting(last) if last != self.stride && is_as_long);
-        self.busy.iter().copied().filter(is_due).collect()
+        let is_due = |listing: Listing| match listing {
+            Listing::Coasting(last) => last == self.stride || !is_as_long,
+            listing => listing != Listing::Idle,
+        };
+        if self.busy.len() >= MANY.max(self.listings.len() / MANY_SHARE) {
+            return self.listings.iter().filter(|(_, listing)| is_due(**listing)).map(|(slot, _)| slot).collect();
+        }
+        self.busy.iter().copied().filter(|&slot| is_due(self.listings[slot])).collect()
     }
 
     /// Enters an agent for the first round, unless it has become idle.
@@ -134,6 +130,18 @@ impl Rounds {
     #[inline]
     pub(super) fn coast(&mut self, slot: Slot, ticks: u16) {
         self.listings[slot] = Listing::Coasting(self.stride.after(ticks));
+        self.coasting += 1;
+    }
+
+    #[inline]
+    pub(super) fn end_coasting(&mut self, slot: Slot) {
+        self.listings[slot] = Listing::Busy;
+        self.coasting -= 1;
+    }
+
+    /// How many agents are coasting.
+    pub(super) fn coasting(&self) -> usize {
+        self.coasting
     }
 
     /// How many more ticks an agent will coast for, if it is coasting.

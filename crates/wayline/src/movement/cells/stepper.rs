@@ -3,14 +3,21 @@
 //! Invariant: in one tick it goes no farther than its speed allows.
 
 use super::{
+    coasting::Stretch,
     motion::{Motion, Step},
-    rounds::{Rounds, Stride},
+    rounds::Rounds,
 };
 use crate::{
-    agents::{Activity, Traits},
+    agents::{Activity, Stride, Traits},
     space::{Cost, Dir},
 };
 use std::num::NonZeroU64;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Gear {
+    Driven,
+    Coasting,
+}
 
 /// One cache line.
 #[repr(align(64))]
@@ -18,13 +25,15 @@ pub(super) struct Stepper {
     motion: Motion,
     /// How much farther it may go in this tick or, while it coasts, in each. A fine cost.
     allowance: u64,
+    gear: Gear,
     /// If it coasts, the tick that its motion is as of.
-    coasting_since: Option<Stride>,
+    since: Stride,
     /// The last round in which it was moved.
     advanced_in: u64,
     /// The last in which it got anywhere, or `None` if a whole tick has passed since.
     moved_in: Option<NonZeroU64>,
     heading: Option<Dir>,
+    stretch: Stretch,
     /// Its activity when its state was last handed out; `None` if it has changed since in any case.
     reported: Option<Activity>,
 }
@@ -36,10 +45,12 @@ impl Default for Stepper {
         Self {
             motion: Motion::Standing,
             allowance: 0,
-            coasting_since: None,
+            gear: Gear::Driven,
+            since: Stride::default(),
             advanced_in: 0,
             moved_in: None,
             heading: None,
+            stretch: Stretch::default(),
             reported: None,
         }
     }
@@ -68,28 +79,43 @@ impl Stepper {
 
     #[inline(always)]
     pub(super) fn step(&self, now: Stride) -> Option<Step> {
-        let coasted = self.coasting_since.map_or(0, |since| u64::from(now.since(since)) * self.allowance);
+        let coasted = self.coasting_since().map_or(0, |since| u64::from(now.since(since)) * self.allowance);
         self.motion.step().map(|step| Step { done: step.done + coasted, ..*step })
     }
 
     #[inline]
     pub(super) fn is_coasting(&self) -> bool {
-        self.coasting_since.is_some()
+        self.gear == Gear::Coasting
     }
 
     #[inline]
     pub(super) fn begin_coasting(&mut self, now: Stride, stride: u64) {
-        (self.coasting_since, self.allowance) = (Some(now), stride);
+        (self.gear, self.since, self.allowance) = (Gear::Coasting, now, stride);
     }
 
-    /// Brings its step up to date. It keeps this tick's allowance unless it has coasted through the tick already.
     #[inline]
-    pub(super) fn end_coasting(&mut self, rounds: &Rounds) {
-        self.motion = self.step(rounds.stride()).map_or(Motion::Standing, Motion::Stepping);
-        self.coasting_since = None;
+    pub(super) fn coasting_since(&self) -> Option<Stride> {
+        self.is_coasting().then_some(self.since)
+    }
+
+    /// It keeps this tick's allowance, unless it has coasted through the tick already.
+    #[inline]
+    pub(super) fn end_coasting(&mut self, motion: Motion, rounds: &Rounds) {
+        (self.motion, self.gear, self.stretch) = (motion, Gear::Driven, Stretch::default());
         self.allowance = if rounds.count_in_tick() == 0 { self.allowance } else { 0 };
+        self.reported = None;
         self.note_advanced(rounds.current());
         self.note_moved(rounds.current());
+    }
+
+    #[inline]
+    pub(super) fn stretch(&self) -> Stretch {
+        self.stretch
+    }
+
+    #[inline]
+    pub(super) fn set_stretch(&mut self, stretch: Stretch) {
+        self.stretch = stretch;
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 use super::{
     board::Board,
+    coasting::Stretch,
     motion::{Motion, Step, StepPhase},
     patience,
 };
@@ -46,6 +47,7 @@ pub(super) fn begin_step(board: &mut Board, grid: &Grid, slot: Slot, dir: Dir) {
     board.parts.waiting[slot].note_step();
     board.agents[slot].corridor_mut().restart_link_wait();
     note_step(board, ground, slot, dir);
+    board.parts.steppers[slot].set_stretch(Stretch::ahead_of(board.agents, grid, slot, dir));
     if holds_one_cell {
         board.parts.occupancy.begin_step(slot, from, to);
         board.parts.wake(board.agents, slot);

@@ -17,6 +17,8 @@ pub(super) const INSPECTION_BUDGET: Work = Work(10_000);
 pub(super) const PLACING_BUDGET: Work = Work(250_000);
 /// After so many rounds only agents that gain ground go on, so that jostling at any speed ends.
 pub(super) const JOSTLING_ROUNDS: u64 = 64;
+/// A ghost looks so many cells along a straight run for ground that it can coast over.
+pub(super) const LONGEST_COAST_CELLS: u8 = 64;
 /// So many agents are fetched from memory together.
 pub(super) const BATCH: usize = 32;
 

@@ -2,12 +2,11 @@
 
 use super::{
     motion::{Motion, Step, StepPhase},
-    rounds::Stride,
     stepper::Stepper,
     waiting::Waiting,
 };
 use crate::{
-    agents::{Activity, Agent, WalkerState},
+    agents::{Activity, Agent, Coast, Headway, Stride, WalkerState},
     space::{Cell, Cost, Dir, Lattice},
 };
 use glam::{IVec2, UVec2, Vec2};
@@ -54,9 +53,9 @@ impl Walker<'_> {
     /// Whether it can do nothing until it is given a route or pushed, and has said so.
     #[inline]
     pub(super) fn is_idle(self) -> bool {
-        let awaits_route =
-            || !self.is_planned() && self.stepper.reported() == Some(Activity::Planning) && !self.stepper.is_moving();
-        !self.is_under_way() && (self.is_at_rest() || awaits_route())
+        let awaits_route = || self.stepper.reported() == Some(Activity::Planning) && !self.is_planned();
+        let has_stopped = || self.is_at_rest() && self.stepper.reported().is_some();
+        !self.is_under_way() && (has_stopped() || (awaits_route() && !self.stepper.is_moving()))
     }
 
     /// Whether it is going nowhere, and cannot be pushed.
@@ -97,26 +96,51 @@ impl Walker<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn state(self, lattice: &Lattice) -> WalkerState {
+    pub(super) fn coast(self, lattice: &Lattice) -> Option<Coast> {
+        let (since, step) = self.stepper.coasting_since().zip(self.stepper.motion().step())?;
+        Some(Coast {
+            since,
+            from: step.from,
+            dir: step.dir,
+            extent: self.extent(),
+            pace: (step.cost.0 as u32 / lattice.length(step.dir).0 as u32) as u8,
+            weight: self.stepper.stretch().weight,
+            done: step.done as u32,
+            stride: self.stepper.allowance() as u32,
+            beyond: self.corridor().whole_cost(),
+        })
+    }
+
+    /// For an agent that is not coasting.
+    #[inline(always)]
+    fn headway(self, lattice: &Lattice) -> Headway {
         let position = self.position(lattice);
-        let motion = self.stepper.motion();
         let cell = match self.step() {
             Some(step) if step.done * 2 < step.length() => step.from,
             Some(step) => step.to,
-            None if motion.is_standing() => self.cell(),
+            None if self.is_standing() => self.cell(),
             None => lattice.cell_at_axes(lattice.tiling.nearest_axes(position)).unwrap_or(self.cell()),
         };
         let left = self.corridor().whole_cost() + Cost::from_fine(self.way_to_own_cell(lattice));
+        Headway { position: position + self.extent().shift(), cell: cell.xy(), distance_left: left.steps_roughly() }
+    }
+
+    #[inline(always)]
+    pub(super) fn state(self, lattice: &Lattice) -> WalkerState {
+        let (motion, coast) = (self.stepper.motion(), self.coast(lattice));
+        let Headway { position, cell, distance_left } =
+            coast.map_or_else(|| self.headway(lattice), |coast| coast.headway(lattice, self.now));
         WalkerState {
             activity: self.activity(),
-            position: position + self.extent().shift(),
-            cell: cell.xy(),
+            position,
+            cell,
             heading: match motion.shortcut() {
                 Some(shortcut) => shortcut.line.offset,
                 None => self.stepper.heading().map_or(IVec2::ZERO, Dir::offset),
             },
             velocity: self.velocity(lattice),
-            distance_left: left.0 as i64 as f32 / Cost::STRAIGHT.0 as f32,
+            distance_left,
+            coast,
         }
     }
 

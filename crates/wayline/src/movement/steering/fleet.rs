@@ -92,7 +92,7 @@ impl Movement for Fleet {
         agents[slot].jump_to(self.bodies[slot].start);
     }
 
-    fn note(&mut self, agents: &Agents, slot: Slot, change: Change) {
+    fn note(&mut self, agents: &mut Agents, slot: Slot, change: Change) {
         self.rouse(slot);
         self.bookings.release(slot);
         let pilot = &mut self.pilots[slot];
@@ -138,6 +138,7 @@ impl Movement for Fleet {
             heading: (self.plane.axes(body.heading) * HEADING_LENGTH).as_ivec2(),
             velocity: self.plane.axes(body.velocity),
             distance_left: if is_under_way { self.distance_left(agents, slot) } else { 0.0 },
+            coast: None,
         }
     }
 }

@@ -1,0 +1,136 @@
+//! Goes through all units as they lie in memory, on all cores.
+//!
+//! `Query::par_iter` keeps to one thread if the compute pool has only one, as it does on two or three cores.
+
+use super::{
+    components::NavState,
+    membership::Unit,
+    track::{Coasting, Track, UnitFrame},
+};
+use bevy::{
+    ecs::{
+        change_detection::{ContiguousComponentTicksMut, ContiguousMut, MaybeLocation, Tick},
+        query::QueryItem,
+    },
+    prelude::*,
+    tasks::ComputeTaskPool,
+};
+
+/// So many units make a task.
+const BATCH: usize = 8192;
+
+/// All that it takes to show a unit. A scan reads only the columns that its visitor does.
+pub(crate) type Shown = (
+    &'static Unit,
+    &'static UnitFrame,
+    &'static mut Track,
+    &'static mut Coasting,
+    &'static mut Transform,
+    Option<&'static mut NavState>,
+);
+
+/// One unit's part of [`Shown`].
+pub(crate) struct Row<'a> {
+    pub(crate) unit: &'a Unit,
+    pub(crate) frame: &'a UnitFrame,
+    pub(crate) track: &'a mut Track,
+    pub(crate) coasting: &'a mut Coasting,
+    pub(crate) transform: Mut<'a, Transform>,
+    pub(crate) state: Option<Mut<'a, NavState>>,
+}
+
+impl<'a> Row<'a> {
+    #[inline]
+    pub(crate) fn new((unit, frame, track, coasting, transform, state): QueryItem<'a, '_, Shown>) -> Self {
+        Self { unit, frame, track: track.into_inner(), coasting: coasting.into_inner(), transform, state }
+    }
+}
+
+/// Looking a unit up costs as much as passing some thirty in a scan.
+pub(crate) fn is_worth_a_scan(wanted: usize, all: usize) -> bool {
+    wanted * 32 > all
+}
+
+pub(crate) fn scan(units: &mut Query<Shown>, visit: impl Fn(Row) + Sync) {
+    let pool = ComputeTaskPool::try_get().filter(|_| units.count() > BATCH);
+    let Some((pool, tables)) = pool.zip(units.contiguous_iter_mut().ok()) else {
+        return units.iter_mut().for_each(|unit| visit(Row::new(unit)));
+    };
+    let mut tables: Vec<_> = tables
+        .map(|(units, frames, tracks, coasting, transforms, states)| {
+            let (tracks, coasting) = (Column::new(tracks).values, Column::new(coasting).values);
+            (units, frames, tracks, coasting, Column::new(transforms), states.map(Column::new))
+        })
+        .collect();
+    let visit = &visit;
+    pool.scope(|scope| {
+        for (units, frames, tracks, coasting, transforms, states) in &mut tables {
+            let mut states = states.as_mut().map(Column::cut);
+            let read = units.chunks(BATCH).zip(frames.chunks(BATCH));
+            let written = tracks.chunks_mut(BATCH).zip(coasting.chunks_mut(BATCH)).zip(transforms.cut());
+            for ((units, frames), ((tracks, coasting), transforms)) in read.zip(written) {
+                let states = states.as_mut().and_then(Iterator::next);
+                let batch = Batch { units, frames, tracks, coasting, transforms, states };
+                scope.spawn(async move { batch.visit(visit) });
+            }
+        }
+    });
+}
+
+/// One component of every unit in a table.
+struct Column<'w, T> {
+    values: &'w mut [T],
+    ticks: ContiguousComponentTicksMut<'w>,
+}
+
+impl<'w, T> Column<'w, T> {
+    fn new(column: ContiguousMut<'w, T>) -> Self {
+        let (values, ticks) = ContiguousMut::bypass_change_detection_split(column);
+        Self { values, ticks }
+    }
+
+    fn cut(&mut self) -> impl Iterator<Item = Piece<'_, T>> {
+        let now = self.ticks.this_run();
+        let pieces = self.values.chunks_mut(BATCH).zip(self.ticks.changed_mut().chunks_mut(BATCH));
+        pieces.map(move |(values, changed)| Piece { values, changed, now, added: now, caller: MaybeLocation::caller() })
+    }
+}
+
+struct Piece<'a, T> {
+    values: &'a mut [T],
+    changed: &'a mut [Tick],
+    now: Tick,
+    /// A `Mut` needs these, and nothing reads them.
+    added: Tick,
+    caller: MaybeLocation,
+}
+
+impl<T> Piece<'_, T> {
+    #[inline(always)]
+    fn get(&mut self, at: usize) -> Mut<'_, T> {
+        Mut::new(&mut self.values[at], &mut self.added, &mut self.changed[at], self.now, self.now, self.caller.as_mut())
+    }
+}
+
+struct Batch<'a> {
+    units: &'a [Unit],
+    frames: &'a [UnitFrame],
+    tracks: &'a mut [Track],
+    coasting: &'a mut [Coasting],
+    transforms: Piece<'a, Transform>,
+    states: Option<Piece<'a, NavState>>,
+}
+
+impl Batch<'_> {
+    fn visit(mut self, visit: impl Fn(Row)) {
+        let mut frame = &self.frames[0];
+        for (at, ((track, coasting), unit)) in self.tracks.iter_mut().zip(self.coasting).zip(self.units).enumerate() {
+            // Most units have equal frames, so one stands in for them all and the rest stay out of the cache.
+            if !track.is_in(frame) {
+                frame = &self.frames[at];
+            }
+            let (transform, state) = (self.transforms.get(at), self.states.as_mut().map(|states| states.get(at)));
+            visit(Row { unit, frame, track, coasting, transform, state });
+        }
+    }
+}
