@@ -1,6 +1,7 @@
 //! Benchmarks. Each prints a Markdown table.
 
 mod algorithms;
+mod armies;
 mod chart;
 mod contenders;
 mod crowds;
@@ -60,6 +61,14 @@ enum Benchmark {
     Free,
     /// Tick times for 10,000 units, also with walls changing and across a huge maze.
     Ticks,
+    /// Tick times for twenty armies of 1,000, 10,000 and 100,000 units in all.
+    Armies {
+        /// Only units that move this way.
+        #[arg(long, value_enum)]
+        way: Option<armies::Way>,
+    },
+    /// The worst ticks after inputs that come all at once.
+    Spikes,
 }
 
 fn run(arguments: Arguments) -> Result {
@@ -71,6 +80,8 @@ fn run(arguments: Arguments) -> Result {
         Benchmark::Crowds { units } => crowds::run(&maps()?, units),
         Benchmark::Free => free::run(arguments.maps.as_deref(), &[]),
         Benchmark::Ticks => ticks::run(&maps()?[0]),
+        Benchmark::Armies { way } => armies::run(way),
+        Benchmark::Spikes => armies::run_spikes(),
     }
 }
 

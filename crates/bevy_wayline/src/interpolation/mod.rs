@@ -16,33 +16,39 @@ impl Plugin for InterpolationPlugin {
     }
 }
 
+/// It may visit others too.
 fn for_each_moved(moved: &MovedUnits, units: &mut Query<Shown>, show: impl Fn(Row) + Sync) {
-    let visit = |unit: Row| {
-        if unit.track.has_moved() {
-            show(unit);
-        }
-    };
     match moved.units() {
-        Some(listed) => listed.iter().for_each(|&unit| _ = units.get_mut(unit).map(|unit| visit(Row::new(unit)))),
-        None => scan(units, visit),
+        Some(listed) => listed.iter().for_each(|&unit| _ = units.get_mut(unit).map(|unit| show(Row::new(unit)))),
+        None => scan(units, show),
     }
 }
 
 fn restore(mut moved: ResMut<MovedUnits>, mut units: Query<Shown>, now: SystemChangeTick, _: SameThread) {
-    for_each_moved(&moved, &mut units, |Row { frame, track, mut transform, .. }| {
-        track.forget_move();
-        if !track.was_moved_by_game(frame, &transform) {
-            track.show(frame, &mut transform);
-        }
-    });
+    for_each_moved(
+        &moved,
+        &mut units,
+        #[inline(always)]
+        |Row { frame, track, mut transform, .. }| {
+            if track.has_moved() && !track.was_moved_by_game(frame, &transform) {
+                track.show(frame, &mut transform);
+            }
+            track.forget_move();
+        },
+    );
     moved.note_restored(now.this_run());
 }
 
 fn interpolate(moved: Res<MovedUnits>, mut units: Query<Shown>, time: Res<Time<Fixed>>, _: SameThread) {
     let share = time.overstep_fraction();
-    for_each_moved(&moved, &mut units, |Row { frame, track, mut transform, .. }| {
-        if !track.was_moved_by_game(frame, &transform) {
-            track.show_between(frame, &mut transform, share);
-        }
-    });
+    for_each_moved(
+        &moved,
+        &mut units,
+        #[inline(always)]
+        |Row { frame, track, mut transform, .. }| {
+            if track.has_moved() && !track.was_moved_by_game(frame, &transform) {
+                track.show_between(frame, &mut transform, share);
+            }
+        },
+    );
 }

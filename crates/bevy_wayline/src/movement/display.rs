@@ -56,7 +56,11 @@ impl Display<'_, '_> {
             }
         }
         if is_worth_a_scan(coasted, all) {
-            scan(&mut self.movers, |mut unit| show_coasting(&mut unit, map, crowd));
+            scan(
+                &mut self.movers,
+                #[inline(always)]
+                |mut unit| show_coasting(&mut unit, map, crowd),
+            );
             self.moved.iter_mut().for_each(|moved| moved.stop_listing());
         } else if coasted > 0 {
             crowd
@@ -86,14 +90,19 @@ impl Display<'_, '_> {
             index[walker.index()] = place;
         }
         let places = &index[..];
-        scan(&mut self.movers, |mut unit| {
-            if let Some(own) = unit.unit.membership().filter(|own| own.map == map)
-                && let Some((walker, state)) = places.get(own.walker.index()).and_then(|&at| changed.get(at as usize))
-                && *walker == own.walker
-            {
-                show_state(&mut unit, map, state);
-            }
-        });
+        scan(
+            &mut self.movers,
+            #[inline(always)]
+            |mut unit| {
+                if let Some(own) = unit.unit.membership().filter(|own| own.map == map)
+                    && let Some((walker, state)) =
+                        places.get(own.walker.index()).and_then(|&at| changed.get(at as usize))
+                    && *walker == own.walker
+                {
+                    show_state(&mut unit, map, state);
+                }
+            },
+        );
         changed.iter().for_each(|(walker, _)| index[walker.index()] = UNCHANGED);
         self.moved.iter_mut().for_each(|moved| moved.stop_listing());
     }

@@ -122,7 +122,7 @@ struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    fn visit(mut self, visit: impl Fn(Row)) {
+    fn visit(mut self, visit: &impl Fn(Row)) {
         let mut frame = &self.frames[0];
         for (at, ((track, coasting), unit)) in self.tracks.iter_mut().zip(self.coasting).zip(self.units).enumerate() {
             // Most units have equal frames, so one stands in for them all and the rest stay out of the cache.
@@ -130,7 +130,7 @@ impl Batch<'_> {
                 frame = &self.frames[at];
             }
             let (transform, state) = (self.transforms.get(at), self.states.as_mut().map(|states| states.get(at)));
-            visit(Row { unit, frame, track, coasting, transform, state });
+            (*visit)(Row { unit, frame, track, coasting, transform, state });
         }
     }
 }

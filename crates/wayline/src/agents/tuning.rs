@@ -50,6 +50,8 @@ pub(super) const ROUTE_A_MEMBER: Work = Work(96);
 pub(super) const HAND_OUT_A_ROUTE: Work = Work(20);
 /// A member that is farther from the middle one than so many times the gathering's radius does not walk abreast of it.
 pub(super) const ABREAST_EDGES: u32 = 4;
+/// A group with fewer cells than this for each member stands packed.
+pub(super) const PACKED_CELLS: u64 = 32;
 /// How much of a flow field is made between looks at whether it covers its group.
 pub(super) const FLOOD_SLICE: Work = Work(2_000);
 /// What it takes to sort out one member of a new group, and to give one of a large group its place.

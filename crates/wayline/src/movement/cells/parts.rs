@@ -127,10 +127,10 @@ impl Movement for Parts {
         match change {
             Change::Ordered => {
                 self.progress[slot].join_queue(agents.clock());
-                self.steppers[slot].set_reported(None);
                 self.note(agents, slot, Change::Restarted);
             }
             Change::Restarted => {
+                self.steppers[slot].set_reported(None);
                 self.progress[slot].allow_fresh_starts();
                 self.waiting[slot].leave_knot();
                 self.waiting[slot].forget();

@@ -9,12 +9,12 @@ use crate::{
     Grid, Profile, Work,
     agents::{
         store::{Agents, Ticket},
-        tuning::{APPROACH, FLOOD_SLICE, FLOODED_PER_WORK, GROUP_LANES, PLACE_A_MEMBER},
+        tuning::{APPROACH, FLOOD_SLICE, FLOODED_PER_WORK, GROUP_LANES, PACKED_CELLS, PLACE_A_MEMBER},
     },
     search::Flood,
     space::Cell,
 };
-use glam::{IVec2, UVec2};
+use glam::IVec2;
 use std::{cmp::Reverse, sync::Arc};
 
 pub(super) struct Scouting {
@@ -34,9 +34,7 @@ impl Scouting {
         let extreme = |side: IVec2| cells.iter().copied().max_by_key(|&cell| grid.lattice().axes(cell).dot(side));
         let corners: Vec<Cell> =
             [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].into_iter().flat_map(extreme).collect();
-        let bound = |pick: fn(UVec2, UVec2) -> UVec2| corners.iter().map(|cell| cell.xy()).fold(site.centre.xy(), pick);
-        let area = (bound(UVec2::max) - bound(UVec2::min) + 1).element_product();
-        let expected = Work(u64::from(area) / FLOODED_PER_WORK);
+        let expected = Work(area_round(corners.iter().copied().chain([site.centre])) / FLOODED_PER_WORK);
         let flood = Flood::new(grid, vec![site.centre], corners);
         Self { profile, members, site, flood, covered: 0, expected, spent: Work(0) }
     }
@@ -81,11 +79,26 @@ impl Scouting {
         budget.spend(Work(PLACE_A_MEMBER.0 * members.len() as u64));
         let edge = places::place_column(agents, ground, field, &members, site) + APPROACH;
         let cells = cells_of(agents, &members);
-        // The front sets out first.
-        let mut by_cost: Vec<_> = cells.iter().map(|&cell| Reverse(field.cost_from(cell))).zip(0..).collect();
-        by_cost.sort_unstable();
+        let is_packed = members.first().is_some_and(|ticket| agents[ticket.slot].is_solid())
+            && area_round(cells.iter().copied()) < PACKED_CELLS * members.len() as u64;
+        let mut lanes = vec![Vec::new(); GROUP_LANES];
+        if is_packed {
+            // The front sets out first, or it would hold up the rest.
+            let mut by_cost: Vec<_> = cells.iter().map(|&cell| Reverse(field.cost_from(cell))).zip(0..).collect();
+            by_cost.sort_unstable();
+            (0..GROUP_LANES).cycle().zip(by_cost).for_each(|(lane, (_, at))| lanes[lane].push(members[at]));
+        } else {
+            // In the order given, which is how an engine most likely has them in memory.
+            let runs = members.chunks(members.len().div_ceil(GROUP_LANES).max(1));
+            lanes = runs.map(|run| run.iter().rev().copied().collect()).collect();
+        }
         let march = Arc::new(March::new(ground, flood, &cells, site.centre, edge));
-        let dealt = |lane| by_cost.iter().skip(lane).step_by(GROUP_LANES).map(|&(_, at)| members[at]).collect();
-        (0..GROUP_LANES).map(|lane| Column::new(march.clone(), profile.clone(), dealt(lane))).collect()
+        lanes.into_iter().map(|lane| Column::new(march.clone(), profile.clone(), lane)).collect()
     }
+}
+
+/// Of the box that holds them.
+fn area_round(cells: impl Iterator<Item = Cell>) -> u64 {
+    let bounds = cells.map(|cell| (cell.xy(), cell.xy())).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    bounds.map_or(0, |(min, max)| (max - min + 1).element_product().into())
 }
