@@ -115,7 +115,7 @@ impl Default for PlanningBudget {
     }
 }
 
-/// What the [`PlanningBudget`] rises to while a search has waited for more than 96 ticks.
+/// What the [`PlanningBudget`] rises to while a search has waited for more than 128 ticks, or large groups need it.
 ///
 /// Without this resource, the default budget rises to eight times itself, and any other is a hard limit.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Reflect)]

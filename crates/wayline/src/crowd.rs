@@ -247,7 +247,7 @@ impl Crowd {
     }
 
     /// A budget for [`Crowd::plan`], from `usual` up to `peak`. It rises by what large groups need to be under way
-    /// about 200 ticks after their orders. Once a search has waited for 96 ticks, it rises all the way over the next 48.
+    /// about 200 ticks after their orders. Once a search has waited for 128 ticks, it rises all the way over the next 24.
     pub fn planning_budget(&self, usual: Work, peak: Work) -> Work {
         self.planner.budget(usual, peak, self.orders.pace(&self.agents))
     }

@@ -1,7 +1,7 @@
 //! Spreads independent jobs over the cores. Results keep their order, so they do not depend on the number of cores.
 
 use crate::Work;
-use std::{num::NonZero, sync::Mutex, thread};
+use std::{iter::Flatten, num::NonZero, sync::Mutex, thread, vec::IntoIter};
 
 /// Less work than this does not repay starting a thread.
 const WORTH_A_THREAD: Work = Work(8_000);
@@ -23,6 +23,17 @@ pub(crate) fn map<T: Send, R: Send>(items: Vec<T>, effort: Work, job: impl Fn(T)
         work();
     });
     results.into_iter().flatten().collect()
+}
+
+/// `job` of each item, where each takes about `effort` and there may be very many.
+pub(crate) fn map_each<T: Sync, R: Send>(
+    items: &[T],
+    effort: Work,
+    job: impl Fn(&T) -> R + Sync,
+) -> Flatten<IntoIter<Vec<R>>> {
+    let batches: Vec<&[T]> = items.chunks((WORTH_A_THREAD.0 / 4 / effort.0).max(1) as usize).collect();
+    let all = Work(effort.0 * items.len() as u64);
+    map(batches, all, |batch| batch.iter().map(&job).collect::<Vec<R>>()).into_iter().flatten()
 }
 
 fn cores() -> usize {

@@ -17,7 +17,9 @@ use bevy::{
 };
 
 /// So many units make a task.
-const BATCH: usize = 8192;
+const BATCH: usize = 4096;
+/// With fewer, moving their memory from core to core costs more than sharing them out saves.
+const WORTH_SHARING: usize = 24_576;
 
 /// All that it takes to show a unit. A scan reads only the columns that its visitor does.
 pub(crate) type Shown = (
@@ -52,8 +54,8 @@ pub(crate) fn is_worth_a_scan(wanted: usize, all: usize) -> bool {
 }
 
 pub(crate) fn scan(units: &mut Query<Shown>, visit: impl Fn(Row) + Sync) {
-    let pool = ComputeTaskPool::try_get().filter(|_| units.count() > BATCH);
-    let Some((pool, tables)) = pool.zip(units.contiguous_iter_mut().ok()) else {
+    let pool = ComputeTaskPool::try_get().filter(|_| units.count() >= WORTH_SHARING);
+    let Ok(tables) = units.contiguous_iter_mut() else {
         return units.iter_mut().for_each(|unit| visit(Row::new(unit)));
     };
     let mut tables: Vec<_> = tables
@@ -62,19 +64,21 @@ pub(crate) fn scan(units: &mut Query<Shown>, visit: impl Fn(Row) + Sync) {
             (units, frames, tracks, coasting, Column::new(transforms), states.map(Column::new))
         })
         .collect();
-    let visit = &visit;
-    pool.scope(|scope| {
-        for (units, frames, tracks, coasting, transforms, states) in &mut tables {
-            let mut states = states.as_mut().map(Column::cut);
-            let read = units.chunks(BATCH).zip(frames.chunks(BATCH));
-            let written = tracks.chunks_mut(BATCH).zip(coasting.chunks_mut(BATCH)).zip(transforms.cut());
-            for ((units, frames), ((tracks, coasting), transforms)) in read.zip(written) {
-                let states = states.as_mut().and_then(Iterator::next);
-                let batch = Batch { units, frames, tracks, coasting, transforms, states };
-                scope.spawn(async move { batch.visit(visit) });
-            }
+    let mut batches = Vec::new();
+    for (units, frames, tracks, coasting, transforms, states) in &mut tables {
+        let mut states = states.as_mut().map(Column::cut);
+        let read = units.chunks(BATCH).zip(frames.chunks(BATCH));
+        let written = tracks.chunks_mut(BATCH).zip(coasting.chunks_mut(BATCH)).zip(transforms.cut());
+        for ((units, frames), ((tracks, coasting), transforms)) in read.zip(written) {
+            let states = states.as_mut().and_then(Iterator::next);
+            batches.push(Batch { units, frames, tracks, coasting, transforms, states });
         }
-    });
+    }
+    let (batches, visit) = (batches.into_iter(), &visit);
+    match pool {
+        Some(pool) => _ = pool.scope(|scope| batches.for_each(|batch| scope.spawn(async move { batch.visit(visit) }))),
+        None => batches.for_each(|batch| batch.visit(visit)),
+    }
 }
 
 /// One component of every unit in a table.
@@ -122,6 +126,7 @@ struct Batch<'a> {
 }
 
 impl Batch<'_> {
+    #[inline(never)]
     fn visit(mut self, visit: &impl Fn(Row)) {
         let mut frame = &self.frames[0];
         for (at, ((track, coasting), unit)) in self.tracks.iter_mut().zip(self.coasting).zip(self.units).enumerate() {

@@ -174,7 +174,7 @@ fn a_budget_that_the_game_set_rises_only_to_a_peak_that_it_set() {
         game.insert_resource(PlanningBudget(Work(1)));
         peak.into_iter().for_each(|peak| _ = game.insert_resource(PeakPlanningBudget(Work(peak))));
         (0..1000).for_each(|_| _ = game.spawn(0.0, 0.0, PathRequest::to_cell((39, 39))));
-        game.ticks(130);
+        game.ticks(162);
         game.log().paths
     };
     assert!(served_with(None) < 500 && served_with(Some(20_000)) == 1000);

@@ -7,8 +7,8 @@ pub const PLANNING_BUDGET: Work = Work(39_000);
 /// The most that a tick's planning rises to while searches are overdue.
 pub const PEAK_PLANNING_BUDGET: Work = Work(8 * PLANNING_BUDGET.0);
 /// A search is overdue once it has waited so many ticks. The budget then rises to its peak over so many more.
-pub(super) const PATIENT_TICKS: usize = 96;
-pub(super) const RISING_TICKS: usize = 48;
+pub(super) const PATIENT_TICKS: usize = 128;
+pub(super) const RISING_TICKS: usize = 24;
 /// About what it takes to move two agents for a tick, and to show them.
 pub(super) const PAIR_OF_WALKERS: Work = Work(5);
 /// Unfinished tables get one part in so many of the budget, since they make searches cheaper.
@@ -17,6 +17,8 @@ pub(super) const LEAST_SHARE: u64 = 4;
 pub(super) const MANY_SEARCHES: usize = 512;
 /// Searches are dealt into so many queues. It is fixed, so that results do not depend on the number of threads.
 pub(super) const SEARCH_QUEUES: usize = 4;
+/// A search is charged double, up to this much more, since it finds no table in the cache and its route must be handed out.
+pub(super) const SEARCH_OVERHEAD: Work = Work(144);
 /// A search that needs more than this moves over, so that it holds up no short one.
 pub(super) const FIRST_TRY: Work = Work(4_000);
 

@@ -42,7 +42,7 @@ pub(super) fn radius_of_walker(extent: Extent) -> f32 {
     }
 }
 
-pub(super) trait Walkers {
+pub(super) trait Walkers: Sync {
     /// Visits all whose steps may come within `distance` of a point.
     fn near(&self, agents: &Agents, point: Vec2, distance: f32, visit: &mut dyn FnMut(Walking));
 }

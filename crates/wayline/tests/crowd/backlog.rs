@@ -26,7 +26,7 @@ fn the_budget_rises_only_while_a_search_is_overdue() {
         budget.0
     };
     let budgets: Vec<u64> = (0..400).map(|_| tick()).collect();
-    assert_eq!([budgets[96], budgets[97], budgets[144], budgets[145], budgets[399]], [300, 400, 5_100, 5_100, 300]);
+    assert_eq!([budgets[128], budgets[129], budgets[152], budgets[153], budgets[399]], [300, 500, 5_100, 5_100, 300]);
     assert_eq!(crowd.state(far).unwrap().activity, Activity::Paused);
 }
 

@@ -8,7 +8,7 @@ use crate::{
         routing,
         seam::Movement,
         store::{Agents, Ticket},
-        tuning::FIRST_TRY,
+        tuning::{FIRST_TRY, SEARCH_OVERHEAD},
     },
 };
 use std::{collections::VecDeque, fmt, task::Poll};
@@ -93,7 +93,7 @@ impl SearchQueue {
                 }
                 Poll::Pending => self.long.push_back(ticket),
             }
-            self.results.work.0 += slice.0 - left.0;
+            self.results.work.0 += slice.0 - left.0 + SEARCH_OVERHEAD.0.min(slice.0 - left.0);
         }
     }
 

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Grid,
-    agents::{Agents, Coast, Entries, Gait, Presence, Slot, Stride},
+    agents::{Activity, Agents, Coast, Entries, Gait, Presence, Slot, Stride},
     space::{Cell, Dir},
 };
 
@@ -88,6 +88,36 @@ fn ticks_behind_leader(board: &Board, slot: Slot, step: &Step, stride: u64, most
     };
     let is_unhindered = board.lattice().alignment(step.dir, front.dir) >= 0 && board.parts.progress[slot].is_gaining();
     (is_unhindered && is_behind_after(1) && is_behind_after(ticks)).then_some(ticks)
+}
+
+/// Whether an agent can do nothing in this tick but go on waiting for one that coasts through it.
+#[inline]
+pub(super) fn waits_out_tick(board: &Board, slot: Slot) -> bool {
+    let walker = board.walker(slot);
+    if walker.stepper.reported() != Some(Activity::Waiting)
+        || walker.activity() != Activity::Waiting
+        || walker.stepper.is_moving()
+    {
+        return false;
+    }
+    let coasts_on = |other: Slot| board.parts.rounds.coasts_through_tick(other, board.agents.clock());
+    let is_held = match walker.step() {
+        Some(step) => {
+            let turns_back = |front: Step| board.lattice().alignment(step.dir, front.dir) < 0;
+            step.phase == StepPhase::Following
+                && coasts_on(step.leader)
+                && board.agent_in_front(slot).and_then(|leader| board.walker(leader).step()).is_some_and(turns_back)
+        }
+        None => {
+            let awaited = walker.waiting.wait().and_then(|wait| wait.seen).map(|(other, _)| other);
+            walker.is_standing()
+                && walker.wants_to_walk()
+                && !walker.waiting.is_in_knot()
+                && awaited.is_some_and(coasts_on)
+                && board.current_wait(slot).is_some()
+        }
+    };
+    is_held && !board.is_out_of_patience(slot)
 }
 
 impl Parts {

@@ -230,27 +230,27 @@ impl CellMovement {
 }
 
 /// Gives its time for this tick to each busy agent that does not coast through it. Returns how many have routes to follow.
-fn call_roll(Board { agents, parts, .. }: &mut Board) -> usize {
+fn call_roll(board: &mut Board) -> usize {
     let mut walking = 0;
-    for batch in parts.rounds.call_roll(agents.clock()).chunks(BATCH) {
-        batch.iter().for_each(|&slot| parts.touch(agents, slot));
+    for batch in board.parts.rounds.call_roll(board.agents.clock()).chunks(BATCH) {
+        batch.iter().for_each(|&slot| board.parts.touch(board.agents, slot));
         for &slot in batch {
-            parts.end_coasting(agents, slot);
-            let agent = &agents[slot];
+            board.parts.end_coasting(board.agents, slot);
+            let agent = &board.agents[slot];
             if agent.is_solid() && agent.is_frozen() {
-                parts.progress[slot].note_disturbed(agents.clock());
+                board.parts.progress[slot].note_disturbed(board.agents.clock());
             }
-            parts.steppers[slot].renew_allowance(agent.traits(), agents.clock().delta());
-            let walker = parts.walker(agents, slot);
-            let readiness = match walker.is_standing() {
-                _ if walker.is_idle() => Readiness::Idle,
+            board.parts.steppers[slot].renew_allowance(agent.traits(), board.agents.clock().delta());
+            let readiness = match board.is_standing(slot) {
+                _ if board.walker(slot).is_idle() => Readiness::Idle,
+                _ if coasting::waits_out_tick(board, slot) => Readiness::Held,
                 true => Readiness::Standing,
                 false => Readiness::Moving,
             };
             walking += usize::from(readiness != Readiness::Idle && agent.is_planned());
-            parts.rounds.answer(slot, readiness);
+            board.parts.rounds.answer(slot, readiness);
         }
     }
-    parts.rounds.strike_dismissed();
-    walking + parts.rounds.coasting()
+    board.parts.rounds.strike_dismissed();
+    walking + board.parts.rounds.coasting()
 }

@@ -24,6 +24,8 @@ enum Listing {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Readiness {
     Idle,
+    /// It is busy, but can do nothing in this tick unless it is woken.
+    Held,
     Standing,
     Moving,
 }
@@ -96,15 +98,22 @@ impl Rounds {
     pub(super) fn call_roll(&mut self, clock: &Clock) -> Vec<Slot> {
         self.standing.clear();
         self.running.clear();
-        let is_as_long = clock.delta() == self.stride_clock.delta();
-        let is_due = |listing: Listing| match listing {
-            Listing::Coasting(last) => last == self.stride || !is_as_long,
-            listing => listing != Listing::Idle,
-        };
+        let is_due = |listing: Listing| listing != Listing::Idle && !self.lasts(listing, clock);
         if self.busy.len() >= MANY.max(self.listings.len() / MANY_SHARE) {
             return self.listings.iter().filter(|(_, listing)| is_due(**listing)).map(|(slot, _)| slot).collect();
         }
         self.busy.iter().copied().filter(|&slot| is_due(self.listings[slot])).collect()
+    }
+
+    /// Whether it is a coast that goes on through the tick that has begun.
+    #[inline]
+    fn lasts(&self, listing: Listing, clock: &Clock) -> bool {
+        matches!(listing, Listing::Coasting(last) if last != self.stride) && clock.delta() == self.stride_clock.delta()
+    }
+
+    #[inline]
+    pub(super) fn coasts_through_tick(&self, slot: Slot, clock: &Clock) -> bool {
+        self.lasts(self.listings[slot], clock)
     }
 
     /// Enters an agent for the first round, unless it has become idle.
@@ -112,6 +121,7 @@ impl Rounds {
     pub(super) fn answer(&mut self, slot: Slot, readiness: Readiness) {
         match readiness {
             Readiness::Idle => self.dismiss(slot),
+            Readiness::Held => self.stop(slot),
             _ => self.go_on(slot, readiness),
         }
     }

@@ -63,6 +63,11 @@ fn aisles_ahead(scene: &Scene, slot: Slot) -> Vec<Step> {
     steps.filter(|step| is_aisle(ground, step.0) || is_aisle(ground, step.1)).collect()
 }
 
+/// Whether there is nothing for [`approach`] to do.
+pub(super) fn are_far(scene: &Scene, slot: Slot) -> bool {
+    !needs_bookings(scene, slot) || (scene.fleet.bookings.next_of(slot).is_none() && next_aisle(scene, slot).is_empty())
+}
+
 /// Deals with the next aisle, if that is near. The body's hold says whether it must wait.
 pub(super) fn approach(scene: &mut Scene, slot: Slot) {
     let position = scene.position(slot);

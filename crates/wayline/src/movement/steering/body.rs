@@ -100,6 +100,12 @@ impl Body {
     }
 
     #[inline]
+    pub(super) fn pass_slice(&mut self) {
+        self.think_in = (self.think_in - self.slice).max(0.0);
+        self.unthought += self.slice;
+    }
+
+    #[inline]
     pub(super) fn yields_to(&self, other: &Self) -> bool {
         self.stance == Stance::Yielding && self.team == other.team
     }

@@ -9,11 +9,12 @@ use super::{
     scene::Scene,
     settings::Driver,
     tuning::{
-        CONTACT_PASSES, CONTACT_RANGE, CONTACT_TIME, PARTING_SPEED, ROUNDING, SUPERIOR_SHARE, avoidance::SMOOTHING,
+        CONTACT_BATCH, CONTACT_PASSES, CONTACT_RANGE, CONTACT_TIME, GATHER_A_BODY, PARTING_SPEED, ROUNDING,
+        SUPERIOR_SHARE, avoidance::SMOOTHING,
     },
     walls::{Face, Faces},
 };
-use crate::agents::Slot;
+use crate::{Work, agents::Slot, parallel};
 use glam::Vec2;
 use std::ops::Range;
 
@@ -47,9 +48,9 @@ struct Surroundings {
     faces: Range<usize>,
 }
 
-/// Memory that is kept between slices.
+/// What some of the bodies are near. Batches are gathered side by side, and solved one after another.
 #[derive(Default)]
-pub(super) struct Contacts {
+struct Batch {
     pairs: Vec<Pair>,
     surroundings: Vec<Surroundings>,
     bodies: Vec<Slot>,
@@ -57,28 +58,39 @@ pub(super) struct Contacts {
     faces: Vec<Face>,
 }
 
+/// Memory that is kept between slices.
+#[derive(Default)]
+pub(super) struct Contacts {
+    batches: Vec<Batch>,
+}
+
 impl Contacts {
     pub(super) fn move_all(&mut self, scene: &mut Scene, running: &[Slot]) {
-        self.gather(scene, running);
+        self.batches.resize_with(running.len().div_ceil(CONTACT_BATCH), Batch::default);
+        let begun = self.batches.iter_mut().zip(running.chunks(CONTACT_BATCH));
+        let stride = begun.map(|(batch, slots)| batch.begin(scene, slots)).fold(0.0, f32::max);
+        let range = CONTACT_RANGE.max(2.0 * stride + ROUNDING);
+        let effort = Work(GATHER_A_BODY.0 * running.len() as u64);
+        parallel::map(self.batches.iter_mut().collect(), effort, |batch| batch.gather(scene, range));
         for _ in 0..CONTACT_PASSES {
-            self.relax(scene);
+            self.batches.iter().for_each(|batch| batch.relax_pairs(scene));
+            self.batches.iter().for_each(|batch| batch.relax_faces(scene));
         }
-        for near in &self.surroundings {
-            self.step(scene, near);
+        for batch in &self.batches {
+            batch.surroundings.iter().for_each(|near| batch.step(scene, near));
         }
     }
+}
 
-    fn gather(&mut self, scene: &mut Scene, running: &[Slot]) {
+impl Batch {
+    /// Sets what each body wishes for. Returns the farthest that any may go in this slice.
+    fn begin(&mut self, scene: &mut Scene, slots: &[Slot]) -> f32 {
         self.pairs.clear();
         self.surroundings.clear();
         self.bodies.clear();
         self.faces.clear();
-        let stride = |&slot: &Slot| {
-            let body = &scene.fleet.bodies[slot];
-            body.speed.max(body.velocity.length()) * body.slice
-        };
-        let range = CONTACT_RANGE.max(2.0 * running.iter().map(stride).fold(0.0, f32::max) + ROUNDING);
-        for &slot in running {
+        let mut stride = 0.0f32;
+        for &slot in slots {
             let position = scene.position(slot);
             let body = &mut scene.fleet.bodies[slot];
             let before = if body.driver == Driver::Crowd { body.velocity } else { body.desired };
@@ -86,8 +98,13 @@ impl Contacts {
             // One that only the caller moves will go on as it does, whatever it is told.
             let is_deaf = body.driver == Driver::Caller && body.top_speed == 0.0;
             body.desired = if is_deaf { body.velocity } else { body.dodge.unwrap_or(body.preferred) };
+            stride = stride.max(body.speed.max(body.velocity.length()) * body.slice);
             self.surroundings.push(Surroundings { slot, before, bodies: 0..0, faces: 0..0 });
         }
+        stride
+    }
+
+    fn gather(&mut self, scene: &Scene, range: f32) {
         for near in &mut self.surroundings {
             let slot = near.slot;
             let position = scene.position(slot);
@@ -119,7 +136,7 @@ impl Contacts {
         }
     }
 
-    fn relax(&self, scene: &mut Scene) {
+    fn relax_pairs(&self, scene: &mut Scene) {
         let bodies = &mut scene.fleet.bodies;
         for &Pair { slots: [first, second], normal, allowed, sharing } in &self.pairs {
             let theirs = if matches!(sharing, Sharing::FirstAlone) { Vec2::ZERO } else { bodies[second].desired };
@@ -146,8 +163,11 @@ impl Contacts {
             bodies[first].desired -= normal * (excess * share);
             bodies[second].desired += normal * (excess * (1.0 - share));
         }
+    }
+
+    fn relax_faces(&self, scene: &mut Scene) {
         for near in self.surroundings.iter().filter(|near| !near.faces.is_empty()) {
-            let body = &mut bodies[near.slot];
+            let body = &mut scene.fleet.bodies[near.slot];
             for face in &self.faces[near.faces.clone()] {
                 // It may brake as late as it can for a wall, which a point that it is sent to may touch.
                 let allowed = allowed_closing(face.gap)

@@ -244,7 +244,8 @@ impl FreeMovement {
         let Self { fleet, search, running, stuck, .. } = self;
         running.retain(|&slot| fleet.bodies[slot].slices_left > 0);
         let now = agents.clock().now().as_secs_f64();
-        let scene = &mut Scene { agents, fleet, grid, walkers, search, appeals: &mut self.appeals, stuck, now };
+        let scene =
+            &mut Scene { agents, fleet, grid, walkers, search, appeals: &mut self.appeals, stuck, now, foreseen: None };
         appeals.iter().for_each(|appeal| yielding::heed(scene, appeal));
         if std::mem::replace(&mut self.round, Round::Later) == Round::First {
             self.placing.place_newcomers(scene);
@@ -253,16 +254,7 @@ impl FreeMovement {
         if scene.agents.clock().delta() as f32 <= 0.0 {
             return;
         }
-        for &slot in running.iter() {
-            let body = &mut scene.fleet.bodies[slot];
-            let slice = body.slice;
-            if body.think_in < slice / 2.0 {
-                thinking::think(scene, slot);
-            }
-            let body = &mut scene.fleet.bodies[slot];
-            body.think_in = (body.think_in - slice).max(0.0);
-            body.unthought += slice;
-        }
+        thinking::think(scene, running);
         self.contacts.move_all(scene, running);
     }
 

@@ -1,6 +1,6 @@
 //! All that the rules of free movement work on, borrowed for one round.
 
-use super::{fleet::Fleet, local_search::LocalSearch, pilot::Moment, walls::Walls};
+use super::{fleet::Fleet, local_search::LocalSearch, pilot::Moment, sight::Foresight, walls::Walls};
 use crate::{
     Grid,
     agents::{Agents, Slot},
@@ -20,6 +20,8 @@ pub(super) struct Scene<'a> {
     /// Those that ask to have their surroundings solved jointly.
     pub(super) stuck: &'a mut Vec<Slot>,
     pub(super) now: Moment,
+    /// For the body that is taking aim.
+    pub(super) foreseen: Option<Foresight>,
 }
 
 impl<'a> Scene<'a> {

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     Moves,
     agents::Slot,
-    space::{Cell, Cost, Dir, Ground},
+    space::{Cell, Cost, Ground},
 };
 use glam::Vec2;
 use smallvec::SmallVec;
@@ -110,45 +110,67 @@ impl<'a> View<'a> {
 /// A step of the corridor, with the cost from the carrot to its end.
 #[derive(Clone, Copy)]
 struct Ahead {
-    dir: Dir,
     cell: Cell,
     cost: f32,
 }
 
-/// Brings the carrot up to date, if it is time to. Returns whether the body still has a way.
-pub(super) fn look(scene: &mut Scene, slot: Slot) -> Outcome {
-    let position = scene.position(slot);
+/// What a look will find, worked out ahead for a body with no aisle near.
+#[derive(Clone, Copy)]
+pub(super) struct Foresight {
+    carrot: Cell,
+    steps_in_sight: usize,
+}
+
+/// If it is time for a look: up to how many steps away it tries the end of the body's leg.
+fn due_look(scene: &Scene, slot: Slot) -> Option<usize> {
     let pilot = &scene.fleet.pilots[slot];
-    let is_fresh = match pilot.sight {
+    match pilot.sight {
         Sight::Good { from, within, revision, .. } => {
             let is_edited = || {
                 scene.grid.history.may_have_changed(revision, scene.fleet.bodies[slot].cell, scene.agents[slot].cell())
             };
-            if pilot.hold == Hold::None
-                && from.distance(position) < within
-                && (revision == scene.grid.revision() || !is_edited())
-            {
+            let holds = pilot.hold == Hold::None
+                && from.distance(scene.position(slot)) < within
+                && (revision == scene.grid.revision() || !is_edited());
+            (!holds).then_some(LOOK_STEPS)
+        }
+        Sight::Stale => Some(LOOK_STEPS),
+        Sight::Fresh => Some(usize::MAX),
+    }
+}
+
+/// `None` if no look is due, or it would take more than moving the carrot.
+pub(super) fn foresee(scene: &Scene, slot: Slot) -> Option<Foresight> {
+    let (agent, pilot) = (&scene.agents[slot], &scene.fleet.pilots[slot]);
+    let is_walking = agent.is_planned() && pilot.errand.is_none() && pilot.hold == Hold::None;
+    let farthest = due_look(scene, slot).filter(|_| is_walking && aisles::are_far(scene, slot))?;
+    let foresight = || Foresight { carrot: agent.cell(), steps_in_sight: steps_in_sight(scene, slot, farthest) };
+    View::new(scene, slot).sees_carrot().then(foresight)
+}
+
+/// Brings the carrot up to date, if it is time to. Returns whether the body still has a way.
+pub(super) fn look(scene: &mut Scene, slot: Slot) -> Outcome {
+    let Some(farthest) = due_look(scene, slot) else { return Outcome::Joined };
+    let foreseen = scene.foreseen.take().filter(|foreseen| foreseen.carrot == scene.agents[slot].cell());
+    if foreseen.is_none() {
+        if !View::new(scene, slot).sees_carrot() {
+            if scene.search.is_spent() {
                 return Outcome::Joined;
             }
-            false
+            if local_search::rejoin(scene, slot) == Outcome::NoWayNear {
+                return Outcome::NoWayNear;
+            }
         }
-        Sight::Stale => false,
-        Sight::Fresh => true,
-    };
-    if !View::new(scene, slot).sees_carrot() {
-        if scene.search.is_spent() {
-            return Outcome::Joined;
-        }
-        if local_search::rejoin(scene, slot) == Outcome::NoWayNear {
-            return Outcome::NoWayNear;
+        if aisles::needs_bookings(scene, slot) {
+            aisles::approach(scene, slot);
         }
     }
-    if aisles::needs_bookings(scene, slot) {
-        aisles::approach(scene, slot);
-    }
-    let ground = scene.ground(slot);
-    for step in steps_in_sight(scene, slot, if is_fresh { usize::MAX } else { LOOK_STEPS }) {
-        scene.agents[slot].take_step(ground, step.dir);
+    let (position, ground) = (scene.position(slot), scene.ground(slot));
+    for _ in 0..foreseen.map_or_else(|| steps_in_sight(scene, slot, farthest), |seen| seen.steps_in_sight) {
+        let agent = &mut scene.agents[slot];
+        if let Some((dir, _)) = agent.corridor().next(&ground.lattice, agent.cell()) {
+            agent.take_step(ground, dir);
+        }
     }
     let within = (position.distance(scene.carrot(slot)) * LOOK_AFTER_SHARE).max(LOOK_AFTER);
     scene.fleet.pilots[slot].sight =
@@ -166,12 +188,12 @@ pub(super) fn sees_end(scene: &mut Scene, slot: Slot, point: Vec2) -> bool {
     is_seen
 }
 
-/// The steps up to the farthest cell that the body can walk straight to. It tries the end of its leg if that is no
+/// How many steps lead to the farthest cell that the body can walk straight to. It tries the end of its leg if that is no
 /// more than `farthest` away, and otherwise doubles its reach until a line fails.
-fn steps_in_sight(scene: &Scene, slot: Slot, farthest: usize) -> SmallVec<[Ahead; 32]> {
+fn steps_in_sight(scene: &Scene, slot: Slot, farthest: usize) -> usize {
     let agent = &scene.agents[slot];
     let mut known = SmallVec::<[Ahead; 32]>::new();
-    let Some(end) = agent.corridor().end() else { return known };
+    let Some(end) = agent.corridor().end() else { return 0 };
     let view = View::new(scene, slot);
     let ground = view.ground;
     let position = scene.position(slot);
@@ -187,7 +209,7 @@ fn steps_in_sight(scene: &Scene, slot: Slot, farthest: usize) -> SmallVec<[Ahead
                 || (needs_bookings && aisles::is_unbooked(scene, ground, slot, (from, cell)))
                 || (keeps_to_route && scene.middle(slot, from).distance(position) > GIVEN_ROUTE_SIGHT);
             cost += (ground.step_cost(dir, from) + ground.step_cost(dir, cell)).steps() as f32 / 2.0;
-            (!is_barred).then_some(Ahead { dir, cell, cost })
+            (!is_barred).then_some(Ahead { cell, cost })
         })
         .fuse();
     let is_good = |step: &Ahead| view.is_shortcut(scene.middle(slot, step.cell), step.cost);
@@ -195,7 +217,7 @@ fn steps_in_sight(scene: &Scene, slot: Slot, farthest: usize) -> SmallVec<[Ahead
     if agent.corridor().cost().steps() <= farthest as f64 && view.reaches(scene.middle(slot, end)) {
         known.extend(&mut steps);
         if known.last().is_none_or(is_good) {
-            return known;
+            return known.len();
         }
     }
     // So many steps are known to be in sight, and so many not.
@@ -210,6 +232,5 @@ fn steps_in_sight(scene: &Scene, slot: Slot, farthest: usize) -> SmallVec<[Ahead
         }
     }
     let has_passed = position.distance(scene.carrot(slot)) < PASSED;
-    known.truncate(good.max(usize::from(has_passed)));
-    known
+    known.len().min(good.max(usize::from(has_passed)))
 }

@@ -50,6 +50,16 @@ pub(super) const LOCAL_BUDGET: Work = Work(20_000);
 pub(super) const PLACING_BUDGET: Work = Work(200_000);
 pub(super) const INSPECTION_BUDGET: Work = Work(4_000);
 
+/// About what it takes for a body to look ahead, to choose a velocity, and to find what it touches.
+pub(super) const LOOK_A_BODY: Work = Work(8);
+pub(super) const DODGE_A_BODY: Work = Work(16);
+pub(super) const GATHER_A_BODY: Work = Work(4);
+/// Contacts are gathered for so many bodies at a time.
+pub(super) const CONTACT_BATCH: usize = 1024;
+/// From so many on, the bodies that think in a slice do so together, on all cores. Fewer take turns, and each sees what
+/// those before it have decided.
+pub(super) const THINKING_TOGETHER: usize = 1024;
+
 pub(super) mod avoidance {
     pub(in super::super) const NEIGHBOURS: usize = 10;
     /// From edge to edge.

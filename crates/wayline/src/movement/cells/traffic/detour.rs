@@ -197,11 +197,13 @@ pub(super) fn keep_lane(board: &mut Board, grid: &Grid, slot: Slot) {
     let lattice = &ground.lattice;
     let start = walker.cell();
     let Some(heading) = walker.stepper.heading() else { return };
-    let Some((corner, after)) = walker.corridor().runs(start).nth(1) else { return };
+    let Some(corner) = walker.corridor().turns().next() else { return };
     let shift = lattice.heading(start, corner);
     let width = lattice.run(start, corner).take(WIDEST_SHIFT + 1).count();
-    if lattice.heading(corner, after) != heading
-        || width > WIDEST_SHIFT
+    // The next turn is looked at last, since it lies elsewhere in memory.
+    if width > WIDEST_SHIFT
+        || shift == heading
+        || walker.corridor().turns().nth(1).is_none_or(|after| lattice.heading(corner, after) != heading)
         || !grid.open_ways(walker.profile(), start).has(heading)
     {
         return;
