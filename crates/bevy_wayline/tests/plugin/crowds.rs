@@ -9,7 +9,7 @@ fn occupant(game: &mut Game, cell: (u32, u32)) -> Option<Entity> {
 
 #[test]
 fn an_idle_unit_steps_aside_and_returns_with_no_second_arrival() {
-    let mut game = Game::picture("####.##\n.......");
+    let mut game = Game::picture("####.##\n.......").hearing_entries();
     let idle = game.spawn(2.0, 0.0, (Mover::new(SPEED), Solid, PathRequest::to_cell((3, 0))));
     game.finish(idle);
     let passer = game.spawn(0.0, 0.0, (Mover::new(SPEED), Solid, PathRequest::to_cell((6, 0))));

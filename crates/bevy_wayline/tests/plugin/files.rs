@@ -87,7 +87,7 @@ impl Studio {
 fn text_maps_load_and_reload_under_a_walking_unit() {
     let mut studio = Studio::new(|_| ());
     let source = NavGridSource::new(studio.load("yard.grid", "\u{feff}.....\r\n.....\r\n")).with_moves(Moves::Eight);
-    studio.game = studio.game.with_map(source);
+    studio.game = studio.game.with_map(source).hearing_entries();
     let unit = studio.game.walker((0, 0), (4, 0));
     studio.wait_for_cell((3, 0), Terrain::OPEN);
     studio.game.ticks(4);

@@ -10,7 +10,7 @@ fn body() -> impl Bundle {
 
 #[test]
 fn on_the_ground_of_a_3d_game_it_stops_on_the_point_faces_its_way_and_keeps_its_height() {
-    let mut game = Game::empty().with_map((open_grid(20, 20), GridLayout::xz(2.0)));
+    let mut game = Game::empty().with_map((open_grid(20, 20), GridLayout::xz(2.0))).hearing_entries();
     let (from, goal) = (vec3(2.0, 1.5, 2.0), vec3(30.6, 1.5, 21.3));
     let unit = (Transform::from_translation(from), body(), Facing::new(Dir3::NEG_Z, 2.0), PathRequest::to_point(goal));
     let unit = game.world_mut().spawn(unit).id();

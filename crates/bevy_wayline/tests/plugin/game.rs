@@ -46,7 +46,6 @@ impl Game {
             .add_observer(|on: On<PathCancelled>, mut log: ResMut<Log>| {
                 log.outcomes.push((on.entity, Outcome::Cancelled, on.tag))
             })
-            .add_observer(|on: On<CellEntered>, mut log: ResMut<Log>| log.entered.push(on.cell))
             .add_observer(|_: On<PathFound>, mut log: ResMut<Log>| log.paths += 1);
         app.finish();
         app.update();
@@ -55,6 +54,12 @@ impl Game {
 
     pub fn empty() -> Self {
         Self::without_map(WaylinePlugin::default())
+    }
+
+    /// Fills the log's `entered`. Without it, units coast past the cells.
+    pub fn hearing_entries(mut self) -> Self {
+        self.add_observer(|on: On<CellEntered>, mut log: ResMut<Log>| log.entered.push(on.cell));
+        self
     }
 
     pub fn with_map(mut self, map: impl Bundle) -> Self {

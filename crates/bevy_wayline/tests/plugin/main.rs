@@ -1,5 +1,6 @@
 //! The plugin, in a headless `App` on manual time.
 
+mod armies;
 mod crowds;
 #[cfg(feature = "cursor")]
 mod cursor;

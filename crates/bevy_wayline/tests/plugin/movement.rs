@@ -8,7 +8,7 @@ fn a_trip_takes_its_cost_over_the_speed_at_any_speed_and_tick_rate() {
         [(64.0, 0.7), (64.0, 16.0), (64.0, 333.0), (64.0, 1e30), (10.0, 16.0), (50.0, 3.0), (240.0, 47.0)]
     {
         for goal in [1, 150] {
-            let mut game = Game::open(151, 2);
+            let mut game = Game::open(151, 2).hearing_entries();
             game.set((1, 0), Terrain::weighted(2));
             game.insert_resource(Time::<Fixed>::from_hz(hertz));
             let ghost = game.spawn(0.0, 0.0, (Mover::new(speed), PathRequest::to_cell((goal, 0))));
@@ -126,7 +126,7 @@ fn an_observer_can_stop_a_unit_on_a_trap_at_any_speed() {
         (|mut unit| unit.get_mut::<Transform>().unwrap().translation.x = 7.0, 8.0),
     ];
     for ((spring, end), speed) in traps.into_iter().flat_map(|trap| [16.0, 23.0, 9000.0].map(|speed| (trap, speed))) {
-        let mut game = Game::open(9, 1);
+        let mut game = Game::open(9, 1).hearing_entries();
         game.add_observer(move |on: On<CellEntered>, mut commands: Commands| {
             if on.cell.x == 3 {
                 commands.entity(on.entity).queue(spring);

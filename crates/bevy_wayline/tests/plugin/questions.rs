@@ -12,7 +12,7 @@ fn ask<T: 'static>(game: &mut Game, question: impl Fn(&Navigation) -> T + Send +
 
 #[test]
 fn a_previewed_route_is_walked_cell_for_cell_at_its_cost() {
-    let mut game = Game::picture("..4...\n.#.#2.\n......");
+    let mut game = Game::picture("..4...\n.#.#2.\n......").hearing_entries();
     let unit = game.spawn(0.0, 0.0, Mover::new(SPEED));
     game.spawn(3.0, 0.0, Solid);
     game.ticks(1);

@@ -11,7 +11,7 @@ use bevy_wayline::{
 
 #[test]
 fn a_request_stays_until_its_outcome_and_its_state_can_be_polled() {
-    let mut game = Game::picture("..3.\n.##.");
+    let mut game = Game::picture("..3.\n.##.").hearing_entries();
     let unit = game.walker((0, 0), (3, 0));
     game.ticks(7);
     let (path, state) = (game.get::<Path>(unit), game.get::<NavState>(unit));
@@ -40,7 +40,7 @@ fn without_a_mover_a_request_is_spent_on_a_path_or_a_failure() {
 
 #[test]
 fn a_path_previewed_without_a_mover_is_the_one_that_is_walked() {
-    let mut game = Game::picture("......#.\n.#2#....\n...#.#3.\n........");
+    let mut game = Game::picture("......#.\n.#2#....\n...#.#3.\n........").hearing_entries();
     let unit = game.spawn(0.0, 0.0, PathRequest::to_cell((7, 3)));
     game.finish(unit);
     let preview = game.get::<Path>(unit).clone();

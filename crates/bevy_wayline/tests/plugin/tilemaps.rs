@@ -208,3 +208,20 @@ fn solid_units_swap_sides_on_every_type_of_map() {
         }
     }
 }
+
+#[test]
+fn with_the_scan_off_only_a_change_in_place_needs_reporting() {
+    let [open, wall] = [Terrain::OPEN, Terrain::WALL];
+    let mut game = game(TilemapNav::default().with_textures([(5, MUD)]));
+    game.insert_resource(bevy_wayline::TileWatch::Reports);
+    let map = game.map;
+    assert_eq!(row(&mut game), [open; 3]);
+    let [first, second] = [0, 1].map(|x| lay(&mut game, map, x, TileTextureIndex(5)));
+    assert_eq!(row(&mut game), [MUD, MUD, open]);
+    game.edit::<TilePos>(first).x = 2;
+    game.unit(second).insert(NavTile(wall));
+    assert_eq!(row(&mut game), [MUD, wall, open]);
+    game.world_mut().trigger(bevy_wayline::TileEdited::new(first));
+    game.unit(second).despawn();
+    assert_eq!(row(&mut game), [open, open, MUD]);
+}

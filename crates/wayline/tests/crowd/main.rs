@@ -1,6 +1,7 @@
 //! Crowds, watched from outside on every tick.
 
 mod any_angle;
+mod armies;
 mod backlog;
 mod chaos;
 mod coasting;

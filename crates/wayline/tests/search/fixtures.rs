@@ -96,3 +96,40 @@ fn a_fixture_off_the_grid_or_one_link_too_many_changes_nothing() {
     assert_eq!(place(u64::MAX, Link::one_way((2, 0), (0, 0))), Err(GridError::TooManyLinks));
     assert!(grid.is_reachable((0, 0), (2, 0)) && !grid.is_reachable((2, 0), (0, 0)));
 }
+
+#[test]
+fn fixtures_that_are_set_together_leave_what_they_would_one_at_a_time() {
+    for mut rng in (0..20).map(fastrand::Rng::with_seed) {
+        let mut singly = Grid::from_fn(UVec2::splat(8), Moves::Eight, |cell| terrain((cell.x % 3) as u8)).unwrap();
+        singly.optimize();
+        let mut together = singly.clone();
+        for _ in 0..4 {
+            let mut change = || {
+                // Some are off the grid.
+                let [a, b] = [(); 2].map(|()| UVec2::new(rng.u32(..9), rng.u32(..8)));
+                let fixtures = [
+                    Fixture::Obstacle(vec![a, b], terrain(rng.u8(..4))),
+                    Fixture::ClosedDoor(vec![a], Some(terrain(5))),
+                    Fixture::Link(Link::one_way(a, b)),
+                ];
+                (FixtureId(rng.u64(..8)), fixtures.get(rng.usize(..4)).cloned())
+            };
+            let changes = [(); 12].map(|()| change());
+            let mut refused = Vec::new();
+            for (id, fixture) in changes.clone() {
+                match fixture {
+                    Some(fixture) => refused.extend(singly.place_fixture(id, fixture).err().map(|error| (id, error))),
+                    None => singly.remove_fixture(id),
+                }
+            }
+            assert_eq!(together.set_fixtures(changes), refused);
+            let cost = |grid: &Grid, goal| {
+                Pathfinder::default().find(grid, &PathQuery::new((1, 1), goal)).map(|route| route.cost())
+            };
+            for (cell, terrain) in singly.iter() {
+                let seen = |grid: &Grid| (grid.beneath(cell), cost(grid, cell));
+                assert_eq!((together.get(cell), seen(&together)), (Some(terrain), seen(&singly)));
+            }
+        }
+    }
+}

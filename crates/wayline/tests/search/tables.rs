@@ -209,3 +209,33 @@ fn landmarks_are_the_same_however_they_were_built() {
     };
     assert!(estimates(&at_once) == estimates(&in_slices) && estimates(&at_once) != estimates(&patchy(256)));
 }
+
+/// A view is made from the cells alone, so one that has followed edits must search just as a new one does.
+#[test]
+fn a_profile_that_follows_edits_has_the_tables_that_it_would_be_given_anew() {
+    for (seed, tiling) in (0..).zip([Tiling::Square, Tiling::HexRowOdd, Tiling::Staggered]) {
+        let (rng, shy) = (&mut Rng::with_seed(seed), Profile::default().with_kind(TerrainKind(9), Terrain::WALL));
+        let mut grid =
+            Grid::from_fn(UVec2::new(450, 140), Moves::Eight, |_| Terrain::OPEN).unwrap().with_tiling(tiling);
+        // Few lines, so that edits meet on them.
+        let cell = |rng: &mut Rng| UVec2::new(rng.u32(..90) * 5 + rng.u32(3..5), rng.u32(..3) * 63 + rng.u32(..2));
+        let mut marked = Vec::new();
+        for _ in 0..24 {
+            (0..rng.u32(1..6)).for_each(|_| grid.set(cell(rng), terrain(rng.u8(..3))).unwrap());
+            if rng.bool() {
+                marked.push(cell(rng));
+                grid.set(marked[marked.len() - 1], Terrain::OPEN.with_kind(TerrainKind(9))).unwrap();
+            } else if let Some(cell) = marked.pop() {
+                grid.set(cell, Terrain::OPEN).unwrap();
+            }
+            let anew = grid.snapshot();
+            for query in [(); 6].map(|()| PathQuery::new(cell(rng), cell(rng)).with_profile(&shy)) {
+                let search = |grid: &Grid| {
+                    let mut finder = Pathfinder::default();
+                    (finder.find(grid, &query), finder.stats().work)
+                };
+                assert_eq!(search(&grid), search(&anew), "{tiling:?}");
+            }
+        }
+    }
+}

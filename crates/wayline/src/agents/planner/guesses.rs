@@ -14,7 +14,6 @@ use crate::{
     search::Guesser,
     space::Cell,
 };
-use std::collections::VecDeque;
 
 /// When a unit sets off, if its route is not found on the tick of its order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,7 +30,8 @@ pub enum Departure {
 #[derive(Default)]
 pub(super) struct Guesses {
     pub(super) departure: Departure,
-    waiting: VecDeque<Ticket>,
+    /// The newest are served first, since their searches come last.
+    waiting: Vec<Ticket>,
     guesser: Guesser,
 }
 
@@ -50,7 +50,7 @@ impl Guesses {
         budget: &mut Work,
     ) {
         while !budget.is_spent()
-            && let Some(ticket @ Ticket { slot, .. }) = self.waiting.pop_front()
+            && let Some(ticket @ Ticket { slot, .. }) = self.waiting.pop()
         {
             let is_trusting = agents[slot].assignment().is_some_and(|order| order.caution() == Caution::Trusting);
             if !agents.is_valid(ticket) || agents[slot].is_planned() || !is_trusting {

@@ -86,14 +86,17 @@ impl SearchQueue {
             let query = routing::query_of(agents, movement, ticket.slot);
             let mut left = slice;
             match self.finder.find_within(grid, &query, &mut left) {
-                Poll::Ready(answer) => self.results.answers.push((ticket, answer)),
+                Poll::Ready(answer) => {
+                    self.results.work.0 += SEARCH_OVERHEAD.0.min(slice.0 - left.0);
+                    self.results.answers.push((ticket, answer));
+                }
                 Poll::Pending if self.paused.is_none() && self.long.is_empty() => {
                     std::mem::swap(&mut self.finder, &mut self.long_finder);
                     self.paused = Some((ticket, query));
                 }
                 Poll::Pending => self.long.push_back(ticket),
             }
-            self.results.work.0 += slice.0 - left.0 + SEARCH_OVERHEAD.0.min(slice.0 - left.0);
+            self.results.work.0 += slice.0 - left.0;
         }
     }
 
