@@ -40,6 +40,9 @@ pub enum NavSystems {
 ///
 /// It runs as often as they need, before [`NavSystems::Move`] ends. Its phases are [`NavSystems::Sync`], which reads
 /// what observers of that cell did, then [`NavSystems::Traffic`] and [`NavSystems::Move`].
+///
+/// While the game has no system here and no observer of [`CellEntered`](crate::CellEntered), nothing could stop a unit
+/// on a centre. Units then walk through centres without it, which is cheaper.
 #[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NavSubstep;
 
@@ -69,7 +72,8 @@ pub(crate) enum MapSystems {
 }
 
 /// Keeps a system on the main thread. Each phase reads what the one before wrote, and when they hop between cores a
-/// tick of 10,000 units is a third slower. The game's systems still run beside them.
+/// tick of 10,000 units is a third slower. The game's systems still run beside them, and a phase with enough to do
+/// shares it out.
 pub(crate) type SameThread = NonSendMarker;
 
 pub(crate) struct SchedulePlugin {

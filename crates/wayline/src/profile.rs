@@ -19,7 +19,8 @@ use std::{collections::BTreeMap, sync::Arc};
 /// let ogre = Profile::default().with_size(2).with_aversion(FIRE, 20);
 /// ```
 ///
-/// A grid keeps a copy of its ground for each profile that it has been asked about, so share a few among many units.
+/// A grid serves up to [`MAX_PROFILES`](crate::limits::MAX_PROFILES), so share a few among many units. Each takes
+/// memory only where it sees the ground differently from the default one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect), reflect(opaque, Clone, Debug, PartialEq))]
 #[cfg_attr(all(feature = "bevy_reflect", feature = "serde"), reflect(Serialize, Deserialize))]

@@ -1,4 +1,5 @@
-//! The one search loop: A* (Hart, Nilsson and Raphael, 1968). Grids, graphs and flow fields plug their parts into it.
+//! A* (Hart, Nilsson and Raphael, 1968), which searches in single steps and on graphs plug their parts into, and the
+//! queues of all searches.
 
 mod buckets;
 mod heap;
