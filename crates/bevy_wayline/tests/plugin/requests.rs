@@ -184,7 +184,7 @@ fn a_budget_that_the_game_set_rises_only_to_a_peak_that_it_set() {
 fn units_can_set_off_before_they_have_paths() {
     let mut game = Game::open(40, 40);
     game.insert_resource(PlanningBudget(Work(200))).insert_resource(SetOff(Departure::AtOnce));
-    let units: Vec<Entity> = (0..60).map(|_| game.spawn(0.0, 0.0, PathRequest::to_cell((39, 0)))).collect();
+    let units: Vec<Entity> = (0..60).map(|_| game.walker((0, 0), (39, 0))).collect();
     game.ticks(8);
     assert!(units.iter().any(|&unit| game.world().get::<Path>(unit).is_none() && game.at(unit).x > 0.0));
     units.iter().for_each(|&unit| _ = game.finish(unit));
