@@ -39,7 +39,7 @@ impl Around {
     pub(super) fn weighing(&self, weight: u8) -> Dirs {
         const LOW: u64 = 0x7f7f_7f7f_7f7f_7f7f;
         let differences = self.ring ^ u64::from_le_bytes([weight; 8]);
-        let top_bits_of_zeros = !((differences & LOW) + LOW | differences | LOW);
+        let top_bits_of_zeros = !(((differences & LOW) + LOW) | differences | LOW);
         Dirs::from_bits(((top_bits_of_zeros >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8)
     }
 
