@@ -29,8 +29,8 @@ pub use crate::agents::{
 pub use crate::movement::{Driver, Steering, WALKER_RADIUS};
 
 use crate::{
-    Grid, PathError, PathQuery, Profile, Route, Work,
-    agents::{Agents, Movement, Orders, Planner, Slot, lifecycle},
+    Grid, Overlay, PathError, PathQuery, Profile, Route, Work,
+    agents::{Agents, Movement, Orders, Planner, Slot, feeling, lifecycle},
     movement::Movements,
     space::Cell,
 };
@@ -122,6 +122,13 @@ impl Crowd {
     pub fn knock_back(&mut self, walker: WalkerId, velocity: Vec2) -> Result<(), PathError> {
         let Some(slot) = self.agents.find(walker) else { return Ok(()) };
         self.movement.knock_back(&self.agents, slot, velocity)
+    }
+
+    /// Has a walker that has just been added go on with the velocity that it had in another crowd, along the axes.
+    pub fn carry_on(&mut self, grid: &Grid, walker: WalkerId, velocity: Vec2) {
+        if let Some(slot) = self.agents.find(walker).filter(|_| self.is_for(grid) && velocity.is_finite()) {
+            self.movement.carry_on(&mut self.agents, grid, slot, velocity);
+        }
     }
 
     /// Changes how a walker moves, from its next step or the rest of this one.
@@ -241,6 +248,9 @@ impl Crowd {
             return;
         }
         self.orders.retarget(&mut self.agents, &mut self.movement);
+        if grid.has_grown_since(self.agents.revision()) {
+            self.orders.push_frontier(&mut self.agents, &mut self.movement);
+        }
         let last_tick = self.agents.begin_tick(grid, delta);
         let walking = self.movement.begin_tick(&mut self.agents, grid, last_tick);
         self.planner.expect_walking(walking);
@@ -334,6 +344,13 @@ impl Crowd {
     /// Hands over what has happened since the last call, in order. Notices pile up until they are taken.
     pub fn take_notices(&mut self) -> Vec<(WalkerId, Notice)> {
         self.agents.take_notices()
+    }
+
+    /// What walkers under [fog](Grid::set_fog) may touch in a tick of this length, and do not know. They go by what they
+    /// know, so [reveal](Grid::reveal) it before each tick, or they walk through walls.
+    pub fn discoveries(&self, grid: &Grid, delta: Duration) -> Vec<(Overlay, UVec2)> {
+        let has_fog = self.is_for(grid) && grid.overlays().any(|overlay| grid.has_fog(overlay));
+        if has_fog { feeling::discoveries(&self.agents, &self.movement, grid, delta.as_secs_f32()) } else { Vec::new() }
     }
 
     /// How many walkers were still waiting for searches after the last [`Crowd::plan`].

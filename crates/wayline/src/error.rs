@@ -1,9 +1,10 @@
 //! Why a grid could not be made or a route could not be given.
 
 use crate::limits::{
-    MAX_ACCELERATION, MAX_FREE_SPEED, MAX_GOALS, MAX_LINKS, MAX_PROFILES, MAX_RADIUS, MAX_SIDE, MAX_UNIT_SIZE,
+    MAX_ACCELERATION, MAX_COORDINATE, MAX_FREE_SPEED, MAX_GOALS, MAX_LINKS, MAX_OVERLAYS, MAX_PROFILES, MAX_RADIUS,
+    MAX_SIDE, MAX_UNIT_SIZE,
 };
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 use thiserror::Error;
 
 /// Why a grid could not be made or changed.
@@ -40,6 +41,21 @@ pub enum GridError {
     /// The grid has as many links as it may.
     #[error("a grid has at most {MAX_LINKS} links")]
     TooManyLinks,
+    /// An edge was asked for between two cells that share no side.
+    #[error("the cells {} and {} share no side", .0.as_ivec2(), .1.as_ivec2())]
+    NoEdge(UVec2, UVec2),
+    /// The grid has as many overlays as it may.
+    #[error("a grid has at most {MAX_OVERLAYS} overlays")]
+    TooManyOverlays,
+    /// A chunk lies beyond [`MAX_COORDINATE`].
+    #[error("ground lies within {MAX_COORDINATE} cells of (0, 0)")]
+    TooFar,
+    /// With this chunk, an atlas's patches of ground would not fit one grid.
+    #[error("the ground that is loaded at one time must fit {MAX_SIDE} by {MAX_SIDE} cells, side by side")]
+    AtlasFull,
+    /// No ground is loaded there.
+    #[error("no ground is loaded at {0}")]
+    NotLoaded(IVec2),
 }
 
 /// Why there is no route, or why a unit gave up on one.
@@ -54,13 +70,13 @@ pub enum PathError {
     /// The goal cannot be entered.
     #[error("the goal is a wall")]
     GoalBlocked,
-    /// The goal is not on the grid.
+    /// The goal is not on the grid, or its ground is not loaded.
     #[error("the goal is outside the map")]
     GoalOutside,
     /// The start is a wall.
     #[error("the start is a wall")]
     StartBlocked,
-    /// The start is not on the grid.
+    /// The start is not on the grid, or its ground is not loaded.
     #[error("the start is outside the map")]
     StartOutside,
     /// The start or the goal has a NaN or infinite coordinate.
@@ -78,7 +94,7 @@ pub enum PathError {
     /// The unit's map ceased to exist.
     #[error("the map was removed")]
     MapRemoved,
-    /// The entity that the unit was sent to is gone, or is on another map.
+    /// The entity that the unit was sent to is gone, or is on a map that no link joins to its own.
     #[error("the target is gone")]
     TargetLost,
     /// A range or a movement budget is negative or not a number.

@@ -18,6 +18,7 @@
 //! [`Crowd`](crowd::Crowd) in the same way.
 
 mod agents;
+mod atlas;
 mod best_first;
 pub mod crowd;
 mod error;
@@ -26,6 +27,7 @@ pub mod graph;
 mod grid;
 pub mod limits;
 mod movement;
+mod overlay;
 mod parallel;
 mod profile;
 mod search;
@@ -34,6 +36,7 @@ mod tables;
 mod terrain;
 mod work;
 
+pub use atlas::{Atlas, ChunkId, FloorFixture};
 pub use best_first::{TraceAction, TraceStep};
 pub use error::{GridError, PathError};
 pub use formats::{ParseCause, ParseError, Trip};
@@ -41,8 +44,9 @@ pub use glam::{IVec2, UVec2, Vec2};
 #[cfg(feature = "serde")]
 pub use grid::FormatVersion;
 pub use grid::{Fixture, Grid, Link, Revision, Tables};
+pub use overlay::Overlay;
 pub use profile::Profile;
 pub use search::{Algorithm, FlowField, MoveRange, PathQuery, Pathfinder, Reach, Route, SearchStats};
-pub use space::{Corners, FixtureId, Moves, Tiling};
+pub use space::{Corners, Edge, FixtureId, FloorCell, FloorId, Moves, Tiling};
 pub use terrain::{Terrain, TerrainKind};
 pub use work::Work;

@@ -6,6 +6,15 @@ pub const MAX_SIDE: u32 = 8192;
 pub const MAX_LINKS: usize = 65_536;
 /// The most profiles, besides the default, that a grid serves at a time.
 pub const MAX_PROFILES: usize = 32;
+/// The most overlays that a grid may have.
+pub const MAX_OVERLAYS: usize = 64;
+
+/// The farthest that anyone sees through fog, in cells. A greater range counts as this.
+pub const MAX_SIGHT: f32 = 64.0;
+
+/// How far the ground of an [`Atlas`](crate::Atlas) may lie from cell (0, 0) of its floor, in x and in y.
+pub const MAX_COORDINATE: i32 = 1_000_000;
+
 /// The most cells that a unit may span on a side.
 pub const MAX_UNIT_SIZE: u8 = 8;
 /// The most cells that may have to be looked at to list a query's goals: their number, times the square that a range

@@ -1,10 +1,11 @@
 //! Who wants to go where. How they get there is for a [`Movement`] to say.
 //!
 //! An *agent* is what the public API calls a walker. Each module uses only those listed before it: `coast`, `corridor`, `store`,
-//! `seam`, `lifecycle`, `routing`, `orders`, `planner`.
+//! `seam`, `feeling`, `lifecycle`, `routing`, `orders`, `planner`.
 
 mod coast;
 mod corridor;
+pub(crate) mod feeling;
 pub(crate) mod lifecycle;
 pub(crate) mod orders;
 mod planner;

@@ -174,7 +174,7 @@ pub(crate) fn free_goal_near(
     while misses < OTHER_GOALS
         && let Some((cell, _)) = flood.next(&ground.lattice, |cell| ground.exits(cell))
     {
-        if !query.is_met_on(&ground.lattice, cell) {
+        if !query.is_met_on(&ground.lattice, cell) || query.is_fenced_off(ground, cell) {
             misses += 1;
         } else if is_free(cell) {
             return Some(cell);
@@ -213,7 +213,11 @@ pub(crate) fn look_for_shortcut(agents: &mut Agents, grid: &Grid, slot: Slot, th
         }),
         None => runs().any(|(from, to)| grid.history.may_have_changed(then, from, to)),
     };
-    if is_promising {
+    let is_eased = || {
+        grid.was_eased_for(agent.profile(), then)
+            && runs().any(|(from, to)| grid.history.may_have_changed_near(then, from, to, SHORTCUT_SIGHT))
+    };
+    if is_promising || is_eased() {
         agents.search_for(slot, Purpose::Shortcut);
     }
 }

@@ -1,10 +1,15 @@
-//! What stands on the ground and can be taken away again: obstacles, closed doors and links.
+//! What stands on the ground and can be taken away again: obstacles, edges, closed doors and links.
 
-use super::{Grid, Revision};
+use super::{
+    Grid,
+    doors::{Doors, Doorway},
+    edges::Cover,
+    edits::Edits,
+};
 use crate::{
-    FixtureId, GridError, Terrain,
+    Edge, FixtureId, GridError, Terrain,
     limits::MAX_LINKS,
-    space::{BlockCounts, Cell, CellMap, Cost, Hop, Links},
+    space::{Cell, CellMap, Cost, Hop, HopKind, Links, Sides},
     tables::Change,
 };
 use glam::UVec2;
@@ -23,6 +28,10 @@ pub enum Fixture {
     ClosedDoor(Vec<UVec2>, Option<Terrain>),
     /// A portal or a stair.
     Link(Link),
+    /// A thin wall or a ledge between two cells that share a side. Where several overlap, each bars what it bars.
+    Edge(UVec2, UVec2, Edge),
+    /// A closed door between two such cells. A terrain, if given, locks it to the profiles to which that is a wall.
+    ClosedEdge(UVec2, UVec2, Option<Terrain>),
 }
 
 /// A way between any two cells. It works for every unit that can stand on both.
@@ -61,9 +70,17 @@ impl Link {
         Self { cost, ..self }
     }
 
+    pub(crate) fn ends(self) -> [UVec2; 2] {
+        [self.from, self.to]
+    }
+
+    pub(crate) fn with_ends(self, [from, to]: [UVec2; 2]) -> Self {
+        Self { from, to, ..self }
+    }
+
     fn hops(self, id: FixtureId) -> impl Iterator<Item = Hop> {
         let [from, to] = [self.from, self.to].map(|at| Cell::new(at.x, at.y));
-        let hop = Hop { from, to, cost: Cost::STRAIGHT * self.cost.into(), id };
+        let hop = Hop { from, to, cost: Cost::STRAIGHT * self.cost.into(), kind: HopKind::Link(id) };
         let back = (self.ways == Ways::Two).then_some(Hop { from: to, to: from, ..hop });
         [hop].into_iter().chain(back).filter(|hop| hop.from != hop.to)
     }
@@ -73,7 +90,8 @@ impl Fixture {
     fn cells(&self) -> SmallVec<[UVec2; 4]> {
         match self {
             Self::Obstacle(cells, _) | Self::ClosedDoor(cells, _) => cells[..].into(),
-            Self::Link(link) => [link.from, link.to][..].into(),
+            Self::Link(link) => link.ends()[..].into(),
+            &Self::Edge(from, to, _) | &Self::ClosedEdge(from, to, _) => [from, to][..].into(),
         }
     }
 
@@ -81,8 +99,21 @@ impl Fixture {
         match *self {
             Self::Obstacle(_, terrain) => Some(terrain),
             Self::ClosedDoor(_, terrain) => terrain,
-            Self::Link(_) => None,
+            Self::Link(_) | Self::Edge(..) | Self::ClosedEdge(..) => None,
         }
+    }
+
+    /// What it puts between its two cells, and whom that bars if not everyone.
+    fn edge(&self) -> Option<(Edge, Option<Terrain>)> {
+        match *self {
+            Self::Edge(_, _, edge) => Some((edge, None)),
+            Self::ClosedEdge(_, _, lock @ Some(_)) => Some((Edge::Wall, lock)),
+            _ => None,
+        }
+    }
+
+    fn is_on_edge(&self) -> bool {
+        matches!(self, Self::Edge(..) | Self::ClosedEdge(..))
     }
 }
 
@@ -101,13 +132,9 @@ impl Stack {
 
 #[derive(Clone, Default)]
 pub(crate) struct Fixtures {
-    pub(super) placed: BTreeMap<FixtureId, Fixture>,
+    pub(crate) placed: BTreeMap<FixtureId, Fixture>,
     stacks: CellMap<Stack>,
-    doors: CellMap<SmallVec<[FixtureId; 1]>>,
-    /// Of the cells of `doors`. `None` until there has been one.
-    door_counts: Option<BlockCounts>,
-    /// Tells each closing of a door from its last.
-    closings: BTreeMap<FixtureId, Revision>,
+    pub(crate) doors: Doors,
     link_count: usize,
     pub(crate) links: Links,
 }
@@ -121,27 +148,12 @@ impl Fixtures {
         })
     }
 
-    #[inline]
-    pub(crate) fn has_doors(&self) -> bool {
-        !self.doors.is_empty()
-    }
-
-    /// True only if no closed door is in the box from one cell to another.
-    #[inline]
-    pub(crate) fn has_no_door_between(&self, min: Cell, max: Cell) -> bool {
-        self.door_counts.as_ref().is_none_or(|counts| counts.has_none_between(min, max))
-    }
-
-    pub(crate) fn closed_on(&self, door: FixtureId) -> Option<Revision> {
-        self.closings.get(&door).copied()
-    }
-
-    pub(crate) fn cells_of(&self, id: FixtureId) -> SmallVec<[UVec2; 4]> {
-        self.placed.get(&id).map(Fixture::cells).unwrap_or_default()
-    }
-
-    pub(crate) fn door(&self, cell: Cell) -> Option<FixtureId> {
-        self.doors.get(&cell)?.iter().copied().min()
+    pub(super) fn on_edges(&self) -> Vec<(FixtureId, Fixture)> {
+        self.placed
+            .iter()
+            .filter(|(_, fixture)| fixture.is_on_edge())
+            .map(|(&id, fixture)| (id, fixture.clone()))
+            .collect()
     }
 }
 
@@ -149,7 +161,7 @@ impl Fixtures {
 #[derive(Default)]
 struct Touched {
     cells: Vec<Cell>,
-    link_ends: Vec<(Cell, Change)>,
+    edits: Edits,
 }
 
 impl Grid {
@@ -177,7 +189,7 @@ impl Grid {
                 None => self.lift(id, &mut touched),
             }
         }
-        self.restack(&touched);
+        self.restack(touched);
         refused
     }
 
@@ -188,27 +200,29 @@ impl Grid {
             return Ok(());
         }
         let cells: Vec<Cell> = fixture.cells().into_iter().map(|cell| self.checked(cell)).collect::<Result<_, _>>()?;
+        let side = fixture.is_on_edge().then(|| self.checked_side(cells[0].xy(), cells[1].xy())).transpose()?;
         let adds_link = matches!(fixture, Fixture::Link(_)) && !matches!(old, Some(Fixture::Link(_)));
         if adds_link && self.fixtures.link_count == MAX_LINKS {
             return Err(GridError::TooManyLinks);
         }
         self.lift(id, touched);
         let size = self.size();
-        let Fixtures { placed, stacks, doors, door_counts, closings, link_count, links } = &mut self.fixtures;
-        if matches!(fixture, Fixture::ClosedDoor(..)) {
-            closings.insert(id, self.history.now());
+        if let Some(((edge, lock), (_, side))) = fixture.edge().zip(side) {
+            let sides = Sides::OPEN.with(side, edge);
+            for (cell, sides) in [(cells[0], sides), (cells[1], sides.across(side))] {
+                self.surface.edges.cover(size, cell, Cover { id, sides, lock });
+                self.note_sides(cell, &mut touched.edits);
+            }
         }
-        for &cell in &cells {
-            if let Some(terrain) = fixture.terrain() {
-                let beneath = self.terrain[self.view.ground.lattice.index(cell)];
-                stacks.entry(cell).or_insert(Stack { beneath, covers: SmallVec::new() }).covers.push((id, terrain));
-            }
-            if matches!(fixture, Fixture::ClosedDoor(..)) {
-                if !doors.contains_key(&cell) {
-                    door_counts.get_or_insert_with(|| BlockCounts::new(size)).insert(cell);
-                }
-                doors.entry(cell).or_default().push(id);
-            }
+        let Fixtures { placed, stacks, doors, link_count, links } = &mut self.fixtures;
+        match fixture {
+            Fixture::ClosedDoor(..) => doors.close(id, Doorway::Cells(cells.clone()), size, self.history.now()),
+            Fixture::ClosedEdge(..) => doors.close(id, Doorway::Between(cells[0], cells[1]), size, self.history.now()),
+            _ => {}
+        }
+        for (&cell, terrain) in cells.iter().zip(fixture.terrain().into_iter().cycle()) {
+            let beneath = self.surface.terrain.get(cell);
+            stacks.entry(cell).or_insert(Stack { beneath, covers: SmallVec::new() }).covers.push((id, terrain));
         }
         if let Fixture::Link(link) = fixture {
             for hop in link.hops(id) {
@@ -220,7 +234,7 @@ impl Grid {
         }
         placed.insert(id, fixture);
         touched.cells.extend(cells);
-        touched.link_ends.extend(self.link_ends_of(id, Change::Cheaper));
+        touched.edits.link_ends.extend(self.link_ends_of(id, Change::Cheaper));
         Ok(())
     }
 
@@ -231,8 +245,12 @@ impl Grid {
 
     /// A cell's terrain without its fixtures, which is what [`Grid::set`] changes.
     pub fn beneath(&self, cell: impl Into<UVec2>) -> Option<Terrain> {
-        let cell = self.lattice().cell(cell.into())?;
-        self.fixtures.stacks.get(&cell).map(|stack| stack.beneath).or_else(|| self.get(cell.xy()))
+        self.existing(cell.into()).map(|cell| self.terrain_beneath(cell))
+    }
+
+    #[inline]
+    pub(super) fn terrain_beneath(&self, cell: Cell) -> Terrain {
+        self.fixtures.stacks.get(&cell).map_or_else(|| self.surface.terrain.get(cell), |stack| stack.beneath)
     }
 
     fn link_ends_of(&self, id: FixtureId, change: Change) -> SmallVec<[(Cell, Change); 4]> {
@@ -242,41 +260,37 @@ impl Grid {
 
     /// Takes a fixture out of the records.
     fn lift(&mut self, id: FixtureId, touched: &mut Touched) {
-        touched.link_ends.extend(self.link_ends_of(id, Change::Dearer));
-        let Fixtures { placed, stacks, doors, door_counts, closings, link_count, links } = &mut self.fixtures;
-        closings.remove(&id);
-        let Some(fixture) = placed.remove(&id) else { return };
+        touched.edits.link_ends.extend(self.link_ends_of(id, Change::Dearer));
+        self.fixtures.doors.open(id);
+        let Some(fixture) = self.fixtures.placed.remove(&id) else { return };
         let cells: Vec<Cell> = fixture.cells().iter().map(|at| Cell::new(at.x, at.y)).collect();
-        for cell in &cells {
-            if let Some(stack) = stacks.get_mut(cell) {
+        for &cell in &cells {
+            if let Some(stack) = self.fixtures.stacks.get_mut(&cell) {
                 stack.covers.retain(|cover| cover.0 != id);
             }
-            if let Some(ids) = doors.get_mut(cell) {
-                ids.retain(|door| *door != id);
-                if ids.is_empty() {
-                    doors.remove(cell);
-                    door_counts.iter_mut().for_each(|counts| counts.remove(*cell));
-                }
+            if self.surface.edges.uncover(cell, id) {
+                self.note_sides(cell, &mut touched.edits);
+                self.history.record_opening(cell);
             }
         }
         if let Fixture::Link(link) = fixture {
-            link.hops(id).for_each(|hop| links.remove(hop));
-            *link_count -= 1;
+            link.hops(id).for_each(|hop| self.fixtures.links.remove(hop));
+            self.fixtures.link_count -= 1;
         }
         touched.cells.extend(cells);
     }
 
-    fn restack(&mut self, Touched { cells, link_ends }: &Touched) {
-        let mut edits = Vec::new();
-        for &cell in cells {
+    fn restack(&mut self, Touched { cells, mut edits }: Touched) {
+        for cell in cells {
             self.history.record(cell);
             if let Some(stack) = self.fixtures.stacks.get(&cell) {
-                edits.push((cell, stack.top()));
+                let top = stack.top();
                 if stack.covers.is_empty() {
                     self.fixtures.stacks.remove(&cell);
                 }
+                self.put_terrain(cell, top, &mut edits);
             }
         }
-        self.write(&edits, link_ends);
+        self.commit(edits);
     }
 }

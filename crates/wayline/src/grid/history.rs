@@ -25,6 +25,10 @@ impl Revision {
         self.grid == other.grid
     }
 
+    pub(crate) fn is_after(self, other: Self) -> bool {
+        self.edits > other.edits
+    }
+
     pub(crate) fn earlier(self, other: Self) -> Self {
         Self { edits: self.edits.min(other.edits), ..self }
     }
@@ -87,8 +91,26 @@ impl History {
     }
 
     /// False only if nothing in the box between two cells has changed since `then`.
+    #[inline]
     pub(crate) fn may_have_changed(&self, then: Revision, a: Cell, b: Cell) -> bool {
-        self.covering(a.xy().min(b.xy()), a.xy().max(b.xy())).any(|patch| self.patches[patch] > then.edits)
+        self.may_have_changed_near(then, a, b, 0)
+    }
+
+    /// The same for that box with a margin round it.
+    #[inline]
+    pub(crate) fn may_have_changed_near(&self, then: Revision, a: Cell, b: Cell, margin: u32) -> bool {
+        let (min, max) = (a.xy().min(b.xy()).saturating_sub(UVec2::splat(margin)), a.xy().max(b.xy()) + margin);
+        self.covering(min, max).any(|patch| self.patches[patch] > then.edits)
+    }
+
+    /// The first cell and the end of each patch that may have changed since `then`.
+    pub(super) fn changed_since(&self, then: Option<Revision>) -> impl Iterator<Item = (UVec2, UVec2)> {
+        let edits = then.filter(|then| then.is_same_grid(self.now)).map(|then| then.edits);
+        let all = (then != Some(self.now)).then(|| self.covering(UVec2::ZERO, self.size)).into_iter().flatten();
+        all.filter(move |&patch| edits.is_none_or(|edits| self.patches[patch] > edits)).map(|patch| {
+            let min = UVec2::new(patch as u32 % self.across, patch as u32 / self.across) << PATCH_BITS;
+            (min, (min + (1 << PATCH_BITS)).min(self.size))
+        })
     }
 
     fn covering(&self, min: UVec2, max: UVec2) -> impl Iterator<Item = usize> + use<> {

@@ -1,15 +1,22 @@
 //! The map that searches run on.
 
+mod copying;
 mod doors;
+mod edges;
+mod edits;
 mod fixtures;
 mod history;
 mod outlook;
+mod overlays;
 mod profiles;
 #[cfg(feature = "serde")]
 mod saved;
 mod sight;
+mod surface;
 mod view;
 
+pub(crate) use copying::{CellCopy, Stamp};
+pub(crate) use doors::Doorway;
 pub use fixtures::{Fixture, Link};
 pub use history::Revision;
 #[cfg(feature = "serde")]
@@ -18,19 +25,21 @@ pub use view::Tables;
 pub(crate) use view::View;
 
 use crate::{
-    GridError, Profile, Terrain, Work,
+    Edge, GridError, Profile, Terrain, Work,
     limits::MAX_SIDE,
-    space::{Cell, Counted, Ground, Lattice, Layer, Links, Moves, Tiling},
-    tables::{Change, Landmarks, Surroundings},
+    space::{Cell, Counted, Footing, Lattice, Links, Moves, Sheets, Tiling},
+    tables::{Landmarks, Surroundings},
 };
 #[cfg(all(feature = "bevy_reflect", feature = "serde"))]
 use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
+use edits::Edits;
 use fixtures::Fixtures;
 use glam::UVec2;
 use history::History;
 use profiles::Profiles;
 use smallvec::SmallVec;
-use std::fmt;
+use std::{fmt, sync::Arc};
+use surface::Surface;
 
 /// What one call that edits may spend on repairing landmarks.
 const REPAIR_WITH_EDIT: Work = Work(8192);
@@ -53,8 +62,7 @@ type Tending = fn(&mut Landmarks, Surroundings, &mut Work);
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect), reflect(opaque, Clone, Debug))]
 #[cfg_attr(all(feature = "bevy_reflect", feature = "serde"), reflect(Serialize, Deserialize))]
 pub struct Grid {
-    /// With fixtures on it.
-    terrain: Vec<Terrain>,
+    pub(crate) surface: Surface,
     tables: Tables,
     /// For the default profile.
     pub(crate) view: View,
@@ -62,6 +70,10 @@ pub struct Grid {
     profiles: Profiles,
     pub(crate) fixtures: Fixtures,
     pub(crate) history: History,
+    /// `None` but in an atlas.
+    pub(crate) sheets: Option<Arc<Sheets>>,
+    /// When ground was last loaded there.
+    loaded_on: Option<Revision>,
 }
 
 impl Grid {
@@ -70,40 +82,44 @@ impl Grid {
         let lattice = Lattice::new(checked_size(size)?, moves, Tiling::Square);
         let mut cells = Vec::with_capacity(lattice.area());
         lattice.cells().for_each(|cell| cells.push(terrain(cell.xy())));
-        Ok(Self::new(lattice, cells, Tables::On))
+        Ok(Self::new(lattice, &cells, Tables::On))
     }
 
-    fn new(lattice: Lattice, terrain: Vec<Terrain>, tables: Tables) -> Self {
-        let view = view_of(&terrain, lattice, &Links::default(), tables);
-        Self::from_parts(terrain, tables, view, Fixtures::default())
+    fn new(lattice: Lattice, terrain: &[Terrain], tables: Tables) -> Self {
+        let surface = Surface::new(&lattice, terrain);
+        let view = View::of(&surface, lattice, &Links::default(), tables);
+        Self::from_parts(surface, tables, view, Fixtures::default())
     }
 
-    fn from_parts(terrain: Vec<Terrain>, tables: Tables, view: View, fixtures: Fixtures) -> Self {
+    fn from_parts(surface: Surface, tables: Tables, view: View, fixtures: Fixtures) -> Self {
         let history = History::new(view.ground.lattice.size);
         Self {
-            terrain,
+            surface,
             tables,
             view,
             landmarks: Landmarks::default(),
             profiles: Profiles::default(),
             fixtures,
             history,
+            sheets: None,
+            loaded_on: None,
         }
     }
 
     /// A copy to store or to edit, with the cells and fixtures but without what [`Grid::optimize`] has built.
     ///
-    /// It copies two bytes a cell. The other tables are shared until one of the two grids is edited there.
+    /// Cells and tables are shared until one of the two grids is edited there.
     #[must_use]
     pub fn snapshot(&self) -> Self {
-        Self::from_parts(self.terrain.clone(), self.tables, self.view.clone(), self.fixtures.clone())
+        let copy = Self::from_parts(self.surface.clone(), self.tables, self.view.clone(), self.fixtures.clone());
+        Self { sheets: self.sheets.clone(), ..copy }
     }
 
     fn set_lattice(&mut self, lattice: Lattice) {
         self.fixtures.links.fit_to(&lattice);
-        self.view = view_of(&self.terrain, lattice, &self.fixtures.links, self.tables);
+        self.view = View::of(&self.surface, lattice, &self.fixtures.links, self.tables);
         self.landmarks.clear();
-        self.profiles.drop_views();
+        self.profiles.drop_views(|_| true);
     }
 
     /// A grid from a flat array of 0 (open) and 1 (wall), in which cell (x, y) has index `y * size.x + x`.
@@ -119,11 +135,17 @@ impl Grid {
         Self::from_fn(size, moves, |cell| if is_wall(cell) { Terrain::WALL } else { Terrain::OPEN })
     }
 
-    /// The same cells, fitted together another way.
+    /// The same cells, fitted together another way. Edges between cells that no longer share a side are dropped.
     #[must_use]
     pub fn with_tiling(mut self, tiling: Tiling) -> Self {
         if tiling != self.tiling() {
+            let (edges, on_edges): (Vec<_>, _) = (self.edges_beneath().collect(), self.fixtures.on_edges());
+            _ = self.set_edges(edges.iter().map(|&(from, to, _)| (from, to, Edge::Open)));
+            _ = self.set_fixtures(on_edges.iter().map(|&(id, _)| (id, None)));
             self.set_lattice(Lattice::new(self.size(), self.moves(), tiling));
+            let kept: Vec<_> = edges.into_iter().filter(|&(from, to, _)| self.edge(from, to).is_some()).collect();
+            _ = self.set_edges(kept);
+            _ = self.set_fixtures(on_edges.into_iter().map(|(id, fixture)| (id, Some(fixture))));
             self.history = History::new(self.size());
         }
         self
@@ -154,12 +176,28 @@ impl Grid {
 
     /// A cell's terrain, with any obstacle on it, or `None` off the grid.
     pub fn get(&self, cell: impl Into<UVec2>) -> Option<Terrain> {
-        self.lattice().cell(cell.into()).map(|cell| self.terrain[self.lattice().index(cell)])
+        self.existing(cell.into()).map(|cell| self.surface.terrain.get(cell))
     }
 
     /// Every cell with its terrain, row by row from y = 0.
     pub fn iter(&self) -> impl Iterator<Item = (UVec2, Terrain)> {
-        self.lattice().cells().map(Cell::xy).zip(self.terrain.iter().copied())
+        self.cells().map(|cell| (cell.xy(), self.surface.terrain.get(cell)))
+    }
+
+    fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.lattice().cells().filter(|&cell| self.surface.has(cell))
+    }
+
+    /// `None` off the grid, and where an atlas has no ground.
+    #[inline]
+    pub(crate) fn existing(&self, cell: UVec2) -> Option<Cell> {
+        self.lattice().cell(cell).filter(|&cell| self.surface.has(cell))
+    }
+
+    /// What one cell is to a profile, whatever its unit's size.
+    #[inline]
+    pub(crate) fn footing(&self, profile: &Profile, cell: Cell) -> Footing {
+        self.surface.lens(self.lattice(), profile).footing(cell)
     }
 
     /// Changes one cell. Under an obstacle, the change shows once that is removed.
@@ -169,41 +207,19 @@ impl Grid {
 
     /// Changes many cells, faster than one at a time. If any is off the grid, nothing changes.
     pub fn set_many(&mut self, edits: impl IntoIterator<Item = (UVec2, Terrain)>) -> Result<(), GridError> {
-        let mut edits: SmallVec<[(Cell, Terrain); 4]> =
+        let cells: SmallVec<[(Cell, Terrain); 4]> =
             edits.into_iter().map(|(cell, terrain)| Ok((self.checked(cell)?, terrain))).collect::<Result<_, _>>()?;
-        edits.iter_mut().for_each(|(cell, terrain)| *terrain = self.fixtures.set_beneath(*cell, *terrain));
-        self.write(&edits, &[]);
+        let mut edits = Edits::default();
+        for (cell, terrain) in cells {
+            let terrain = self.fixtures.set_beneath(cell, terrain);
+            self.put_terrain(cell, terrain, &mut edits);
+        }
+        self.commit(edits);
         Ok(())
     }
 
     fn checked(&self, cell: UVec2) -> Result<Cell, GridError> {
         self.lattice().cell(cell).ok_or(GridError::Outside { cell, size: self.size() })
-    }
-
-    /// `link_ends` are the cells on which links have just come or gone.
-    fn write(&mut self, edits: &[(Cell, Terrain)], link_ends: &[(Cell, Change)]) {
-        let mut edited: SmallVec<[Cell; 9]> = link_ends.iter().map(|&(cell, _)| cell).collect();
-        for &(cell, terrain) in edits {
-            let old = std::mem::replace(&mut self.terrain[self.view.ground.lattice.index(cell)], terrain);
-            if old != terrain {
-                self.history.record(cell);
-                edited.push(cell);
-            }
-            // Another kind of ground may be cheaper for some profile.
-            if terrain != Terrain::WALL && (terrain < old || terrain.kind() != old.kind()) {
-                self.history.record_opening(cell);
-            }
-        }
-        if edited.is_empty() {
-            return;
-        }
-        self.profiles.note_edits(edited.iter().copied(), self.lattice().area_in_whole_chunks());
-        let footings = edits.iter().map(|&(cell, terrain)| (cell, Profile::default().footing(terrain)));
-        let changes = self.view.edit(&self.fixtures.links, footings, link_ends);
-        self.view.with_surroundings(&self.fixtures.links, |around| {
-            self.landmarks.note_edits(around, &changes);
-            self.landmarks.repair(around, &mut { REPAIR_WITH_EDIT });
-        });
     }
 
     /// Whether a route leads from one cell to the other, for the default profile. It answers without searching.
@@ -227,7 +243,9 @@ impl Grid {
     pub fn optimize_within(&mut self, budget: &mut Work) {
         // Repairs are quick and bring landmarks back into use, so no profile's wait for another's survey.
         for job in [Landmarks::repair as Tending, Landmarks::improve] {
-            self.view.with_surroundings(&self.fixtures.links, |around| job(&mut self.landmarks, around, budget));
+            self.view.with_surroundings(&self.surface, &self.fixtures.links, |around| {
+                job(&mut self.landmarks, around, budget)
+            });
             self.tend_profiles(budget, job);
         }
     }
@@ -247,14 +265,14 @@ impl Grid {
         if std::mem::replace(&mut self.tables, tables) != tables {
             self.view.set_tables(&self.fixtures.links, tables);
             self.landmarks.clear();
-            self.profiles.drop_views();
+            self.profiles.drop_views(|_| true);
         }
     }
 
     /// The bytes that the grid and its tables hold.
     pub fn memory_used(&self) -> usize {
         let counted = &mut Counted::default();
-        size_of_val(&*self.terrain) + self.view.bytes(counted) + self.landmarks.bytes() + self.profiles.bytes(counted)
+        self.surface.bytes(counted) + self.view.bytes(counted) + self.landmarks.bytes() + self.profiles.bytes(counted)
     }
 
     /// A value to compare with later, to learn whether the grid has changed.
@@ -277,9 +295,4 @@ impl fmt::Debug for Grid {
 
 fn checked_size(size: UVec2) -> Result<UVec2, GridError> {
     if size.min_element() == 0 || size.max_element() > MAX_SIDE { Err(GridError::BadSize(size)) } else { Ok(size) }
-}
-
-fn view_of(terrain: &[Terrain], lattice: Lattice, links: &Links, tables: Tables) -> View {
-    let weights = Layer::from_fn(lattice.size, |cell| terrain[lattice.index(cell)].weight().unwrap_or(0));
-    View::new(Ground::new(lattice, weights, None), links, tables)
 }

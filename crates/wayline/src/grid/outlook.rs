@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Profile,
-    space::{Cell, Counted, Footing, Ground, Layer, Likeness},
+    space::{Cell, Counted, Ground, Likeness},
     tables::{Regions, Subgoals, Unlike},
 };
 use rustc_hash::FxHashMap;
@@ -72,8 +72,8 @@ impl Outlook {
         Self { profile, current: OnceLock::new(), outdated: Mutex::new(None) }
     }
 
-    /// Before the default view takes an edit of these cells' terrain or links.
-    pub(super) fn note_edits(&mut self, cells: impl Iterator<Item = Cell>) {
+    /// Before the default view takes an edit of these cells.
+    pub(super) fn note_edits(&mut self, cells: impl Iterator<Item = Cell>, area: usize) {
         let outdated = self.outdated.get_mut().unwrap_or_else(PoisonError::into_inner);
         if let Some(Current { view: View { ground, regions, subgoals, .. }, differences }) = self.current.take() {
             let regions = differences.are_in_walls().then_some(regions);
@@ -82,7 +82,7 @@ impl Outlook {
         if let Some(view) = outdated {
             view.edited.extend(cells);
         }
-        outdated.take_if(|view| view.edited.len() > view.ground.lattice.area_in_whole_chunks() / MOST_EDITS_SHARE);
+        outdated.take_if(|view| view.edited.len() > area / MOST_EDITS_SHARE);
     }
 
     #[inline]
@@ -90,7 +90,7 @@ impl Outlook {
         &self.current(grid).view
     }
 
-    /// Whether every cell weighs what it does for the default profile.
+    /// Whether every cell is what it is for the default profile.
     pub(super) fn is_like_default(&self, grid: &Grid) -> bool {
         self.current(grid).differences.ground.is_empty()
     }
@@ -112,13 +112,9 @@ impl Outlook {
     }
 
     fn made_anew(&self, grid: &Grid) -> Current {
-        let (lattice, default) = (grid.lattice(), &grid.view);
-        let seen = Layer::from_fn(lattice.size, |cell| self.profile.footing(grid.terrain[lattice.index(cell)]));
-        let under = |cell| footing_of_unit(&self.profile, grid, cell, |cell| seen.get(cell));
-        let weights = Layer::from_fn(lattice.size, |cell| under(cell).weight);
-        let paces = self.profile.has_aversions().then(|| Layer::from_fn(lattice.size, |cell| under(cell).pace));
-        let chunks: Vec<usize> = (0..weights.layout.len()).collect();
-        let mut ground = Ground::new(*lattice, weights, paces);
+        let default = &grid.view;
+        let mut ground = grid.surface.lens(grid.lattice(), &self.profile).ground();
+        let chunks: Vec<usize> = (0..ground.layout().len()).collect();
         ground.share_with(&default.ground, &chunks);
         let mut differences = Differences::default();
         differences.compare(&ground, &default.ground, &chunks);
@@ -140,14 +136,15 @@ impl Outlook {
         let Outdated { mut ground, regions, mut subgoals, mut differences, edited } = outdated;
         let default = &grid.view;
         let cells = self.covering(&edited, grid);
-        let seen = |cell| self.profile.footing(grid.terrain[grid.lattice().index(cell)]);
-        let footings = cells.iter().map(|&cell| (cell, footing_of_unit(&self.profile, grid, cell, seen)));
+        let lens = grid.surface.lens(grid.lattice(), &self.profile);
+        let footings = cells.iter().map(|&cell| (cell, lens.footing_of_unit(cell)));
         let (_, mut toggled): (Changes, _) = reweigh(&mut ground, footings);
         let chunks = ground.layout().numbers_near(cells.iter().copied(), REACH);
         ground.share_with(&default.ground, &chunks);
         differences.compare(&ground, &default.ground, &chunks);
         let mut regions = regions.filter(|_| differences.are_in_walls()).unwrap_or_else(|| {
-            toggled = cells.iter().copied().filter(|&at| ground.is_open(at) != default.ground.is_open(at)).collect();
+            let shape = |ground: &Ground, at| (ground.is_open(at), ground.sides(at));
+            toggled = cells.iter().copied().filter(|&at| shape(&ground, at) != shape(&default.ground, at)).collect();
             default.regions.clone()
         });
         if differences.are_in_walls() {
@@ -178,17 +175,4 @@ impl Clone for Outlook {
         let outdated = self.outdated.lock().ok().and_then(|outdated| outdated.clone());
         Self { profile: self.profile.clone(), current: self.current.clone(), outdated: Mutex::new(outdated) }
     }
-}
-
-/// The worst of the cells under a unit. Off the grid is a wall.
-#[inline]
-fn footing_of_unit(profile: &Profile, grid: &Grid, cell: Cell, footing: impl Fn(Cell) -> Footing) -> Footing {
-    if profile.extent.is_single() {
-        return footing(cell);
-    }
-    let mut under = profile.extent.cells(cell, grid.size()).map(footing);
-    let worst = under.try_fold((0, Footing::WALL), |(count, worst), Footing { weight, pace }| {
-        (weight > 0).then_some((count + 1, Footing { weight: worst.weight.max(weight), pace: worst.pace.max(pace) }))
-    });
-    worst.filter(|&(count, _)| count == profile.size().pow(2)).map_or(Footing::WALL, |(_, worst)| worst)
 }

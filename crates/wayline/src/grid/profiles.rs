@@ -38,15 +38,29 @@ impl Profiles {
     }
 
     /// They are made again when next needed.
-    pub(super) fn drop_views(&mut self) {
-        self.outlooks = Default::default();
-        self.with_tables.values_mut().for_each(|own| *own = OwnLandmarks::default());
+    pub(super) fn drop_views(&mut self, is_affected: impl Fn(&Profile) -> bool) {
+        for outlook in self.iter_mut().filter(|outlook| is_affected(&outlook.profile)) {
+            *outlook = Outlook::new(outlook.profile.clone());
+        }
+        for (_, own) in self.with_tables.iter_mut().filter(|(profile, _)| is_affected(profile)) {
+            own.edited.clear();
+            own.landmarks.clear();
+        }
     }
 
-    /// Before the default view takes an edit of these cells' terrain or links.
-    pub(super) fn note_edits(&mut self, cells: impl Iterator<Item = Cell> + Clone, area: usize) {
-        self.iter_mut().for_each(|outlook| outlook.note_edits(cells.clone()));
-        for own in self.with_tables.values_mut().filter(|own| own.landmarks.has_begun()) {
+    /// Before the default view takes an edit of these cells.
+    pub(super) fn note_edits(
+        &mut self,
+        is_affected: impl Fn(&Profile) -> bool,
+        cells: impl Iterator<Item = Cell> + Clone,
+        area: usize,
+    ) {
+        for outlook in self.iter_mut().filter(|outlook| is_affected(&outlook.profile)) {
+            outlook.note_edits(cells.clone(), area);
+        }
+        let affected =
+            self.with_tables.iter_mut().filter(|(profile, own)| own.landmarks.has_begun() && is_affected(profile));
+        for (_, own) in affected {
             own.edited.extend(cells.clone());
             if own.edited.len() > area / MOST_EDITS_SHARE {
                 own.edited.clear();
@@ -131,7 +145,7 @@ impl Grid {
                 continue;
             };
             let changes: Vec<_> = outlook.covering(&edited, self).into_iter().map(|at| (at, Change::Cheaper)).collect();
-            outlook.view(self).with_surroundings(&self.fixtures.links, |around| {
+            outlook.view(self).with_surroundings(&self.surface, &self.fixtures.links, |around| {
                 landmarks.note_edits(around, &changes);
                 job(landmarks, around, budget);
             });

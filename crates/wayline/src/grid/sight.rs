@@ -1,15 +1,17 @@
 use super::Grid;
 use crate::{
-    Terrain,
-    space::{Cell, Segment, Touch},
+    Overlay, Terrain, TerrainKind,
+    limits::MAX_SIGHT,
+    space::{Cell, Segment, Sides, Touch},
 };
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 
 impl Grid {
-    /// Whether the straight line between two cells' centres crosses no closed door and no cell that `is_opaque`, such
-    /// as `Terrain::is_wall`. It is the same both ways, and false off the grid.
+    /// Whether the straight line between two cells' centres crosses no closed door, no [`Edge`](crate::Edge) that would
+    /// stop a step, and no cell that `is_opaque`, such as `Terrain::is_wall`. It is false off the grid, and the same
+    /// both ways but over a one-way edge.
     ///
-    /// The two cells themselves do not count. The line may graze a corner, but not slip between two.
+    /// The two cells themselves do not count. The line may graze a corner, but not slip between two, nor touch an edge.
     pub fn line_of_sight(
         &self,
         from: impl Into<UVec2>,
@@ -17,17 +19,46 @@ impl Grid {
         is_opaque: impl Fn(Terrain) -> bool,
     ) -> bool {
         let lattice = self.lattice();
-        let Some((from, to)) = lattice.cell(from.into()).zip(lattice.cell(to.into())) else { return false };
-        let hides = |cell: Cell| is_opaque(self.terrain[lattice.index(cell)]) || self.fixtures.door(cell).is_some();
-        let mut met = Segment::new(lattice, from, to).cells(lattice).filter_map(|(cell, touch)| Some((cell?, touch)));
+        let Some((from, to)) = self.existing(from.into()).zip(self.existing(to.into())) else { return false };
+        let hides = |cell: Cell| {
+            !self.surface.has(cell)
+                || is_opaque(self.surface.terrain.get(cell))
+                || self.fixtures.doors.on(cell).is_some()
+        };
+        let line = Segment::new(lattice, from, to);
+        let is_fenced = |cell: Cell| {
+            from != to
+                && self.may_have_fences()
+                && line.is_stopped_by(lattice.axes(cell), self.sides_of(cell).or(Sides::walled(self.shut_sides(cell))))
+        };
+        let mut met = line.cells(lattice).filter_map(|(cell, touch)| Some((cell?, touch)));
         let mut grazed = None;
         !met.any(|(cell, touch)| match touch {
-            _ if cell == from || cell == to || touch == Touch::Near || !hides(cell) => false,
+            Touch::Near => false,
+            _ if is_fenced(cell) => true,
+            _ if cell == from || cell == to || !hides(cell) => false,
             Touch::Crosses => true,
             _ => grazed.replace((cell, touch)).is_some_and(|(other, side)| {
                 let gap = lattice.tiling.span_squared(lattice.axes(cell) - lattice.axes(other));
                 side != touch && gap <= 2
             }),
+        })
+    }
+
+    /// The cells within `range` of an eye that it sees, and that are news to those under an overlay's fog: what to
+    /// [reveal](Grid::reveal). Walls hide what is behind them, but for water.
+    pub fn discoveries(&self, overlay: Overlay, eye: impl Into<UVec2>, range: f32) -> impl Iterator<Item = UVec2> {
+        let (lattice, range) = (self.lattice(), if range >= 0.0 { range.min(MAX_SIGHT) } else { 0.0 });
+        let eye = self.existing(eye.into()).filter(|_| self.has_fog(overlay));
+        // Along a hexagon's axes, a circle reaches 2/√3 of its radius.
+        let reach = (range * if lattice.tiling.is_hex() { 1.16 } else { 1.0 }).floor() as i32;
+        let is_opaque = |terrain: Terrain| terrain.is_wall() && terrain.kind() != TerrainKind::WATER;
+        eye.into_iter().flat_map(move |eye| {
+            let square = (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| IVec2::new(x, y)));
+            let in_range = square.filter(move |&offset| lattice.tiling.span_squared(offset) as f32 <= range * range);
+            let cells = in_range.filter_map(move |offset| lattice.cell_at_axes(lattice.axes(eye) + offset));
+            let news = cells.filter(move |&cell| self.is_news(overlay, cell)).map(Cell::xy);
+            news.filter(move |&cell| self.line_of_sight(eye.xy(), cell, is_opaque))
         })
     }
 }

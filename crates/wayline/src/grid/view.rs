@@ -1,6 +1,7 @@
+use super::surface::Surface;
 use crate::{
-    Work,
-    space::{Cell, Counted, Footing, Ground, Links},
+    Profile, Work,
+    space::{Cell, Counted, Footing, Ground, Lattice, Links},
     tables::{Change, Crossings, Region, Regions, Subgoals, Surroundings},
 };
 use smallvec::SmallVec;
@@ -36,7 +37,9 @@ pub(crate) struct View {
 }
 
 impl View {
-    pub(super) fn new(ground: Ground, links: &Links, tables: Tables) -> Self {
+    /// For the default profile.
+    pub(super) fn of(surface: &Surface, lattice: Lattice, links: &Links, tables: Tables) -> Self {
+        let ground = surface.lens(&lattice, &Profile::default()).ground();
         let regions = Arc::new(Regions::new(&ground));
         let mut view = Self::from_parts(ground, regions, None);
         view.set_tables(links, tables);
@@ -91,13 +94,21 @@ impl View {
     }
 
     /// Lends what landmarks are made from, if the view keeps tables.
-    pub(super) fn with_surroundings(&self, links: &Links, job: impl FnOnce(Surroundings)) {
+    pub(super) fn with_surroundings(&self, surface: &Surface, links: &Links, job: impl FnOnce(Surroundings)) {
         let Self { ground, regions, subgoals: Some(subgoals), .. } = self else { return };
-        let area = ground.lattice.area();
-        // Terrain takes two bytes, and the regions' merges and the counts of walls less than half of one.
-        let others = area * 5 / 2 + ground.lattice.area_in_whole_chunks() * 3 + subgoals.most_bytes();
+        let (area, whole) = (surface.area(), surface.area_in_whole_chunks());
+        // The regions' merges and the counts of walls take less than half a byte.
+        let others = area / 2 + whole * 5 + subgoals.most_bytes(whole);
         let memory_allowed = (MEMORY_A_CELL * area).saturating_sub(others).max(LEAST_FOR_LANDMARKS * area);
-        job(Surroundings { ground, regions, crossings: &|| self.crossings(links), subgoals, links, memory_allowed });
+        job(Surroundings {
+            ground,
+            regions,
+            crossings: &|| self.crossings(links),
+            subgoals,
+            links,
+            area,
+            memory_allowed,
+        });
     }
 
     pub(super) fn bytes(&self, counted: &mut Counted) -> usize {
@@ -107,7 +118,7 @@ impl View {
     }
 }
 
-/// Returns the cells whose weights changed, and those of them that became walls or ceased to be.
+/// Returns the cells whose weights or edges changed, and those of them that may join or part others.
 pub(super) fn reweigh(
     ground: &mut Ground,
     footings: impl IntoIterator<Item = (Cell, Footing)>,
@@ -115,11 +126,12 @@ pub(super) fn reweigh(
     let (mut changes, mut toggled) = (Changes::new(), SmallVec::new());
     for (cell, footing) in footings {
         let (old, new) = (ground.weight(cell), footing.weight);
+        let (old_sides, sides) = (ground.sides(cell), footing.sides);
         ground.set(cell, footing);
-        if old != new {
-            let is_cheaper = new != 0 && (old == 0 || new < old);
+        if old != new || old_sides != sides {
+            let is_cheaper = new != 0 && (old == 0 || new < old || old_sides.or(sides) != sides);
             changes.push((cell, if is_cheaper { Change::Cheaper } else { Change::Dearer }));
-            toggled.extend((old == 0 || new == 0).then_some(cell));
+            toggled.extend((old == 0 || new == 0 || old_sides != sides).then_some(cell));
         }
     }
     (changes, toggled)

@@ -65,6 +65,13 @@ impl Movements {
         }
     }
 
+    pub(crate) fn carry_on(&mut self, agents: &mut Agents, grid: &Grid, slot: Slot, velocity: Vec2) {
+        match agents[slot].locomotion() {
+            Locomotion::Cells => self.cells.carry_on(agents, self.free.discs(), grid, slot, velocity),
+            Locomotion::Steering => self.free.carry_on(slot, velocity),
+        }
+    }
+
     /// As the caller gave them.
     pub(crate) fn outfit<'a>(&'a self, agents: &'a Agents, slot: Slot) -> (&'a Profile, Option<Steering>) {
         match agents[slot].locomotion() {

@@ -27,10 +27,16 @@ impl Ends {
     pub(crate) fn resolve(grid: &Grid, query: &PathQuery, budget: &mut Work) -> Result<Self, PathError> {
         let view = grid.view_for(&query.profile)?;
         let ground = &view.ground;
-        let mut start = ground.lattice.cell(query.start).ok_or(PathError::StartOutside)?;
+        let mut start = grid.existing(query.start).ok_or(PathError::StartOutside)?;
         let mut goals = query.goal_cells(&ground.lattice, budget)?;
-        let mut refusal = if goals.is_empty() { PathError::GoalOutside } else { PathError::GoalBlocked };
-        goals.retain(|&mut goal| ground.is_open(goal) && (goal == start || !query.avoids(goal)));
+        let mut refusal = if !goals.iter().any(|&goal| grid.surface.has(goal)) {
+            PathError::GoalOutside
+        } else {
+            PathError::GoalBlocked
+        };
+        goals.retain(|&mut goal| {
+            ground.is_open(goal) && (goal == start || !query.avoids(goal)) && !query.is_fenced_off(ground, goal)
+        });
         if !goals.is_empty() {
             refusal = PathError::Unreachable;
         }
@@ -39,7 +45,8 @@ impl Ends {
             let wanted = goals.first().and_then(|&goal| view.region(goal));
             let aim = query.aim().as_i64vec2();
             let preference = |cell: Cell| (view.region(cell) != wanted, cell.xy().as_i64vec2().distance_squared(aim));
-            way_out = Spread::way_out_of_walls(ground, start, preference, budget).ok_or(PathError::StartBlocked)?;
+            way_out = Spread::way_out_of_walls(ground, start, |cell| grid.surface.has(cell), preference, budget)
+                .ok_or(PathError::StartBlocked)?;
             start = way_out.pop().unwrap_or(start);
         }
         let region = view.region(start).ok_or(PathError::StartBlocked)?;
@@ -60,20 +67,24 @@ impl Ends {
         let (goals, reach) = match query.out_of_reach {
             _ if !goals.is_empty() => (goals, Reach::Goal),
             OutOfReach::Fail => return Err(refusal),
-            OutOfReach::GoNear => (closest(view, &regions, query, budget), Reach::Short),
+            OutOfReach::GoNear => (closest(grid, view, &regions, query, budget), Reach::Short),
         };
+        if goals.is_empty() {
+            return Err(refusal);
+        }
         Ok(Self { way_out, start, goals, reach })
     }
 }
 
-fn closest(view: &View, regions: &[Region], query: &PathQuery, budget: &mut Work) -> Goals {
+/// Only cells of the goal's floor count.
+fn closest(grid: &Grid, view: &View, regions: &[Region], query: &PathQuery, budget: &mut Work) -> Goals {
     let lattice = &view.ground.lattice;
-    let aim = query.aim();
-    let gap = |cell: Cell| lattice.tiling.span_squared(lattice.axes(cell) - lattice.tiling.to_axes(aim.as_uvec2()));
-    let mut cells: Goals =
-        regions.iter().flat_map(|&region| view.regions.closest(&view.ground, region, aim, budget)).collect();
-    let least = cells.iter().map(|&cell| gap(cell)).min();
-    cells.retain(|&mut cell| Some(gap(cell)) == least);
-    cells.sort_unstable();
-    cells
+    let mut gaps = SmallVec::<[(i64, Cell); 4]>::new();
+    for &region in regions {
+        let Some(aim) = query.aim_from(grid, region.leaf(lattice.size)) else { continue };
+        let gap = |cell: Cell| lattice.tiling.span_squared(lattice.axes(cell) - lattice.tiling.to_axes(aim.as_uvec2()));
+        gaps.extend(view.regions.closest(&view.ground, region, aim, budget).into_iter().map(|cell| (gap(cell), cell)));
+    }
+    gaps.sort_unstable();
+    gaps.iter().take_while(|(gap, _)| *gap == gaps[0].0).map(|&(_, cell)| cell).collect()
 }

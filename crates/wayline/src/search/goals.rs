@@ -1,13 +1,16 @@
 //! Which cells meet a query.
 
-use super::PathQuery;
+use super::{PathQuery, query::FARTHEST};
 use crate::{
-    PathError, Work,
+    Grid, PathError, Work,
     limits::MAX_GOALS,
-    space::{Cell, Lattice},
+    space::{Cell, Dir, Ground, Lattice},
 };
 use glam::IVec2;
 use smallvec::SmallVec;
+
+/// A range below this is one of touch.
+const BESIDE: f32 = 1.7;
 
 /// Sorted.
 pub(crate) type Goals = SmallVec<[Cell; 4]>;
@@ -18,7 +21,7 @@ impl PathQuery {
         self.goals.is_some() || self.range.is_some()
     }
 
-    fn targets(&self) -> &[IVec2] {
+    pub(super) fn targets(&self) -> &[IVec2] {
         self.goals.as_deref().unwrap_or(std::slice::from_ref(&self.goal))
     }
 
@@ -26,6 +29,26 @@ impl PathQuery {
     pub(crate) fn aim(&self) -> IVec2 {
         let distance = |goal: &IVec2| goal.as_i64vec2().distance_squared(self.start.as_i64vec2());
         self.targets().iter().copied().min_by_key(distance).unwrap_or(self.goal)
+    }
+
+    /// The same in the numbers of the sheet that holds a cell. `None` if it is on another floor.
+    pub(crate) fn aim_from(&self, grid: &Grid, cell: Cell) -> Option<IVec2> {
+        let Some(sheets) = &grid.sheets else { return Some(self.aim()) };
+        let goal = self.far_goal().or_else(|| sheets.floor_cell(self.aim()))?;
+        let sheet = sheets.at(cell.xy().as_ivec2()).filter(|sheet| sheet.patch.floor == goal.floor)?;
+        Some(goal.cell.clamp(IVec2::splat(-FARTHEST), IVec2::splat(FARTHEST)) + sheet.offset())
+    }
+
+    /// Whether the range takes in only the cells beside a goal, and an edge parts this cell from all that it is beside.
+    pub(crate) fn is_fenced_off(&self, ground: &Ground, cell: Cell) -> bool {
+        if !ground.has_edges() || !self.range.is_some_and(|range| range < BESIDE) || ground.fenced_ways(cell).is_empty()
+        {
+            return false;
+        }
+        let lattice = &ground.lattice;
+        let offsets = self.targets().iter().map(|goal| lattice.tiling.to_axes(goal.as_uvec2()) - lattice.axes(cell));
+        let is_parted = |offset: IVec2| offset != IVec2::ZERO && ground.fenced_ways(cell).has(Dir::along(offset));
+        offsets.filter(|&offset| self.is_in_range(lattice, offset)).all(is_parted)
     }
 
     /// Whether a unit is near enough when the goal is at this offset from its cell.

@@ -14,7 +14,7 @@ use crate::{
     Grid, Moves, PathError, Revision, Work,
     best_first::{Stop, Tracer},
     grid::View,
-    space::{Cell, Cost, Ground, Passage},
+    space::{Cell, Cost, Ground, Links, Passage},
     tables::Landmarks,
 };
 use smallvec::smallvec;
@@ -105,6 +105,9 @@ impl Job {
                 if explorer.flow(self.method) == Flow::Forward {
                     reverse(trail);
                 }
+                if view.ground.has_edges() {
+                    step_over_ledges(&view.ground, links, trail);
+                }
                 if let Some(mut route) = self.finish(grid, view, trail, cost, budget)? {
                     route.reach = self.ends.reach;
                     return Poll::Ready(Ok(route));
@@ -159,10 +162,13 @@ impl Job {
             Stop::Exhausted if self.query.out_of_reach == OutOfReach::GoNear => {
                 let lattice = grid.lattice();
                 let tiling = grid.tiling();
-                let goal = tiling.to_axes(self.query.aim().as_uvec2());
-                let closed = explorer.records.closed();
-                let nearest = closed.min_by_key(|&(cell, cost)| (tiling.span_squared(lattice.axes(cell) - goal), cost));
-                let (at, cost) = nearest.ok_or(PathError::Unreachable)?;
+                let aim = self.query.aim();
+                let gap = |cell: Cell| {
+                    let aim = if grid.sheets.is_some() { self.query.aim_from(grid, cell)? } else { aim };
+                    Some(tiling.span_squared(lattice.axes(cell) - tiling.to_axes(aim.as_uvec2())))
+                };
+                let closed = explorer.records.closed().filter_map(|(cell, cost)| Some((gap(cell)?, cost, cell)));
+                let (_, cost, at) = closed.min_by_key(|&(gap, cost, _)| (gap, cost)).ok_or(PathError::Unreachable)?;
                 self.ends.reach = Reach::Short;
                 end = Some(at);
                 JobStage::Retracing(cost)
@@ -266,4 +272,14 @@ impl Job {
 fn reverse(trail: &mut Trail) {
     trail.reverse();
     trail.iter_mut().fold(Passage::Step, |before, (_, passage)| std::mem::replace(passage, before));
+}
+
+/// A search takes a ledge for a link, but it is walked as a step.
+fn step_over_ledges(ground: &Ground, links: &Links, trail: &mut Trail) {
+    for at in 1..trail.len() {
+        let ((from, _), (to, passage)) = (trail[at - 1], trail[at]);
+        if passage == Passage::Link && matches!(links.passage(ground, from, to), Some((_, Passage::Step))) {
+            trail[at].1 = Passage::Step;
+        }
+    }
 }

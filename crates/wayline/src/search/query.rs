@@ -1,14 +1,14 @@
 use super::Algorithm;
 use crate::{
-    Profile,
+    FloorCell, Profile,
     limits::{MAX_GOALS, MAX_SIDE},
-    space::{Cell, CellSet, Dir, Ground},
+    space::{Border, Cell, CellSet, Dir, Ground, Hop, HopKind, Sheets},
 };
 use glam::{IVec2, UVec2};
 use std::sync::Arc;
 
 /// Goals are clamped to this: far beyond any grid, so that the direction survives and nothing overflows.
-const FARTHEST: i32 = 1 << 20;
+pub(super) const FARTHEST: i32 = 1 << 20;
 
 /// What a [`Pathfinder`](super::Pathfinder) is asked for.
 ///
@@ -30,6 +30,16 @@ pub struct PathQuery {
     pub(crate) algorithm: Algorithm,
     pub(crate) avoided: Option<Arc<CellSet>>,
     diagonals: Diagonals,
+    extras: Option<Arc<Extras>>,
+}
+
+/// What few queries have.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Extras {
+    /// If there are any, there is a set of avoided cells too.
+    avoided_borders: Vec<Border>,
+    /// Where the goal is in an atlas, if that has no place for it on its grid.
+    far_goal: Option<FloorCell>,
 }
 
 /// What becomes of a diagonal step between two cells that are avoided, or one and a wall.
@@ -84,6 +94,7 @@ impl PathQuery {
             algorithm: Algorithm::Auto,
             avoided: None,
             diagonals: Diagonals::Open,
+            extras: None,
         }
     }
 
@@ -100,7 +111,8 @@ impl PathQuery {
     }
 
     /// Ends on the cheapest cell that is at most so many cells from a goal, in a straight line, walls or not. The
-    /// goal itself may then be a wall. 1 is beside it, and 1.5 takes in its corners. A large unit measures from its edge.
+    /// goal itself may then be a wall. 1 is beside it, and 1.5 takes in its corners: those two do not reach over an
+    /// [`Edge`](crate::Edge). A large unit measures from its edge.
     pub fn within(self, range: f32) -> Self {
         Self { range: Some(range), ..self }
     }
@@ -126,6 +138,11 @@ impl PathQuery {
         self
     }
 
+    /// Has it start elsewhere.
+    pub fn starting_on(self, start: impl Into<UVec2>) -> Self {
+        Self { start: start.into(), ..self }
+    }
+
     /// Where the route begins.
     pub fn start(&self) -> UVec2 {
         self.start
@@ -137,12 +154,53 @@ impl PathQuery {
 
     /// With this one cell for its goal.
     pub(crate) fn ending_on(self, cell: Cell) -> Self {
-        Self { goal: cell.xy().as_ivec2(), goals: None, range: None, ..self }
+        Self { goal: cell.xy().as_ivec2(), goals: None, range: None, ..self.with_far_goal(None) }
     }
 
     /// With these cells for its goals.
     pub(crate) fn ending_on_any(self, goals: &[UVec2]) -> Self {
         Self { goals: Self::to_any(self.start, goals.iter().copied()).goals, ..self }
+    }
+
+    /// With these cells of an atlas for its goals.
+    pub(crate) fn ending_on_floors(self, sheets: &Sheets, goals: &[FloorCell]) -> Self {
+        let mut places = goals.iter().filter_map(|&goal| sheets.place(goal)).take(MAX_GOALS + 1).peekable();
+        match (places.peek(), goals) {
+            (None, [far, ..]) => Self { goal: IVec2::splat(-FARTHEST), goals: None, ..self.with_far_goal(Some(*far)) },
+            (Some(&goal), [_]) => Self { goal, goals: None, ..self },
+            _ => Self { goals: Some(places.collect()), ..self },
+        }
+    }
+
+    /// A query in one floor's numbers, for the atlas's grid.
+    pub(crate) fn moved_onto(&self, sheets: &Sheets, origin: FloorCell) -> Self {
+        let goals: Vec<_> = self.targets().iter().map(|goal| origin.plus(goal.as_uvec2())).collect();
+        let moved =
+            |cells: &Arc<CellSet>| cells.iter().filter_map(|cell| sheets.cell(origin.plus(cell.xy()))).collect();
+        let start = sheets.cell(origin.plus(self.start)).map_or(UVec2::MAX, Cell::xy);
+        Self { start, avoided: self.avoided.as_ref().map(moved).map(Arc::new), ..self.clone() }
+            .ending_on_floors(sheets, &goals)
+    }
+
+    fn with_far_goal(mut self, goal: Option<FloorCell>) -> Self {
+        if goal != self.far_goal() {
+            Arc::make_mut(self.extras.get_or_insert_default()).far_goal = goal;
+        }
+        self
+    }
+
+    pub(super) fn far_goal(&self) -> Option<FloorCell> {
+        self.extras.as_ref()?.far_goal
+    }
+
+    pub(crate) fn avoiding_border(mut self, border: Border) -> Self {
+        Arc::make_mut(self.extras.get_or_insert_default()).avoided_borders.push(border);
+        Self { avoided: Some(self.avoided.unwrap_or_default()), ..self }
+    }
+
+    /// Whether it goes as near as it can to a goal that is out of reach.
+    pub(crate) fn makes_do(&self) -> bool {
+        self.out_of_reach == OutOfReach::GoNear
     }
 
     /// Whether only the goal itself will do.
@@ -179,9 +237,21 @@ impl PathQuery {
                 .cells_beside(from, dir)
                 .is_some_and(|sides| sides.into_iter().all(is_shut) && sides.into_iter().any(|side| self.avoids(side)))
         };
+        let crosses_avoided = |extras: &Arc<Extras>| {
+            let met = || self.profile.extent.borders_met(&ground.lattice, from, dir);
+            extras.avoided_borders.iter().any(|border| met().contains(border))
+        };
         self.avoids(ground.lattice.step(from, dir))
+            || self.extras.as_ref().is_some_and(crosses_avoided)
             || (self.diagonals != Diagonals::Open && is_sealed())
             || (self.diagonals == Diagonals::Impassable && ground.is_squeeze(from, dir))
+    }
+
+    pub(crate) fn bars_hop(&self, ground: &Ground, hop: Hop) -> bool {
+        match hop.kind {
+            HopKind::Link(_) => self.avoids(hop.to),
+            HopKind::Ledge(dir) => self.bars(ground, hop.from, dir),
+        }
     }
 
     /// Whether it [bars](Self::bars) any step at all.

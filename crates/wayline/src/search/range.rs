@@ -2,12 +2,12 @@
 
 use super::{PathQuery, Route, estimate::Aim, records::CellRecords, stepping::Stepping};
 use crate::{
-    Grid, PathError,
+    FloorCell, FloorId, Grid, PathError,
     best_first::{BestFirst, Heap, OpenList, State},
-    space::{Cell, CellSet, Cost, Lattice},
+    space::{Cell, CellSet, Cost, Lattice, Sheets},
 };
 use glam::UVec2;
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 /// All cells within a movement budget, each with its cheapest route. It is a snapshot, which no later edit changes.
 ///
@@ -25,6 +25,8 @@ pub struct MoveRange {
     records: CellRecords,
     /// The cells that are best entered through a link.
     exits: CellSet,
+    /// In an atlas, the floor whose cells it speaks of.
+    floor: Option<(FloorId, Arc<Sheets>)>,
 }
 
 /// Lets nothing in that costs more than the limit.
@@ -47,7 +49,7 @@ impl MoveRange {
     pub fn new(grid: &Grid, query: &PathQuery, budget: f64) -> Result<Self, PathError> {
         let ground = &grid.view_for(&query.profile)?.ground;
         let links = &grid.fixtures.links;
-        let start = ground.lattice.cell(query.start).ok_or(PathError::StartOutside)?;
+        let start = grid.existing(query.start).ok_or(PathError::StartOutside)?;
         if !ground.is_open(start) {
             return Err(PathError::StartBlocked);
         }
@@ -63,26 +65,53 @@ impl MoveRange {
         search.finish();
         let entering =
             records.closed().filter(|_| !links.is_empty()).flat_map(|(cell, _)| links.entering(ground, cell));
-        let exits = entering.filter(|hop| records.leads(hop.from, hop.to, hop.cost));
-        Ok(Self { lattice: ground.lattice, exits: exits.map(|hop| hop.to).collect(), records })
+        let exits = entering.filter(|hop| hop.link().is_some() && records.leads(hop.from, hop.to, hop.cost));
+        Ok(Self { lattice: ground.lattice, exits: exits.map(|hop| hop.to).collect(), records, floor: None })
     }
 
     /// Each cell in range with the cost of getting there, the start included.
     pub fn cells(&self) -> impl Iterator<Item = (UVec2, f64)> {
-        self.records.closed().map(|(cell, cost)| (cell.xy(), cost.steps()))
+        let number = |cell: Cell| match &self.floor {
+            Some((floor, sheets)) => {
+                sheets.floor_cell(cell.xy().as_ivec2()).filter(|at| at.floor == *floor).map(|at| at.cell.as_uvec2())
+            }
+            None => Some(cell.xy()),
+        };
+        self.records.closed().filter_map(move |(cell, cost)| Some((number(cell)?, cost.steps())))
+    }
+
+    /// The same range, speaking of the cells of another floor of its [`Atlas`](crate::Atlas). `None` if it has none.
+    pub fn on_floor(&self, floor: FloorId) -> Option<Self> {
+        self.floor.as_ref().map(|(_, sheets)| self.clone().numbered(floor, sheets.clone()))
+    }
+
+    pub(crate) fn numbered(self, floor: FloorId, sheets: Arc<Sheets>) -> Self {
+        Self { floor: Some((floor, sheets)), ..self }
+    }
+
+    fn cell(&self, number: UVec2) -> Option<Cell> {
+        match &self.floor {
+            Some((floor, sheets)) => sheets.cell(FloorCell::new(*floor, number.as_ivec2())),
+            None => self.lattice.cell(number),
+        }
     }
 
     /// The cost of getting to a cell, or `None` if it is out of range.
     pub fn cost(&self, cell: impl Into<UVec2>) -> Option<f64> {
-        self.records.if_closed(self.lattice.cell(cell.into())?).map(|record| record.g.steps())
+        self.records.if_closed(self.cell(cell.into())?).map(|record| record.g.steps())
     }
 
     /// The cheapest route to a cell, or `None` if it is out of range.
     pub fn route(&self, goal: impl Into<UVec2>) -> Option<Route> {
-        let goal = self.lattice.cell(goal.into())?;
+        let goal = self.cell(goal.into())?;
         let mut cells: Vec<Cell> = std::iter::successors(Some(goal), |&cell| self.records.parent(cell)).collect();
         cells.reverse();
-        Some(Route::linked(&self.lattice, &cells, |_, to| self.exits.contains(&to), self.records.if_closed(goal)?.g))
+        let route =
+            Route::linked(&self.lattice, &cells, |_, to| self.exits.contains(&to), self.records.if_closed(goal)?.g);
+        Some(match &self.floor {
+            Some((_, sheets)) => route.on_floors(sheets),
+            None => route,
+        })
     }
 }
 

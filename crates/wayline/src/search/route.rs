@@ -1,4 +1,4 @@
-use crate::space::{Cell, Cost, Ground, Lattice, Links, Tiling};
+use crate::space::{Cell, Cost, FloorCell, FloorId, Ground, Lattice, Links, Sheets, Tiling};
 use glam::{IVec2, UVec2};
 use smallvec::SmallVec;
 
@@ -32,6 +32,9 @@ pub struct Route {
     pub(crate) cost: Cost,
     pub(crate) reach: Reach,
     tiling: Tiling,
+    /// The floor of each stretch between links, if its cells are in an atlas's floors' own numbers.
+    #[cfg_attr(feature = "bevy_reflect", reflect(default))]
+    floors: Vec<FloorId>,
 }
 
 impl Route {
@@ -51,7 +54,15 @@ impl Route {
             }
         }
         waypoints.push(at.xy());
-        Self { start: start.xy(), waypoints, exits: Vec::new(), cost, reach: Reach::Goal, tiling: lattice.tiling }
+        Self {
+            start: start.xy(),
+            waypoints,
+            exits: Vec::new(),
+            cost,
+            reach: Reach::Goal,
+            tiling: lattice.tiling,
+            floors: Vec::new(),
+        }
     }
 
     /// The route over `cells`, of which there is at least one, where each follows by a step or a link.
@@ -134,6 +145,31 @@ impl Route {
     /// The entry and the exit of each link that it takes.
     pub fn links(&self) -> impl Iterator<Item = (UVec2, UVec2)> {
         self.exits.iter().map(|&index| (self.before(index), self.waypoints[index]))
+    }
+
+    /// Its start and then its waypoints, each with its floor. There are none unless it is from an [`Atlas`](crate::Atlas).
+    pub fn floor_cells(&self) -> impl Iterator<Item = FloorCell> {
+        let leg = |index: usize| self.exits.partition_point(|&exit| exit <= index);
+        let turns = self.waypoints.iter().enumerate().map(move |(index, &cell)| (leg(index), cell));
+        let cells = std::iter::once((0, self.start)).chain(turns);
+        cells.filter_map(|(leg, cell)| Some(FloorCell::new(*self.floors.get(leg)?, cell.as_ivec2())))
+    }
+
+    /// A route over an atlas's grid, in the numbers of its floors.
+    pub(crate) fn on_floors(mut self, sheets: &Sheets) -> Self {
+        let locate = |cell: UVec2| sheets.floor_cell(cell.as_ivec2());
+        self.floors = self.legs().filter_map(|(first, _)| Some(locate(first.xy())?.floor)).collect();
+        for cell in self.waypoints.iter_mut().chain([&mut self.start]) {
+            *cell = locate(*cell).map_or(*cell, |at| at.cell.as_uvec2());
+        }
+        self
+    }
+
+    /// The reverse. One that has no floors is taken to be on this one. `None` if a part of it has no place on the grid.
+    pub(crate) fn off_floors(mut self, sheets: &Sheets, floor: FloorId) -> Option<Self> {
+        self.floors.resize(self.exits.len() + 1, floor);
+        let cells: Vec<UVec2> = self.floor_cells().map(|at| sheets.cell(at).map(Cell::xy)).collect::<Option<_>>()?;
+        Some(Self { start: cells[0], waypoints: cells[1..].into(), floors: Vec::new(), ..self })
     }
 
     fn before(&self, index: usize) -> UVec2 {

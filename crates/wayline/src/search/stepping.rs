@@ -44,7 +44,7 @@ impl<H: Fn(Cost) -> Cost> Space for Stepping<'_, H> {
             }
         }
         if !self.links.is_empty() {
-            for hop in self.links.leaving(ground, cell).filter(|hop| !self.query.avoids(hop.to)) {
+            for hop in self.links.leaving(ground, cell).filter(|&hop| !self.query.bars_hop(ground, hop)) {
                 visit(self, hop.to.0, hop.cost);
             }
         }

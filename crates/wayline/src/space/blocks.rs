@@ -22,6 +22,14 @@ impl BlockCounts {
         *self.count_mut(cell) += 1;
     }
 
+    /// For the cells from a block's corner up to `end`, none of which is counted yet.
+    pub(crate) fn insert_all(&mut self, corner: Cell, end: UVec2) {
+        for block in Cell::rectangle(corner.xy() >> BLOCK_BITS, ((end - 1) >> BLOCK_BITS) + 1) {
+            let first = Cell(block.0 << BLOCK_BITS);
+            *self.count_mut(first) = (end - first.xy()).min(UVec2::splat(1 << BLOCK_BITS)).element_product() as u8;
+        }
+    }
+
     /// For a cell that is counted.
     pub(crate) fn remove(&mut self, cell: Cell) {
         *self.count_mut(cell) -= 1;

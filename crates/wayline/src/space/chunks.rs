@@ -55,6 +55,10 @@ impl ChunkLayout {
         numbers
     }
 
+    pub(crate) fn corners(self) -> impl Iterator<Item = Cell> {
+        (0..self.len()).map(move |number| self.corner(number))
+    }
+
     pub(crate) fn corner(self, number: usize) -> Cell {
         Cell::new(number as u32 % self.counts.x * CHUNK, number as u32 / self.counts.x * CHUNK)
     }
@@ -70,7 +74,7 @@ impl<C: Clone + PartialEq + Send + Sync> Chunked<C> {
     /// Makes each chunk from its lowest corner, on all cores.
     pub(crate) fn new(size: UVec2, make: impl Fn(Cell) -> Arc<C> + Sync) -> Self {
         let layout = ChunkLayout::new(size);
-        let corners = (0..layout.len()).map(|number| layout.corner(number)).collect();
+        let corners = layout.corners().collect();
         Self { chunks: parallel::map(corners, Work(FILL_A_CHUNK.0 * layout.len() as u64), make), layout }
     }
 
@@ -115,6 +119,10 @@ impl<C: Clone + PartialEq + Send + Sync> Chunked<C> {
 pub(crate) struct Counted(FxHashSet<usize>);
 
 impl Counted {
+    pub(crate) fn has<T>(&self, part: &Arc<T>) -> bool {
+        self.0.contains(&Arc::as_ptr(part).addr())
+    }
+
     pub(crate) fn is_new<T>(&mut self, part: &Arc<T>) -> bool {
         self.0.insert(Arc::as_ptr(part).addr())
     }
@@ -134,18 +142,42 @@ pub(crate) fn cells_of_chunk(corner: Cell, size: UVec2) -> impl Iterator<Item = 
     Cell::rectangle(corner.xy(), (corner.xy() + CHUNK).min(size))
 }
 
-impl<T: Copy + Default + PartialEq + Send + Sync> Layer<T> {
-    pub(crate) fn from_fn(size: UVec2, value: impl Fn(Cell) -> T + Sync) -> Self {
-        Self::new(size, |corner| {
-            let mut values = [T::default(); CHUNK_AREA];
+impl<T: Copy + PartialEq + Send + Sync> Layer<T> {
+    /// It takes one chunk's memory until it is written to.
+    pub(crate) fn filled(size: UVec2, value: T) -> Self {
+        let layout = ChunkLayout::new(size);
+        Self { chunks: vec![Arc::new([value; CHUNK_AREA]); layout.len()], layout }
+    }
+
+    /// Chunks in which every cell is `blank` share their memory. Those whose corners are known to be so cost no time.
+    pub(crate) fn sparse(
+        size: UVec2,
+        blank: T,
+        is_blank: impl Fn(Cell) -> bool + Sync,
+        value: impl Fn(Cell) -> T + Sync,
+    ) -> Self {
+        let mut layer = Self::filled(size, blank);
+        let corners: Vec<Cell> = layer.layout.corners().filter(|&corner| !is_blank(corner)).collect();
+        let effort = Work(FILL_A_CHUNK.0 * corners.len() as u64);
+        let filled = parallel::map(corners, effort, |corner| {
+            let mut values = [blank; CHUNK_AREA];
             cells_of_chunk(corner, size).for_each(|cell| values[slot_in_chunk(cell)] = value(cell));
-            Arc::new(values)
-        })
+            values.iter().any(|&value| value != blank).then(|| (corner, Arc::new(values)))
+        });
+        for (corner, values) in filled.into_iter().flatten() {
+            layer.chunks[layer.layout.number(corner)] = values;
+        }
+        layer
     }
 
     #[inline(always)]
     pub(crate) fn get(&self, cell: Cell) -> T {
         self.chunk(cell)[slot_in_chunk(cell)]
+    }
+
+    pub(crate) fn cells_other_than(&self, value: T, size: UVec2) -> impl Iterator<Item = Cell> {
+        let corners = self.layout.corners().filter(move |&corner| *self.chunk(corner) != [value; CHUNK_AREA]);
+        corners.flat_map(move |corner| cells_of_chunk(corner, size)).filter(move |&cell| self.get(cell) != value)
     }
 
     /// Returns the old value. A shared chunk stays shared if the new one is the same.

@@ -47,7 +47,7 @@ impl Dir {
 }
 
 /// A set of directions, and an iterator over them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Dirs(u8);
 
 impl Dirs {

@@ -1,4 +1,6 @@
-use super::{BlockCounts, CHUNK_AREA, Cell, ChunkLayout, Cost, Counted, Dir, Dirs, Lattice, Layer};
+use super::{
+    BlockCounts, CHUNK, CHUNK_AREA, Cell, ChunkLayout, Cost, Counted, Dir, Dirs, Lattice, Layer, Sides, cells_of_chunk,
+};
 
 /// What a cell is to a unit.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -7,10 +9,19 @@ pub(crate) struct Footing {
     pub(crate) weight: u8,
     /// How many times as long it takes to enter as open ground.
     pub(crate) pace: u8,
+    /// They agree with its neighbours'.
+    pub(crate) sides: Sides,
 }
 
 impl Footing {
-    pub(crate) const WALL: Self = Self { weight: 0, pace: 0 };
+    pub(crate) const WALL: Self = Self { weight: 0, pace: 0, sides: Sides::OPEN };
+}
+
+/// What some ground has besides weights.
+#[derive(Clone, Copy)]
+pub(crate) struct Variety {
+    pub(crate) has_paces: bool,
+    pub(crate) has_edges: bool,
 }
 
 /// How one chunk looks to two kinds of unit.
@@ -23,7 +34,8 @@ pub(crate) enum Likeness {
 
 /// A grid as one kind of unit sees it: a weight and the legal steps for each cell.
 ///
-/// Steps are symmetric: where one leads from a to b, one leads back. Walls have none.
+/// *Exits* are symmetric: where one leads from a to b, one leads back. Walls have none. A step over a ledge is no exit,
+/// so nobody is pushed over one, and tables take it for a link.
 #[derive(Clone)]
 pub(crate) struct Ground {
     pub(crate) lattice: Lattice,
@@ -31,55 +43,128 @@ pub(crate) struct Ground {
     weights: Layer<u8>,
     /// `None` where they are the weights.
     paces: Option<Layer<u8>>,
+    /// `None` until there has been an edge.
+    sides: Option<Layer<Sides>>,
     exits: Layer<Dirs>,
     /// How many cells have each weight.
     census: Box<[u32; 256]>,
     lightest: u8,
+    /// Counts the cells beside an edge too.
     walls: BlockCounts,
 }
 
 impl Ground {
-    pub(crate) fn new(lattice: Lattice, weights: Layer<u8>, paces: Option<Layer<u8>>) -> Self {
-        let mut census = Box::new([0; 256]);
-        let mut walls = BlockCounts::new(lattice.size);
-        lattice.cells().for_each(|cell| {
-            let weight = weights.get(cell);
-            census[usize::from(weight)] += 1;
-            if weight == 0 {
-                walls.insert(cell);
-            }
-        });
-        let exits = Layer::from_fn(lattice.size, |cell| legal_steps(&lattice, &weights, cell));
-        let mut ground = Self { lattice, weights, paces, exits, census, lightest: 1, walls };
+    /// `is_void` tells of the corners of chunks that are known to be all walls.
+    pub(crate) fn new(
+        lattice: Lattice,
+        Variety { has_paces, has_edges }: Variety,
+        is_void: impl Fn(Cell) -> bool + Sync,
+        footing: impl Fn(Cell) -> Footing + Sync,
+    ) -> Self {
+        let size = lattice.size;
+        let mut ground = Self {
+            lattice,
+            weights: Layer::sparse(size, 0, &is_void, |cell| footing(cell).weight),
+            paces: has_paces.then(|| Layer::sparse(size, 0, &is_void, |cell| footing(cell).pace)),
+            sides: has_edges.then(|| Layer::sparse(size, Sides::OPEN, &is_void, |cell| footing(cell).sides)),
+            exits: Layer::filled(size, Dirs::NONE),
+            census: Box::new([0; 256]),
+            lightest: 1,
+            walls: BlockCounts::new(size),
+        };
+        ground.layout().corners().for_each(|corner| ground.count_chunk(corner));
+        ground.exits =
+            Layer::sparse(size, Dirs::NONE, |corner| ground.is_solid(corner), |cell| ground.legal_steps(cell));
         ground.find_lightest();
         ground
     }
 
-    pub(crate) fn set(&mut self, cell: Cell, Footing { weight, pace }: Footing) {
+    fn count_chunk(&mut self, corner: Cell) {
+        if self.is_solid(corner) {
+            let end = (corner.xy() + CHUNK).min(self.lattice.size);
+            self.census[0] += (end - corner.xy()).element_product();
+            return self.walls.insert_all(corner, end);
+        }
+        for cell in cells_of_chunk(corner, self.lattice.size) {
+            self.census[usize::from(self.weight(cell))] += 1;
+            if self.is_obstructed(cell) {
+                self.walls.insert(cell);
+            }
+        }
+    }
+
+    /// Whether the chunk that holds a cell is all walls.
+    pub(crate) fn is_solid(&self, cell: Cell) -> bool {
+        *self.weights.chunk(cell) == [0; CHUNK_AREA]
+    }
+
+    fn is_obstructed(&self, cell: Cell) -> bool {
+        !self.is_open(cell) || self.sides(cell) != Sides::OPEN
+    }
+
+    pub(crate) fn set(&mut self, cell: Cell, Footing { weight, pace, sides }: Footing) {
+        let (was_obstructed, has_other_sides) = (self.is_obstructed(cell), self.sides(cell) != sides);
         if let Some(paces) = &mut self.paces {
             paces.replace(cell, pace);
+        }
+        if has_other_sides {
+            self.sides.get_or_insert_with(|| Layer::filled(self.lattice.size, Sides::OPEN)).replace(cell, sides);
         }
         let old = self.weights.replace(cell, weight);
         self.census[usize::from(old)] -= 1;
         self.census[usize::from(weight)] += 1;
         self.find_lightest();
-        if (old == 0) != (weight == 0) {
-            if weight == 0 {
-                self.walls.insert(cell);
-            } else {
-                self.walls.remove(cell);
-            }
+        match (was_obstructed, self.is_obstructed(cell)) {
+            (false, true) => self.walls.insert(cell),
+            (true, false) => self.walls.remove(cell),
+            _ => {}
+        }
+        if (old == 0) != (weight == 0) || has_other_sides {
             let lattice = self.lattice;
             for near in lattice.dirs.filter_map(|dir| lattice.neighbour(cell, dir)).chain([cell]) {
-                self.exits.replace(near, legal_steps(&lattice, &self.weights, near));
+                self.exits.replace(near, self.legal_steps(near));
             }
         }
+    }
+
+    #[inline]
+    fn legal_steps(&self, cell: Cell) -> Dirs {
+        if !self.is_open(cell) {
+            return Dirs::NONE;
+        }
+        let lattice = &self.lattice;
+        let is_open = |dir| lattice.neighbour(cell, dir).is_some_and(|next| self.is_open(next));
+        let open = lattice.dirs.fold(Dirs::NONE, |open, dir| open.with_if(dir, is_open(dir)));
+        lattice.legal_steps(open).minus(self.fenced_steps(cell))
+    }
+
+    /// The steps that would cross an edge, or pass the end of one.
+    #[inline]
+    pub(crate) fn fenced_steps(&self, cell: Cell) -> Dirs {
+        if self.lattice.dirs == Dirs::EIGHT { self.fenced_ways(cell) } else { self.sides(cell).fenced() }
+    }
+
+    /// The same for every direction, whether or not units may step in it.
+    #[inline]
+    pub(crate) fn fenced_ways(&self, cell: Cell) -> Dirs {
+        let own = self.sides(cell).fenced();
+        if self.sides.is_none() || self.lattice.tiling.is_hex() {
+            return own;
+        }
+        let passes_end = |&diagonal: &Dir| {
+            let theirs = self.lattice.neighbour(cell, diagonal).map_or(Dirs::NONE, |far| self.sides(far).fenced());
+            [1, -1].into_iter().any(|turn| own.has(diagonal.turned(turn)) || theirs.has(diagonal.turned(3 * turn)))
+        };
+        own.or(Dirs::FOUR.turned(1).filter(passes_end).collect())
     }
 
     /// Frees those of these chunks that are the same in `other`.
     pub(crate) fn share_with(&mut self, other: &Self, chunks: &[usize]) {
         for layer in self.paces.iter_mut().chain([&mut self.weights]) {
             layer.share_with(&other.weights, chunks.iter().copied());
+        }
+        if let Some((own, theirs)) = self.sides.as_mut().zip(other.sides.as_ref()) {
+            own.share_with(theirs, chunks.iter().copied());
         }
         self.exits.share_with(&other.exits, chunks.iter().copied());
     }
@@ -90,6 +175,11 @@ impl Ground {
 
     pub(crate) fn likeness(&self, other: &Self, chunk: usize) -> Likeness {
         let (own, theirs) = (&self.weights.chunks()[chunk], &other.weights.chunks()[chunk]);
+        let [own_sides, their_sides] = [self, other]
+            .map(|ground| ground.sides.as_ref().map_or(&[Sides::OPEN; CHUNK_AREA], |sides| &*sides.chunks()[chunk]));
+        if !std::ptr::eq(own_sides, their_sides) && own_sides != their_sides {
+            return Likeness::OtherWalls;
+        }
         if own == theirs {
             return Likeness::Same;
         }
@@ -127,6 +217,35 @@ impl Ground {
         self.exits.get(cell)
     }
 
+    #[inline]
+    pub(crate) fn has_edges(&self) -> bool {
+        self.sides.is_some()
+    }
+
+    #[inline]
+    pub(crate) fn sides(&self, cell: Cell) -> Sides {
+        self.sides.as_ref().map_or(Sides::OPEN, |sides| sides.get(cell))
+    }
+
+    /// The steps from a cell that cannot be taken back.
+    #[inline]
+    pub(crate) fn ledges(&self, cell: Cell) -> Dirs {
+        let leads_on = |&dir: &Dir| self.is_open(cell) && self.is_open(self.lattice.step(cell, dir));
+        self.sides(cell).ledges().filter(leads_on).collect()
+    }
+
+    /// Its exits and its ledges.
+    #[inline]
+    pub(crate) fn steps(&self, cell: Cell) -> Dirs {
+        self.exits(cell).or(self.ledges(cell))
+    }
+
+    /// The sides by which one who is walled in may leave a cell.
+    #[inline]
+    pub(crate) fn ways_out(&self, cell: Cell) -> Dirs {
+        self.lattice.sides().minus(self.sides(cell).no_exit)
+    }
+
     /// The weights and exits of the chunk that holds a cell. Off the grid are walls.
     pub(crate) fn chunk(&self, cell: Cell) -> (&[u8; CHUNK_AREA], &[Dirs; CHUNK_AREA]) {
         (self.weights.chunk(cell), self.exits.chunk(cell))
@@ -147,7 +266,9 @@ impl Ground {
     /// Whether a unit may take this step: it is legal, or it leads on out of a wall.
     #[inline]
     pub(crate) fn allows(&self, from: Cell, dir: Dir) -> bool {
-        self.exits(from).has(dir) || !self.is_open(from)
+        self.exits(from).has(dir)
+            || self.ledges(from).has(dir)
+            || (!self.is_open(from) && !self.sides(from).no_exit.has(dir))
     }
 
     /// Whether a step passes between two walls: diagonally on squares, or through any side of a hexagon.
@@ -155,7 +276,13 @@ impl Ground {
         let lattice = &self.lattice;
         let is_shut = |side: Dir| lattice.neighbour(from, side).is_none_or(|cell| !self.is_open(cell));
         if lattice.tiling.is_hex() {
-            return Dirs::SIX.filter(|&side| side != dir && lattice.alignment(side, dir) > 0).all(is_shut);
+            let is_fenced = |side: Dir| {
+                let ends = [from, lattice.step(from, dir)];
+                let toward = |end| lattice.heading(end, lattice.step(from, side));
+                ends.into_iter().any(|end| self.sides(end).fenced().has(toward(end)))
+            };
+            let mut flanks = Dirs::SIX.filter(|&side| side != dir && lattice.alignment(side, dir) > 0);
+            return flanks.all(|side| is_shut(side) || is_fenced(side));
         }
         dir.is_oblique() && is_shut(dir.turned(1)) && is_shut(dir.turned(-1))
     }
@@ -189,15 +316,7 @@ impl Ground {
 
     pub(crate) fn bytes(&self, counted: &mut Counted) -> usize {
         let weights: usize = self.paces.iter().chain([&self.weights]).map(|layer| layer.bytes(counted)).sum();
-        weights + self.exits.bytes(counted) + self.walls.bytes()
+        let sides = self.sides.as_ref().map_or(0, |sides| sides.bytes(counted));
+        weights + sides + self.exits.bytes(counted) + self.walls.bytes()
     }
-}
-
-#[inline]
-fn legal_steps(lattice: &Lattice, weights: &Layer<u8>, cell: Cell) -> Dirs {
-    if weights.get(cell) == 0 {
-        return Dirs::NONE;
-    }
-    let is_open = |dir| lattice.neighbour(cell, dir).is_some_and(|next| weights.get(next) != 0);
-    lattice.legal_steps(lattice.dirs.fold(Dirs::NONE, |open, dir| open.with_if(dir, is_open(dir))))
 }

@@ -1,4 +1,4 @@
-use super::{CHUNK_AREA, Cell, ChunkLayout, Corners, Cost, Dir, Dirs, Moves, Tiling};
+use super::{Cell, Corners, Cost, Dir, Dirs, Moves, Tiling};
 use glam::{IVec2, UVec2};
 
 /// A grid's shape without its contents: which cells exist, which touch, and how far apart they are.
@@ -43,10 +43,6 @@ impl Lattice {
 
     pub(crate) fn area(&self) -> usize {
         self.size.element_product() as usize
-    }
-
-    pub(crate) fn area_in_whole_chunks(&self) -> usize {
-        ChunkLayout::new(self.size).len() * CHUNK_AREA
     }
 
     #[inline]
@@ -124,6 +120,12 @@ impl Lattice {
     /// The directions that cross a cell's sides.
     pub(crate) fn sides(&self) -> Dirs {
         if self.tiling.is_hex() { Dirs::SIX } else { Dirs::FOUR }
+    }
+
+    /// The side of a cell that it shares with another, which may lie off the grid.
+    pub(crate) fn side_toward(&self, from: Cell, to: UVec2) -> Option<Dir> {
+        let offset = self.tiling.to_axes(to).wrapping_sub(self.axes(from));
+        self.sides().find(|side| side.offset() == offset)
     }
 
     /// The steps that lead from an open cell, given which cells round it are open.

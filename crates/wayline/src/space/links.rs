@@ -1,19 +1,34 @@
-use super::{Cell, CellMap, Cost, FixtureId, Ground, Lattice};
+use super::{Cell, CellMap, Cost, Dir, Dirs, FixtureId, Ground, Lattice};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
-/// One direction of a link.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum HopKind {
+    Link(FixtureId),
+    /// It is walked and paid for as a step.
+    Ledge(Dir),
+}
+
+/// One direction of a link, or the way over a ledge.
 #[derive(Clone, Copy)]
 pub(crate) struct Hop {
     pub(crate) from: Cell,
     pub(crate) to: Cell,
     pub(crate) cost: Cost,
-    pub(crate) id: FixtureId,
+    pub(crate) kind: HopKind,
 }
 
 impl Hop {
-    fn by_cost(self) -> (Cost, FixtureId, Cell) {
-        (self.cost, self.id, self.from)
+    pub(crate) fn over_ledge(lattice: &Lattice, from: Cell, dir: Dir) -> Self {
+        Self { from, to: lattice.step(from, dir), cost: Cost::STRAIGHT, kind: HopKind::Ledge(dir) }
+    }
+
+    pub(crate) fn link(self) -> Option<FixtureId> {
+        if let HopKind::Link(id) = self.kind { Some(id) } else { None }
+    }
+
+    fn by_cost(self) -> (Cost, HopKind, Cell) {
+        (self.cost, self.kind, self.from)
     }
 
     fn is_shortcut(self, lattice: &Lattice) -> bool {
@@ -28,16 +43,16 @@ pub(crate) enum Passage {
     Link,
 }
 
-/// The hops at each cell, by id.
+/// The hops at each cell, by kind.
 type HopsByCell = CellMap<SmallVec<[Hop; 1]>>;
 
-/// The ways between cells that are not steps. A hop can be used where both its ends are open.
+/// The ways between cells that are not exits. A hop can be used where both its ends are open.
 #[derive(Clone, Default)]
 pub(crate) struct Links {
     by_entry: HopsByCell,
     by_exit: HopsByCell,
     /// The hops that cost less than any walk between their ends could, cheapest first.
-    shortcuts: BTreeMap<(Cost, FixtureId, Cell), Hop>,
+    shortcuts: BTreeMap<(Cost, HopKind, Cell), Hop>,
 }
 
 impl Links {
@@ -48,7 +63,7 @@ impl Links {
 
     pub(crate) fn insert(&mut self, hop: Hop, lattice: &Lattice) {
         for hops in [self.by_entry.entry(hop.from), self.by_exit.entry(hop.to)].map(|entry| entry.or_default()) {
-            hops.insert(hops.partition_point(|other| other.id < hop.id), hop);
+            hops.insert(hops.partition_point(|other| other.kind < hop.kind), hop);
         }
         if hop.is_shortcut(lattice) {
             self.shortcuts.insert(hop.by_cost(), hop);
@@ -58,7 +73,7 @@ impl Links {
     pub(crate) fn remove(&mut self, hop: Hop) {
         for (by_cell, cell) in [(&mut self.by_entry, hop.from), (&mut self.by_exit, hop.to)] {
             let Some(hops) = by_cell.get_mut(&cell) else { continue };
-            if let Ok(at) = hops.binary_search_by_key(&hop.id, |other| other.id) {
+            if let Ok(at) = hops.binary_search_by_key(&hop.kind, |other| other.kind) {
                 hops.remove(at);
             }
             if hops.is_empty() {
@@ -66,6 +81,12 @@ impl Links {
             }
         }
         self.shortcuts.remove(&hop.by_cost());
+    }
+
+    /// Usable or not.
+    pub(crate) fn ledges_from(&self, cell: Cell) -> Dirs {
+        let hops = self.by_entry.get(&cell).into_iter().flatten();
+        hops.filter_map(|hop| if let HopKind::Ledge(dir) = hop.kind { Some(dir) } else { None }).collect()
     }
 
     /// For when distances have changed.
@@ -104,8 +125,9 @@ impl Links {
         only_usable(self.by_exit.get(&cell).into_iter().flatten(), ground)
     }
 
+    /// Of the links between two cells.
     pub(crate) fn cheapest(&self, ground: &Ground, from: Cell, to: Cell) -> Option<Hop> {
-        self.leaving(ground, from).filter(|hop| hop.to == to).min_by_key(|hop| hop.cost)
+        self.leaving(ground, from).filter(|hop| hop.to == to && hop.link().is_some()).min_by_key(|hop| hop.cost)
     }
 
     /// The cheaper of a step and a link between two cells, if there is either.
@@ -123,5 +145,10 @@ impl Links {
 }
 
 fn only_usable<'a>(hops: impl Iterator<Item = &'a Hop>, ground: &Ground) -> impl Iterator<Item = Hop> {
-    hops.copied().filter(|hop| ground.is_open(hop.from) && ground.is_open(hop.to))
+    hops.filter_map(|&hop| match hop.kind {
+        HopKind::Link(_) => (ground.is_open(hop.from) && ground.is_open(hop.to)).then_some(hop),
+        HopKind::Ledge(dir) => {
+            ground.ledges(hop.from).has(dir).then(|| Hop { cost: ground.step_cost(dir, hop.to), ..hop })
+        }
+    })
 }

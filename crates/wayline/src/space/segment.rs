@@ -1,4 +1,4 @@
-use super::{Cell, Lattice, Tiling};
+use super::{Cell, Dir, Lattice, Sides, Tiling};
 use glam::{I64Vec2, IVec2, Vec2};
 
 /// A cell's corners along the axes, in sixths. The others lie opposite these.
@@ -57,6 +57,36 @@ impl Segment {
             };
             Some((lattice.cell_at_axes(self.start + at), touch))
         })
+    }
+
+    /// Whether it touches a side of a cell that it meets, which bars its way.
+    pub(crate) fn is_stopped_by(&self, axes: IVec2, sides: Sides) -> bool {
+        sides.fenced().any(|side| {
+            let outward = self.tiling.span_squared(self.offset + side.offset())
+                - self.tiling.span_squared(self.offset - side.offset());
+            let is_barred = (outward >= 0 && sides.no_exit.has(side)) || (outward <= 0 && sides.no_entry.has(side));
+            is_barred && self.passes_within(axes, side, 0)
+        })
+    }
+
+    /// Whether a unit's body on it would brush an edge of a cell that it meets.
+    pub(crate) fn brushes(&self, axes: IVec2, sides: Sides) -> bool {
+        let margin = (MARGIN * self.tiling.span(self.offset.as_vec2())) as i64;
+        sides.fenced().any(|side| self.passes_within(axes, side, margin))
+    }
+
+    /// `margin` is in sixths of a cell, times the line's length.
+    fn passes_within(&self, axes: IVec2, side: Dir, margin: i64) -> bool {
+        let (offset, outward) = (self.offset.as_i64vec2(), side.offset().as_i64vec2());
+        // From the middle of the side to one of its ends.
+        let half = if self.tiling.is_hex() {
+            I64Vec2::new(-outward.x - 2 * outward.y, 2 * outward.x + outward.y)
+        } else {
+            outward.perp() * 3
+        };
+        let middle = (axes - self.start).as_i64vec2() * 6 + outward * 3;
+        let spans_side = half.perp_dot(-middle).signum() * half.perp_dot(offset * 6 - middle).signum() <= 0;
+        spans_side && offset.perp_dot(middle).abs() <= offset.perp_dot(half).abs() + margin
     }
 
     /// Grows as a cell lies farther along the line.

@@ -38,13 +38,15 @@ impl Spread {
     pub(crate) fn way_out_of_walls<K: Ord>(
         ground: &Ground,
         start: Cell,
+        exists: impl Fn(Cell) -> bool,
         preference: impl Fn(Cell) -> K,
         budget: &mut Work,
     ) -> Option<Vec<Cell>> {
         let mut spread = Self::new(start);
         let mut nearest = Vec::new();
         let mut limit = Self::THICKEST_WALL;
-        while let Some((cell, steps)) = spread.next(&ground.lattice, |_| ground.lattice.sides())
+        while let Some((cell, steps)) =
+            spread.next(&ground.lattice, |cell| if exists(cell) { ground.ways_out(cell) } else { Dirs::NONE })
             && steps <= limit
         {
             budget.spend(Work(3));

@@ -80,7 +80,11 @@ impl Block {
 impl Regions {
     pub(crate) fn new(ground: &Ground) -> Self {
         let size = ground.lattice.size;
+        let solid = Arc::new([WALL; _]);
         let labels = Layer::new(size, |corner| {
+            if ground.is_solid(corner) {
+                return solid.clone();
+            }
             let mut labels = [WALL; _];
             for offset in Block::all((size - corner.xy()).min(UVec2::splat(CHUNK)), LEAF_BITS) {
                 let leaf = Block { corner: Cell(corner.0 + offset.corner.0), bits: LEAF_BITS };
@@ -102,7 +106,7 @@ impl Regions {
         ground.is_open(cell).then(|| self.lift(ground, cell, self.levels.len()))
     }
 
-    /// Catches up with cells that became walls or ceased to be. Returns whether any other cell may have a new region.
+    /// Catches up with cells that became walls, ceased to be, or have other edges. Returns whether any other cell may have a new region.
     pub(crate) fn update(&mut self, ground: &Ground, edited: &[Cell]) -> bool {
         let blocks = |cells: &mut dyn Iterator<Item = Cell>, bits| {
             let mut blocks: SmallVec<[Block; 4]> = cells.map(|cell| Block::around(cell, bits)).collect();
@@ -302,7 +306,7 @@ fn flood(ground: &Ground, leaf: Block, labels: &mut [u8; CHUNK_AREA]) {
 
 impl Region {
     /// The corner of the leaf that named this part.
-    fn leaf(self, size: UVec2) -> Cell {
+    pub(crate) fn leaf(self, size: UVec2) -> Cell {
         let leaf = self.0 >> 8;
         let across = size.x.div_ceil(LEAF);
         Cell::new(leaf % across * LEAF, leaf / across * LEAF)

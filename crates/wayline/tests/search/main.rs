@@ -1,8 +1,10 @@
 //! Searches, checked against a simple Dijkstra that shares no code with them.
 
 mod algorithms;
+mod atlases;
 mod bounds;
 mod cases;
+mod edges;
 mod exactness;
 mod files;
 mod fixtures;
@@ -14,3 +16,5 @@ mod reference;
 #[cfg(feature = "serde")]
 mod saves;
 mod tables;
+mod world_model;
+mod worlds;

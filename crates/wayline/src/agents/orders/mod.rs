@@ -1,5 +1,6 @@
 //! The kinds of order. A new kind is a variant of [`Kind`], a constructor on [`Order`], and a module beside these.
 
+mod frontier;
 mod groups;
 mod hordes;
 mod pursuit;

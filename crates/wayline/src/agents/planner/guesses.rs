@@ -57,7 +57,8 @@ impl Guesses {
                 continue;
             }
             let query = routing::query_of(agents, movement, slot);
-            let aim = query.aim().clamp(glam::IVec2::ZERO, grid.size().as_ivec2() - 1).as_uvec2();
+            let Some(aim) = query.aim_from(grid, agents[slot].cell()) else { continue };
+            let aim = aim.clamp(glam::IVec2::ZERO, grid.size().as_ivec2() - 1).as_uvec2();
             let mut slice = GUESS;
             let guess = self.guesser.toward(grid, &query, Cell::new(aim.x, aim.y), &mut slice);
             budget.spend(Work(GUESS.0 - slice.0));

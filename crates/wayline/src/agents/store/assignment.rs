@@ -2,9 +2,10 @@
 
 use crate::{
     PathError, PathQuery, Profile, Reach, Route,
-    space::{Cell, Lattice},
+    grid::Doorway,
+    space::{Border, Cell, Lattice},
 };
-use glam::{UVec2, Vec2};
+use glam::Vec2;
 
 /// Whether a search must go round the agents that will not make way.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -123,9 +124,14 @@ impl Assignment {
         self.liberty == Liberty::Free
     }
 
-    /// No later route enters the cells of a door that the agent has waited for long enough.
-    pub(crate) fn give_up_on_door(&mut self, cells: impl IntoIterator<Item = UVec2>) {
-        self.query = self.query.clone().avoiding(cells).sealing_diagonals();
+    /// No later route passes a door that the agent has waited for long enough.
+    pub(crate) fn give_up_on_door(&mut self, doorway: Option<&Doorway>) {
+        let query = self.query.clone().sealing_diagonals();
+        self.query = match doorway {
+            Some(Doorway::Cells(cells)) => query.avoiding(cells.iter().map(|cell| cell.xy())),
+            Some(&Doorway::Between(a, b)) => query.avoiding_border(Border::between(a, b)),
+            None => query,
+        };
         self.given = None;
         self.excuse = Some(PathError::Blocked);
     }

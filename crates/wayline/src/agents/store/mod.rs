@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     Grid, PathError, Reach, Revision,
-    space::{Cell, Lattice},
+    space::{Cell, Hop, Lattice},
 };
 use glam::Vec2;
 use homes::Homes;
@@ -257,6 +257,12 @@ impl Agents {
     pub(crate) fn notify(&mut self, slot: Slot, notice: Notice) {
         if self.entries == Entries::Told || !matches!(notice, Notice::Entered(_)) {
             self.notices.push((self.id(slot), notice));
+        }
+    }
+
+    pub(crate) fn notify_of_link(&mut self, slot: Slot, hop: Hop) {
+        if let Some(link) = hop.link() {
+            self.notify(slot, Notice::Linked { link, from: hop.from.xy(), to: hop.to.xy() });
         }
     }
 

@@ -1,6 +1,6 @@
 //! Lets a ghost walk straight to a later cell of its corridor, at any angle.
 //!
-//! Invariant: a shortcut keeps clear of walls and closed doors, and all the ground that it crosses is alike and no
+//! Invariant: a shortcut keeps clear of walls, edges and closed doors, and all the ground that it crosses is alike and no
 //! dearer than any that it leaves out. So it never costs more than the steps that it replaces.
 
 use super::{
@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Grid, Revision, Work,
     agents::{Agent, Movement, Slot, lifecycle},
-    space::{Cell, Segment, Touch},
+    space::{Cell, Dirs, Segment, Sides, Touch},
 };
 
 fn is_clear(shortcut: &Shortcut, grid: &Grid, agent: &Agent, budget: &mut Work) -> bool {
@@ -23,9 +23,21 @@ fn is_clear(shortcut: &Shortcut, grid: &Grid, agent: &Agent, budget: &mut Work) 
             let is_alike = ground.weight(cell) == shortcut.weight && ground.pace(cell) == shortcut.pace;
             let is_barred = grid.door_between(agent.profile(), shortcut.start, cell).is_some() || agent.avoids(cell);
             let will_do = if touch == Touch::Crosses { is_alike } else { ground.is_open(cell) };
-            cell == shortcut.start || (will_do && !is_barred)
+            let is_fenced = grid.may_have_fences()
+                && shortcut.line.brushes(ground.lattice.axes(cell), fences_under(grid, agent, cell));
+            !is_fenced && (cell == shortcut.start || (will_do && !is_barred))
         })
     })
+}
+
+/// A large agent's ground has walls for edges, but not for doors.
+fn fences_under(grid: &Grid, agent: &Agent, cell: Cell) -> Sides {
+    if !agent.is_large() {
+        return grid.fences(agent.profile(), cell);
+    }
+    let mut under = agent.extent().cells(cell, grid.size());
+    let is_by_door = agent.profile().heeds_doors() && under.any(|cell| !grid.shut_sides(cell).is_empty());
+    Sides::walled(if is_by_door { Dirs::FOUR } else { Dirs::NONE })
 }
 
 /// Sets a standing agent off on the longest shortcut that it finds. Returns whether there was one.

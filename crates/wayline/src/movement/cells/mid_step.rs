@@ -13,6 +13,7 @@ use crate::{
     agents::{Presence, Slot},
     space::{Cell, CellMap, Dir},
 };
+use glam::Vec2;
 use smallvec::SmallVec;
 use std::collections::VecDeque;
 
@@ -35,6 +36,20 @@ pub(super) fn ends_of(board: &Board, grid: &Grid, slot: Slot) -> Option<[Cell; 2
         std::iter::once(walker.cell()).chain(lattice.dirs.filter_map(|dir| lattice.neighbour(walker.cell(), dir)));
     let (from, dir) = near.flat_map(|cell| ground.exits(cell).map(move |dir| (cell, dir))).find(is_on_the_way)?;
     Some([from, lattice.step(from, dir)])
+}
+
+/// Where a newcomer is, and the cell that it would step to, if it has just left a centre with this velocity.
+pub(super) fn cell_ahead(board: &Board, grid: &Grid, slot: Slot, velocity: Vec2) -> Option<(Vec2, Cell)> {
+    let (walker, lattice) = (board.walker(slot), board.lattice());
+    let position = walker.position(lattice);
+    let offset = position - lattice.axes(walker.cell()).as_vec2();
+    let is_on_the_way = |dir: &Dir| {
+        offset.dot(velocity) > 0.0
+            && offset.abs_diff_eq(dir.offset().as_vec2() * offset.abs().max_element(), NEAR_ENOUGH)
+    };
+    let is_newcomer = !walker.is_solid() && !walker.is_standing() && walker.step().is_none();
+    let dir = grid.open_ways(walker.profile(), walker.cell()).find(is_on_the_way).filter(|_| is_newcomer)?;
+    Some((position, lattice.step(walker.cell(), dir)))
 }
 
 /// Lets each such newcomer that has the room take up its step, and calls `settle` for it.

@@ -105,6 +105,14 @@ impl CellMovement {
         Ok(())
     }
 
+    /// Has an agent that was set down between two centres go on to the one ahead, though the other may be nearer.
+    pub(super) fn carry_on(&mut self, agents: &mut Agents, discs: &Discs, grid: &Grid, slot: Slot, velocity: Vec2) {
+        let board = &mut Board { agents, discs, parts: &mut self.parts };
+        if let Some((position, cell)) = mid_step::cell_ahead(board, grid, slot, velocity) {
+            self.placing.put(board, slot, position, cell);
+        }
+    }
+
     /// The agent's middle stays where it is.
     pub(super) fn set_profile(&mut self, agents: &mut Agents, discs: &Discs, slot: Slot, profile: &Profile) {
         let board = &mut Board { agents, discs, parts: &mut self.parts };

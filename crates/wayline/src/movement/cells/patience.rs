@@ -74,14 +74,14 @@ pub(super) fn wait_at_door(board: &mut Board, grid: &Grid, slot: Slot, door: Fix
         return;
     }
     board.parts.progress[slot].renew_patience(board.agents.clock());
-    let closing = Closing { door, on: grid.fixtures.closed_on(door) };
+    let closing = Closing { door, on: grid.fixtures.doors.closed_on(door) };
     let Some(waited) = board.parts.waiting[slot].wait_at_door(closing, board.agents.clock().now()) else {
         return board.agents.notify(slot, Notice::AtDoor(door));
     };
     if board.agents[slot].traits().gives_up_on_door_after(waited)
         && let Some(assignment) = board.agents[slot].assignment_mut()
     {
-        assignment.give_up_on_door(grid.fixtures.cells_of(door));
+        assignment.give_up_on_door(grid.fixtures.doors.doorway(door));
         lifecycle::plan_afresh(board.agents, board.parts, slot);
     }
 }

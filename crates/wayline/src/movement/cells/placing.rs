@@ -93,7 +93,7 @@ impl Placing {
 
 fn open_sides(ground: &Ground, cell: Cell) -> Dirs {
     let is_open = |&dir: &_| ground.lattice.neighbour(cell, dir).is_some_and(|next| ground.is_open(next));
-    ground.lattice.sides().filter(is_open).collect()
+    ground.ways_out(cell).filter(is_open).collect()
 }
 
 fn is_vacant(board: &Board, slot: Slot, cell: Cell) -> bool {

@@ -21,9 +21,12 @@ pub(super) fn legal_next_step(board: &mut Board, grid: &Grid, slot: Slot) -> Opt
     // Only a route that began in a wall may lead on through one.
     let is_way_out = || {
         let is_current = board.parts.inspected[slot] == board.agents.revision();
-        !ground.is_open(agent.cell()) && (ground.is_open(next) || is_current) && !agent.is_searching()
+        !ground.is_open(agent.cell())
+            && ground.allows(agent.cell(), dir)
+            && (ground.is_open(next) || is_current)
+            && !agent.is_searching()
     };
-    if !ground.exits(agent.cell()).has(dir) && !is_way_out() {
+    if !ground.exits(agent.cell()).has(dir) && !ground.ledges(agent.cell()).has(dir) && !is_way_out() {
         board.agents.ask_for_route_unless_searching(slot);
         return None;
     }

@@ -134,8 +134,11 @@ pub(super) fn was_there_first(scene: &Scene, slot: Slot, point: Vec2, other: Slo
 fn is_at_edge(scene: &Scene, slot: Slot, point: Vec2) -> bool {
     let mut is_at_edge = false;
     let reach = scene.fleet.bodies[slot].radius + TOUCHING;
-    scene
-        .occupants(slot, scene.position(slot), reach, |other| is_at_edge |= was_there_first(scene, slot, point, other));
+    let place =
+        |other: Slot| if scene.agents[other].is_steered() { scene.position(other) } else { scene.carrot(other) };
+    scene.occupants(slot, scene.position(slot), reach, |other| {
+        is_at_edge |= was_there_first(scene, slot, point, other) && !scene.walls(slot).is_fenced_from(place(other))
+    });
     is_at_edge && scene.agents[slot].is_solid()
 }
 

@@ -116,6 +116,13 @@ impl Body {
         seconds * (BRISK / self.speed.max(0.01)).max(1.0)
     }
 
+    /// Where it is thrown to, or else means to go.
+    #[inline]
+    pub(super) fn bound_for(&self, position: Vec2) -> Option<Vec2> {
+        let is_thrown = self.velocity.length_squared() > self.speed * self.speed * 1.01;
+        if is_thrown { Some(position + self.velocity) } else { self.aim.point() }
+    }
+
     /// How near to a point it must be to be on it.
     #[inline]
     pub(super) fn tolerance(&self) -> f32 {

@@ -21,7 +21,7 @@ use std::time::Duration;
 /// The aim of a body whose carrot is before a closed door.
 pub(super) fn wait_at_door(scene: &mut Scene, slot: Slot) -> Option<Aim> {
     let agent = &scene.agents[slot];
-    if !scene.grid.fixtures.has_doors() {
+    if scene.grid.fixtures.doors.are_all_open() {
         return None;
     }
     let (dir, _) = agent.next_step(scene.grid.lattice())?;
@@ -49,7 +49,7 @@ fn is_in_queue(scene: &Scene, slot: Slot) -> bool {
 
 /// Only the game can open a door, so the wait tries nobody's patience. It has a limit of its own.
 fn wait_for(scene: &mut Scene, slot: Slot, door: FixtureId) {
-    let closed_on = scene.grid.fixtures.closed_on(door);
+    let closed_on = scene.grid.fixtures.doors.closed_on(door);
     let pilot = &mut scene.fleet.pilots[slot];
     let agent = &mut scene.agents[slot];
     if agent.has_order() {
@@ -60,7 +60,7 @@ fn wait_for(scene: &mut Scene, slot: Slot, door: FixtureId) {
             if agent.traits().gives_up_on_door_after(Duration::from_secs_f64(scene.now - since))
                 && let Some(assignment) = agent.assignment_mut()
             {
-                assignment.give_up_on_door(scene.grid.fixtures.cells_of(door));
+                assignment.give_up_on_door(scene.grid.fixtures.doors.doorway(door));
                 pilot.hold = Hold::None;
                 guidance::plan_from_here(scene, slot);
             }
@@ -116,7 +116,7 @@ fn clear_exit(scene: &mut Scene, slot: Slot, hop: Hop) -> bool {
 
 fn pass(scene: &mut Scene, slot: Slot, hop: Hop) {
     scene.agents[slot].pass_link();
-    scene.agents.notify(slot, Notice::Linked { link: hop.id, from: hop.from.xy(), to: hop.to.xy() });
+    scene.agents.notify_of_link(slot, hop);
     scene.fleet.bookings.release(slot);
     scene.fleet.pilots[slot].sight = Sight::Fresh;
     match scene.fleet.bodies[slot].driver {

@@ -106,7 +106,8 @@ fn leave_wall(scene: &mut Scene, slot: Slot) -> Option<Aim> {
     let leads_out = |point: &Vec2| lattice.cell_at_axes(plane.tile(*point)).is_some_and(|cell| walls.is_open(cell));
     let mut flood = Spread::new(own.unwrap_or(body.cell));
     let way_out = || {
-        let cells = std::iter::from_fn(|| flood.next(lattice, |_| lattice.sides())).take(THICKEST_WALL_CELLS);
+        let cells = std::iter::from_fn(|| flood.next(lattice, |cell| scene.ground(slot).ways_out(cell)))
+            .take(THICKEST_WALL_CELLS);
         let mut open = cells.filter(|&(cell, _)| walls.is_open(cell));
         let (first, steps) = open.next()?;
         let ring = open.take(8).take_while(|&(_, own)| own == steps).map(|(cell, _)| cell);

@@ -99,7 +99,11 @@ impl Space for Surroundings<'_> {
     fn expand(&mut self, node: u32, parent: u32, mut visit: impl FnMut(&Self, u32, Cost)) -> Work {
         let (cell, lattice) = (Cell(node), &self.ground.lattice);
         // A body may stand where its square does not fit.
-        let exits = if self.ground.is_open(cell) || node != parent { self.ground.exits(cell) } else { lattice.sides() };
+        let exits = if self.ground.is_open(cell) || node != parent {
+            self.ground.steps(cell)
+        } else {
+            self.ground.ways_out(cell)
+        };
         for dir in exits {
             let Some(next) = lattice.neighbour(cell, dir).filter(|&next| next.0 != parent && self.ground.is_open(next))
             else {

@@ -10,6 +10,7 @@ mod avoidance;
 mod body;
 mod bookings;
 mod contacts;
+mod fences;
 mod fixtures;
 mod fleet;
 mod guidance;
@@ -185,6 +186,12 @@ impl FreeMovement {
         fleet.roster.wake(slot);
         placing::relocate(agents, fleet, slot, point);
         Ok(())
+    }
+
+    pub(super) fn carry_on(&mut self, slot: Slot, velocity: Vec2) {
+        let velocity = self.fleet.plane.point(velocity).clamp_length_max(MAX_FREE_SPEED);
+        let body = &mut self.fleet.bodies[slot];
+        (body.velocity, body.desired) = (velocity, velocity);
     }
 
     pub(super) fn knock_back(&mut self, agents: &Agents, slot: Slot, velocity: Vec2) -> Result<(), PathError> {

@@ -48,6 +48,11 @@ pub(super) fn of(scene: &Scene, slot: Slot) -> Neighbours {
             nearest.push((at.distance(position) - radius - body.radius, other));
         }
     });
+    let walls = scene.grid.may_have_fences().then(|| scene.walls(slot));
+    let is_beyond_fence = |point: Vec2| walls.is_some_and(|walls| walls.is_fenced_from(point));
+    if walls.is_some() {
+        nearest.retain(|&mut (_, other)| !is_beyond_fence(scene.position(other)));
+    }
     let by_gap = |a: &(f32, Slot), b: &(f32, Slot)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
     nearest.sort_unstable_by(by_gap);
     // Two idle bodies that moved each other to get back would never come to rest.
@@ -86,7 +91,7 @@ pub(super) fn of(scene: &Scene, slot: Slot) -> Neighbours {
         let (offset, reach) = (walking.position - position, body.radius + walking.radius);
         let gap = offset.length() - reach;
         let at = neighbours.partition_point(|known| known.gap <= gap);
-        if at < NEIGHBOURS && gap < SIGHT {
+        if at < NEIGHBOURS && gap < SIGHT && !is_beyond_fence(walking.position) {
             neighbours.truncate(NEIGHBOURS - 1);
             neighbours
                 .insert(at, Neighbour { slot: walking.slot, offset, velocity: walking.velocity, reach, gap, standing });

@@ -48,7 +48,8 @@ impl<'a> Scene<'a> {
 
     #[inline]
     pub(super) fn walls(&self, slot: Slot) -> Walls<'_> {
-        Walls::new(self.grid, self.agents[slot].profile(), self.position(slot), self.fleet.bodies[slot].radius)
+        let (body, position) = (&self.fleet.bodies[slot], self.position(slot));
+        Walls::new(self.grid, self.agents[slot].profile(), position, body.bound_for(position), body.radius)
     }
 
     /// The moment after a time that is paced for this body.

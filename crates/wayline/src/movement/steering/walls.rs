@@ -1,6 +1,9 @@
-//! The walls as one round body meets them: what its profile cannot cross, closed doors, and the grid's edge.
+//! The walls as one round body meets them: what its profile cannot cross, fences, closed doors, and the grid's edge.
 
-use super::tuning::{ROUNDING, SNUG_FIT};
+use super::{
+    fences::{self, Fence, LEAST_RADIUS},
+    tuning::{ROUNDING, SNUG_FIT},
+};
 use crate::{
     Grid, Profile,
     movement::plane::{Plane, Tiles},
@@ -32,14 +35,29 @@ pub(super) struct Walls<'a> {
     ground: &'a Ground,
     plane: Plane,
     position: Vec2,
+    bound_for: Option<Vec2>,
     radius: f32,
 }
 
 impl<'a> Walls<'a> {
     #[inline]
-    pub(super) fn new(grid: &'a Grid, profile: &'a Profile, position: Vec2, radius: f32) -> Self {
+    pub(super) fn new(
+        grid: &'a Grid,
+        profile: &'a Profile,
+        position: Vec2,
+        bound_for: Option<Vec2>,
+        radius: f32,
+    ) -> Self {
         let radius = radius.min(f32::from(profile.size()) / 2.0 - SNUG_FIT);
-        Self { grid, profile, ground: grid.ground_for(profile), plane: Plane(grid.tiling()), position, radius }
+        Self {
+            grid,
+            profile,
+            ground: grid.ground_for(profile),
+            plane: Plane(grid.tiling()),
+            position,
+            bound_for,
+            radius,
+        }
     }
 
     /// The body's, as far as walls go.
@@ -50,28 +68,28 @@ impl<'a> Walls<'a> {
 
     #[inline]
     pub(super) fn is_open(&self, cell: Cell) -> bool {
-        let has_footing = || self.grid.get(cell.xy()).is_some_and(|terrain| self.profile.footing(terrain).weight > 0);
+        let has_footing = || self.grid.footing(self.profile, cell).weight > 0;
         self.ground.is_open(cell) || (!self.profile.extent.is_single() && has_footing())
     }
 
-    /// True only if none of the tiles is a wall.
+    /// True only if none of the tiles is a wall, or has a fence.
     #[inline]
     fn are_bare(&self, tiles: Tiles) -> bool {
         self.ground.lattice.box_round_axes(tiles.min, tiles.max).is_some_and(|(min, max)| {
-            self.ground.walls().has_none_between(min, max) && self.grid.fixtures.has_no_door_between(min, max)
+            self.ground.walls().has_none_between(min, max) && self.grid.fixtures.doors.are_none_between(min, max)
         })
     }
 
     #[inline]
     fn is_wall(&self, tile: IVec2) -> bool {
         let Some(cell) = self.grid.lattice().cell_at_axes(tile) else { return true };
-        !self.is_open(cell) || (self.grid.fixtures.has_doors() && self.is_shut(cell, tile))
+        !self.is_open(cell) || (!self.grid.fixtures.doors.are_all_open() && self.is_shut(cell, tile))
     }
 
     /// A door that has closed on the body lets it out.
     fn is_shut(&self, cell: Cell, tile: IVec2) -> bool {
         self.profile.heeds_doors()
-            && self.grid.fixtures.door(cell).is_some()
+            && self.grid.fixtures.doors.on(cell).is_some()
             && self.toward(tile, self.position).length() > (self.radius - 5.0 * ROUNDING).max(0.0)
     }
 
@@ -80,6 +98,19 @@ impl<'a> Walls<'a> {
     fn toward(&self, tile: IVec2, point: Vec2) -> Vec2 {
         let offset = point - self.plane.point(tile.as_vec2());
         self.plane.clamp_to_cell(offset) - offset
+    }
+
+    #[inline]
+    fn fences(&self, tiles: Tiles, point: Vec2, bound_for: Option<Vec2>) -> impl Iterator<Item = Fence> {
+        fences::among(self.grid, self.profile, tiles, point, bound_for)
+    }
+
+    /// Whether a fence stands between the body and a point near it.
+    pub(super) fn is_fenced_from(&self, point: Vec2) -> bool {
+        let tiles = Tiles::round(self.plane.axes(self.position), self.plane.axes(point), self.plane.margin(ROUNDING));
+        self.grid.may_have_fences()
+            && !self.are_bare(tiles)
+            && self.fences(tiles, self.position, self.bound_for).any(|fence| fence.blocks(self.position, point, 0.0))
     }
 
     /// The walls within `reach` of the edge of a body on `point`, nearest first. The seam between two cells of a
@@ -99,6 +130,11 @@ impl<'a> Walls<'a> {
                 faces.push(Face { normal: toward / distance, gap: distance - self.radius });
             }
         }
+        for fence in self.fences(tiles, point, self.bound_for) {
+            let toward = fence.toward(point);
+            let gap = toward.length() - self.radius.max(LEAST_RADIUS);
+            faces.extend((gap < reach).then(|| Face { normal: toward.normalize_or(fence.normal), gap }));
+        }
         if faces.len() > 1 {
             faces.sort_by(|a, b| a.gap.total_cmp(&b.gap));
             let mut kept = Faces::new();
@@ -115,8 +151,11 @@ impl<'a> Walls<'a> {
 
     /// From the body's centre, were it on `point`, to the nearest wall, but no more than `most`.
     pub(super) fn distance(&self, point: Vec2, most: f32) -> f32 {
-        let walls = self.plane.tiles_near(point, most).iter().filter(|&tile| self.is_wall(tile));
-        walls.map(|tile| self.toward(tile, point).length_squared()).fold(most * most, f32::min).sqrt()
+        let tiles = self.plane.tiles_near(point, most);
+        let walls = tiles.iter().filter(|&tile| self.is_wall(tile));
+        let nearest = walls.map(|tile| self.toward(tile, point).length_squared()).fold(most * most, f32::min);
+        let fences = self.fences(tiles, self.position, self.bound_for);
+        fences.map(|fence| fence.toward(point).length_squared()).fold(nearest, f32::min).sqrt()
     }
 
     /// The nearest point to this one on which the body fits, or failing that `fallback`.
@@ -155,11 +194,15 @@ impl<'a> Walls<'a> {
                 && self.toward(tile, self.position).dot(along) >= 0.0
                 && self.toward(tile, to).dot(along) <= 0.0
         };
+        let is_fenced =
+            |tiles| self.fences(tiles, self.position, Some(to)).any(|fence| fence.blocks(self.position, to, clearance));
         let margin = self.plane.margin(clearance);
         let (from, to) = (self.plane.axes(self.position), self.plane.axes(to));
         pieces(from, to, LONG_PIECE).all(|(from, to)| {
-            let is_hit =
-                |(from, to)| Tiles::round(from, to, margin).iter().any(|tile| self.is_wall(tile) && blocks(tile));
+            let is_hit = |(from, to)| {
+                let tiles = Tiles::round(from, to, margin);
+                tiles.iter().any(|tile| self.is_wall(tile) && blocks(tile)) || is_fenced(tiles)
+            };
             self.are_bare(Tiles::round(from, to, margin)) || !pieces(from, to, SHORT_PIECE).any(is_hit)
         })
     }

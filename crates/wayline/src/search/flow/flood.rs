@@ -12,7 +12,7 @@ use crate::{
     best_first::Ring,
     grid::View,
     search::estimate::{Aim, Flow},
-    space::{Cell, CellMap, Cost, Dir, Ground, Links},
+    space::{Cell, CellMap, Cost, Dir, Ground, HopKind, Links},
 };
 
 /// Keys are sorted into buckets of a little over half a step.
@@ -117,7 +117,9 @@ impl Wave<'_> {
             dirs = dirs.and(subgoals.rays(dir.opposite()).with(dir.opposite()));
         } else if !self.links.is_empty() {
             for hop in self.links.entering(ground, cell) {
-                if self.offer(hop.from, Label::off_foot(label.cost() + hop.cost)) {
+                if let HopKind::Ledge(dir) = hop.kind {
+                    self.offer(hop.from, label.before(dir, hop.cost));
+                } else if self.offer(hop.from, Label::off_foot(label.cost() + hop.cost)) {
                     self.field.exits.insert(hop.from, cell);
                 }
             }

@@ -61,6 +61,8 @@ pub(crate) struct Surroundings<'a> {
     pub(crate) crossings: &'a dyn Fn() -> &'a Crossings,
     pub(crate) subgoals: &'a Subgoals,
     pub(crate) links: &'a Links,
+    /// The cells that exist.
+    pub(crate) area: usize,
     /// In bytes.
     pub(crate) memory_allowed: usize,
 }
@@ -93,7 +95,7 @@ impl Landmarks {
         let waiting = edits.len() + self.repairs.len() + self.survey.as_ref().map_or(0, |survey| survey.edits.len());
         let is_outgrown = landmarks > FEWEST_LANDMARKS && Table::bytes_for(subgoals, landmarks) > memory_allowed;
         // Beyond so many, starting again is cheaper.
-        if is_outgrown || waiting > around.ground.lattice.area().max(1 << 14) / 16 {
+        if is_outgrown || waiting > around.area.max(1 << 14) / 16 {
             return self.clear();
         }
         self.edits_left = self.edits_left.saturating_sub(edits.len());
@@ -160,7 +162,7 @@ impl Landmarks {
                 *self = Self { table, scale, version: self.version + 1, ..Self::default() };
             }
             self.next_landmark = 0;
-            self.edits_left = ground.lattice.area() / STALE_SHARE + 1;
+            self.edits_left = around.area / STALE_SHARE + 1;
         }
         // Each batch is placed by the distances from those before it, so the first ones are small.
         let first = self.next_landmark;

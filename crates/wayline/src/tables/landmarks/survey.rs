@@ -60,6 +60,10 @@ impl Survey {
         while !budget.is_spent() && self.installed < subgoals.layout().len() {
             let number = self.installed;
             let (then, now) = (self.snapshot.numbered(number), subgoals.numbered(number));
+            if now.subgoal_count() == 0 {
+                self.installed += 1;
+                continue;
+            }
             let rows = table.page_mut(number, now).chunks_exact_mut(width);
             for (place, row) in now.subgoals().places(Place(subgoals.layout().corner(number))).zip(rows) {
                 let rank = then.is_subgoal(place).then(|| then.rank(place));

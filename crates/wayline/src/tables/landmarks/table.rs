@@ -34,7 +34,8 @@ impl Table {
     /// What a table would take with every page made.
     pub(super) fn bytes_for(subgoals: &Subgoals, landmarks: usize) -> usize {
         let page = size_of::<Option<Page>>() + size_of::<CellBits>() + 2 * size_of::<Potentials>();
-        subgoals.layout().len() * page + subgoals.count() * landmarks * size_of::<u16>()
+        // A chunk with no subgoal needs no page.
+        subgoals.layout().len().min(subgoals.count()) * page + subgoals.count() * landmarks * size_of::<u16>()
     }
 
     pub(super) fn bytes(&self) -> usize {

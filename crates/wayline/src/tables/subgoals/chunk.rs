@@ -3,9 +3,9 @@
 use super::{
     Place,
     bits::{CellBits, LINES, Line, ones},
-    turns::Around,
+    turns::{Around, Fences},
 };
-use crate::space::{CHUNK, Dir, Dirs};
+use crate::space::{CHUNK, CHUNK_AREA, Dir, Dirs, slot_in_chunk};
 use glam::IVec2;
 
 /// A row of weights, with the cell beyond each end.
@@ -55,6 +55,8 @@ struct SweepLine {
 pub(crate) struct Chunk {
     rows: [Row; LINES],
     subgoal_count: usize,
+    /// `None` if no cell has any.
+    fences: Option<Box<[Fences; CHUNK_AREA]>>,
     subgoal_columns: [u64; LINES],
     /// By half the direction's index.
     rays: [[RayLine; LINES]; 4],
@@ -66,6 +68,7 @@ impl Chunk {
     pub(super) const EMPTY: Self = Self {
         rows: [Row { subgoals: 0, link_ends: 0, before: 0 }; _],
         subgoal_count: 0,
+        fences: None,
         subgoal_columns: [0; _],
         rays: [[RayLine { halts: 0, leads: 0 }; _]; _],
         sweeps: [[SweepLine { halts: 0, branches: [0; _] }; _]; _],
@@ -97,8 +100,29 @@ impl Chunk {
         self.weights[(offset.y + 1) as usize * PITCH + (offset.x + 1) as usize] = weight;
     }
 
-    pub(super) fn has_same_weights(&self, other: &Self) -> bool {
-        self.weights == other.weights
+    pub(super) fn set_fences(&mut self, place: Place, fences: Fences) {
+        if fences != self.fences(place) {
+            self.fences.get_or_insert_with(|| Box::new([Fences::NONE; _]))[slot_in_chunk(place.0)] = fences;
+            self.fences.take_if(|all| fences == Fences::NONE && all.iter().all(|&other| other == Fences::NONE));
+        }
+    }
+
+    #[inline(always)]
+    fn fences(&self, place: Place) -> Fences {
+        self.fences.as_ref().map_or(Fences::NONE, |fences| fences[slot_in_chunk(place.0)])
+    }
+
+    pub(super) fn has_same_ground(&self, other: &Self) -> bool {
+        self.weights == other.weights && self.fences == other.fences
+    }
+
+    pub(super) fn is_solid(&self) -> bool {
+        self.weights == [0; _]
+    }
+
+    /// What it holds elsewhere in memory.
+    pub(super) fn extra_bytes(&self) -> usize {
+        self.fences.as_ref().map_or(0, |fences| size_of_val(&**fences))
     }
 
     #[inline(always)]
@@ -115,7 +139,7 @@ impl Chunk {
     pub(crate) fn around(&self, place: Place) -> Around {
         let at = |x: usize, y: usize| self.weights[Self::below_left(place) + y * PITCH + x];
         let ring = [at(2, 1), at(2, 2), at(1, 2), at(0, 2), at(0, 1), at(0, 0), at(1, 0), at(2, 0)];
-        Around::new(ring, at(1, 1))
+        Around::new(ring, at(1, 1), self.fences(place))
     }
 
     /// Call [`Self::count_subgoals`] afterwards, and [`Self::spread_leads`] for its lines.

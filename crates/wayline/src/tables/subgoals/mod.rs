@@ -1,8 +1,9 @@
 //! The few cells on which a cheapest route may have to turn: a subgoal graph (Uras, Koenig and Hernández, "Subgoal
 //! Graphs for Optimal Pathfinding in Eight-Neighbor Grids", 2013), for any tiling, weights and links.
 //!
-//! Invariant: a cell is a *subgoal* if it is the corner of a wall, touches open ground of another weight, or is the end
-//! of a link. Between any two cells there is then a cheapest route made of *jumps* from subgoal to subgoal, and links.
+//! Invariant: a cell is a *subgoal* if it is the corner of a wall or an edge, touches open ground of another weight, or
+//! is the end of a link or a ledge.
+//! Between any two cells there is then a cheapest route made of *jumps* from subgoal to subgoal, and links.
 //!
 //! Jumps are not stored but read off a few words of bits. An edit changes nine cells' roles, and which rays are worth
 //! casting along their rows and columns, as far as [`LOOKAHEAD`].
@@ -24,8 +25,8 @@ pub(crate) use scan::{Halting, Jump, Scan};
 pub(crate) use sharing::Unlike;
 pub(crate) use turns::{Onward, Turns};
 
-use crate::space::{CHUNK, Cell, ChunkLayout, Chunked, Counted, Dir, Dirs, Ground, Links};
-use rules::Rules;
+use crate::space::{CHUNK, CHUNK_AREA, Cell, ChunkLayout, Chunked, Counted, Dir, Dirs, Ground, Links};
+use rules::{KnownRoles, Rules};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -42,16 +43,16 @@ pub(crate) struct Subgoals {
 impl Subgoals {
     pub(crate) fn new(ground: &Ground, links: &Links) -> Self {
         let rules = Arc::new(Rules::new(&ground.lattice));
-        // Half of a sheared grid's frame is off the grid.
-        let off_grid = Arc::new(Chunk::EMPTY);
+        // Half of a sheared grid's frame is off the grid, and most of an atlas is empty.
+        let solid = rules.solid_chunk();
         let chunks = Chunked::new(rules.frame.size, |corner| {
-            rules.chunk(Place(corner), ground, links).map_or_else(|| off_grid.clone(), Arc::new)
+            rules.chunk(Place(corner), ground, links).map_or_else(|| solid.clone(), Arc::new)
         });
         let count = chunks.chunks().iter().map(|chunk| chunk.subgoal_count()).sum();
         let unspread = Self { rules, chunks, count };
         let chunks = Chunked::new(unspread.frame().size, |corner| {
             let mut chunk = unspread.chunks.chunks()[unspread.layout().number(corner)].clone();
-            if !Arc::ptr_eq(&chunk, &off_grid) {
+            if !Arc::ptr_eq(&chunk, &solid) {
                 let chunk = Arc::make_mut(&mut chunk);
                 // The diagonal meets every row and column.
                 for place in (0..CHUNK).map(|steps| Place(corner).after(steps, Dir::EAST.turned(1))) {
@@ -77,7 +78,7 @@ impl Subgoals {
         self.chunk(place).wrong_leads(place, ray, beyond.unwrap_or(true))
     }
 
-    /// Catches up with cells whose weights or links have changed.
+    /// Catches up with cells whose weights, edges or links have changed.
     pub(crate) fn update(&mut self, ground: &Ground, links: &Links, edited: impl Iterator<Item = Cell>) {
         self.update_where(ground, links, edited, |_| true);
     }
@@ -102,9 +103,15 @@ impl Subgoals {
         }
         places.sort_unstable_by_key(|place| (layout.number(place.0), *place));
         places.dedup();
+        let known = &mut KnownRoles::default();
         for places in places.chunk_by(|a, b| layout.number(a.0) == layout.number(b.0)) {
             let chunk = self.chunks.chunk_mut(places[0].0);
-            places.iter().for_each(|&at| chunk.set_role(at, self.rules.role(chunk, at, links), &self.rules.sweeps));
+            for &at in places {
+                if ground.has_edges() {
+                    chunk.set_fences(at, self.rules.fences(at, ground));
+                }
+                chunk.set_role(at, self.rules.role(chunk, at, links, known), &self.rules.sweeps);
+            }
             self.count -= chunk.subgoal_count();
             chunk.count_subgoals();
             self.count += chunk.subgoal_count();
@@ -179,7 +186,7 @@ impl Subgoals {
     #[inline]
     pub(crate) fn exits(&self, place: Place) -> Onward {
         let around = self.chunk(place).around(place);
-        Onward::all(if around.centre == 0 { Dirs::NONE } else { self.frame().lattice.legal_steps(around.open()) })
+        Onward::all(if around.centre == 0 { Dirs::NONE } else { around.exits(&self.frame().lattice) })
     }
 
     /// Where a jump turns from its sweep to its ray.
@@ -189,14 +196,15 @@ impl Subgoals {
     }
 
     pub(crate) fn bytes(&self, counted: &mut Counted) -> usize {
-        self.chunks.bytes(counted)
+        let fences = self.chunks.chunks().iter().filter(|chunk| !counted.has(chunk)).map(|chunk| chunk.extra_bytes());
+        fences.sum::<usize>() + self.chunks.bytes(counted)
     }
 
-    /// What it takes on this lattice, whatever the cells.
-    pub(crate) fn most_bytes(&self) -> usize {
-        let lattice = &self.frame().lattice;
+    /// What it takes for so many cells of this lattice, whatever they hold.
+    pub(crate) fn most_bytes(&self, area_in_whole_chunks: usize) -> usize {
+        let size = self.frame().lattice.size;
         // A shear cuts through more chunks along the grid's edges.
-        let on_grid = ChunkLayout::new(lattice.size).len() + 2 * lattice.size.element_sum().div_ceil(CHUNK) as usize;
+        let on_grid = area_in_whole_chunks / CHUNK_AREA + 2 * size.element_sum().div_ceil(CHUNK) as usize;
         self.layout().len().min(on_grid) * size_of::<Chunk>()
     }
 }

@@ -61,6 +61,11 @@ impl Frame {
         Cell::new(at.x, at.y)
     }
 
+    /// Those of a cell, which may lie off the grid, from those of a place.
+    pub(super) fn coordinates_at(&self, xy: IVec2) -> IVec2 {
+        self.lattice.tiling.from_axes(xy + self.min)
+    }
+
     /// The cell at these coordinates of a place, if there is one.
     #[inline]
     pub(super) fn cell_at(&self, xy: IVec2) -> Option<Cell> {

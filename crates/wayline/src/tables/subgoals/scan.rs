@@ -3,7 +3,7 @@
 use super::{
     Metric, Onward, Place, Subgoals,
     bits::{Line, ones},
-    turns::Around,
+    turns::{Around, Fences},
 };
 use crate::{
     Work,
@@ -191,7 +191,8 @@ impl<'a> Scan<'a> {
             for ray in rays {
                 // Beside a road, each sweep's rays would cross the sweep that set off one cell earlier.
                 let beside = Dir::along(ray.offset() - dir.offset());
-                let is_open = around.weight(beside) != 0
+                let is_open = around.fences == Fences::NONE
+                    && around.weight(beside) != 0
                     && (!dir.is_oblique() || around.weight(Dir::along(beside.offset() + ray.offset())) != 0);
                 let extra = self.metric.step(dir, around.weight(beside), around.centre);
                 let extra = Cost(extra.into()) - Cost((self.metric.straight * weight).into());
@@ -251,7 +252,7 @@ impl<'a> Scan<'a> {
             if start == from {
                 // A line would halt on `from` itself if that is a subgoal.
                 let around = chunk.around(from);
-                let is_legal = self.subgoals.frame().lattice.legal_steps(around.open()).has(dir);
+                let is_legal = around.exits(&self.subgoals.frame().lattice).has(dir);
                 cost += is_legal.then(|| self.metric.step(dir, around.centre, around.weight(dir)))?;
                 (start, steps) = (start.after(1, dir), steps - 1);
             }

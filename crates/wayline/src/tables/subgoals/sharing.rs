@@ -1,6 +1,6 @@
 //! Lets a profile's subgoals be those of the default view wherever it sees the ground alike.
 //!
-//! Invariant: a chunk is the default view's own, unless its weights differ or its rays look into one whose weights do.
+//! Invariant: a chunk is the default view's own, unless its ground differs or its rays look into one whose ground does.
 
 use super::{Place, Subgoals};
 use crate::space::{Cell, Dirs, Ground, Links};
@@ -45,13 +45,13 @@ impl Subgoals {
         let all = 0..self.layout().len();
         self.chunks.share_with(&default.chunks, all.clone());
         let mut unlike = Unlike { weights: BTreeSet::new(), sightings: vec![0; all.len()] };
-        all.filter(|&number| !self.has_weights_of(default, number)).for_each(|number| unlike.mark(self, number));
+        all.filter(|&number| !self.has_ground_of(default, number)).for_each(|number| unlike.mark(self, number));
         unlike
     }
 
-    fn has_weights_of(&self, other: &Self, number: usize) -> bool {
+    fn has_ground_of(&self, other: &Self, number: usize) -> bool {
         let (own, theirs) = (self.numbered(number), other.numbered(number));
-        std::ptr::eq(own, theirs) || own.has_same_weights(theirs)
+        std::ptr::eq(own, theirs) || own.has_same_ground(theirs)
     }
 
     /// [`Subgoals::update`] for a profile. It takes what it can from the default view, which has had the same edits.
@@ -64,7 +64,9 @@ impl Subgoals {
         edited: &[Cell],
     ) {
         let frame = *self.frame();
-        let seen_otherwise = edited.iter().filter(|&&cell| ground.weight(cell) != default_ground.weight(cell));
+        let seen_otherwise = edited.iter().filter(|&&cell| {
+            (ground.weight(cell), ground.sides(cell)) != (default_ground.weight(cell), default_ground.sides(cell))
+        });
         self.chunks_round(seen_otherwise.map(|&cell| frame.place(cell)))
             .into_iter()
             .for_each(|at| unlike.mark(self, at));
@@ -78,7 +80,7 @@ impl Subgoals {
         }
         self.update_where(ground, links, edited.iter().copied(), |number| unlike.is_own(number));
         for number in touched {
-            if unlike.weights.contains(&number) && self.has_weights_of(default, number) {
+            if unlike.weights.contains(&number) && self.has_ground_of(default, number) {
                 unlike.unmark(self, number);
             }
         }

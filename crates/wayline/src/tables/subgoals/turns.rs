@@ -10,23 +10,37 @@
 use super::{Metric, Subgoals};
 use crate::space::{Dir, Dirs, Lattice};
 
-/// The weights of a cell and of the eight round it. Zero is a wall.
+/// The edges among a cell and the eight round it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Fences {
+    /// The steps from the cell that they bar. Where one is oblique, so is the step across it.
+    pub(super) steps: Dirs,
+    /// The cells of the ring that they part from the next, going anticlockwise.
+    pub(super) ring: Dirs,
+}
+
+impl Fences {
+    pub(super) const NONE: Self = Self { steps: Dirs::NONE, ring: Dirs::NONE };
+}
+
+/// The weights of a cell and of the eight round it, with the edges among them. Zero is a wall.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Around {
     /// A byte for each direction.
     ring: u64,
     pub(crate) centre: u8,
+    pub(super) fences: Fences,
 }
 
 impl Around {
     #[inline(always)]
-    pub(super) fn new(ring: [u8; 8], centre: u8) -> Self {
-        Self { ring: u64::from_le_bytes(ring), centre }
+    pub(super) fn new(ring: [u8; 8], centre: u8, fences: Fences) -> Self {
+        Self { ring: u64::from_le_bytes(ring), centre, fences }
     }
 
     /// Open ground, with walls but in these directions.
-    pub(super) fn even(open: Dirs) -> Self {
-        Self::new(std::array::from_fn(|dir| open.bits() >> dir & 1), 1)
+    pub(super) fn even(open: Dirs, fences: Fences) -> Self {
+        Self::new(std::array::from_fn(|dir| open.bits() >> dir & 1), 1, fences)
     }
 
     #[inline(always)]
@@ -46,6 +60,11 @@ impl Around {
     #[inline(always)]
     pub(super) fn open(&self) -> Dirs {
         Dirs::EIGHT.minus(self.weighing(0))
+    }
+
+    #[inline(always)]
+    pub(super) fn exits(&self, lattice: &Lattice) -> Dirs {
+        lattice.legal_steps(self.open()).minus(self.fences.steps)
     }
 }
 
@@ -119,10 +138,11 @@ fn along_ring(lattice: &Lattice, metric: Metric, around: &Around, mut costs: [u3
         for quarter in 0..6 {
             let side = Dir::EAST.turned(2 * turn * quarter);
             let [corner, next_side, across, back] = [1, 2, 3, 4].map(|eighths| side.turned(turn * eighths));
-            step(side, next_side, corner, true);
-            step(corner, back, next_side, true);
+            let [first, second] = if turn == 1 { [side, corner] } else { [corner, next_side] };
+            step(side, next_side, corner, !around.fences.ring.has(first));
+            step(corner, back, next_side, !around.fences.ring.has(second));
             let beside = Dirs::NONE.with(across).with(back).with_if(next_side, open.has(corner));
-            step(side, across, next_side, lattice.legal_steps(beside).has(across));
+            step(side, across, next_side, lattice.legal_steps(beside).has(across) && !around.fences.steps.has(corner));
         }
     }
     ways
@@ -130,18 +150,22 @@ fn along_ring(lattice: &Lattice, metric: Metric, around: &Around, mut costs: [u3
 
 /// Whether a cheapest route may have to turn on a cell of even ground.
 pub(super) fn is_corner(lattice: &Lattice, metric: Metric, around: &Around) -> bool {
-    let exits = lattice.legal_steps(around.open());
+    let exits = around.exits(lattice);
     exits.into_iter().any(|from| {
         let mut costs = [Way::BARRED; 8];
         costs[from.index()] = 0;
         let ways = along_ring(lattice, metric, around, costs);
         let mut turns = exits.without(from).without(from.opposite());
-        turns.any(|to| ways[to.index()].cost() > metric.length(from) + metric.length(to))
+        turns.any(|to| {
+            // A way that is only as cheap excuses the turn if it takes the same two steps in the other order.
+            let can_swap = rays(lattice, from.opposite()).has(to) || rays(lattice, to).has(from.opposite());
+            ways[to.index()].cost() >= metric.length(from) + metric.length(to) + u32::from(can_swap)
+        })
     })
 }
 
 pub(super) fn prune(lattice: &Lattice, metric: Metric, around: &Around, arrival: Dir) -> Onward {
-    let exits = lattice.legal_steps(around.open());
+    let exits = around.exits(lattice);
     let from = arrival.opposite();
     // The way in may have been walled up since.
     if !exits.has(from) {
@@ -165,11 +189,12 @@ const REMEMBERED_BITS: u32 = 12;
 struct Remembered {
     ring: u64,
     centre: u8,
+    fences: Fences,
     arrival: Option<Dir>,
     onward: Onward,
 }
 
-/// Remembers what was pruned on uneven ground, since a map repeats a few patterns many times.
+/// Remembers what was pruned on uneven ground and beside edges, since a map repeats a few patterns many times.
 #[derive(Clone, Default)]
 pub(crate) struct Turns {
     rules: Option<(Lattice, Metric)>,
@@ -190,13 +215,17 @@ impl Turns {
     #[inline(always)]
     pub(crate) fn after(&mut self, subgoals: &Subgoals, around: &Around, arrival: Dir) -> Onward {
         let open = around.open();
-        if open == around.weighing(around.centre) {
+        if open == around.weighing(around.centre) && around.fences == Fences::NONE {
             return subgoals.rules.even_ground.onward(open, arrival);
         }
-        let rest = u64::from(around.centre) << 4 | (arrival.index() as u64) << 60;
+        let fences = u64::from(around.fences.steps.bits()) << 17 | u64::from(around.fences.ring.bits()) << 33;
+        let rest = u64::from(around.centre) << 4 | fences | (arrival.index() as u64) << 60;
         let slot = ((around.ring ^ rest).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - REMEMBERED_BITS)) as usize;
         match self.remembered.get(slot) {
-            Some(old) if (old.ring, old.centre, old.arrival) == (around.ring, around.centre, Some(arrival)) => {
+            Some(old)
+                if (old.ring, old.centre, old.fences, old.arrival)
+                    == (around.ring, around.centre, around.fences, Some(arrival)) =>
+            {
                 old.onward
             }
             _ => self.learn(slot, around, arrival),
@@ -208,7 +237,13 @@ impl Turns {
         let Some((lattice, metric)) = &self.rules else { return Onward::default() };
         let onward = prune(lattice, *metric, around, arrival);
         self.remembered.resize(1 << REMEMBERED_BITS, Remembered::default());
-        self.remembered[slot] = Remembered { ring: around.ring, centre: around.centre, arrival: Some(arrival), onward };
+        self.remembered[slot] = Remembered {
+            ring: around.ring,
+            centre: around.centre,
+            fences: around.fences,
+            arrival: Some(arrival),
+            onward,
+        };
         onward
     }
 }

@@ -124,7 +124,7 @@ impl Space for Surroundings<'_> {
         } else {
             ground.lattice.heading(Cell(parent), cell)
         };
-        for dir in ground.exits(cell).ending_with(ahead) {
+        for dir in ground.steps(cell).ending_with(ahead) {
             let next = ground.lattice.step(cell, dir);
             if next.0 != parent
                 && !self.restrictions.is_some_and(|query| query.bars(ground, cell, dir))

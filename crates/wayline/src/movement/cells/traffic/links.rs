@@ -29,7 +29,7 @@ pub(super) fn pass_link(board: &mut Board, grid: &Grid, slot: Slot, scratch: &mu
     // A glide of no length makes it stop on the exit for a round, as after any step.
     *stepper.motion_mut() = Motion::gliding(grid.lattice().axes(hop.to).as_vec2(), vec![hop.to], None);
     stepper.set_reported(None);
-    board.agents.notify(slot, Notice::Linked { link: hop.id, from: hop.from.xy(), to: hop.to.xy() });
+    board.agents.notify_of_link(slot, hop);
     board.agents.notify(slot, Notice::Entered(hop.to.xy()));
 }
 

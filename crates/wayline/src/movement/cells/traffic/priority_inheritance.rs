@@ -63,17 +63,22 @@ impl Chains<'_> {
             .is_some_and(|slot| board.is_ready(slot) && board.inherited_priority(slot) >= self.push.priority)
     }
 
-    /// An agent that a wall has been built over can go out of it, or on along its own way through it.
+    /// An agent that a wall has been built over can go out of it, or on along its own way through it. Nobody is
+    /// pushed over a ledge that it does not mean to cross.
     fn ways_of(&self, agent: &Agent) -> Dirs {
-        if self.grid.ground_for(agent.profile()).is_open(agent.cell()) {
-            return self.grid.open_ways(agent.profile(), agent.cell());
+        let (ground, lattice) = (self.grid.ground_for(agent.profile()), &self.ground.lattice);
+        let wanted = || agent.next_step(lattice).map(|(dir, _)| dir);
+        if ground.is_open(agent.cell()) {
+            let is_its_way = |&dir: &Dir| {
+                wanted() == Some(dir) && self.grid.door_ahead(agent.profile(), agent.cell(), dir).is_none()
+            };
+            return self
+                .grid
+                .open_ways(agent.profile(), agent.cell())
+                .or(ground.ledges(agent.cell()).filter(is_its_way).collect());
         }
-        let lattice = &self.ground.lattice;
-        let wanted = agent.next_step(lattice).map(|(dir, _)| dir);
-        let leads_out = |&dir: &Dir| {
-            lattice.neighbour(agent.cell(), dir).is_some_and(|next| self.grid.ground_for(agent.profile()).is_open(next))
-        };
-        lattice.sides().filter(leads_out).chain(wanted).collect()
+        let leads_out = |&dir: &Dir| lattice.neighbour(agent.cell(), dir).is_some_and(|next| ground.is_open(next));
+        ground.ways_out(agent.cell()).filter(leads_out).chain(wanted()).collect()
     }
 
     /// What it adds to a chain to lead into `next`. `None` if it cannot.

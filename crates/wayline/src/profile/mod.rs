@@ -1,13 +1,19 @@
 //! How one sort of unit sees the ground.
 
+#[cfg(feature = "serde")]
+mod saved;
+
 use crate::{
-    PathError, Terrain, TerrainKind,
+    Overlay, PathError, Terrain, TerrainKind,
     limits::MAX_UNIT_SIZE,
-    space::{Extent, Footing, Tiling},
+    space::{Extent, Footing, Sides, Tiling},
 };
 #[cfg(all(feature = "bevy_reflect", feature = "serde"))]
 use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 /// What a sort of unit can cross, at what cost, and how large it is. The default takes the grid as it is.
 ///
@@ -24,7 +30,11 @@ use std::{collections::BTreeMap, sync::Arc};
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect), reflect(opaque, Clone, Debug, PartialEq))]
 #[cfg_attr(all(feature = "bevy_reflect", feature = "serde"), reflect(Serialize, Deserialize))]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(from = "Saved", into = "Saved"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(from = "saved::Saved", into = "saved::Saved")
+)]
 #[must_use]
 pub struct Profile {
     pub(crate) extent: Extent,
@@ -32,16 +42,15 @@ pub struct Profile {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 struct Rules {
     kinds: BTreeMap<TerrainKind, Terrain>,
     others: Option<Terrain>,
     aversions: BTreeMap<TerrainKind, u8>,
     walls: Walls,
+    overlays: BTreeSet<Overlay>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Walls {
     #[default]
     Block,
@@ -65,9 +74,15 @@ impl Profile {
         self.with_rule(|rules| _ = rules.aversions.insert(kind, extra_weight))
     }
 
-    /// Crosses [`Terrain::WALL`] as open ground, and waits at no door.
+    /// Crosses [`Terrain::WALL`] as open ground, and every [`Edge`](crate::Edge), and waits at no door.
     pub fn over_walls(self) -> Self {
         self.with_rule(|rules| rules.walls = Walls::AreOpen)
+    }
+
+    /// Adds the costs that a grid has under this name to its weights, and plans on what is known under it.
+    /// Of several overlays with fog, the first in their order counts.
+    pub fn with_overlay(self, overlay: Overlay) -> Self {
+        self.with_rule(|rules| _ = rules.overlays.insert(overlay))
     }
 
     /// Spans `size` by `size` cells of a square grid, and pays for the dearest ground under it.
@@ -101,10 +116,21 @@ impl Profile {
         }
     }
 
+    /// Whether some ground may cost it more than it slows it.
     pub(crate) fn has_aversions(&self) -> bool {
-        self.rules.as_ref().is_some_and(|rules| !rules.aversions.is_empty())
+        self.rules.as_ref().is_some_and(|rules| !rules.aversions.is_empty() || !rules.overlays.is_empty())
     }
 
+    #[inline]
+    pub(crate) fn overlays(&self) -> impl Iterator<Item = Overlay> {
+        self.rules.iter().flat_map(|rules| rules.overlays.iter().copied())
+    }
+
+    pub(crate) fn heeds(&self, overlay: Overlay) -> bool {
+        self.overlays().any(|own| own == overlay)
+    }
+
+    /// And edges.
     pub(crate) fn heeds_doors(&self) -> bool {
         self.rules.as_ref().is_none_or(|rules| rules.walls == Walls::Block)
     }
@@ -122,28 +148,10 @@ impl Profile {
                 rules.aversions.get(&terrain.kind()).copied().unwrap_or(0),
             ),
         };
-        seen.weight().map_or(Footing::WALL, |pace| Footing { weight: pace.saturating_add(aversion), pace })
-    }
-}
-
-#[cfg(feature = "serde")]
-#[derive(serde::Serialize, serde::Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Saved {
-    size: u8,
-    rules: Option<Rules>,
-}
-
-#[cfg(feature = "serde")]
-impl From<Profile> for Saved {
-    fn from(profile: Profile) -> Self {
-        Self { size: profile.size(), rules: profile.rules.map(Arc::unwrap_or_clone) }
-    }
-}
-
-#[cfg(feature = "serde")]
-impl From<Saved> for Profile {
-    fn from(saved: Saved) -> Self {
-        Self { extent: Extent(saved.size), rules: saved.rules.map(Arc::new) }
+        seen.weight().map_or(Footing::WALL, |pace| Footing {
+            weight: pace.saturating_add(aversion),
+            pace,
+            sides: Sides::OPEN,
+        })
     }
 }
