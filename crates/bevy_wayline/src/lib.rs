@@ -18,7 +18,10 @@
 //! | To | Use |
 //! |---|---|
 //! | make a map | `TilemapNav` on a tilemap, or a [`NavGrid`] |
-//! | put things on it | [`NavObstacle`], [`NavDoor`], [`NavLink`] |
+//! | stream one in | [`NavChunks`], [`NavChunk`], [`NavEditor`] |
+//! | join floors | [`MapLink`], [`MapCell`], [`MapChanged`] |
+//! | put things on it | [`NavObstacle`], [`NavEdge`], [`NavDoor`], [`NavLink`] |
+//! | hide it from a team | [`NavFog`], [`Sight`] |
 //! | make a unit walk | [`Mover`], and [`Solid`] if it takes up room |
 //! | let it move freely | [`Steering`], and [`Facing`], [`Knockback`] or [`DesiredVelocity`] |
 //! | make it a boat, a flyer or a giant | [`NavProfile`] |
@@ -35,11 +38,14 @@
 //! | `asset` | no | `NavGridSource`, which loads a text map |
 //! | `tiled` | no | `TiledNav`, for a `bevy_ecs_tiled` map |
 //! | `ldtk` | no | `LdtkNav`, for a `bevy_ecs_ldtk` world |
+//! | `ldtk_external_levels` | no | The same for levels that are saved in separate files |
+//! | `tilemap_chunk` | no | `TilemapChunkNav`, for Bevy's own `TilemapChunk` |
 //! | `serde` | no | `NavSave`, which stores maps and units |
 //!
 //! With default features off, the plugin runs on `MinimalPlugins` and needs no renderer.
 
 mod fixtures;
+mod fog;
 mod integrations;
 mod interpolation;
 mod maps;
@@ -50,7 +56,8 @@ mod requests;
 mod schedule;
 mod units;
 
-pub use fixtures::{Footprint, NavDoor, NavLink, NavObstacle};
+pub use fixtures::{Footprint, NavDoor, NavEdge, NavLink, NavObstacle};
+pub use fog::{NavFog, Sight};
 #[cfg(feature = "asset")]
 pub use integrations::asset::{GridAsset, NavGridSource};
 #[cfg(feature = "cursor")]
@@ -58,19 +65,21 @@ pub use integrations::cursor::{CursorCamera, NavCursor};
 #[cfg(feature = "gizmos")]
 pub use integrations::gizmos::{NavGizmos, NavGizmosPlugin};
 #[cfg(feature = "ldtk")]
-pub use integrations::ldtk::LdtkNav;
+pub use integrations::ldtk::{LdtkFloor, LdtkNav};
 #[cfg(feature = "serde")]
 pub use integrations::save::{NavSave, SaveError, SaveId};
 #[cfg(feature = "tiled")]
 pub use integrations::tiled::TiledNav;
 #[cfg(feature = "tilemap")]
 pub use integrations::tilemap::{NavLayer, NavTile, TileEdited, TileWatch, TilemapNav};
-pub use maps::{GridLayout, MapUnits, NavFrame, NavGrid, OnMap};
+#[cfg(feature = "tilemap_chunk")]
+pub use integrations::tilemap_chunk::TilemapChunkNav;
+pub use maps::{GridLayout, MapCell, MapLink, MapUnits, NavChunk, NavChunks, NavEditor, NavFrame, NavGrid, OnMap};
 pub use navigation::{MapView, Navigation, UnitView};
 pub use plugin::WaylinePlugin;
 pub use requests::{
-    Arrived, CellEntered, Goal, GroupMove, Halt, Itinerary, LinkTaken, PathCancelled, PathFailed, PathFound,
-    PathRequest, RequestTag, WaitingAtDoor,
+    Arrived, CellEntered, Goal, GroupMove, Halt, Itinerary, LinkTaken, MapChanged, PathCancelled, PathFailed,
+    PathFound, PathRequest, RequestTag, WaitingAtDoor,
 };
 pub use schedule::{NavDiagnostics, NavSubstep, NavSystems, PeakPlanningBudget, PlanningBudget, SetOff, Smoothing};
 pub use units::{
@@ -93,9 +102,10 @@ pub mod prelude {
     pub use crate::TiledNav;
     pub use crate::{
         AnyAngle, Arrived, CellEntered, DesiredVelocity, Facing, Footprint, Goal, GridLayout, GroupMove, Halt,
-        HoldGround, Itinerary, Knockback, LinkTaken, Mover, NavDoor, NavFrame, NavGrid, NavLink, NavObstacle,
-        NavProfile, NavState, NavSystems, NavTeam, Navigation, OnMap, Path, PathCancelled, PathFailed, PathFound,
-        PathRequest, RequestTag, Solid, Steering, WaitingAtDoor, WaylinePlugin,
+        HoldGround, Itinerary, Knockback, LinkTaken, MapCell, MapChanged, MapLink, Mover, NavChunk, NavChunks, NavDoor,
+        NavEdge, NavEditor, NavFog, NavFrame, NavGrid, NavLink, NavObstacle, NavProfile, NavState, NavSystems, NavTeam,
+        Navigation, OnMap, Path, PathCancelled, PathFailed, PathFound, PathRequest, RequestTag, Solid, Steering,
+        WaitingAtDoor, WaylinePlugin,
     };
     #[cfg(feature = "tilemap")]
     pub use crate::{NavLayer, NavTile, TilemapNav};

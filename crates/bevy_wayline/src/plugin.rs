@@ -2,6 +2,7 @@
 
 use crate::{
     fixtures::FixturesPlugin,
+    fog::FogPlugin,
     integrations::IntegrationsPlugin,
     interpolation::InterpolationPlugin,
     maps::MapsPlugin,
@@ -57,6 +58,7 @@ impl Plugin for WaylinePlugin {
             MapsPlugin { schedule },
             UnitsPlugin,
             FixturesPlugin,
+            FogPlugin { schedule },
             RequestsPlugin { schedule },
             MovementPlugin { schedule },
             IntegrationsPlugin,

@@ -55,6 +55,7 @@ pub(crate) enum SyncSystems {
     EnrolUnits,
     SendRequests,
     DescribeUnits,
+    Discover,
 }
 
 /// Brings maps up to date. It is a schedule because it runs on each tick and on each frame that has none, and the two
@@ -69,6 +70,8 @@ pub(crate) enum MapSystems {
     Tiles,
     Frames,
     Fixtures,
+    Fog,
+    Atlases,
 }
 
 /// Keeps a system on the main thread. Each phase reads what the one before wrote, and when they hop between cores a
@@ -90,6 +93,7 @@ impl Plugin for SchedulePlugin {
             SyncSystems::EnrolUnits,
             SyncSystems::SendRequests,
             SyncSystems::DescribeUnits,
+            SyncSystems::Discover,
         );
         app.register_type::<PlanningBudget>()
             .register_type::<PeakPlanningBudget>()
@@ -98,14 +102,14 @@ impl Plugin for SchedulePlugin {
             .init_resource::<SetOff>()
             .configure_sets(self.schedule, ((Sync, Plan, Traffic, Move).chain(), sync.chain().in_set(Sync)))
             .configure_sets(NavSubstep, (Sync, Traffic, Move).chain())
-            .configure_sets(ReadMaps, (Files, Tiles, Frames, Fixtures).chain());
+            .configure_sets(ReadMaps, (Files, Tiles, Frames, Fixtures, Fog, Atlases).chain());
         for label in [NavSubstep.intern(), ReadMaps.intern()] {
             app.edit_schedule(label, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
         }
     }
 }
 
-/// How much searching and table building each map may do in a tick. The default is about 3 ms of one core.
+/// How much searching and table building each map, or set of linked maps, may do in a tick. The default is about 3 ms of one core.
 /// Units that are walking use up to two thirds of it, which keeps ticks even while a large crowd sets out.
 ///
 /// It counts work rather than time, so that results are the same on every machine.

@@ -9,6 +9,7 @@ mod peers;
 mod race;
 mod scaling;
 mod ticks;
+mod worlds;
 
 use clap::{Parser, Subcommand};
 use std::{path::PathBuf, process::ExitCode};
@@ -50,6 +51,8 @@ enum Benchmark {
     },
     /// Time and memory for tables and edits, as maps grow, and with floods of orders, profiles and links.
     Scaling,
+    /// Search time with thin walls and on four floors, beside the plain map, and the cost of chunks and laid costs.
+    Worlds,
     /// How much longer trips take in a crowd of solid units.
     Crowds {
         /// How many units, at most, on each map.
@@ -76,6 +79,7 @@ fn run(arguments: Arguments) -> Result {
     match arguments.benchmark.unwrap_or(Benchmark::Peers { kind: None, chart: None }) {
         Benchmark::Peers { kind, chart } => peers::run(&maps()?, kind, chart),
         Benchmark::Algorithms { kind } => algorithms::run(&maps()?, kind),
+        Benchmark::Worlds => worlds::run(&maps()?),
         Benchmark::Scaling => scaling::run(),
         Benchmark::Crowds { units } => crowds::run(&maps()?, units),
         Benchmark::Free => free::run(arguments.maps.as_deref(), &[]),

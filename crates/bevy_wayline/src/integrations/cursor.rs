@@ -1,6 +1,6 @@
 //! What the mouse points at.
 
-use crate::NavFrame;
+use crate::{MapCell, NavChunk, NavFrame, maps::Annex};
 use bevy::{
     camera::{NormalizedRenderTarget, RenderTarget},
     ecs::system::SystemParam,
@@ -39,7 +39,8 @@ pub struct NavCursor<'w, 's> {
         (&'static Camera, &'static RenderTarget, &'static GlobalTransform, Option<&'static CursorCamera>),
     >,
     canvases: Query<'w, 's, &'static GlobalTransform>,
-    maps: Query<'w, 's, &'static NavFrame>,
+    maps: Query<'w, 's, (Entity, &'static NavFrame, Option<&'static InheritedVisibility>), Without<NavChunk>>,
+    main_maps: Query<'w, 's, &'static NavFrame, (Without<NavChunk>, Without<Annex>)>,
 }
 
 impl NavCursor<'_, '_> {
@@ -50,12 +51,25 @@ impl NavCursor<'_, '_> {
 
     /// The cell under the cursor, in 2D or 3D, if there is exactly one map.
     pub fn cell(&self) -> Option<UVec2> {
-        self.cell_in(self.maps.single().ok()?)
+        self.cell_in(self.main_maps.single().ok()?)
     }
 
     /// The cell of one map under the cursor.
     pub fn cell_on(&self, map: Entity) -> Option<UVec2> {
-        self.cell_in(self.maps.get(map).ok()?)
+        self.cell_in(self.maps.get(map).ok()?.1)
+    }
+
+    /// The cell under the cursor on each map that is not hidden, the nearest to the camera first.
+    pub fn map_cells(&self) -> impl Iterator<Item = MapCell> + use<> {
+        let ray = self.ray();
+        let shown = self.maps.iter().filter(|(.., visibility)| visibility.is_none_or(|visibility| visibility.get()));
+        let hit = |(map, frame, _): (Entity, &NavFrame, _)| {
+            let point = frame.hit(ray?)?;
+            Some((point.distance(ray?.origin), MapCell::new(map, frame.signed_cell_at(point)?)))
+        };
+        let mut hits: Vec<_> = shown.filter_map(hit).collect();
+        hits.sort_by(|a, b| a.0.total_cmp(&b.0));
+        hits.into_iter().map(|(_, cell)| cell)
     }
 
     fn cell_in(&self, frame: &NavFrame) -> Option<UVec2> {

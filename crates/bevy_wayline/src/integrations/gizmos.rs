@@ -1,14 +1,19 @@
 //! Debug drawing.
 
-use crate::{NavFrame, NavGrid, Navigation, PathRequest, Steering, units::Unit};
+use crate::{
+    MapLink, NavFrame, Navigation, PathRequest, Steering,
+    maps::{MapCrowd, Site, SiteData},
+    units::Unit,
+};
 use bevy::prelude::*;
 use std::f32::consts::TAU;
+use wayline::{Edge, Overlay, Terrain};
 
 /// Beyond this many marked cells on a map, the rest are left out, so that a huge map cannot stall the renderer.
 const MOST_MARKS: usize = 65_536;
 const OUTLINE_POINTS: u32 = 16;
 
-/// Draws walls, costs, paths and round bodies. Add it after `DefaultPlugins`, and set it up through [`NavGizmos`].
+/// Draws walls, edges, costs, links between maps, paths and round bodies. Add it after `DefaultPlugins`, and set it up through [`NavGizmos`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct NavGizmosPlugin;
 
@@ -17,7 +22,7 @@ pub struct NavGizmosPlugin;
 #[type_path = "bevy_wayline::gizmos"]
 #[non_exhaustive]
 pub struct NavGizmos {
-    /// A cross on each wall.
+    /// A cross on each wall, and a line on each edge, with a tick on the side that a one-way edge leads to.
     pub walls: Option<Color>,
     /// A diamond on each cell of weight 2 or more, larger with its weight.
     pub costs: Option<Color>,
@@ -26,13 +31,20 @@ pub struct NavGizmos {
     /// The outline of each unit that moves freely.
     #[reflect(default)]
     pub bodies: Option<Color>,
+    /// A line along each [`MapLink`].
+    #[reflect(default)]
+    pub links: Option<Color>,
+    /// If set, only the cells that are known under this overlay are drawn, as they were last seen and with its costs.
+    #[reflect(default)]
+    pub overlay: Option<Overlay>,
 }
 
 impl Default for NavGizmos {
     fn default() -> Self {
-        let [walls, costs, paths, bodies] = [(1.0, 0.25, 0.25), (1.0, 0.75, 0.1), (0.2, 0.9, 1.0), (0.4, 1.0, 0.4)]
-            .map(|(r, g, b)| Some(Color::srgb(r, g, b)));
-        Self { walls, costs, paths, bodies }
+        let [walls, costs, paths, bodies, links] =
+            [(1.0, 0.25, 0.25), (1.0, 0.75, 0.1), (0.2, 0.9, 1.0), (0.4, 1.0, 0.4), (0.9, 0.4, 1.0)]
+                .map(|(r, g, b)| Some(Color::srgb(r, g, b)));
+        Self { walls, costs, paths, bodies, links, overlay: None }
     }
 }
 
@@ -41,17 +53,35 @@ impl Plugin for NavGizmosPlugin {
         let is_enabled = |store: Res<GizmoConfigStore>| store.config::<NavGizmos>().0.enabled;
         app.init_gizmo_group::<NavGizmos>().add_systems(
             PostUpdate,
-            (draw_cells, draw_paths, draw_bodies).after(TransformSystems::Propagate).run_if(is_enabled),
+            (draw_cells, draw_edges, draw_links, draw_paths, draw_bodies)
+                .after(TransformSystems::Propagate)
+                .run_if(is_enabled),
         );
     }
 }
 
-fn draw_cells(mut gizmos: Gizmos<NavGizmos>, maps: Query<(&NavGrid, &NavFrame)>) {
-    let NavGizmos { walls, costs, .. } = *gizmos.config_ext;
-    for (grid, frame) in maps.iter().filter(|_| walls.or(costs).is_some()) {
-        for (cell, terrain) in grid.iter().filter(|(_, terrain)| terrain.weight() != Some(1)).take(MOST_MARKS) {
-            let at = |x: f32, y: f32| frame.center(cell) + frame.layout.offset(Vec2::new(x, y));
-            match (terrain.weight(), walls, costs) {
+type Sites<'w, 's> = Query<'w, 's, SiteData, With<MapCrowd>>;
+
+/// The centre of a cell of a site's grid, and the frame of its map.
+fn locate<'a>(site: Site, frames: &'a Query<&NavFrame>, cell: UVec2) -> Option<(Vec3, &'a NavFrame)> {
+    let at = site.name(cell)?;
+    frames.get(at.map).ok().map(|frame| (frame.signed_center(at.cell), frame))
+}
+
+fn draw_cells(mut gizmos: Gizmos<NavGizmos>, sites: Sites, frames: Query<&NavFrame>) {
+    let NavGizmos { walls, costs, overlay, .. } = *gizmos.config_ext;
+    for site in sites.iter().filter_map(Site::new).filter(|_| walls.or(costs).is_some()) {
+        let as_shown = |(cell, terrain): (UVec2, Terrain)| {
+            let Some(overlay) = overlay else { return Some((cell, terrain.weight())) };
+            let weight = site.grid().known(overlay, cell)?.weight();
+            Some((cell, weight.map(|weight| weight.saturating_add(site.grid().laid_cost(overlay, cell)))))
+        };
+        for (cell, weight) in
+            site.grid().iter().filter_map(as_shown).filter(|&(_, weight)| weight != Some(1)).take(MOST_MARKS)
+        {
+            let Some((centre, frame)) = locate(site, &frames, cell) else { continue };
+            let at = |x: f32, y: f32| centre + frame.layout.offset(Vec2::new(x, y));
+            match (weight, walls, costs) {
                 (None, Some(color), _) => {
                     gizmos.line(at(-0.3, -0.3), at(0.3, 0.3), color);
                     gizmos.line(at(-0.3, 0.3), at(0.3, -0.3), color);
@@ -63,6 +93,38 @@ fn draw_cells(mut gizmos: Gizmos<NavGizmos>, maps: Query<(&NavGrid, &NavFrame)>)
                 _ => {}
             }
         }
+    }
+}
+
+fn draw_edges(mut gizmos: Gizmos<NavGizmos>, sites: Sites, frames: Query<&NavFrame>) {
+    let NavGizmos { walls: Some(color), overlay, .. } = *gizmos.config_ext else { return };
+    for site in sites.iter().filter_map(Site::new) {
+        let is_shown = |cell| overlay.is_none_or(|overlay| site.grid().known(overlay, cell).is_some());
+        for (from, to, edge) in
+            site.grid().edges().filter(|&(from, to, _)| is_shown(from) || is_shown(to)).take(MOST_MARKS)
+        {
+            let Some((centre, frame)) = locate(site, &frames, from) else { continue };
+            let across = frame.tiling.to_axes(to).wrapping_sub(frame.tiling.to_axes(from)).as_vec2();
+            // From the middle of a side to one of its ends, along the axes.
+            let half = if frame.tiling.is_hex() {
+                (across.perp() * 2.0 + Vec2::new(-across.x, across.y)) / 6.0
+            } else {
+                across.perp() / 2.0
+            };
+            let at = |offset: Vec2| centre + frame.layout.offset(across / 2.0 + offset);
+            gizmos.line(at(half), at(-half), color);
+            if edge == Edge::OneWay {
+                gizmos.line(at(Vec2::ZERO), at(across / 4.0), color);
+            }
+        }
+    }
+}
+
+fn draw_links(mut gizmos: Gizmos<NavGizmos>, links: Query<&MapLink>, frames: Query<&NavFrame>) {
+    let Some(color) = gizmos.config_ext.links else { return };
+    for link in &links {
+        let ends = link.ends().into_iter().filter_map(|end| Some(frames.get(end.map).ok()?.signed_center(end.cell)));
+        gizmos.linestrip(ends, color);
     }
 }
 

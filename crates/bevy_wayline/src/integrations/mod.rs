@@ -14,8 +14,10 @@ pub(crate) mod save;
 pub(crate) mod tiled;
 #[cfg(feature = "tilemap")]
 pub(crate) mod tilemap;
+#[cfg(feature = "tilemap_chunk")]
+pub(crate) mod tilemap_chunk;
 
-#[cfg(any(feature = "asset", feature = "ldtk", feature = "tiled"))]
+#[cfg(any(feature = "asset", feature = "ldtk", feature = "serde", feature = "tiled", feature = "tilemap_chunk"))]
 use crate::schedule::{MapSystems, ReadMaps};
 use bevy::prelude::*;
 
@@ -29,13 +31,17 @@ impl Plugin for IntegrationsPlugin {
         #[cfg(feature = "cursor")]
         app.register_type::<cursor::CursorCamera>();
         #[cfg(feature = "ldtk")]
-        app.register_type::<ldtk::LdtkNav>().add_systems(ReadMaps, ldtk::read_levels.in_set(MapSystems::Files));
+        app.register_type::<(ldtk::LdtkNav, ldtk::LdtkFloor)>()
+            .add_systems(ReadMaps, ldtk::read_levels.in_set(MapSystems::Files));
         #[cfg(feature = "serde")]
-        app.register_type::<save::SaveId>();
+        app.register_type::<save::SaveId>().add_systems(ReadMaps, save::restore_marks.in_set(MapSystems::Frames));
         #[cfg(feature = "tiled")]
-        app.register_type::<tiled::TiledNav>().add_systems(ReadMaps, tiled::read_layers.in_set(MapSystems::Files));
+        app.register_type::<tiled::TiledNav>().add_systems(ReadMaps, tiled::read_levels.in_set(MapSystems::Files));
         #[cfg(feature = "tilemap")]
         app.add_plugins(tilemap::plugin);
+        #[cfg(feature = "tilemap_chunk")]
+        app.register_type::<tilemap_chunk::TilemapChunkNav>()
+            .add_systems(ReadMaps, tilemap_chunk::read_chunks.in_set(MapSystems::Tiles));
     }
 
     /// A game may add this plugin before Bevy's own.

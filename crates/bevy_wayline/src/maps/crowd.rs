@@ -1,10 +1,10 @@
-//! A map's crowd, and the entity behind each of its walkers.
+//! A site's crowd, and the entity behind each of its walkers.
 //!
 //! Invariant: a walker that was added here has its entity for as long as it is in the crowd.
 
 use bevy::prelude::*;
 use wayline::{
-    Grid, PathError,
+    Grid, Overlay, PathError,
     crowd::{Crowd, Traits, WalkerId},
 };
 
@@ -14,11 +14,22 @@ pub(crate) struct MapCrowd {
     crowd: Crowd,
     /// By walker index.
     entities: Vec<Option<(WalkerId, Entity)>>,
+    /// Those that the grid had when the walkers were given their profiles.
+    overlays: Vec<Overlay>,
 }
 
 impl MapCrowd {
     pub(crate) fn new(grid: &Grid) -> Self {
-        Self { crowd: Crowd::new(grid), entities: Vec::new() }
+        Self { crowd: Crowd::new(grid), entities: Vec::new(), overlays: grid.overlays().collect() }
+    }
+
+    /// Returns whether the grid has other overlays than when it was last asked.
+    pub(crate) fn follow_overlays(&mut self, grid: &Grid) -> bool {
+        let is_news = !grid.overlays().eq(self.overlays.iter().copied());
+        if is_news {
+            self.overlays = grid.overlays().collect();
+        }
+        is_news
     }
 
     #[inline]
@@ -27,7 +38,11 @@ impl MapCrowd {
     }
 
     pub(crate) fn entities(&self) -> impl Iterator<Item = Entity> {
-        self.entities.iter().flatten().map(|&(_, entity)| entity)
+        self.walkers().map(|(_, entity)| entity)
+    }
+
+    pub(crate) fn walkers(&self) -> impl Iterator<Item = (WalkerId, Entity)> {
+        self.entities.iter().flatten().copied()
     }
 
     pub(crate) fn add_unit(&mut self, entity: Entity, position: Vec2, traits: Traits) -> Result<WalkerId, PathError> {

@@ -54,6 +54,11 @@ impl GridLayout {
         Self { origin, ..self }
     }
 
+    /// For cell numbers that are greater by this much along the axes.
+    pub(crate) fn renumbered(self, by: IVec2) -> Self {
+        if by == IVec2::ZERO { self } else { self.with_origin(self.point(-by.as_vec2())) }
+    }
+
     pub(crate) fn transformed(self, by: Affine3A) -> Self {
         Self {
             origin: by.transform_point3(self.origin),
@@ -109,10 +114,17 @@ pub struct NavFrame {
     pub(crate) tiling: Tiling,
 }
 
+/// The size of a map without bounds.
+const ENDLESS: UVec2 = UVec2::MAX;
+
 impl NavFrame {
     /// The frame that a map of this grid and layout has at the world's origin, to place things before it is spawned.
     pub fn new(grid: &Grid, layout: GridLayout) -> Self {
         Self { layout, size: grid.size(), tiling: grid.tiling() }
+    }
+
+    pub(super) fn endless(tiling: Tiling, layout: GridLayout) -> Self {
+        Self { layout, size: ENDLESS, tiling }
     }
 
     /// The world point at a cell's centre.
@@ -122,8 +134,25 @@ impl NavFrame {
 
     /// The cell that holds a world point, whatever its depth, or `None` off the map.
     pub fn cell_at(&self, point: Vec3) -> Option<UVec2> {
-        let cell = self.cell_on_or_off(point)?.as_uvec2();
-        cell.cmplt(self.size).all().then_some(cell)
+        self.signed_cell_at(point).map(|cell| cell.as_uvec2())
+    }
+
+    /// [`NavFrame::center`] for a cell whose numbers may be negative.
+    pub fn signed_center(&self, cell: impl Into<IVec2>) -> Vec3 {
+        self.center(cell.into().as_uvec2())
+    }
+
+    /// [`NavFrame::cell_at`] with numbers that may be negative. A map of chunks has every cell, loaded or not.
+    pub fn signed_cell_at(&self, point: Vec3) -> Option<IVec2> {
+        self.cell_on_or_off(point).filter(|&cell| self.has(cell))
+    }
+
+    pub(crate) fn is_endless(&self) -> bool {
+        self.size == ENDLESS
+    }
+
+    pub(crate) fn has(&self, cell: IVec2) -> bool {
+        self.is_endless() || cell.as_uvec2().cmplt(self.size).all()
     }
 
     /// Where a ray meets the map's plane.

@@ -1,6 +1,9 @@
 //! Maps, and which units are on them.
 
-use super::frame::{GridLayout, NavFrame};
+use super::{
+    chunks::NavChunks,
+    frame::{GridLayout, NavFrame},
+};
 use bevy::{ecs::entity::EntityHashSet, prelude::*, transform::helper::TransformHelper};
 use wayline::{Grid, GridError, Terrain};
 
@@ -35,7 +38,8 @@ impl NavGrid {
     }
 }
 
-/// The map that a unit, an obstacle, a door or a link is on. With one map in the world, it is not needed.
+/// The map that a unit, an obstacle, a door or a link is on. With one map in the world, it is not needed,
+/// nor on a descendant of a map or of an entity that has one. The plugin changes it when a unit takes a [`MapLink`](crate::MapLink).
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[type_path = "bevy_wayline::map"]
 #[reflect(Component)]
@@ -55,11 +59,11 @@ pub(crate) struct Flattened;
 
 /// `GlobalTransform` is a frame late, and absent from headless apps, so the hierarchy is read directly.
 pub(super) fn place_maps(
-    mut maps: Query<(Entity, &NavGrid, &GridLayout, &mut NavFrame, Has<Flattened>)>,
+    mut maps: Query<(Entity, AnyOf<(&NavChunks, &NavGrid)>, &GridLayout, &mut NavFrame, Has<Flattened>)>,
     hierarchy: TransformHelper,
     mut commands: Commands,
 ) {
-    for (map, grid, own, mut frame, was_flattened) in &mut maps {
+    for (map, (chunks, grid), own, mut frame, was_flattened) in &mut maps {
         let layout = own.transformed(hierarchy.compute_global_transform(map).unwrap_or_default().affine());
         let is_flattened = own.has_area() && !layout.has_area();
         match (was_flattened, is_flattened) {
@@ -68,6 +72,11 @@ pub(super) fn place_maps(
             _ => {}
         }
         let layout = if is_flattened { frame.layout } else { layout };
-        frame.set_if_neq(NavFrame::new(grid, layout));
+        if let Some(new) = chunks
+            .map(|chunks| NavFrame::endless(chunks.tiling, layout))
+            .or(grid.map(|grid| NavFrame::new(grid, layout)))
+        {
+            frame.set_if_neq(new);
+        }
     }
 }

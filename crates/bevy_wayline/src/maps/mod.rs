@@ -1,13 +1,31 @@
-//! Maps: their cells, their place in the world, and the crowd on each.
+//! Maps: their cells, their place in the world, the links between them, and their crowds.
 
+mod cell;
+mod chunks;
 mod crowd;
+mod editor;
+mod finder;
 mod frame;
 mod grid;
+mod joining;
+mod link;
+mod site;
 
+pub use cell::MapCell;
+pub(crate) use cell::floor_of;
+pub use chunks::{NavChunk, NavChunks};
 pub(crate) use crowd::MapCrowd;
+pub use editor::NavEditor;
+#[cfg(any(feature = "cursor", feature = "ldtk"))]
+pub(crate) use finder::Annex;
+pub(crate) use finder::{IsMap, MapFinder, MapSites};
 pub use frame::{GridLayout, NavFrame};
 pub(crate) use grid::Flattened;
 pub use grid::{MapUnits, NavGrid, OnMap};
+pub use link::MapLink;
+#[cfg(feature = "serde")]
+pub(crate) use link::Ways;
+pub(crate) use site::{Coverage, Joined, JoinedMaps, MapAtlas, Site, SiteData, SiteGrid, entity_of, grid_mut};
 
 use crate::schedule::{MapSystems, ReadMaps, SyncSystems};
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
@@ -25,8 +43,18 @@ impl Plugin for MapsPlugin {
         let on_frame =
             read_maps_unless_ticked.in_set(ReadMapsOnFrame).in_set(RunFixedMainLoopSystems::AfterFixedMainLoop);
         app.register_type::<(NavGrid, GridLayout, NavFrame, OnMap, MapUnits)>()
+            .register_type::<(NavChunks, NavChunk, MapLink, MapCell)>()
+            .init_resource::<joining::OpenLinks>()
+            .add_observer(joining::reopen_links)
+            .add_observer(joining::note_enabled_link)
             .init_resource::<MapsRead>()
-            .add_systems(ReadMaps, grid::place_maps.in_set(MapSystems::Frames))
+            .add_systems(
+                ReadMaps,
+                (grid::place_maps, joining::prepare_chunks, joining::join_maps)
+                    .chain_ignore_deferred()
+                    .in_set(MapSystems::Frames),
+            )
+            .add_systems(ReadMaps, joining::follow_chunks.in_set(MapSystems::Atlases))
             .add_systems(self.schedule, read_maps.in_set(SyncSystems::ReadMaps))
             .add_systems(RunFixedMainLoop, on_frame);
     }

@@ -24,7 +24,7 @@ pub(super) fn deal_blows(
     for Knockback { entity, velocity } in blows.0.drain(..) {
         if let Ok((unit, frame)) = units.get(entity)
             && let Some(membership) = unit.membership()
-            && let Ok(mut crowd) = crowds.get_mut(membership.map)
+            && let Ok(mut crowd) = crowds.get_mut(membership.site)
             && let Err(error) = crowd.knock_back(membership.walker, frame.layout().axes_of_offset(velocity))
         {
             warn!("the Knockback on {entity} was ignored: {error}");
@@ -40,7 +40,7 @@ pub(super) fn advise(
     for (unit, mut desired) in &mut units {
         let advice = unit.and_then(|(unit, frame)| {
             let membership = unit.membership()?;
-            Some(frame.layout().offset(crowds.get(membership.map).ok()?.desired_velocity(membership.walker)?))
+            Some(frame.layout().offset(crowds.get(membership.site).ok()?.desired_velocity(membership.walker)?))
         });
         desired.set_if_neq(DesiredVelocity(advice.unwrap_or_default()));
     }

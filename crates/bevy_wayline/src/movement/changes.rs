@@ -1,32 +1,46 @@
 //! Notices what a game has changed in place: grids, transforms and speeds.
 
 use crate::{
-    maps::{Flattened, MapCrowd, NavFrame, NavGrid},
+    maps::{Coverage, Flattened, Joined, JoinedMaps, MapAtlas, MapCrowd, NavChunk, NavFrame, NavGrid, Site, SiteData},
     schedule::SameThread,
     units::{Inbox, MovedUnits, Mover, NavProfile, NavTeam, Steering, Track, Unit, UnitFrame},
 };
 use bevy::{math::Affine3A, prelude::*};
 
+type IsSite = Or<(With<MapAtlas>, (With<NavGrid>, Without<Joined>, Without<NavChunk>))>;
+
 pub(super) fn follow_maps(
-    maps: Query<(Entity, &NavGrid, Ref<NavFrame>, Option<&MapCrowd>)>,
+    mut sites: Query<(SiteData, Option<&mut MapCrowd>, Option<(&JoinedMaps, Ref<Coverage>)>), IsSite>,
+    frames: Query<Ref<NavFrame>>,
     mut units: Query<&mut Unit>,
     mut inbox: ResMut<Inbox>,
     mut commands: Commands,
     _: SameThread,
 ) {
-    for (map, grid, frame, crowd) in &maps {
-        let is_new = crowd.is_none_or(|crowd| !crowd.is_for(grid));
-        if !is_new && !frame.is_changed() {
+    for (data @ (entity, _), mut crowd, floors) in &mut sites {
+        let Some(site) = Site::new(data) else { continue };
+        let grid = site.grid();
+        let is_new = crowd.as_ref().is_none_or(|crowd| !crowd.is_for(grid));
+        let mut maps = floors.iter().flat_map(|(maps, _)| maps.iter()).chain([entity]);
+        let has_moved = maps.any(|map| frames.get(map).is_ok_and(|frame| frame.is_changed()));
+        let concerns_all = is_new || has_moved || crowd.as_mut().is_some_and(|crowd| crowd.follow_overlays(grid));
+        if !concerns_all && floors.is_none_or(|(_, coverage)| !coverage.is_changed()) {
             continue;
         }
         if is_new {
-            commands.entity(map).try_insert(MapCrowd::new(grid));
+            commands.entity(entity).try_insert(MapCrowd::new(grid));
         }
-        for entity in crowd.into_iter().flat_map(MapCrowd::entities) {
-            if is_new && let Ok(mut unit) = units.get_mut(entity) {
-                unit.forget_crowd();
+        for (crowd, (walker, entity)) in
+            crowd.iter().flat_map(|crowd| crowd.walkers().map(move |walker| (crowd, walker)))
+        {
+            match (units.get_mut(entity).ok().filter(|_| is_new), site) {
+                (Some(mut unit), Site::Atlas(_)) => unit.carry_over(crowd),
+                (Some(mut unit), Site::Map(..)) => unit.forget_crowd(),
+                (None, _) => {}
             }
-            inbox.push(entity);
+            if concerns_all || crowd.state(walker).is_some_and(|state| grid.get(state.cell).is_none()) {
+                inbox.push(entity);
+            }
         }
         // Units that were off the map may now be on it.
         inbox.retry_waiting();
@@ -67,7 +81,7 @@ pub(super) fn follow_units(
             let into_parent = world_to_parent(Some(child_of), |entity| nodes.get(entity).ok());
             last = frames.get(map).ok().map(|frame| (key, frame.layout.transformed(into_parent)));
         }
-        if last.is_some_and(|(_, layout)| layout != own.layout() && layout.has_area()) {
+        if last.is_some_and(|(_, layout)| !own.is_for(layout) && layout.has_area()) {
             found.push(entity);
         }
     }

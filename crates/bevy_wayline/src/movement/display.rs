@@ -18,8 +18,8 @@ pub(super) fn describe_changed_units(
     let mut changed = units.iter_many_mut(inbox.batch());
     while let Some((unit, frame, mut coasting, mut shown, record)) = changed.fetch_next() {
         let mut described = *shown;
-        let state = unit.membership().and_then(|membership| crowds.get(membership.map).ok()?.state(membership.walker));
-        *coasting = Coasting(unit.map().zip(state.and_then(|state| state.coast)));
+        let state = unit.membership().and_then(|membership| crowds.get(membership.site).ok()?.state(membership.walker));
+        *coasting = Coasting(unit.site().zip(state.and_then(|state| state.coast)));
         match state {
             Some(state) => described.describe(frame, &state),
             None if record.is_some_and(RequestRecord::is_open) => {
@@ -46,26 +46,26 @@ pub(super) struct Display<'w, 's> {
 
 impl Display<'_, '_> {
     /// Besides the crowd's changes, so many walkers have `coasted`.
-    pub(super) fn show(&mut self, map: Entity, crowd: &MapCrowd, coasted: usize) {
+    pub(super) fn show(&mut self, site: Entity, crowd: &MapCrowd, coasted: usize) {
         let all = self.movers.count();
         if is_worth_a_scan(crowd.changed().len(), all) {
-            self.scan_for_changes(map, crowd);
+            self.scan_for_changes(site, crowd);
         } else {
             for (walker, state) in crowd.changed() {
-                self.look_up(crowd.entity(*walker), |unit| show_state(unit, map, state));
+                self.look_up(crowd.entity(*walker), |unit| show_state(unit, site, state));
             }
         }
         if is_worth_a_scan(coasted, all) {
             scan(
                 &mut self.movers,
                 #[inline(always)]
-                |mut unit| show_coasting(&mut unit, map, crowd),
+                |mut unit| show_coasting(&mut unit, site, crowd),
             );
             self.moved.iter_mut().for_each(|moved| moved.stop_listing());
         } else if coasted > 0 {
             crowd
                 .coasting()
-                .for_each(|walker| self.look_up(crowd.entity(walker), |unit| show_coasting(unit, map, crowd)));
+                .for_each(|walker| self.look_up(crowd.entity(walker), |unit| show_coasting(unit, site, crowd)));
         }
     }
 
@@ -81,7 +81,7 @@ impl Display<'_, '_> {
         }
     }
 
-    fn scan_for_changes(&mut self, map: Entity, crowd: &MapCrowd) {
+    fn scan_for_changes(&mut self, site: Entity, crowd: &MapCrowd) {
         let (changed, index) = (crowd.changed(), &mut self.index.0);
         for ((walker, _), place) in changed.iter().zip(0..) {
             if index.len() <= walker.index() {
@@ -94,12 +94,12 @@ impl Display<'_, '_> {
             &mut self.movers,
             #[inline(always)]
             |mut unit| {
-                if let Some(own) = unit.unit.membership().filter(|own| own.map == map)
+                if let Some(own) = unit.unit.membership().filter(|own| own.site == site)
                     && let Some((walker, state)) =
                         places.get(own.walker.index()).and_then(|&at| changed.get(at as usize))
                     && *walker == own.walker
                 {
-                    show_state(&mut unit, map, state);
+                    show_state(&mut unit, site, state);
                 }
             },
         );
@@ -115,8 +115,8 @@ impl Display<'_, '_> {
 }
 
 #[inline(always)]
-fn show_state(unit: &mut Row, map: Entity, state: &WalkerState) {
-    *unit.coasting = Coasting(state.coast.map(|coast| (map, coast)));
+fn show_state(unit: &mut Row, site: Entity, state: &WalkerState) {
+    *unit.coasting = Coasting(state.coast.map(|coast| (site, coast)));
     let frame = unit.frame;
     if let Some(shown) = show_position(unit, state.position) {
         shown.describe(frame, state);
@@ -124,11 +124,11 @@ fn show_state(unit: &mut Row, map: Entity, state: &WalkerState) {
 }
 
 #[inline(always)]
-fn show_coasting(unit: &mut Row, map: Entity, crowd: &MapCrowd) {
-    if let Some((_, coast)) = unit.coasting.0.as_ref().filter(|(own, _)| *own == map) {
-        let headway = crowd.headway(coast);
+fn show_coasting(unit: &mut Row, site: Entity, crowd: &MapCrowd) {
+    if let Some((_, coast)) = unit.coasting.0.as_ref().filter(|(own, _)| *own == site) {
+        let (headway, frame) = (crowd.headway(coast), unit.frame);
         if let Some(shown) = show_position(unit, headway.position) {
-            shown.note_headway(headway);
+            shown.note_headway(frame, headway);
         }
     }
 }

@@ -1,10 +1,12 @@
-//! Runs each map's crowd: units in, a tick of the core, and `Transform`s out.
+//! Runs each site's crowd: units in, a tick of the core, and `Transform`s out.
 
 mod bodies;
 mod changes;
+mod crossing;
 mod display;
 mod enrolment;
 mod listeners;
+mod settings;
 mod tick;
 
 use crate::schedule::{NavDiagnostics, NavSubstep, NavSystems, SyncSystems};

@@ -1,8 +1,8 @@
-//! Runs each map's crowd through the phases of a tick.
+//! Runs each site's crowd through the phases of a tick.
 
-use super::{display::Display, listeners::Listeners};
+use super::{crossing::Crossings, display::Display, listeners::Listeners};
 use crate::{
-    maps::{MapCrowd, NavGrid},
+    maps::{MapCrowd, Site, SiteData, SiteGrid, grid_mut},
     requests::Outcomes,
     schedule::{NavDiagnostics, NavSubstep, PeakPlanningBudget, PlanningBudget, SameThread, SetOff},
 };
@@ -15,7 +15,7 @@ use bevy::{
 use wayline::crowd::{Notice, PlanningTask};
 
 pub(super) fn plan(
-    mut maps: Query<(Entity, &mut NavGrid, &mut MapCrowd)>,
+    mut sites: Query<(Entity, SiteGrid, &mut MapCrowd)>,
     usual: Res<PlanningBudget>,
     peak: Option<Res<PeakPlanningBudget>>,
     set_off: Res<SetOff>,
@@ -29,9 +29,8 @@ pub(super) fn plan(
     let peak = peak.map_or(PeakPlanningBudget::implied_by(*usual), |peak| *peak);
     let mut searches = 0;
     let mut queued = 0;
-    for (map, mut grid, mut crowd) in &mut maps {
-        // Tables change no cost, so a game that watches its grid for changes need not hear of them.
-        let grid = grid.bypass_change_detection();
+    for (entity, mut ground, mut crowd) in &mut sites {
+        let Some(grid) = grid_mut(&mut ground) else { continue };
         crowd.set_departure(set_off.0);
         crowd.set_entries(listeners.0);
         crowd.begin_tick(grid, time.delta());
@@ -39,9 +38,10 @@ pub(super) fn plan(
         let stats = crowd.plan_and_optimize(grid, budget, run_on_pool);
         searches += stats.searches;
         queued += stats.queued;
+        let Some(site) = Site::new((entity, (ground.0.as_deref(), ground.1.as_deref()))) else { continue };
         for (walker, notice) in crowd.take_notices() {
             if let Some(entity) = crowd.entity(walker) {
-                outcomes.pass_on(map, entity, notice);
+                outcomes.pass_on(site, entity, notice);
             }
         }
     }
@@ -59,9 +59,9 @@ fn run_on_pool(mut tasks: Vec<PlanningTask>) {
     });
 }
 
-pub(super) fn decide(mut maps: Query<(&NavGrid, &mut MapCrowd)>, _: SameThread) {
-    for (grid, mut crowd) in &mut maps {
-        crowd.decide(grid);
+pub(super) fn decide(mut sites: Query<(SiteData, &mut MapCrowd)>, _: SameThread) {
+    for (site, mut crowd) in &mut sites {
+        Site::new(site).into_iter().for_each(|site| crowd.decide(site.grid()));
     }
 }
 
@@ -69,7 +69,7 @@ pub(super) fn decide(mut maps: Query<(&NavGrid, &mut MapCrowd)>, _: SameThread) 
 #[derive(Resource, Default)]
 pub(super) struct LastRound {
     observed: Vec<Entity>,
-    maps_with_time_left: usize,
+    sites_with_time_left: usize,
 }
 
 impl LastRound {
@@ -81,32 +81,41 @@ impl LastRound {
 
 /// Moves units as far as the next centre, so that observers see each one there and can stop it.
 pub(super) fn advance(
-    mut maps: Query<(Entity, &NavGrid, &mut MapCrowd)>,
+    mut sites: Query<(SiteData, &mut MapCrowd)>,
     mut round: ResMut<LastRound>,
-    mut display: Display,
-    mut outcomes: Outcomes,
+    mut units: ParamSet<(Crossings, (Display, Outcomes))>,
     _: SameThread,
 ) {
     round.observed.clear();
-    round.maps_with_time_left = 0;
-    for (map, _, mut crowd) in maps.iter_mut().filter(|(_, grid, crowd)| crowd.is_for(grid)) {
+    round.sites_with_time_left = 0;
+    for (data @ (holder, _), mut crowd) in &mut sites {
+        let Some(site) = Site::new(data).filter(|site| crowd.is_for(site.grid())) else { continue };
         let coasted = crowd.advance_sparsely();
-        display.show(map, &crowd, coasted);
-        for (walker, notice) in crowd.take_notices() {
+        let notices = crowd.take_notices();
+        for (walker, notice) in notices.iter().filter(|_| matches!(site, Site::Atlas(_))) {
+            if let &Notice::Linked { to, .. } = notice
+                && let Some((entity, state)) = crowd.entity(*walker).zip(crowd.state(*walker))
+            {
+                units.p0().cross(site, entity, to, state.position);
+            }
+        }
+        let (mut display, mut outcomes) = units.p1();
+        display.show(holder, &crowd, coasted);
+        for (walker, notice) in notices {
             let Some(entity) = crowd.entity(walker) else { continue };
             round.observed.push(entity);
             // A unit must not be drawn sliding from a link's entry to its exit.
             if let Notice::Linked { .. } = notice {
                 display.forget_move(entity);
             }
-            outcomes.pass_on(map, entity, notice);
+            outcomes.pass_on(site, entity, notice);
         }
-        round.maps_with_time_left += usize::from(crowd.has_time_left());
+        round.sites_with_time_left += usize::from(crowd.has_time_left());
     }
 }
 
 pub(super) fn run_substeps(world: &mut World) {
-    while world.resource::<LastRound>().maps_with_time_left > 0 {
+    while world.resource::<LastRound>().sites_with_time_left > 0 {
         world.run_schedule(NavSubstep);
     }
 }

@@ -1,6 +1,7 @@
 //! What the plugin tells a game. By the time an outcome is triggered, its request and its path are off the unit.
 
 use super::request::{Goal, RequestTag};
+use crate::maps::MapCell;
 use bevy::prelude::*;
 use wayline::{PathError, Reach};
 
@@ -16,6 +17,8 @@ pub struct Arrived {
     pub tag: RequestTag,
     /// Where it stands.
     pub cell: UVec2,
+    /// The same, with its map.
+    pub map_cell: MapCell,
     /// `Short` if the goal was out of reach, or another unit rests there. A place in a group counts as the goal.
     pub reach: Reach,
 }
@@ -67,6 +70,8 @@ pub struct CellEntered {
     pub entity: Entity,
     /// The cell.
     pub cell: UVec2,
+    /// The same, with its map.
+    pub map_cell: MapCell,
 }
 
 /// A unit stands before a closed [`NavDoor`](crate::NavDoor), and waits until it opens or the unit's
@@ -80,7 +85,7 @@ pub struct WaitingAtDoor {
     pub door: Entity,
 }
 
-/// A unit came out of a [`NavLink`](crate::NavLink).
+/// A unit came out of a [`NavLink`](crate::NavLink) or a [`MapLink`](crate::MapLink).
 #[derive(EntityEvent, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct LinkTaken {
@@ -92,4 +97,23 @@ pub struct LinkTaken {
     pub from: UVec2,
     /// Where it came out.
     pub to: UVec2,
+    /// `from`, with its map.
+    pub entry: MapCell,
+    /// `to`, with its map.
+    pub exit: MapCell,
+}
+
+/// A unit has come out of a [`MapLink`](crate::MapLink) on another map, which its [`OnMap`](crate::OnMap) now names.
+///
+/// Its `Transform` is as far above the new map as it was above the old one. Its parent, if it has one, is the game's to
+/// change.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct MapChanged {
+    /// The unit.
+    pub entity: Entity,
+    /// The map that it has left.
+    pub from: Entity,
+    /// The map that it is on.
+    pub to: Entity,
 }

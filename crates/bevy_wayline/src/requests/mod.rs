@@ -4,12 +4,13 @@ mod dispatch;
 mod events;
 mod itinerary;
 mod observers;
+mod ordering;
 mod outcomes;
 mod record;
 mod request;
 mod targets;
 
-pub use events::{Arrived, CellEntered, LinkTaken, PathCancelled, PathFailed, PathFound, WaitingAtDoor};
+pub use events::{Arrived, CellEntered, LinkTaken, MapChanged, PathCancelled, PathFailed, PathFound, WaitingAtDoor};
 pub use itinerary::Itinerary;
 #[cfg(feature = "serde")]
 pub(crate) use itinerary::Rounds;

@@ -8,7 +8,7 @@ use super::{
     targets::Pursuers,
 };
 use crate::{
-    maps::{MapCrowd, NavGrid},
+    maps::{MapCrowd, NavChunk, NavChunks, NavGrid},
     units::{Inbox, Membership, Mover, Path, Unit},
 };
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
@@ -63,7 +63,7 @@ fn halt_unless_repeated(world: &mut World, entity: Entity, membership: Membershi
     let is_repeated = world.get::<PathRequest>(entity).is_some_and(|request| request.repeats(dropped));
     if is_member
         && !is_repeated
-        && let Some(mut crowd) = world.get_mut::<MapCrowd>(membership.map)
+        && let Some(mut crowd) = world.get_mut::<MapCrowd>(membership.site)
     {
         crowd.halt(membership.walker);
     }
@@ -99,14 +99,18 @@ pub(super) fn drop_mover(on: On<Remove, Mover>, mut commands: Commands) {
 }
 
 pub(super) fn drop_map(
-    on: On<Remove, NavGrid>,
-    crowds: Query<&MapCrowd, Allow<Disabled>>,
-    records: Query<&RequestRecord>,
+    on: On<Remove, (NavGrid, NavChunks)>,
+    chunks: Query<(), (With<NavChunk>, Allow<Disabled>)>,
+    units: Query<(Entity, &Unit, &RequestRecord), With<PathRequest>>,
     mut commands: Commands,
 ) {
-    for entity in crowds.get(on.entity).into_iter().flat_map(MapCrowd::entities) {
-        if let Ok(record) = records.get(entity) {
-            commands.queue(fail(entity, record, PathError::MapRemoved));
-        }
+    if chunks.contains(on.entity) {
+        return;
+    }
+    // Another observer may have taken them out of their crowd already.
+    let mut bereft: Vec<_> = units.iter().filter(|(_, unit, _)| unit.last_map() == Some(on.entity)).collect();
+    bereft.sort_by_key(|(_, _, record)| record.walker());
+    for (entity, _, record) in bereft {
+        commands.queue(fail(entity, record, PathError::MapRemoved));
     }
 }

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     fixtures::PlacedFixtures,
+    maps::{MapCell, Site},
     units::{Mover, NavState, Path, Unit},
 };
 use bevy::{ecs::system::SystemParam, prelude::*};
@@ -27,30 +28,47 @@ pub(crate) struct Outcomes<'w, 's> {
 
 impl Outcomes<'_, '_> {
     #[inline]
-    pub(crate) fn pass_on(&mut self, map: Entity, entity: Entity, notice: Notice) {
-        let owner = |fixture| self.fixtures.owner(fixture).unwrap_or(map);
+    pub(crate) fn pass_on(&mut self, site: Site, entity: Entity, notice: Notice) -> Option<()> {
+        let owner = |fixture| {
+            let (holder, id) = site.name_fixture(fixture)?;
+            self.fixtures.owner(id).or(holder)
+        };
         match notice {
-            Notice::Entered(cell) => self.commands.trigger(CellEntered { entity, cell }),
-            Notice::AtDoor(door) => self.commands.trigger(WaitingAtDoor { entity, door: owner(door) }),
-            Notice::Linked { link, from, to } => {
-                self.commands.trigger(LinkTaken { entity, link: owner(link), from, to })
+            Notice::Entered(cell) => {
+                let map_cell = site.name(cell)?;
+                self.commands.trigger(CellEntered { entity, cell: map_cell.cell.as_uvec2(), map_cell });
             }
-            notice => self.pass_on_to_request(entity, notice),
+            Notice::AtDoor(door) => self.commands.trigger(WaitingAtDoor { entity, door: owner(door)? }),
+            Notice::Linked { link, from, to } => {
+                let (link, entry, exit) = (owner(link)?, site.name(from)?, site.name(to)?);
+                let (from, to) = (entry.cell.as_uvec2(), exit.cell.as_uvec2());
+                self.commands.trigger(LinkTaken { entity, link, from, to, entry, exit });
+            }
+            Notice::Routed(route) => {
+                let (id, route) = (self.request_of(entity)?, site.name_route(*route));
+                self.commands.queue(move |world: &mut World| id.give_path(world, route));
+            }
+            Notice::RouteEnded => {
+                let id = self.request_of(entity)?;
+                self.commands.queue(move |world: &mut World| id.take_path(world));
+            }
+            Notice::Arrived(cell, reach) => {
+                let (id, cell) = (self.request_of(entity)?, site.name(cell)?);
+                self.commands.queue(move |world: &mut World| id.arrive(world, cell, reach));
+            }
+            Notice::Failed(reason) => {
+                let id = self.request_of(entity)?;
+                self.commands.queue(move |world: &mut World| id.fail(world, reason));
+            }
+            _ => {}
         }
+        Some(())
     }
 
-    fn pass_on_to_request(&mut self, entity: Entity, notice: Notice) {
-        let Some((_, record)) = self.records.get(entity).ok().filter(|(unit, record)| record.is_sent(unit)) else {
-            return;
-        };
-        let id = RequestId { entity, serial: record.serial() };
-        self.commands.queue(move |world: &mut World| match notice {
-            Notice::Routed(route) => id.give_path(world, *route),
-            Notice::RouteEnded => id.take_path(world),
-            Notice::Arrived(cell, reach) => id.arrive(world, cell, reach),
-            Notice::Failed(reason) => id.fail(world, reason),
-            _ => {}
-        });
+    /// The request that the unit's walker is carrying out.
+    fn request_of(&self, entity: Entity) -> Option<RequestId> {
+        let (_, record) = self.records.get(entity).ok().filter(|(unit, record)| record.is_sent(unit))?;
+        Some(RequestId { entity, serial: record.serial() })
     }
 }
 
@@ -92,9 +110,10 @@ impl RequestId {
         }
     }
 
-    fn arrive(self, world: &mut World, cell: UVec2, reach: Reach) {
+    fn arrive(self, world: &mut World, map_cell: MapCell, reach: Reach) {
         let Some(request) = self.close(world) else { return };
-        world.trigger(Arrived { entity: self.entity, goal: request.goal().clone(), tag: request.tag(), cell, reach });
+        let (goal, tag, cell) = (request.goal().clone(), request.tag(), map_cell.cell.as_uvec2());
+        world.trigger(Arrived { entity: self.entity, goal, tag, cell, map_cell, reach });
         // What the game's observers order goes before the itinerary.
         world.flush();
         itinerary::go_on(world, self.entity);

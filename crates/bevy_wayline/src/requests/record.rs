@@ -4,6 +4,7 @@
 
 use crate::units::{Membership, Unit};
 use bevy::prelude::*;
+use wayline::crowd::WalkerId;
 
 /// Tells one request of a unit from the next.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -35,11 +36,13 @@ pub(crate) struct RequestRecord {
     serial: Serial,
     status: Status,
     group: Option<GroupId>,
+    /// The map that its cells are of, if the unit has left that through a link.
+    origin: Option<Entity>,
 }
 
 impl RequestRecord {
     pub(super) fn open(&mut self) {
-        *self = Self { serial: self.serial.next(), status: Status::Unsent, group: None };
+        *self = Self { serial: self.serial.next(), status: Status::Unsent, group: None, origin: None };
     }
 
     /// Returns whether it was open.
@@ -60,8 +63,21 @@ impl RequestRecord {
         unit.membership().is_some_and(|membership| self.status == Status::SentTo(membership))
     }
 
+    /// The walker that it was last sent to.
+    pub(super) fn walker(&self) -> Option<WalkerId> {
+        if let Status::SentTo(membership) = self.status { Some(membership.walker) } else { None }
+    }
+
     pub(super) fn note_sent(&mut self, membership: Membership) {
         self.status = Status::SentTo(membership);
+    }
+
+    pub(crate) fn note_leaving(&mut self, map: Entity) {
+        self.origin.get_or_insert(map);
+    }
+
+    pub(crate) fn origin(&self) -> Option<Entity> {
+        self.origin
     }
 
     pub(crate) fn group(&self) -> Option<GroupId> {

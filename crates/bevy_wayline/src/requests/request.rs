@@ -1,15 +1,11 @@
 //! The orders that a game gives.
 
-use crate::maps::NavFrame;
+use crate::maps::MapCell;
 use bevy::{
     ecs::entity::{EntityHashSet, MapEntities},
     prelude::*,
 };
-use wayline::{
-    Algorithm, PathError, PathQuery, Route,
-    crowd::{Order, TargetId},
-    limits::MAX_GOALS,
-};
+use wayline::{Algorithm, Route, limits::MAX_GOALS};
 
 /// Where a [`PathRequest`] leads.
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -24,6 +20,12 @@ pub enum Goal {
     Any(Vec<UVec2>),
     /// The cells that an entity covers, wherever it goes.
     Entity(Entity),
+    /// A cell of the unit's map, or of one that is linked to it.
+    MapCell(MapCell),
+    /// Whichever of these is the cheapest to reach.
+    AnyMapCell(Vec<MapCell>),
+    /// The cell of this map that holds a world point.
+    PointOn(Entity, Vec3),
 }
 
 /// A game's own name for a request, which comes back with its outcome. The default is 0.
@@ -87,7 +89,7 @@ impl PathRequest {
         Self::to_point(point.extend(0.0))
     }
 
-    /// The same in a 3D world, whatever the point's height.
+    /// The same in a 3D world, whatever the point's height. A point that is off the unit's map may be on a linked one.
     pub fn to_point(point: Vec3) -> Self {
         Self::new(Goal::Point(point))
     }
@@ -95,6 +97,21 @@ impl PathRequest {
     /// To whichever of the cells is the cheapest to reach.
     pub fn to_any(cells: impl IntoIterator<Item = impl Into<UVec2>>) -> Self {
         Self::new(Goal::Any(cells.into_iter().take(MAX_GOALS + 1).map(Into::into).collect()))
+    }
+
+    /// To a cell of any map that links lead to, or one with negative numbers.
+    pub fn to_map_cell(cell: MapCell) -> Self {
+        Self::new(Goal::MapCell(cell))
+    }
+
+    /// To whichever of such cells is the cheapest to reach.
+    pub fn to_any_map_cell(cells: impl IntoIterator<Item = MapCell>) -> Self {
+        Self::new(Goal::AnyMapCell(cells.into_iter().take(MAX_GOALS + 1).collect()))
+    }
+
+    /// [`PathRequest::to_point`] on any map that links lead to.
+    pub fn to_point_on(map: Entity, point: Vec3) -> Self {
+        Self::new(Goal::PointOn(map, point))
     }
 
     /// To a cell beside an entity, such as a building's [`Footprint`](crate::Footprint) or a unit that may be moving.
@@ -111,7 +128,8 @@ impl PathRequest {
     /// Along a route that was found earlier, such as a [`Path`](crate::Path) that the player was shown. If it does not
     /// start on the unit's cell or an edit has blocked it, the unit finds its own way to the route's end.
     pub fn along(route: &Route) -> Self {
-        Self { given: Some(route.clone()), ..Self::to_cell(route.end()) }
+        let end = route.floor_cells().last().and_then(MapCell::from_floor);
+        Self { given: Some(route.clone()), ..end.map_or(Self::to_cell(route.end()), Self::to_map_cell) }
     }
 
     fn new(goal: Goal) -> Self {
@@ -161,48 +179,17 @@ impl PathRequest {
     pub(super) fn repeats(&self, other: &Self) -> bool {
         self.clone().with_tag(other.tag) == *other
     }
-
-    pub(super) fn order(&self, frame: &NavFrame) -> Result<Order, PathError> {
-        let query = self.query(frame)?;
-        Ok(match (&self.goal, self.ending) {
-            (&Goal::Entity(target), Ending::OnArrival) => Order::catch(target_id(target), query),
-            (&Goal::Entity(target), Ending::Never) => Order::follow(target_id(target), query),
-            (&Goal::Point(point), _) => Order::go(query).ending_at(frame.layout.axes(point)),
-            _ => self.given.clone().map_or(Order::go(query), Order::along),
-        })
-    }
-
-    /// The crowd fills in the start, and the cells of a goal that is an entity.
-    fn query(&self, frame: &NavFrame) -> Result<PathQuery, PathError> {
-        let start = UVec2::ZERO;
-        let mut query = match self.goal {
-            Goal::Any(ref cells) => PathQuery::to_any(start, cells.iter().copied()),
-            Goal::Entity(_) => PathQuery::from_cell(start),
-            Goal::Cell(cell) => PathQuery::new(start, cell),
-            Goal::Point(point) => {
-                PathQuery::toward(start, frame.cell_on_or_off(point).ok_or(PathError::NonFinitePoint)?)
-            }
-        };
-        if let Some(range) = self.range {
-            query = query.within(range);
-        }
-        if self.out_of_reach == OutOfReach::GoNear {
-            query = query.or_nearest();
-        }
-        Ok(query.with_algorithm(self.algorithm))
-    }
 }
 
 impl MapEntities for PathRequest {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-        if let Goal::Entity(target) = &mut self.goal {
-            *target = mapper.get_mapped(*target);
+        match &mut self.goal {
+            Goal::Entity(entity) | Goal::PointOn(entity, _) => *entity = mapper.get_mapped(*entity),
+            Goal::MapCell(cell) => cell.map_entities(mapper),
+            Goal::AnyMapCell(cells) => cells.map_entities(mapper),
+            Goal::Cell(_) | Goal::Point(_) | Goal::Any(_) => {}
         }
     }
-}
-
-pub(super) fn target_id(target: Entity) -> TargetId {
-    TargetId(target.to_bits())
 }
 
 /// Cancels a unit's request. The unit stops on the next cell's centre or, if it moves freely, as soon as it can.

@@ -1,9 +1,10 @@
 //! What a game puts on its units, and what it can read back.
 
+use crate::maps::MapCell;
 use bevy::prelude::*;
 use std::time::Duration;
 use wayline::{
-    Profile, Route,
+    Grid, Overlay, Profile, Route,
     crowd::{Activity, Traits},
 };
 
@@ -93,6 +94,8 @@ pub struct Solid;
 pub struct HoldGround;
 
 /// [`Solid`] units make way only for their own team. A unit without one is on team 0.
+///
+/// A unit heeds the costs and the fog that its map has under `Overlay::Team` with this number.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
 #[type_path = "bevy_wayline::unit"]
 #[reflect(Component, Default)]
@@ -103,6 +106,17 @@ pub struct NavTeam(pub u32);
 #[type_path = "bevy_wayline::unit"]
 #[reflect(Component, Default)]
 pub struct NavProfile(pub Profile);
+
+/// A unit's own profile, heeding its team's overlay if the grid has one.
+pub(crate) fn profile_on(grid: &Grid, own: Option<&NavProfile>, team: Option<&NavTeam>) -> Profile {
+    let profile = own.map(|own| own.0.clone()).unwrap_or_default();
+    let overlay = overlay_of(team);
+    if grid.overlays().any(|laid| laid == overlay) { profile.with_overlay(overlay) } else { profile }
+}
+
+pub(crate) fn overlay_of(team: Option<&NavTeam>) -> Overlay {
+    Overlay::Team(team.map_or(0, |team| team.0))
+}
 
 /// Lets a [`Mover`] cut straight across even ground instead of walking from centre to centre. It keeps clear of walls,
 /// and never takes dearer ground than its route. On a [`Solid`] unit, requests fail as `SolidAnyAngle`.
@@ -120,6 +134,13 @@ pub struct AnyAngle;
 #[type_path = "bevy_wayline::unit"]
 #[reflect(Component)]
 pub struct Path(pub(crate) Route);
+
+impl Path {
+    /// Its start and then its waypoints, each with its map. There are none unless the maps are linked or of chunks.
+    pub fn map_cells(&self) -> impl Iterator<Item = MapCell> {
+        self.0.floor_cells().filter_map(MapCell::from_floor)
+    }
+}
 
 /// What a [`Mover`] was doing at the end of the last tick.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
@@ -143,6 +164,11 @@ impl NavState {
     /// The cell whose centre is nearest, or `None` while the unit is on no map.
     pub fn cell(&self) -> Option<UVec2> {
         self.cell
+    }
+
+    /// The same, with numbers that may be negative.
+    pub fn signed_cell(&self) -> Option<IVec2> {
+        self.cell.map(|cell| cell.as_ivec2())
     }
 
     /// The direction of its latest step, as a unit vector in its parent's space. Zero before the first.

@@ -9,9 +9,9 @@ use wayline::crowd::WalkerId;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Membership {
-    pub(crate) map: Entity,
+    pub(crate) site: Entity,
     pub(crate) walker: WalkerId,
-    /// A map's new crowd gives out the same walker ids as its old one did.
+    /// A site's new crowd gives out the same walker ids as its old one did.
     number: u32,
 }
 
@@ -21,8 +21,10 @@ pub(crate) struct Membership {
 pub(crate) struct Unit {
     membership: Option<Membership>,
     joined: u32,
-    /// It stays on this map, unless it names another.
+    /// It stays on this map, unless it names another or takes a link.
     last_map: Option<Entity>,
+    /// Its velocity along the axes, if it has lost its crowd only because its map has a new site or the atlas a new grid.
+    momentum: Option<Vec2>,
 }
 
 /// A unit must be able to leave a map that is disabled.
@@ -35,22 +37,31 @@ impl Unit {
     }
 
     pub(crate) fn map(&self) -> Option<Entity> {
-        self.membership.map(|membership| membership.map)
+        self.membership.and(self.last_map)
+    }
+
+    pub(crate) fn site(&self) -> Option<Entity> {
+        self.membership.map(|membership| membership.site)
     }
 
     pub(crate) fn last_map(&self) -> Option<Entity> {
         self.last_map
     }
 
-    pub(crate) fn join(&mut self, map: Entity, walker: WalkerId) {
+    pub(crate) fn join(&mut self, map: Entity, site: Entity, walker: WalkerId) {
         self.last_map = Some(map);
         self.joined = self.joined.wrapping_add(1);
-        self.membership = Some(Membership { map, walker, number: self.joined });
+        self.membership = Some(Membership { site, walker, number: self.joined });
+    }
+
+    /// For another map of its site.
+    pub(crate) fn cross_to(&mut self, map: Entity) {
+        self.last_map = Some(map);
     }
 
     pub(crate) fn leave(&mut self, crowds: &mut Crowds) {
-        if let Some(Membership { map, walker, .. }) = self.membership.take()
-            && let Ok(mut crowd) = crowds.get_mut(map)
+        if let Some(Membership { site, walker, .. }) = self.membership.take()
+            && let Ok(mut crowd) = crowds.get_mut(site)
         {
             crowd.remove_unit(walker);
         }
@@ -59,5 +70,14 @@ impl Unit {
     /// For a crowd that is about to be dropped whole.
     pub(crate) fn forget_crowd(&mut self) {
         self.membership = None;
+    }
+
+    /// The same, where it is to walk on in the next as if nothing had happened.
+    pub(crate) fn carry_over(&mut self, crowd: &MapCrowd) {
+        self.momentum = self.membership.take().and_then(|own| crowd.state(own.walker)).map(|state| state.velocity);
+    }
+
+    pub(crate) fn take_momentum(&mut self) -> Option<Vec2> {
+        self.momentum.take()
     }
 }

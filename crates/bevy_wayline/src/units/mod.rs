@@ -8,13 +8,14 @@ mod steering;
 mod track;
 
 pub use components::{AnyAngle, HoldGround, Mover, NavProfile, NavState, NavTeam, Path, Solid};
+pub(crate) use components::{overlay_of, profile_on};
 pub(crate) use inbox::Inbox;
 pub(crate) use membership::{Crowds, Membership, Unit};
 pub(crate) use scan::{Row, Shown, is_worth_a_scan, scan};
 pub use steering::{DesiredVelocity, Facing, Knockback, Steering};
 pub(crate) use track::{Coasting, MovedUnits, Track, UnitFrame};
 
-use crate::maps::{MapCrowd, NavGrid, OnMap};
+use crate::maps::{Joined, MapCrowd, NavChunk, NavChunks, NavFrame, NavGrid, OnMap};
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
 /// Observers catch what a game adds and removes, because `RemovedComponents` expires on frames with no tick.
@@ -33,7 +34,9 @@ impl Plugin for UnitsPlugin {
             .add_observer(enable)
             .add_observer(drop_mover)
             .add_observer(drop_unit)
-            .add_observer(drop_map);
+            .add_observer(drop_map)
+            .add_observer(drop_crowd)
+            .add_observer(disable_floor);
     }
 }
 
@@ -79,7 +82,7 @@ fn disable(
 
 fn enable(
     on: On<Remove, Disabled>,
-    entities: Query<(Has<Unit>, Has<NavGrid>), Allow<Disabled>>,
+    entities: Query<(Has<Unit>, Has<NavFrame>), Allow<Disabled>>,
     mut inbox: ResMut<Inbox>,
 ) {
     match entities.get(on.entity) {
@@ -116,19 +119,52 @@ fn drop_unit(
 }
 
 fn drop_map(
-    on: On<Remove, NavGrid>,
-    crowds: Query<&MapCrowd, Allow<Disabled>>,
+    on: On<Remove, (NavGrid, NavChunks)>,
+    maps: Query<Option<&Joined>, (Without<NavChunk>, Allow<Disabled>)>,
+    mut crowds: Crowds,
     mut units: Query<&mut Unit, Allow<Disabled>>,
     mut inbox: ResMut<Inbox>,
     mut commands: Commands,
 ) {
-    commands.entity(on.entity).try_remove::<MapCrowd>();
+    let Ok(joined) = maps.get(on.entity) else { return };
+    commands.entity(on.entity).try_remove::<(MapCrowd, Joined)>();
     // With one map fewer, those that could not choose may now have only one.
     inbox.retry_waiting();
-    for entity in crowds.get(on.entity).into_iter().flat_map(MapCrowd::entities) {
-        if let Ok(mut unit) = units.get_mut(entity) {
-            unit.forget_crowd();
+    let site = joined.map_or(on.entity, |joined| joined.0);
+    for entity in crowds.get(site).into_iter().flat_map(MapCrowd::entities).collect::<Vec<_>>() {
+        if let Some(mut unit) = units.get_mut(entity).ok().filter(|unit| unit.last_map() == Some(on.entity)) {
+            match joined {
+                Some(_) => unit.leave(&mut crowds),
+                None => unit.forget_crowd(),
+            }
             inbox.push(entity);
         }
     }
+}
+
+/// Maps that stay have moved to another site.
+fn drop_crowd(
+    on: On<Remove, MapCrowd>,
+    crowds: Query<&MapCrowd, Allow<Disabled>>,
+    mut units: Query<&mut Unit, Allow<Disabled>>,
+    mut inbox: ResMut<Inbox>,
+) {
+    let Ok(crowd) = crowds.get(on.entity) else { return };
+    for entity in crowd.entities() {
+        if let Some(mut unit) = units.get_mut(entity).ok().filter(|unit| unit.site() == Some(on.entity)) {
+            unit.carry_over(crowd);
+            inbox.push(entity);
+        }
+    }
+}
+
+/// The site of a disabled floor ticks on, so its units must leave that crowd.
+fn disable_floor(
+    on: On<Add, Disabled>,
+    floors: Query<&Joined, Allow<Disabled>>,
+    crowds: Query<&MapCrowd>,
+    mut inbox: ResMut<Inbox>,
+) {
+    let crowd = floors.get(on.entity).and_then(|site| crowds.get(site.0));
+    crowd.into_iter().flat_map(MapCrowd::entities).for_each(|unit| inbox.push(unit));
 }

@@ -4,9 +4,12 @@ use super::components::NavState;
 use crate::maps::GridLayout;
 use bevy::{ecs::change_detection::Tick, math::Vec3A, platform::hash::FixedHasher, prelude::*};
 use std::hash::BuildHasher;
-use wayline::crowd::{Coast, Driver, Headway, WalkerState};
+use wayline::{
+    Tiling,
+    crowd::{Coast, Driver, Headway, WalkerState},
+};
 
-/// The map's cells in the space of a unit's parent.
+/// The cells of its site's grid that are round a unit, in the space of its parent.
 #[derive(Component, Clone, Copy, Default)]
 pub(crate) struct UnitFrame {
     layout: GridLayout,
@@ -15,16 +18,57 @@ pub(crate) struct UnitFrame {
     origin: Vec3A,
     x: Vec3A,
     y: Vec3A,
-    /// Equal for equal layouts.
+    /// What is added to a cell of its map to find it on that grid, and the same along the axes.
+    offset: IVec2,
+    shift: IVec2,
+    /// Equal for equal frames.
     hash: u64,
 }
 
 impl UnitFrame {
-    pub(crate) fn new(layout: GridLayout) -> Self {
+    /// `layout` is its map's.
+    pub(crate) fn new(layout: GridLayout, tiling: Tiling, offset: IVec2) -> Self {
+        let shift = tiling.to_axes(offset.as_uvec2());
+        let layout = layout.renumbered(shift);
         let GridLayout { origin, x, y } = layout;
         let (normal, origin) = (Vec3A::from(layout.normal()), Vec3A::from(origin));
-        let hash = FixedHasher.hash_one([layout.origin, x, y].map(|vector| vector.to_array().map(f32::to_bits)));
-        Self { layout, normal, origin: origin - normal * normal.dot(origin), x: x.into(), y: y.into(), hash }
+        let hash =
+            FixedHasher.hash_one(([layout.origin, x, y].map(|vector| vector.to_array().map(f32::to_bits)), offset));
+        Self {
+            layout,
+            normal,
+            origin: origin - normal * normal.dot(origin),
+            x: x.into(),
+            y: y.into(),
+            offset,
+            shift,
+            hash,
+        }
+    }
+
+    /// Whether it was made from this layout of a map.
+    pub(crate) fn is_for(&self, layout: GridLayout) -> bool {
+        layout.renumbered(self.shift) == self.layout
+    }
+
+    pub(crate) fn offset(&self) -> IVec2 {
+        self.offset
+    }
+
+    /// What is added to a position in another frame of its map, to have it in this one.
+    pub(crate) fn shift_from(&self, other: &Self) -> Vec2 {
+        (self.shift - other.shift).as_vec2()
+    }
+
+    /// A cell of the grid in its map's numbers.
+    #[inline]
+    fn name(&self, cell: UVec2) -> UVec2 {
+        cell.wrapping_sub(self.offset.as_uvec2())
+    }
+
+    /// The point at these axes that is as far above the map as another is above that of `old`.
+    pub(crate) fn lifted_like(&self, axes: Vec2, point: Vec3, old: &Self) -> Vec3 {
+        self.layout.point(axes) + Vec3::from(self.normal * old.normal.dot((point - old.layout.origin).into()))
     }
 
     #[inline]
@@ -53,13 +97,17 @@ pub(crate) struct Track {
     driver: Driver,
 }
 
-/// How a unit's walker goes on until its crowd next speaks of it, and the map of that crowd.
+/// How a unit's walker goes on until its crowd next speaks of it, and the site of that crowd.
 #[derive(Component, Clone, Copy, Default)]
 pub(crate) struct Coasting(pub(crate) Option<(Entity, Coast)>);
 
 impl Track {
     pub(crate) fn new(frame: &UnitFrame, translation: Vec3, driver: Driver) -> Self {
-        let position = frame.layout.axes(translation);
+        Self::at(frame, translation, frame.layout.axes(translation), driver)
+    }
+
+    /// Far from the origin, a position is known better than a translation can say.
+    pub(crate) fn at(frame: &UnitFrame, translation: Vec3, position: Vec2, driver: Driver) -> Self {
         Self { seen: translation, position, previous: position, frame: frame.hash, driver }
     }
 
@@ -146,13 +194,13 @@ impl NavState {
         }
         self.velocity = frame.layout.offset(state.velocity);
         self.activity = state.activity;
-        self.cell = Some(state.cell);
+        self.cell = Some(frame.name(state.cell));
         self.distance_left = state.distance_left;
     }
 
     #[inline]
-    pub(crate) fn note_headway(&mut self, headway: Headway) {
-        self.cell = Some(headway.cell);
+    pub(crate) fn note_headway(&mut self, frame: &UnitFrame, headway: Headway) {
+        self.cell = Some(frame.name(headway.cell));
         self.distance_left = headway.distance_left;
     }
 }

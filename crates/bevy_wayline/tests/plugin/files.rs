@@ -1,87 +1,13 @@
-//! Maps from files, loaded by their real loaders out of memory.
+//! Maps from files, as they load and reload.
 
-use crate::game::*;
-use bevy::{
-    asset::{
-        LoadState,
-        io::{
-            AssetSourceBuilder, AssetSourceId,
-            memory::{Dir, MemoryAssetReader},
-        },
-    },
-    image::{CompressedImageFormats, ImageLoader},
-    prelude::*,
-};
+use crate::{game::*, studio::Studio};
+use bevy::{asset::LoadState, prelude::*};
 use bevy_ecs_ldtk::prelude::*;
 use bevy_ecs_tiled::prelude::*;
 use bevy_wayline::{GridAsset, prelude::*};
-use std::time::{Duration, Instant};
 
 const FORD: &str = include_str!("../../../../assets/maps/ford.tmx");
 const CELLAR: &str = include_str!("../../../../assets/maps/cellar.ldtk");
-
-/// Takes the name of `TilemapPlugin`, which needs a renderer, so that the editors' plugins leave that out.
-struct NoTilemapRenderer;
-
-impl Plugin for NoTilemapRenderer {
-    fn build(&self, _: &mut App) {}
-
-    fn name(&self) -> &str {
-        std::any::type_name::<TilemapPlugin>()
-    }
-}
-
-struct Studio {
-    game: Game,
-    folder: Dir,
-}
-
-impl Studio {
-    fn new(editor: fn(&mut App)) -> Self {
-        let folder = Dir::default();
-        // Unlike a file system, this folder does not resolve `..`.
-        for name in ["tiles.png", "../tiles.png", "maps/../tiles.png"] {
-            folder.insert_asset(name.as_ref(), include_bytes!("../../../../assets/tiles.png"));
-        }
-        let root = folder.clone();
-        let game = Game::without_map(move |app: &mut App| {
-            let root = root.clone();
-            let source = AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() }));
-            app.register_asset_source(AssetSourceId::Default, source)
-                .add_plugins((WaylinePlugin::default(), AssetPlugin::default(), NoTilemapRenderer))
-                .init_asset::<Image>()
-                .init_asset::<TextureAtlasLayout>()
-                .register_asset_loader(ImageLoader::new(CompressedImageFormats::NONE));
-            editor(app);
-        });
-        Self { game, folder }
-    }
-
-    fn load<A: Asset>(&self, name: &'static str, text: &str) -> Handle<A> {
-        self.folder.insert_asset_text(name.as_ref(), text);
-        self.game.world().resource::<AssetServer>().load(name)
-    }
-
-    fn reload(&self, name: &'static str, text: &str) {
-        self.folder.insert_asset_text(name.as_ref(), text);
-        self.game.world().resource::<AssetServer>().reload(name);
-    }
-
-    /// Loading takes real time, so the game's clock stands meanwhile.
-    fn wait_until(&mut self, is_done: impl Fn(&Game) -> bool) {
-        let began = Instant::now();
-        while !is_done(&self.game) {
-            assert!(began.elapsed() < Duration::from_secs(60), "it never loaded");
-            self.game.frames(1, Duration::ZERO);
-        }
-    }
-
-    fn wait_for_cell(&mut self, cell: (u32, u32), terrain: Terrain) {
-        self.wait_until(|game| {
-            game.world().get::<NavGrid>(game.map).is_some_and(|grid| grid.get(cell) == Some(terrain))
-        });
-    }
-}
 
 #[test]
 fn text_maps_load_and_reload_under_a_walking_unit() {

@@ -1,6 +1,10 @@
 //! A small game to test in.
 
-use bevy::{prelude::*, time::TimeUpdateStrategy};
+use bevy::{
+    ecs::system::{SystemParam, SystemState},
+    prelude::*,
+    time::TimeUpdateStrategy,
+};
 use bevy_wayline::prelude::*;
 use std::time::Duration;
 
@@ -14,6 +18,14 @@ pub enum Outcome {
     Failed(PathError),
     Cancelled,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Way {
+    OnCells,
+    Freely,
+}
+
+pub const WAYS: [Way; 2] = [Way::OnCells, Way::Freely];
 
 pub const ARRIVED: Outcome = Outcome::Arrived(Reach::Goal);
 
@@ -98,6 +110,29 @@ impl Game {
     pub fn set(&mut self, cell: (u32, u32), terrain: Terrain) {
         let map = self.map;
         self.edit::<NavGrid>(map).set(cell, terrain).unwrap();
+    }
+
+    /// Asks something of a system parameter, or does something with it.
+    pub fn with<P: SystemParam + 'static, T>(&mut self, ask: impl FnOnce(P::Item<'_, '_>) -> T) -> T {
+        let mut state = SystemState::<P>::new(self.world_mut());
+        ask(state.get_mut(self.world_mut()).unwrap())
+    }
+
+    /// One that moves as `way` says.
+    pub fn solid(&mut self, way: Way, at: Vec3, bundle: impl Bundle) -> Entity {
+        let mut unit = self.world_mut().spawn((Transform::from_translation(at), Mover::new(SPEED), Solid, bundle));
+        if way == Way::Freely {
+            unit.insert(Steering::new(0.35));
+        }
+        unit.id()
+    }
+
+    #[track_caller]
+    pub fn assert_arrives(&mut self, unit: Entity, point: Vec3) {
+        self.finish(unit);
+        self.ticks(20);
+        let (outcomes, at) = (self.outcomes(unit), self.get::<Transform>(unit).translation);
+        assert!(outcomes.last() == Some(&ARRIVED) && at.distance(point) < 0.15, "{outcomes:?} at {at}, not {point}");
     }
 
     /// The map as a picture, after one frame that has no tick.

@@ -1,16 +1,22 @@
 //! The plugin, in a headless `App` on manual time.
 
 mod armies;
+mod chunks;
 mod crowds;
 #[cfg(feature = "cursor")]
 mod cursor;
 mod determinism;
+mod edges;
 #[cfg(all(feature = "asset", feature = "ldtk", feature = "tiled"))]
 mod files;
 mod fixtures;
+mod floors;
+mod fog;
 mod free;
 mod game;
 mod habits;
+#[cfg(all(feature = "asset", feature = "ldtk", feature = "tiled"))]
+mod ldtk_levels;
 mod maps;
 mod movement;
 mod orders;
@@ -21,6 +27,10 @@ mod questions;
 mod requests;
 #[cfg(feature = "serde")]
 mod saves;
+#[cfg(all(feature = "asset", feature = "ldtk", feature = "tiled"))]
+mod studio;
+#[cfg(all(feature = "asset", feature = "ldtk", feature = "tiled"))]
+mod tiled_levels;
 #[cfg(feature = "tilemap")]
 mod tilemaps;
 mod wiring;

@@ -1,12 +1,19 @@
-use crate::game::*;
+use crate::{floors, game::*};
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
-use bevy_wayline::{SaveError, prelude::*};
+use bevy_wayline::{
+    SaveError, Sight,
+    prelude::*,
+    wayline::{Edge, Overlay},
+};
 
 /// A save of `scene` after ten ticks, in format version 1. It must load in every later release.
 const VERSION_1: &str = include_str!("version_1.ron");
 
 /// The same of `free_scene`, in version 2.
 const VERSION_2: &str = include_str!("version_2.ron");
+
+/// The same of `world_scene`, in version 3. Its grids are of version 2.
+const VERSION_3: &str = include_str!("version_3.ron");
 
 fn scene() -> Game {
     let grid = Grid::from_picture("....#....\n..3.#..~.\n.........", Moves::Four).unwrap();
@@ -38,6 +45,26 @@ fn free_scene() -> Game {
     game.world_mut().trigger(Knockback::new(thrown, Vec3::X * 16.0));
     game.spawn(15.0, 1.0, (SaveId(3), mover, DesiredVelocity::default(), PathRequest::to_cell((18, 1))));
     game.spawn(15.0, 4.0, (SaveId(4), mover, Disabled));
+    game.ticks(10);
+    game
+}
+
+/// Two chunks under fog, with a fence between them and a ladder to a loft.
+fn world_scene() -> Game {
+    let mut game = Game::empty().with_map((SaveId(0), NavChunks::new(Moves::Four), NavFog::for_teams([1])));
+    let map = game.map;
+    let mut west = open_grid(4, 2);
+    west.set_edge((0, 0), (1, 0), Edge::Wall).unwrap();
+    west.lay_costs(Overlay::Custom(5), [(UVec2::new(2, 1), 7)]).unwrap();
+    game.world_mut().spawn((SaveId(1), west, NavChunk::at(map, (-4, 0))));
+    game.world_mut().spawn((SaveId(2), open_grid(4, 2), NavChunk::at(map, (0, 0))));
+    let loft = game.spawn(0.0, 9.0, (SaveId(3), open_grid(3, 1)));
+    game.world_mut().spawn((SaveId(4), MapLink::two_way(MapCell::new(map, (3, 0)), MapCell::new(loft, (0, 0)))));
+    game.world_mut().spawn((SaveId(5), OnMap(map), NavEdge::between((-1, 0), (0, 0))));
+    let up = PathRequest::to_map_cell(MapCell::new(loft, (2, 0)));
+    game.spawn(-4.0, 0.0, (SaveId(6), Mover::new(SPEED), OnMap(map), NavTeam(1), Sight(1.0), up));
+    let wary = NavProfile(Profile::default().with_overlay(Overlay::Custom(5)));
+    game.spawn(-3.0, 1.0, (SaveId(7), Mover::new(SPEED), OnMap(map), wary));
     game.ticks(10);
     game
 }
@@ -105,6 +132,43 @@ fn round_bodies_carry_on_from_a_new_save_and_from_one_of_version_2() {
 }
 
 #[test]
+fn chunks_floors_edges_and_fog_carry_on_from_a_new_save_and_from_one_of_version_3() {
+    for (mut game, saved) in [(world_scene(), text(&mut world_scene())), (Game::empty(), VERSION_3.to_owned())] {
+        load(&mut game, &saved);
+        game.ticks(1);
+        let (map, [scout, wary]) = (game.map, [6, 7].map(|id| by_id(&mut game, id)));
+        game.with::<Navigation, _>(|navigation| {
+            assert_eq!([-4, 3].map(|x| navigation.map(map).unwrap().known(1, (x, 0))), [Some(Terrain::OPEN), None]);
+            let cost = |x, y| navigation.unit(wary).unwrap().preview_any([MapCell::new(map, (x, y))]).unwrap().cost();
+            assert_eq!([cost(-2, 1), cost(0, 0), cost(-4, 0)], [8.0, 6.0, 2.0]);
+        });
+        game.assert_arrives(scout, vec3(2.0, 9.0, 0.0));
+    }
+}
+
+#[test]
+fn a_unit_that_is_saved_on_another_floor_still_means_a_cell_of_its_first() {
+    for way in WAYS {
+        let floors::House { game: mut old, floors, stairs } = floors::house();
+        (0..5).for_each(|y| old.set((5, y), Terrain::WALL));
+        let ladder = old
+            .world_mut()
+            .spawn(MapLink::one_way(MapCell::new(floors[0], (1, 0)), MapCell::new(floors[1], (1, 0))))
+            .id();
+        let unit = old.solid(way, Vec3::ZERO, (OnMap(floors[0]), PathRequest::to_cell((7, 3))));
+        (0..)
+            .zip([unit, ladder].into_iter().chain(floors).chain(stairs))
+            .for_each(|(id, entity)| _ = old.unit(entity).insert(SaveId(id)));
+        old.ticks(30);
+        assert_eq!(old.get::<OnMap>(unit).0, floors[1]);
+        let mut new = Game::empty();
+        load(&mut new, &text(&mut old));
+        let unit = by_id(&mut new, 0);
+        new.assert_arrives(unit, floors::on(0, 7, 3));
+    }
+}
+
+#[test]
 fn a_group_is_still_a_group() {
     let mut old = Game::empty().with_map((SaveId(0), open_grid(20, 5)));
     let units = [1, 2, 3].map(|id| old.spawn(0.0, id as f32, (SaveId(id), Mover::new(SPEED), Solid)));
@@ -119,7 +183,7 @@ fn a_group_is_still_a_group() {
 #[test]
 fn a_damaged_or_newer_save_is_an_error() {
     let refusal = |text: &str| ron::from_str::<NavSave>(text).unwrap_err().to_string();
-    assert!(refusal(&VERSION_1.replacen("version: 1", "version: 3", 1)).contains("version 3 is newer"));
+    assert!(refusal(&VERSION_1.replacen("version: 1", "version: 4", 1)).contains("version 4 is newer"));
     assert!(refusal(&VERSION_1.replace("id: 6", "id: 5")).contains("two entities have the save id 5"));
     assert!(refusal(&VERSION_1.replace("Reach(1)", "Reach(8)")).contains("the id 8"));
     (0..VERSION_1.trim_end().len()).step_by(7).for_each(|end| _ = refusal(&VERSION_1[..end]));
@@ -134,7 +198,8 @@ fn a_save_with_any_values_is_refused_or_runs() {
     let words = |text: &'static str| text.split_inclusive(['(', ')', ',', ' ', '\n']).filter(|word| *word != " ");
     let (mut game, mut rng, mut loaded) = (Game::empty(), fastrand::Rng::with_seed(1), 0);
     for _ in 0..std::env::var("ROUNDS").map_or(100, |rounds| rounds.parse().unwrap()) {
-        let mut words: Vec<String> = words(if rng.bool() { VERSION_1 } else { VERSION_2 }).map(Into::into).collect();
+        let mut words: Vec<String> =
+            words(rng.choice([VERSION_1, VERSION_2, VERSION_3]).unwrap()).map(Into::into).collect();
         let mut save = None;
         // Only the changes that leave it readable are kept, so that they add up.
         for _ in 0..rng.u8(1..40) {

@@ -15,7 +15,7 @@ use crate::{
 };
 use chunks::Chunks;
 use fixtures::Anchors;
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 use std::{collections::BTreeMap, fmt, sync::Arc};
 
 /// A world of floors without bounds, whose ground comes and goes in *chunks*. A chunk is any [`Grid`], set down
@@ -80,6 +80,12 @@ impl Atlas {
     /// Where a floor's cell is on the grid, if it is loaded.
     pub fn cell(&self, at: FloorCell) -> Option<UVec2> {
         self.sheets.cell(at).filter(|&cell| self.grid.surface.has(cell)).map(Cell::xy)
+    }
+
+    /// What is added to a floor's cell, and to those round it, to find them on the grid. It is known for all loaded
+    /// cells, and for some others.
+    pub fn offset(&self, at: FloorCell) -> Option<IVec2> {
+        self.sheets.of(at).map(|sheet| sheet.offset())
     }
 
     /// The floor's cell that a cell of the grid stands for.

@@ -46,7 +46,7 @@ impl Grid {
         lattice.sides().filter_map(move |side| lattice.neighbour(cell, side)).chain([cell])
     }
 
-    /// Enters the ledges among the links.
+    /// Enters among the links each ledge that is there, or that some team believes to be.
     pub(super) fn follow_edges(&mut self, edits: &mut Edits) {
         let lattice = *self.lattice();
         let mut cells: Vec<Cell> = edits.sides.drain(..).flat_map(|cell| self.with_neighbours(cell)).collect();
@@ -54,7 +54,8 @@ impl Grid {
         cells.dedup();
         for &cell in &cells {
             let known = self.fixtures.links.ledges_from(cell);
-            let wanted = self.sides_of(cell).ledges().filter(|&side| lattice.neighbour(cell, side).is_some()).collect();
+            let wanted = self.believed_ledges(cell).or(self.sides_of(cell).ledges());
+            let wanted = wanted.filter(|&side| lattice.neighbour(cell, side).is_some()).collect();
             for hop in known.minus(wanted).map(|side| Hop::over_ledge(&lattice, cell, side)) {
                 self.fixtures.links.remove(hop);
                 edits.link_ends.extend([hop.from, hop.to].map(|end| (end, Change::Dearer)));

@@ -1,10 +1,10 @@
 //! Costs that are laid over the ground for some units, and what those units know of it.
 
-use super::{Grid, Revision, edits::Edits, history::History};
+use super::{Grid, Revision, edits::Edits, history::History, surface::joined_sides};
 use crate::{
     GridError, Overlay, Profile, Terrain,
     limits::MAX_OVERLAYS,
-    space::{Cell, Counted, Layer, Sides},
+    space::{Cell, Counted, Dirs, Layer, Sides},
 };
 use glam::UVec2;
 use std::collections::BTreeMap;
@@ -189,6 +189,18 @@ impl Grid {
         profile.overlays().filter_map(eased_on).any(|moment| moment.is_after(since))
     }
 
+    pub(super) fn believed_ledges(&self, cell: Cell) -> Dirs {
+        let ledges = |fog: &Layer<Belief>| {
+            let said_by = |cell| match fog.get(cell) {
+                Belief::Truth => self.surface.edges.on(cell),
+                Belief::Assumed(_) => Sides::OPEN,
+                Belief::Seen(_, sides) => sides,
+            };
+            joined_sides(self.lattice(), cell, said_by).ledges()
+        };
+        self.surface.overlays.laid.values().filter_map(|laid| laid.fog.as_ref()).map(ledges).fold(Dirs::NONE, Dirs::or)
+    }
+
     fn as_seen(&self, cell: Cell) -> Belief {
         let sides = if self.surface.edges.have_been() { self.sides_of(cell) } else { Sides::OPEN };
         Belief::Seen(self.surface.terrain.get(cell), sides)
@@ -226,6 +238,7 @@ impl Grid {
         overlays.has_seen_edges |= sides != Sides::OPEN;
         let laid = overlays.laid.entry(overlay).or_default();
         laid.fog.get_or_insert_with(|| Layer::filled(size, Belief::Truth)).replace(cell, belief);
+        edits.sides.extend((sides != old_sides).then_some(cell));
         // Whether a door is locked shows only once its cell is known.
         let has_other_sides = sides != old_sides || self.surface.edges.is_covered(cell);
         if terrain == old_terrain && !has_other_sides {

@@ -176,10 +176,11 @@ impl Grid {
                 let assumed =
                     runs.iter().find_map(|run| if let SavedBelief::Assumed(own) = run.1 { Some(own) } else { None });
                 self.set_fog(overlay, Some(assumed.unwrap_or_default()))?;
-                // A new grid has no profile to tell.
+                let mut edits = Edits::default();
                 for (cell, belief) in lattice.cells().zip(values_of(runs, &lattice)?) {
-                    self.put_belief(overlay, cell, belief.into(), &mut Edits::default());
+                    self.put_belief(overlay, cell, belief.into(), &mut edits);
                 }
+                self.commit(edits);
                 Ok(())
             }
         }

@@ -77,7 +77,8 @@ impl Sides {
 
 impl Edge {
     /// As it is met from the other cell.
-    pub(crate) fn reversed(self) -> Self {
+    #[must_use]
+    pub fn reversed(self) -> Self {
         match self {
             Self::OneWay => Self::OneWayBack,
             Self::OneWayBack => Self::OneWay,

@@ -5,9 +5,11 @@ use super::{
     format::{self, File, Part, Record, Request},
 };
 use crate::{
-    AnyAngle, DesiredVelocity, Facing, Footprint, Goal, GridLayout, HoldGround, Itinerary, Mover, NavDoor, NavGrid,
-    NavLink, NavObstacle, NavProfile, NavState, NavTeam, OnMap, PathRequest, Solid, Steering,
+    AnyAngle, DesiredVelocity, Facing, Footprint, Goal, GridLayout, HoldGround, Itinerary, MapCell, MapLink, Mover,
+    NavChunk, NavChunks, NavDoor, NavEdge, NavFog, NavFrame, NavGrid, NavLink, NavObstacle, NavProfile, NavState,
+    NavTeam, OnMap, PathRequest, Sight, Solid, Steering,
     fixtures::{PlacedFixtures, Shape},
+    maps::Ways,
     requests::{Ending, OutOfReach, RequestRecord, Rounds},
     units::{Track, UnitFrame},
 };
@@ -38,7 +40,8 @@ fn id_of(world: &World, entity: Entity) -> Result<SaveId, SaveError> {
 
 fn parts(world: &World, entity: EntityRef) -> Result<Vec<Part>, SaveError> {
     let group = entity.get().and_then(RequestRecord::group).map(|group| group.0);
-    let request = entity.get().map(|own| request(world, own)).transpose()?.flatten();
+    let origin = entity.get().and_then(RequestRecord::origin).filter(|&map| world.get_entity(map).is_ok());
+    let request = entity.get().map(|own| request(world, own, origin)).transpose()?.flatten();
     let is_thrown_on_restore = entity.contains::<Steering>() && !entity.contains::<DesiredVelocity>();
     let parts = [
         map(world, entity),
@@ -68,6 +71,20 @@ fn parts(world: &World, entity: EntityRef) -> Result<Vec<Part>, SaveError> {
         entity.get().map(|&NavObstacle(terrain)| Part::Obstacle(terrain)),
         entity.get().map(|door: &NavDoor| Part::Door { is_open: door.is_open(), terrain: door.terrain }),
         entity.get().map(|&NavLink(link)| Part::Link(link)),
+        entity.get().zip(entity.get::<GridLayout>()).map(|(&NavChunks { moves, tiling }, layout)| Part::Chunks {
+            moves,
+            tiling,
+            origin: layout.origin,
+            axes: (layout.x, layout.y),
+        }),
+        entity
+            .get()
+            .map(|&NavChunk { map, corner }| Ok(Part::Chunk { map: id_of(world, map)?, corner }))
+            .transpose()?,
+        entity.get().map(|&NavEdge { from, to, edge }| Part::Edge(from, to, edge)),
+        entity.get().map(|own| map_link(world, own)).transpose()?.flatten(),
+        entity.get().map(|NavFog { teams, assumed }| Part::Fog { teams: teams.clone(), assumed: *assumed }),
+        entity.get().map(|&Sight(range)| Part::Sight(range)),
         entity.get().map(|Footprint(shape)| match shape {
             Shape::Rectangle(size) => Part::Rectangle(*size),
             Shape::Cells(offsets) => Part::Cells(offsets.clone()),
@@ -76,11 +93,24 @@ fn parts(world: &World, entity: EntityRef) -> Result<Vec<Part>, SaveError> {
     Ok(parts.into_iter().flatten().collect())
 }
 
-fn map(world: &World, entity: EntityRef) -> Option<Part> {
-    #[cfg(feature = "tilemap")]
-    if entity.contains::<crate::TilemapNav>() {
-        return None;
+fn cell_of(world: &World, at: MapCell) -> Result<(SaveId, IVec2), SaveError> {
+    Ok((id_of(world, at.map)?, at.cell))
+}
+
+/// `None` if one of its maps is gone.
+fn map_link(world: &World, &MapLink { from, to, cost, ways }: &MapLink) -> Result<Option<Part>, SaveError> {
+    if world.get_entity([from.map, to.map]).is_err() {
+        return Ok(None);
     }
+    Ok(Some(Part::MapLink {
+        from: cell_of(world, from)?,
+        to: cell_of(world, to)?,
+        cost,
+        is_two_way: ways == Ways::Two,
+    }))
+}
+
+fn map(world: &World, entity: EntityRef) -> Option<Part> {
     let mut grid = Box::new(entity.get::<NavGrid>()?.snapshot());
     let layout = entity.get::<GridLayout>()?;
     // These belong to entities, which place them again.
@@ -89,21 +119,49 @@ fn map(world: &World, entity: EntityRef) -> Option<Part> {
         .into_iter()
         .flat_map(PlacedFixtures::ids)
         .for_each(|id| grid.remove_fixture(id));
+    #[cfg(feature = "tilemap")]
+    if entity.contains::<crate::TilemapNav>() {
+        return (grid.edges().next().is_some() || grid.overlays().next().is_some()).then_some(Part::Marks(grid));
+    }
     Some(Part::Map { grid, origin: layout.origin, axes: (layout.x, layout.y) })
 }
 
 fn itinerary(world: &World, itinerary: &Itinerary) -> Result<Part, SaveError> {
-    let stops = itinerary.stops().filter_map(|stop| request(world, stop).transpose()).collect::<Result<_, _>>()?;
+    let stops =
+        itinerary.stops().filter_map(|stop| request(world, stop, None).transpose()).collect::<Result<_, _>>()?;
     Ok(if itinerary.rounds == Rounds::Endless { Part::Patrol(stops) } else { Part::Queue(stops) })
 }
 
-/// `None` if its target is gone, so that it is about to fail.
-fn request(world: &World, request: &PathRequest) -> Result<Option<Request>, SaveError> {
-    let goal = match (request.goal().clone(), request.ending) {
+/// `None` if its target or its map is gone, so that it is about to fail. `origin` is the map that it was given on, if
+/// the unit has left that.
+fn request(world: &World, request: &PathRequest, origin: Option<Entity>) -> Result<Option<Request>, SaveError> {
+    let exists = |entity| world.get_entity(entity).is_ok();
+    let goal = match (request.goal().clone(), origin) {
+        (Goal::Cell(cell), Some(map)) => Goal::MapCell(MapCell::from_unsigned(map, cell)),
+        (Goal::Any(cells), Some(map)) => {
+            Goal::AnyMapCell(cells.into_iter().map(|cell| MapCell::from_unsigned(map, cell)).collect())
+        }
+        (Goal::Point(point), Some(map))
+            if world.get::<NavFrame>(map).is_some_and(|frame| frame.cell_at(point).is_some()) =>
+        {
+            Goal::PointOn(map, point)
+        }
+        (goal, _) => goal,
+    };
+    let goal = match (goal, request.ending) {
         (Goal::Cell(cell), _) => format::Goal::Cell(cell),
         (Goal::Point(point), _) => format::Goal::Point(point),
         (Goal::Any(cells), _) => format::Goal::Any(cells),
-        (Goal::Entity(target), _) if world.get_entity(target).is_err() => return Ok(None),
+        (Goal::Entity(entity) | Goal::PointOn(entity, _) | Goal::MapCell(MapCell { map: entity, .. }), _)
+            if !exists(entity) =>
+        {
+            return Ok(None);
+        }
+        (Goal::MapCell(at), _) => format::Goal::MapCell(id_of(world, at.map)?, at.cell),
+        (Goal::AnyMapCell(cells), _) => format::Goal::AnyMapCell(
+            cells.into_iter().filter(|at| exists(at.map)).map(|at| cell_of(world, at)).collect::<Result<_, _>>()?,
+        ),
+        (Goal::PointOn(map, point), _) => format::Goal::PointOn(id_of(world, map)?, point),
         (Goal::Entity(target), Ending::OnArrival) => format::Goal::Reach(id_of(world, target)?),
         (Goal::Entity(target), Ending::Never) => format::Goal::Follow(id_of(world, target)?),
     };

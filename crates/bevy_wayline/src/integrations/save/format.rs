@@ -4,12 +4,12 @@ use super::SaveId;
 use bevy::{platform::collections::HashSet, prelude::*};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
-use wayline::{Algorithm, FormatVersion, Grid, Link, Profile, Terrain};
+use wayline::{Algorithm, Edge, FormatVersion, Grid, Link, Moves, Profile, Terrain, Tiling};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename = "NavSave", deny_unknown_fields)]
 pub(super) struct File {
-    pub(super) version: FormatVersion<2>,
+    pub(super) version: FormatVersion<3>,
     pub(super) entities: Vec<Record>,
 }
 
@@ -72,6 +72,31 @@ pub(super) enum Part {
         front: Dir3,
         turn_rate: f32,
     },
+    // From version 3 on.
+    /// Of a grid that follows from tiles. Only its edges and overlays count.
+    Marks(Box<Grid>),
+    Chunks {
+        moves: Moves,
+        tiling: Tiling,
+        origin: Vec3,
+        axes: (Vec3, Vec3),
+    },
+    Chunk {
+        map: SaveId,
+        corner: Option<IVec2>,
+    },
+    Edge(IVec2, IVec2, Edge),
+    MapLink {
+        from: (SaveId, IVec2),
+        to: (SaveId, IVec2),
+        cost: u16,
+        is_two_way: bool,
+    },
+    Fog {
+        teams: Vec<u32>,
+        assumed: Terrain,
+    },
+    Sight(f32),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -91,6 +116,10 @@ pub(super) enum Goal {
     Any(Vec<UVec2>),
     Reach(SaveId),
     Follow(SaveId),
+    // From version 3 on.
+    MapCell(SaveId, IVec2),
+    AnyMapCell(Vec<(SaveId, IVec2)>),
+    PointOn(SaveId, Vec3),
 }
 
 impl File {
@@ -108,15 +137,17 @@ impl File {
 impl Part {
     fn references(&self) -> Vec<SaveId> {
         let requests = match self {
-            Self::OnMap(map) => return vec![*map],
+            Self::OnMap(map) | Self::Chunk { map, .. } => return vec![*map],
+            Self::MapLink { from, to, .. } => return vec![from.0, to.0],
             Self::Request { request, .. } => std::slice::from_ref(request),
             Self::Queue(requests) | Self::Patrol(requests) => requests,
             _ => &[],
         };
-        let target = |request: &Request| match request.goal {
-            Goal::Reach(id) | Goal::Follow(id) => Some(id),
-            _ => None,
+        let named = |request: &Request| match request.goal {
+            Goal::Reach(id) | Goal::Follow(id) | Goal::MapCell(id, _) | Goal::PointOn(id, _) => vec![id],
+            Goal::AnyMapCell(ref cells) => cells.iter().map(|&(id, _)| id).collect(),
+            Goal::Cell(_) | Goal::Point(_) | Goal::Any(_) => Vec::new(),
         };
-        requests.iter().filter_map(target).collect()
+        requests.iter().flat_map(named).collect()
     }
 }

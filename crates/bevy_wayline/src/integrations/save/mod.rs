@@ -4,6 +4,8 @@ mod capture;
 mod format;
 mod restore;
 
+pub(super) use restore::restore_marks;
+
 use bevy::prelude::*;
 use format::File;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
@@ -32,7 +34,7 @@ pub enum SaveError {
 
 /// The `Transform` and the navigation components of every entity that has a [`SaveId`], for any serde format.
 ///
-/// Routes and speed-up tables are not stored: restored units plan again for the same goals. Nor is the grid of a
+/// Routes and speed-up tables are not stored: restored units plan again for the same goals. Nor is the terrain of a
 /// tilemap, which follows from the game's tiles. A damaged or newer save fails to deserialise, so it changes nothing.
 ///
 /// ```

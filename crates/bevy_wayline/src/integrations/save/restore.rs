@@ -5,18 +5,32 @@ use super::{
     format::{Goal, Part, Request},
 };
 use crate::{
-    AnyAngle, DesiredVelocity, Facing, Footprint, GridLayout, GroupMove, Halt, HoldGround, Itinerary, Knockback, Mover,
-    NavDoor, NavGrid, NavLink, NavObstacle, NavProfile, NavTeam, OnMap, PathRequest, RequestTag, Solid, Steering,
+    AnyAngle, DesiredVelocity, Facing, Footprint, GridLayout, GroupMove, Halt, HoldGround, Itinerary, Knockback,
+    MapCell, MapLink, Mover, NavChunk, NavChunks, NavDoor, NavEdge, NavFog, NavGrid, NavLink, NavObstacle, NavProfile,
+    NavTeam, OnMap, PathRequest, RequestTag, Sight, Solid, Steering,
 };
 use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashMap, prelude::*};
 use std::collections::BTreeMap;
+use wayline::Grid;
 
 type Entities = HashMap<SaveId, Entity>;
 type Saved = (
     (OnMap, Mover, Solid, HoldGround, AnyAngle, NavTeam, NavProfile, Itinerary),
     (NavObstacle, NavDoor, NavLink, Footprint, Disabled),
     (Steering, DesiredVelocity, Facing),
+    (NavEdge, MapLink, Sight, SavedMarks),
 );
+
+/// Waits for a grid that follows from tiles, which may not have been read yet.
+#[derive(Component)]
+pub(crate) struct SavedMarks(Box<Grid>);
+
+pub(crate) fn restore_marks(mut maps: Query<(Entity, &SavedMarks, &mut NavGrid)>, mut commands: Commands) {
+    for (map, marks, mut grid) in &mut maps {
+        grid.copy_edges_and_overlays(&marks.0);
+        commands.entity(map).try_remove::<SavedMarks>();
+    }
+}
 
 impl NavSave {
     /// Puts the saved components on the entities that have the same [`SaveId`]s, and spawns those that are missing.
@@ -38,6 +52,13 @@ impl NavSave {
         for record in self.0.entities {
             let mut entity = commands.entity(entities[&record.id]);
             entity.try_remove::<Saved>();
+            // Removing these for a moment would lift the fog, or make a chunk a map.
+            if !record.parts.iter().any(|part| matches!(part, Part::Fog { .. })) {
+                entity.try_remove::<NavFog>();
+            }
+            if !record.parts.iter().any(|part| matches!(part, Part::Chunk { .. })) {
+                entity.try_remove::<NavChunk>();
+            }
             if let Some((translation, rotation, scale)) = record.transform {
                 entity.try_insert(Transform { translation, rotation, scale });
             }
@@ -101,10 +122,26 @@ fn insert(entity: &mut EntityCommands, part: Part, entities: &Entities) {
             }
             entity.try_insert(door)
         }
+        Part::Marks(grid) => entity.try_insert(SavedMarks(grid)),
+        Part::Chunks { moves, tiling, origin, axes: (x, y) } => {
+            entity.try_insert((NavChunks { moves, tiling }, GridLayout::from_axes(x, y).with_origin(origin)))
+        }
+        Part::Chunk { map, corner } => entity.try_insert(NavChunk { map: entities[&map], corner }),
+        Part::Edge(from, to, edge) => entity.try_insert(NavEdge { from, to, edge }),
+        Part::MapLink { from, to, cost, is_two_way } => {
+            let link = if is_two_way { MapLink::two_way } else { MapLink::one_way };
+            entity.try_insert(link(map_cell(from, entities), map_cell(to, entities)).with_cost(cost))
+        }
+        Part::Fog { teams, assumed } => entity.try_insert(NavFog { teams, assumed }),
+        Part::Sight(range) => entity.try_insert(Sight(range)),
         Part::Link(link) => entity.try_insert(NavLink(link)),
         Part::Rectangle(size) => entity.try_insert(Footprint::rectangle(size.x, size.y)),
         Part::Cells(offsets) => entity.try_insert(Footprint::cells(offsets)),
     };
+}
+
+fn map_cell((map, cell): (SaveId, IVec2), entities: &Entities) -> MapCell {
+    MapCell::new(entities[&map], cell)
 }
 
 fn request(saved: Request, entities: &Entities) -> PathRequest {
@@ -114,6 +151,9 @@ fn request(saved: Request, entities: &Entities) -> PathRequest {
         Goal::Any(cells) => PathRequest::to_any(cells),
         Goal::Reach(id) => PathRequest::to_entity(entities[&id]),
         Goal::Follow(id) => PathRequest::follow(entities[&id]),
+        Goal::MapCell(map, cell) => PathRequest::to_map_cell(map_cell((map, cell), entities)),
+        Goal::AnyMapCell(cells) => PathRequest::to_any_map_cell(cells.into_iter().map(|at| map_cell(at, entities))),
+        Goal::PointOn(map, point) => PathRequest::to_point_on(entities[&map], point),
     };
     let request = if let Some(range) = saved.range { request.within(range) } else { request };
     let request = request.with_algorithm(saved.algorithm).with_tag(RequestTag(saved.tag));

@@ -1,13 +1,19 @@
 //! Follows `bevy_ecs_tilemap` maps.
 
 mod geometry;
+mod places;
 mod stacks;
 mod sync;
 
+#[cfg(feature = "tiled")]
+pub(super) use geometry::{DrawnLayout, layout_of, tiling_of};
+pub(crate) use places::TilePlaces;
+#[cfg(feature = "tiled")]
+pub(super) use stacks::{Height, Patch};
 pub(super) use sync::plugin;
 
 use bevy::{platform::collections::HashMap, prelude::*};
-use wayline::{Moves, Terrain};
+use wayline::{Moves, Terrain, Tiling};
 
 /// A tile's terrain. It overrides its tilemap's table of textures.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
@@ -73,7 +79,7 @@ pub struct TilemapNav {
     /// The steps that units may take. It can be changed while they walk.
     pub moves: Moves,
     legend: Legend,
-    empty: Terrain,
+    pub(super) empty: Terrain,
 }
 
 impl TilemapNav {
@@ -113,12 +119,24 @@ pub struct NavLayer {
     base: Entity,
     height: u16,
     legend: Legend,
+    /// For a level editor's layer, which may be drawn some cells off: by how many along the axes.
+    #[reflect(default)]
+    pub(super) shift: (IVec2, Tiling),
+    /// For the same: what its tiles that have no terrain are, where no other tile has one.
+    #[reflect(default)]
+    pub(super) bare: Option<Terrain>,
 }
 
 impl NavLayer {
     /// A layer directly above the tilemap `base`.
     pub fn above(base: Entity) -> Self {
-        Self { base, height: 1, legend: Legend::default() }
+        Self { base, height: 1, legend: Legend::default(), shift: default(), bare: None }
+    }
+
+    /// The cell that a tile lies on.
+    fn cell_of(&self, position: UVec2) -> UVec2 {
+        let (shift, tiling) = self.shift;
+        tiling.from_axes(tiling.to_axes(position).wrapping_add(shift)).as_uvec2()
     }
 
     /// At another height than 1. The base is at 0. Among tiles at one height, the dearest counts.

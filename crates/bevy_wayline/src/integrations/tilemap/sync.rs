@@ -3,15 +3,18 @@
 use super::{
     NavLayer, NavTile, TileEdited, TileWatch, TilemapNav,
     geometry::Geometry,
-    stacks::{Cover, Spot, Stacks},
+    stacks::{Cover, Height, Patch, Spot, Stacks},
 };
 use crate::{
     GridLayout, NavGrid,
     schedule::{MapSystems, ReadMaps},
 };
-use bevy::{ecs::entity::EntityHashSet, prelude::*};
+use bevy::{
+    ecs::{entity::EntityHashSet, entity_disabling::Disabled},
+    prelude::*,
+};
 use bevy_ecs_tilemap::prelude::*;
-use wayline::{Grid, Terrain};
+use wayline::{Edge, Grid, Terrain};
 
 /// What must be read again, whether or not a scan would find it. `RemovedComponents` would forget on frames without a tick.
 #[derive(Resource, Default)]
@@ -28,6 +31,12 @@ pub(in crate::integrations) fn plugin(app: &mut App) {
         .init_resource::<TileWatch>()
         .add_observer(|on: On<TileEdited>, mut reported: ResMut<Reported>| reported.tiles.push(on.entity))
         .add_observer(note_insertion)
+        .add_observer(|on: On<Insert, Patch>, patches: Query<&Patch, Allow<Disabled>>, mut stacks: ResMut<Stacks>| {
+            patches.get(on.entity).into_iter().for_each(|patch| stacks.lay_patch(on.entity, patch));
+        })
+        .add_observer(|on: On<Discard, Patch>, patches: Query<&Patch, Allow<Disabled>>, mut stacks: ResMut<Stacks>| {
+            patches.get(on.entity).into_iter().for_each(|patch| stacks.lift_patch(on.entity, patch));
+        })
         .add_observer(
             |on: On<Remove, (TilePos, TilemapId, NavTile, TileTextureIndex)>, mut reported: ResMut<Reported>| {
                 reported.tiles.push(on.entity);
@@ -72,17 +81,23 @@ fn read_tiles(
     for (tile, position, id, own, texture) in
         changed.filter(|(_, _, id, ..)| !whole.contains(&id.0)).chain(of_whole).chain(tiles.iter_many(&named))
     {
+        let position = UVec2::from(position);
         let source = match tilemaps.get(id.0) {
             Ok((Some(base), _)) => {
-                Some((id.0, 0, &base.legend, Some(Terrain::OPEN).filter(|&open| open != base.empty)))
+                let bare = Some((Height::Layer(0), Terrain::OPEN)).filter(|&(_, open)| open != base.empty);
+                Some((Spot { map: id.0, cell: position }, 0, &base.legend, bare))
             }
-            Ok((None, Some(layer))) => Some((layer.base, layer.height, &layer.legend, None)),
+            Ok((None, Some(layer))) => {
+                let spot = Spot { map: layer.base, cell: layer.cell_of(position) };
+                Some((spot, layer.height, &layer.legend, layer.bare.map(|bare| (Height::Bare, bare))))
+            }
             _ => None,
         };
-        let cover = source.and_then(|(map, height, legend, fallback)| {
+        let cover = source.and_then(|(spot, height, legend, bare)| {
             let listed = || legend.textures.get(&texture?.0).copied();
-            let terrain = own.map(|own| own.0).or_else(listed).or(legend.others).or(fallback)?;
-            Some((Spot { map, cell: position.into() }, Cover { tile, height, terrain }))
+            let own = own.map(|own| own.0).or_else(listed).or(legend.others);
+            let (height, terrain) = own.map(|terrain| (Height::Layer(height), terrain)).or(bare)?;
+            Some((spot, Cover { owner: tile, height, terrain }))
         });
         match cover {
             Some((spot, cover)) => stacks.lay(spot, cover),
@@ -97,7 +112,7 @@ fn write_grids(
     mut refused: Local<EntityHashSet>,
     mut commands: Commands,
 ) -> Result {
-    let mut dirty = std::mem::take(&mut stacks.dirty);
+    let (mut dirty, mut dirty_edges) = (std::mem::take(&mut stacks.dirty), std::mem::take(&mut stacks.dirty_edges));
     refused.retain(|&map| maps.contains(map));
     for (map, nav, geometry, current) in &mut maps {
         let size = geometry.size();
@@ -107,7 +122,9 @@ fn write_grids(
         else {
             match Grid::from_fn(size, nav.moves, terrain) {
                 Ok(grid) => {
-                    _ = commands.entity(map).insert((NavGrid::new(grid.with_tiling(tiling)), geometry.layout()))
+                    let mut grid = grid.with_tiling(tiling);
+                    write_edges(&mut grid, map, &stacks, stacks.edges_of(map))?;
+                    commands.entity(map).insert((NavGrid::new(grid), geometry.layout()));
                 }
                 Err(error) if refused.insert(map) => {
                     error!("the tilemap {map} cannot be navigated: {error}");
@@ -129,6 +146,16 @@ fn write_grids(
         if !edits.is_empty() {
             grid.set_many(edits)?;
         }
+        if let Some(edges) = dirty_edges.remove(&map) {
+            write_edges(&mut grid, map, &stacks, edges.into_iter())?;
+        }
     }
     Ok(())
+}
+
+fn write_edges(grid: &mut Grid, map: Entity, stacks: &Stacks, edges: impl Iterator<Item = [UVec2; 2]>) -> Result {
+    let on_grid = edges.filter(|&[from, to]| grid.edge(from, to).is_some() && grid.get(to).is_some());
+    let wanted =
+        |edge @ [from, to]: [UVec2; 2]| (from, to, if stacks.has_edge(map, edge) { Edge::Wall } else { Edge::Open });
+    Ok(grid.set_edges(on_grid.map(wanted).collect::<Vec<_>>())?)
 }

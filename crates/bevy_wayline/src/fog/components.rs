@@ -1,0 +1,51 @@
+//! What a game puts on its maps and units to have them explored.
+
+use super::discovery::LastLook;
+use bevy::prelude::*;
+use wayline::{Overlay, Terrain};
+
+/// Hides its entity's map from some [`NavTeam`](crate::NavTeam)s. Their units plan on what the team has seen, as it last
+/// saw it, and plan again as it discovers more. They always feel what is beside them, and see as far as their [`Sight`].
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::{Sight, prelude::*};
+/// # let mut world = World::new();
+/// # let grid = Grid::from_picture("...", Moves::Four)?;
+/// world.spawn((NavGrid::new(grid), NavFog::for_teams([1])));
+/// world.spawn((Mover::new(4.0), NavTeam(1), Sight(8.0)));
+/// # Ok::<(), BevyError>(())
+/// ```
+///
+/// What a team knows is kept in each [`NavGrid`](crate::NavGrid), under `Overlay::Team`.
+#[derive(Component, Clone, Debug, PartialEq, Eq, Reflect)]
+#[component(immutable)]
+#[reflect(Component)]
+#[must_use]
+pub struct NavFog {
+    pub(crate) teams: Vec<u32>,
+    pub(crate) assumed: Terrain,
+}
+
+impl NavFog {
+    /// They take the ground that they have not seen to be open.
+    pub fn for_teams(teams: impl IntoIterator<Item = u32>) -> Self {
+        Self { teams: teams.into_iter().collect(), assumed: Terrain::OPEN }
+    }
+
+    /// They take it to be this instead. A weight makes them prefer the ways that they know, and a wall keeps them there.
+    pub fn assuming(self, assumed: Terrain) -> Self {
+        Self { assumed, ..self }
+    }
+
+    pub(super) fn overlays(&self) -> impl Iterator<Item = Overlay> {
+        self.teams.iter().copied().map(Overlay::Team)
+    }
+}
+
+/// Reveals to its entity's team the cells within so many, up to 64, that no wall, edge or closed door hides. The entity
+/// need not be a unit. While it stays on one cell, it notices changes within 16 ticks.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component)]
+#[require(Transform, LastLook)]
+pub struct Sight(pub f32);

@@ -1,0 +1,110 @@
+//! Lays fog on grids, and reveals what is seen and felt.
+
+use super::components::{NavFog, Sight};
+use crate::{
+    fixtures::Whereabouts,
+    maps::{MapCell, MapCrowd, NavChunk, NavGrid, Site, SiteData, SiteGrid, entity_of},
+    schedule::SameThread,
+    units::{NavTeam, Unit, overlay_of},
+};
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
+use std::collections::BTreeMap;
+use wayline::{Overlay, Revision};
+
+/// An eye that has not moved looks again this often, if the grid has changed.
+const TICKS_BETWEEN_LOOKS: u8 = 16;
+
+#[derive(Component, Default)]
+pub(super) struct LastLook {
+    seen: Option<(Overlay, UVec2, Revision)>,
+    ticks_since: u8,
+}
+
+impl LastLook {
+    /// Returns whether it is time for another.
+    fn renew(&mut self, overlay: Overlay, eye: UVec2, now: Revision) -> bool {
+        self.ticks_since = self.ticks_since.saturating_add(1);
+        let holds = self.seen.is_some_and(|(for_whom, from, then)| {
+            (for_whom, from) == (overlay, eye)
+                && then.is_same_grid(now)
+                && (then == now || self.ticks_since < TICKS_BETWEEN_LOOKS)
+        });
+        if !holds {
+            *self = Self { seen: Some((overlay, eye, now)), ticks_since: 0 };
+        }
+        !holds
+    }
+}
+
+pub(super) fn hide_new_ground(fogs: Query<&NavFog>, mut grids: Query<(Entity, &mut NavGrid, Option<&NavChunk>)>) {
+    for (entity, mut grid, chunk) in grids.iter_mut().take_while(|_| !fogs.is_empty()) {
+        let Ok(fog) = fogs.get(chunk.map_or(entity, NavChunk::map)) else { continue };
+        for overlay in fog.overlays() {
+            if !grid.has_fog(overlay)
+                && let Err(error) = grid.bypass_change_detection().set_fog(overlay, Some(fog.assumed))
+            {
+                error_once!("the NavFog of {entity} has too many teams: {error}");
+            }
+        }
+    }
+}
+
+/// Only once the fog is gone can it be seen what took its place.
+pub(super) fn lift_fog(on: On<Discard, NavFog>, fogs: Query<&NavFog, Allow<Disabled>>, mut commands: Commands) {
+    let Ok(old) = fogs.get(on.entity).cloned() else { return };
+    let map = on.entity;
+    commands.queue(move |world: &mut World| {
+        let kept: Vec<Overlay> = world.get::<NavFog>(map).into_iter().flat_map(NavFog::overlays).collect();
+        let mut grids = world.query_filtered::<(Entity, &mut NavGrid, Option<&NavChunk>), Allow<Disabled>>();
+        for (_, mut grid, _) in grids.iter_mut(world).filter(|(own, _, chunk)| chunk.map_or(*own, NavChunk::map) == map)
+        {
+            old.overlays()
+                .filter(|overlay| !kept.contains(overlay))
+                .for_each(|overlay| _ = grid.set_fog(overlay, None));
+        }
+    });
+}
+
+pub(super) fn discover(
+    mut eyes: Query<(Entity, Ref<Sight>, &mut LastLook, Option<&NavTeam>, Option<&Unit>)>,
+    mut sites: ParamSet<(Query<(SiteData, &MapCrowd)>, Query<SiteGrid>)>,
+    whereabouts: Whereabouts,
+    time: Res<Time>,
+    _: SameThread,
+) {
+    let mut news = BTreeMap::<(Entity, Overlay), Vec<UVec2>>::new();
+    let crowds = sites.p0();
+    for (data @ (holder, _), crowd) in &crowds {
+        for (overlay, cell) in Site::new(data).into_iter().flat_map(|site| crowd.discoveries(site.grid(), time.delta()))
+        {
+            news.entry((holder, overlay)).or_default().push(cell);
+        }
+    }
+    for (entity, sight, mut last_look, team, unit) in &mut eyes {
+        let overlay = overlay_of(team);
+        if let Some(map) = whereabouts.map_of(entity, unit.and_then(Unit::map))
+            && let Some((data @ (holder, _), _)) = whereabouts.site_of(map).and_then(|holder| crowds.get(holder).ok())
+            && let Some(site) = Site::new(data).filter(|site| site.grid().has_fog(overlay))
+            && let Some(eye) = whereabouts.cell_on(map, entity).and_then(|cell| site.place(MapCell::new(map, cell)))
+            && (last_look.renew(overlay, eye, site.grid().revision()) || sight.is_changed())
+        {
+            news.entry((holder, overlay)).or_default().extend(site.grid().discoveries(overlay, eye, sight.0));
+        }
+    }
+    for ((holder, overlay), cells) in news.into_iter().filter(|(_, cells)| !cells.is_empty()) {
+        reveal(&mut sites.p1(), holder, overlay, cells);
+    }
+}
+
+fn reveal(grids: &mut Query<SiteGrid>, site: Entity, overlay: Overlay, cells: Vec<UVec2>) {
+    let chunks = match grids.get_mut(site) {
+        Ok((Some(mut atlas), _)) => atlas.reveal(overlay, &cells),
+        Ok((_, Some(mut grid))) => return grid.bypass_change_detection().reveal(overlay, cells),
+        _ => return,
+    };
+    for (id, chunk) in chunks.into_iter().filter_map(|id| Some((id, entity_of(id)?))) {
+        if let Ok([(Some(mut atlas), _), (_, Some(mut grid))]) = grids.get_many_mut([site, chunk]) {
+            atlas.pass_on_discoveries(id, grid.bypass_change_detection());
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Dresses what `bevy_ecs_tiled` spawns as the layers and patches of one map.
+
+mod advice;
+mod layers;
+mod levels;
+mod properties;
+mod shapes;
+
+pub(super) use levels::read_levels;
+
+use crate::TilemapNav;
+use bevy::prelude::*;
+use wayline::{Moves, Terrain};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+enum CollisionShapes {
+    #[default]
+    Ignored,
+    Walls,
+}
+
+/// Makes a `TiledMap` or a `TiledWorld` a map, also after it is reloaded. Terrain comes from these custom properties:
+///
+/// | Property | Value |
+/// |---|---|
+/// | `wall` | true or false |
+/// | `weight` | 1 to 255 |
+/// | `kind` | 0 to 255, for a [`TerrainKind`](wayline::TerrainKind). Text is taken to be the game's own |
+///
+/// They count on tiles and objects, and failing that on their tilesets, layers and groups, also inside a property of a
+/// class. The class `wall` is a wall. The highest layer that gives a cell a terrain decides it, and a tile that gives
+/// none is open ground.
+///
+/// An object covers the cells whose centres it holds. A wall that is too thin for that, or a polyline, becomes edges.
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[type_path = "bevy_wayline::editors::tiled"]
+#[reflect(Component, Default)]
+#[must_use]
+pub struct TiledNav {
+    base: TilemapNav,
+    flags: Vec<(String, Terrain)>,
+    #[reflect(default)]
+    classes: Vec<(String, Terrain)>,
+    #[reflect(default)]
+    layers: Vec<(String, Terrain)>,
+    #[reflect(default)]
+    shapes: CollisionShapes,
+}
+
+impl TiledNav {
+    /// With other steps than the four straight ones.
+    pub fn with_moves(self, moves: Moves) -> Self {
+        Self { base: self.base.with_moves(moves), ..self }
+    }
+
+    /// The terrain of cells that have no tile.
+    pub fn with_empty_cells(self, terrain: Terrain) -> Self {
+        Self { base: self.base.with_empty_cells(terrain), ..self }
+    }
+
+    /// Gives this terrain to whatever has a property of the game's own, such as `collides`, that is true. If the terrain
+    /// is a wall, false opens the cell, as on a bridge.
+    pub fn with_flag(mut self, property: impl Into<String>, terrain: Terrain) -> Self {
+        self.flags.push((property.into(), terrain));
+        self
+    }
+
+    /// Gives this terrain to the tiles, objects, tilesets and layers of a class. A map's file does not hold the values
+    /// that a class gives its members, so they must be said here.
+    pub fn with_class(mut self, class: impl Into<String>, terrain: Terrain) -> Self {
+        self.classes.push((class.into(), terrain));
+        self
+    }
+
+    /// Gives this terrain to every tile and object in the layers and groups of this name.
+    pub fn with_layer(mut self, name: impl Into<String>, terrain: Terrain) -> Self {
+        self.layers.push((name.into(), terrain));
+        self
+    }
+
+    /// Makes walls of the shapes that are drawn in Tiled's collision editor, on tiles that do not say `wall` themselves.
+    pub fn with_collision_shapes(self) -> Self {
+        Self { shapes: CollisionShapes::Walls, ..self }
+    }
+}

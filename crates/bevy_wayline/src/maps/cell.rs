@@ -1,0 +1,40 @@
+//! Cells that say which map they are on.
+
+use bevy::{ecs::entity::MapEntities, prelude::*};
+use wayline::{FloorCell, FloorId};
+
+/// A cell of a particular map. On a map of [`NavChunks`](crate::NavChunks), its numbers may be negative.
+///
+/// Wherever the plugin gives or takes a cell as a `UVec2`, that is this one's `cell`, cast: `as_ivec2` undoes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect, MapEntities)]
+#[non_exhaustive]
+pub struct MapCell {
+    /// The map's entity.
+    #[entities]
+    pub map: Entity,
+    /// The cell.
+    pub cell: IVec2,
+}
+
+impl MapCell {
+    /// This cell of this map.
+    pub fn new(map: Entity, cell: impl Into<IVec2>) -> Self {
+        Self { map, cell: cell.into() }
+    }
+
+    pub(crate) fn from_unsigned(map: Entity, cell: UVec2) -> Self {
+        Self::new(map, cell.as_ivec2())
+    }
+
+    pub(crate) fn from_floor(at: FloorCell) -> Option<Self> {
+        Some(Self::new(Entity::try_from_bits(at.floor.0)?, at.cell))
+    }
+
+    pub(crate) fn on_floor(self) -> FloorCell {
+        FloorCell::new(floor_of(self.map), self.cell)
+    }
+}
+
+pub(crate) fn floor_of(map: Entity) -> FloorId {
+    FloorId(map.to_bits())
+}

@@ -1,0 +1,76 @@
+//! Which map an entity is on.
+
+use super::{
+    chunks::{NavChunk, NavChunks},
+    grid::{NavGrid, OnMap},
+    site::Joined,
+};
+use bevy::{
+    ecs::{entity_disabling::Disabled, system::SystemParam},
+    prelude::*,
+};
+
+pub(crate) type IsMap = (Or<(With<NavGrid>, With<NavChunks>)>, Without<NavChunk>);
+
+/// On a further floor that the plugin has made for a level. It does not keep the level's own map from being the only one.
+#[derive(Component)]
+#[cfg_attr(not(feature = "ldtk"), allow(dead_code))]
+pub(crate) struct Annex;
+
+/// It reads only what games cannot write, so it conflicts with none of their queries.
+#[derive(SystemParam)]
+pub(crate) struct MapSites<'w, 's> {
+    maps: Query<'w, 's, Option<&'static Joined>, IsMap>,
+    main_maps: Query<'w, 's, Entity, (IsMap, Without<Annex>)>,
+}
+
+impl MapSites<'_, '_> {
+    pub(crate) fn is_map(&self, entity: Entity) -> bool {
+        self.maps.contains(entity)
+    }
+
+    /// The entity that has a map's crowd.
+    pub(crate) fn site_of(&self, map: Entity) -> Option<Entity> {
+        Some(self.maps.get(map).ok()?.map_or(map, |joined| joined.0))
+    }
+
+    pub(crate) fn only(&self) -> Option<Entity> {
+        self.main_maps.single().ok()
+    }
+}
+
+#[derive(SystemParam, Deref)]
+pub(crate) struct MapFinder<'w, 's> {
+    #[deref]
+    sites: MapSites<'w, 's>,
+    disabled: Query<'w, 's, (), (IsMap, With<Disabled>)>,
+    chunks: Query<'w, 's, &'static NavChunk>,
+    named: Query<'w, 's, &'static OnMap>,
+    parents: Query<'w, 's, &'static ChildOf>,
+}
+
+impl MapFinder<'_, '_> {
+    pub(crate) fn is_disabled(&self, map: Entity) -> bool {
+        self.disabled.contains(map)
+    }
+
+    /// The map that an entity is, or is a chunk of.
+    pub(crate) fn map_that_is(&self, entity: Entity) -> Option<Entity> {
+        Some(self.whole(entity)).filter(|&map| self.is_map(map))
+    }
+
+    /// What its [`OnMap`] says, map or not.
+    pub(crate) fn named_by(&self, entity: Entity) -> Option<Entity> {
+        self.named.get(entity).ok().map(|on_map| self.whole(on_map.0))
+    }
+
+    /// For an entity that names none: that of its nearest ancestor that has one, or else the only one.
+    pub(crate) fn implied_for(&self, entity: Entity) -> Option<Entity> {
+        let of_ancestor = |above| self.map_that_is(self.named_by(above).unwrap_or(above));
+        self.parents.iter_ancestors(entity).find_map(of_ancestor).or_else(|| self.only())
+    }
+
+    fn whole(&self, entity: Entity) -> Entity {
+        self.chunks.get(entity).map_or(entity, NavChunk::map)
+    }
+}

@@ -1,0 +1,101 @@
+//! A unit's components in its crowd's terms.
+
+use crate::{
+    requests::PathRequest,
+    units::{AnyAngle, DesiredVelocity, HoldGround, Mover, NavProfile, NavTeam, Solid, Steering, profile_on},
+};
+use bevy::{
+    ecs::{query::QueryData, system::SystemParam},
+    prelude::*,
+};
+use std::collections::BTreeSet;
+use wayline::{
+    Grid, PathError, Profile, Revision,
+    crowd::{self, Body, Driver, Gait, Team, Traits},
+};
+
+/// What a game has put on a unit.
+#[derive(QueryData)]
+pub(super) struct Settings {
+    mover: Option<&'static Mover>,
+    is_solid: Has<Solid>,
+    holds_ground: Has<HoldGround>,
+    is_any_angle: Has<AnyAngle>,
+    steering: Option<&'static Steering>,
+    is_driven: Has<DesiredVelocity>,
+    has_request: Has<PathRequest>,
+    team: Option<&'static NavTeam>,
+    profile: Option<&'static NavProfile>,
+}
+
+impl SettingsItem<'_, '_> {
+    pub(super) fn traits(&self) -> Traits {
+        let body = match (self.is_solid, self.holds_ground) {
+            (false, _) => Body::Ghost,
+            (true, false) => Body::Solid,
+            (true, true) => Body::Firm,
+        };
+        self.mover
+            .map_or(Traits::new(0.0), Mover::traits)
+            .with_body(body)
+            .with_gait(if self.is_any_angle { Gait::AnyAngle } else { Gait::CellByCell })
+            .with_team(Team(self.team.map_or(0, |team| team.0)))
+    }
+
+    pub(super) fn driver(&self) -> Driver {
+        let is_moved_by_game = self.is_driven || (self.mover.is_none() && self.is_solid);
+        if self.steering.is_some() && is_moved_by_game { Driver::Caller } else { Driver::Crowd }
+    }
+
+    pub(super) fn steering(&self) -> Option<crowd::Steering> {
+        self.steering.map(|steering| steering.for_crowd(self.driver()))
+    }
+
+    pub(super) fn profile(&self, grid: &Grid) -> Profile {
+        profile_on(grid, self.profile, self.team)
+    }
+
+    /// The profile that its routes are planned for.
+    pub(super) fn widened_profile(&self, grid: &Grid) -> Result<Profile, PathError> {
+        self.steering().map_or(Ok(self.profile(grid)), |steering| steering.widen(&self.profile(grid)))
+    }
+
+    pub(super) fn needs_walker(&self) -> bool {
+        self.is_tracked() || self.has_request
+    }
+
+    pub(super) fn is_mover(&self) -> bool {
+        self.mover.is_some()
+    }
+
+    /// Otherwise the game steers it, and it gets a path from where it asked.
+    pub(super) fn is_tracked(&self) -> bool {
+        self.mover.is_some() || self.is_solid
+    }
+}
+
+#[derive(SystemParam)]
+pub(super) struct Profiles<'w, 's> {
+    of_units: Query<'w, 's, Settings, Or<(With<NavProfile>, With<Steering>, With<NavTeam>, With<Mover>)>>,
+    /// Listed at most once a tick, when a grid is full.
+    in_use: Local<'s, Option<(Revision, BTreeSet<Profile>)>>,
+}
+
+impl Profiles<'_, '_> {
+    pub(super) fn begin_round(&mut self) {
+        *self.in_use = None;
+    }
+
+    /// Has a grid serve a profile, if need be in place of those that no unit has any more.
+    pub(super) fn admit(&mut self, grid: &mut Grid, profile: &Profile) -> Result<(), PathError> {
+        let admitted = grid.keep_tables_for(profile);
+        if admitted != Err(PathError::TooManyProfiles) {
+            return admitted;
+        }
+        self.in_use.take_if(|(listed_for, _)| !listed_for.is_same_grid(grid.revision()));
+        let list = || (grid.revision(), self.of_units.iter().flat_map(|own| own.widened_profile(grid)).collect());
+        let (_, in_use) = self.in_use.get_or_insert_with(list);
+        grid.retain_profiles(|profile| in_use.contains(profile));
+        grid.keep_tables_for(profile)
+    }
+}

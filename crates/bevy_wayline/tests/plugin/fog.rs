@@ -1,0 +1,90 @@
+//! What teams know, and the costs that are laid for them.
+
+use crate::{chunks, game::*};
+use bevy::prelude::*;
+use bevy_wayline::{Sight, prelude::*, wayline::Overlay};
+
+const POCKET: &str = "..........\n.#######..\n.......#..\n.#######..";
+
+fn known(game: &mut Game, team: u32, x: i32, y: i32) -> Option<Terrain> {
+    game.with::<Navigation, _>(|navigation| navigation.only_map().unwrap().known(team, (x, y)))
+}
+
+fn hidden() -> Game {
+    let mut game = Game::picture(POCKET);
+    let map = game.map;
+    game.unit(map).insert(NavFog::for_teams([1]));
+    game
+}
+
+#[test]
+fn a_team_walks_into_a_dead_end_once_and_other_teams_never() {
+    for way in WAYS {
+        let mut game = hidden();
+        let [stranger, scout, comrade] = [0, 1, 1].map(|team| {
+            let unit = game.solid(way, Vec3::Y, (NavTeam(team), PathRequest::to_cell((9, 1))));
+            let ticks = game.finish(unit);
+            game.assert_arrives(unit, vec3(9.0, 1.0, 0.0));
+            game.unit(unit).despawn();
+            ticks
+        });
+        assert!(scout > stranger + 30 && comrade < stranger + 8, "{way:?}: {stranger}, {scout}, {comrade}");
+    }
+}
+
+#[test]
+fn sight_stops_at_walls_and_what_is_out_of_it_is_remembered_as_it_was() {
+    let mut game = hidden();
+    let tower = game.spawn(0.0, 1.0, (NavTeam(1), Sight(20.0)));
+    game.ticks(2);
+    assert_eq!([6, 7, 8].map(|x| known(&mut game, 1, x, 1)), [Some(Terrain::OPEN), Some(Terrain::WALL), None]);
+    game.set((6, 1), Terrain::weighted(2));
+    game.ticks(17);
+    game.unit(tower).despawn();
+    game.set((6, 1), Terrain::weighted(3));
+    game.ticks(17);
+    assert_eq!([1, 0].map(|team| known(&mut game, team, 6, 1)), [2, 3].map(|weight| Some(Terrain::weighted(weight))));
+    let map = game.map;
+    game.unit(map).remove::<NavFog>();
+    game.ticks(1);
+    assert_eq!(known(&mut game, 1, 8, 1), Some(Terrain::OPEN));
+}
+
+#[test]
+fn a_preview_gives_away_nothing_that_is_hidden() {
+    let mut game = hidden();
+    let units = [0, 1].map(|team| game.spawn(0.0, 1.0, (Mover::new(SPEED), NavTeam(team))));
+    game.ticks(2);
+    let costs = game.with::<Navigation, _>(|navigation| {
+        units.map(|unit| navigation.unit(unit).unwrap().preview((9, 1)).unwrap().cost())
+    });
+    assert_eq!(costs, [13.0, 9.0]);
+}
+
+#[test]
+fn a_chunk_that_is_put_by_brings_back_what_was_seen_of_it() {
+    let mut game = chunks::endless();
+    let (map, chunk) = (game.map, chunks::load(&mut game, -8, 0));
+    game.unit(map).insert(NavFog::for_teams([0]));
+    let tower = game.spawn(-7.0, 1.0, Sight(2.0));
+    game.ticks(2);
+    game.unit(tower).despawn();
+    let kept = game.get::<NavGrid>(chunk).snapshot();
+    game.unit(chunk).despawn();
+    game.ticks(2);
+    game.world_mut().spawn((NavGrid::new(kept), NavChunk::at(map, (-8, 0))));
+    game.ticks(2);
+    assert_eq!([-6, -2].map(|x| known(&mut game, 0, x, 1)), [Some(Terrain::OPEN), None]);
+}
+
+#[test]
+fn costs_that_are_laid_for_a_team_turn_its_walking_units_aside() {
+    let mut game = Game::open(12, 3).hearing_entries();
+    let map = game.map;
+    let unit = game.spawn(0.0, 0.0, (Mover::new(SPEED), NavTeam(2), PathRequest::to_cell((11, 0))));
+    game.ticks(6);
+    let fire = [0, 1].map(|y| (MapCell::new(map, (8, y)), 40));
+    game.with::<NavEditor, _>(|mut editor| editor.lay_costs(Overlay::Team(2), fire).unwrap());
+    assert!((6 + game.finish(unit)).abs_diff(15 * 4) <= 2);
+    assert!(game.log().entered.contains(&UVec2::new(8, 2)));
+}
