@@ -5,6 +5,7 @@
 #[doc = include_str!("getting-started.md")]
 #[doc = include_str!("recipes.md")]
 #[doc = include_str!("maps.md")]
+#[doc = include_str!("worlds.md")]
 #[doc = include_str!("free-movement.md")]
 #[doc = include_str!("algorithms.md")]
 #[doc = include_str!("saves.md")]

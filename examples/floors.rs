@@ -6,7 +6,7 @@ use bevy::{
     camera::ScalingMode, core_pipeline::tonemapping::Tonemapping, input::common_conditions::input_just_pressed,
     prelude::*,
 };
-use bevy_wayline::{prelude::*, wayline::Edge};
+use bevy_wayline::{MapUnits, prelude::*, wayline::Edge};
 
 const WIDTH: i32 = 18;
 const DEPTH: i32 = 7;

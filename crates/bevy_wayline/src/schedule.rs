@@ -68,6 +68,8 @@ pub(crate) struct ReadMaps;
 pub(crate) enum MapSystems {
     Files,
     Tiles,
+    TileChunks,
+    Saves,
     Frames,
     Fixtures,
     Fog,
@@ -102,7 +104,7 @@ impl Plugin for SchedulePlugin {
             .init_resource::<SetOff>()
             .configure_sets(self.schedule, ((Sync, Plan, Traffic, Move).chain(), sync.chain().in_set(Sync)))
             .configure_sets(NavSubstep, (Sync, Traffic, Move).chain())
-            .configure_sets(ReadMaps, (Files, Tiles, Frames, Fixtures, Fog, Atlases).chain());
+            .configure_sets(ReadMaps, (Files, Tiles, TileChunks, Saves, Frames, Fixtures, Fog, Atlases).chain());
         for label in [NavSubstep.intern(), ReadMaps.intern()] {
             app.edit_schedule(label, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
         }

@@ -74,7 +74,9 @@ fn floors(map: &Map) -> Result<Course> {
     )?;
     let stairs =
         world.passages.iter().map(|way| FloorFixture::two_way(on_floor(way.ends[0]), on_floor(way.ends[1]), way.steps));
-    if let Some((_, error)) = atlas.set_fixtures((0..).map(FixtureId).zip(stairs.map(Some))).pop() { return Err(error.into()); }
+    if let Some((_, error)) = atlas.set_fixtures((0..).map(FixtureId).zip(stairs.map(Some))).pop() {
+        return Err(error.into());
+    }
     let query = |[start, goal]: [UVec2; 2]| {
         world.grid.is_reachable(start, goal).then(|| atlas.query(on_floor(start), &[on_floor(goal)]))
     };

@@ -34,6 +34,7 @@ impl NavFog {
     }
 
     /// They take it to be this instead. A weight makes them prefer the ways that they know, and a wall keeps them there.
+    /// Ground that is already hidden from them stays as it is.
     pub fn assuming(self, assumed: Terrain) -> Self {
         Self { assumed, ..self }
     }

@@ -34,14 +34,14 @@ impl Plugin for IntegrationsPlugin {
         app.register_type::<(ldtk::LdtkNav, ldtk::LdtkFloor)>()
             .add_systems(ReadMaps, ldtk::read_levels.in_set(MapSystems::Files));
         #[cfg(feature = "serde")]
-        app.register_type::<save::SaveId>().add_systems(ReadMaps, save::restore_marks.in_set(MapSystems::Frames));
+        app.register_type::<save::SaveId>().add_systems(ReadMaps, save::restore_marks.in_set(MapSystems::Saves));
         #[cfg(feature = "tiled")]
         app.register_type::<tiled::TiledNav>().add_systems(ReadMaps, tiled::read_levels.in_set(MapSystems::Files));
         #[cfg(feature = "tilemap")]
         app.add_plugins(tilemap::plugin);
         #[cfg(feature = "tilemap_chunk")]
         app.register_type::<tilemap_chunk::TilemapChunkNav>()
-            .add_systems(ReadMaps, tilemap_chunk::read_chunks.in_set(MapSystems::Tiles));
+            .add_systems(ReadMaps, tilemap_chunk::read_chunks.in_set(MapSystems::TileChunks));
     }
 
     /// A game may add this plugin before Bevy's own.

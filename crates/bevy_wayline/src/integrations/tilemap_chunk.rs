@@ -52,7 +52,7 @@ type IsChanged = Or<(Changed<TilemapChunk>, Changed<TilemapChunkTileData>, Chang
 
 pub(super) fn read_chunks(
     mut chunks: Query<
-        (Entity, &TilemapChunkNav, &TilemapChunk, &TilemapChunkTileData, Option<(&mut NavGrid, &ReadTiles)>),
+        (Entity, &TilemapChunkNav, &TilemapChunk, &TilemapChunkTileData, Option<(&mut NavGrid, Option<&ReadTiles>)>),
         IsChanged,
     >,
     mut commands: Commands,
@@ -65,7 +65,8 @@ pub(super) fn read_chunks(
         };
         let cells = || (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y)));
         if let Some((mut grid, read)) = current.filter(|(grid, _)| grid.size() == size) {
-            let edits = cells().zip(&read.0).filter(|&(cell, &old)| terrain(cell) != old);
+            // A grid that is there before the first reading has come from a save.
+            let edits = cells().zip(read.iter().flat_map(|read| &read.0)).filter(|&(cell, &old)| terrain(cell) != old);
             grid.set_many(edits.map(|(cell, _)| (cell, terrain(cell))))?;
             grid.set_moves(nav.moves);
         } else {

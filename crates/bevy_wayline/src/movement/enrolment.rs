@@ -30,6 +30,7 @@ pub(super) fn follow_observers(round: Res<LastRound>, retuned: Query<(), Changed
     enrolment.profiles.begin_round();
     for &entity in round.observed() {
         let Ok((unit, frame, track)) = enrolment.units.get(entity) else { continue };
+
         let was_moved =
             || enrolment.nodes.get(entity).is_ok_and(|(transform, _)| track.was_moved_by_game(frame, transform));
         if unit.map().is_some() && (retuned.contains(entity) || was_moved()) {
@@ -108,6 +109,9 @@ impl Enrolment<'_, '_> {
             return Ok(None);
         }
         let was_moved = track.was_moved_by_game(&own_frame, &transform);
+        if unit.team != settings.team() {
+            unit.team = settings.team();
+        }
         let rides_with_map = unit.membership().is_some() && frame.is_changed() && settings.is_mover() && !was_moved;
         let offset = match self.grids.get(site) {
             Ok((Some(_), _)) if rides_with_map => own_frame.offset(),

@@ -39,7 +39,11 @@ impl SettingsItem<'_, '_> {
             .map_or(Traits::new(0.0), Mover::traits)
             .with_body(body)
             .with_gait(if self.is_any_angle { Gait::AnyAngle } else { Gait::CellByCell })
-            .with_team(Team(self.team.map_or(0, |team| team.0)))
+            .with_team(Team(self.team().0))
+    }
+
+    pub(super) fn team(&self) -> NavTeam {
+        self.team.copied().unwrap_or_default()
     }
 
     pub(super) fn driver(&self) -> Driver {

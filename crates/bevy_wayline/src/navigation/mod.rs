@@ -8,7 +8,7 @@ pub use unit_view::UnitView;
 
 use crate::{
     maps::{IsMap, MapCell, MapCrowd, MapSites, NavFrame, NavGrid, Site, SiteData},
-    units::{NavProfile, NavTeam, Steering, Unit, profile_on},
+    units::{NavProfile, Steering, Unit, profile_on},
 };
 use bevy::{ecs::system::SystemParam, prelude::*};
 use std::sync::Mutex;
@@ -31,11 +31,7 @@ use wayline::{PathError, Pathfinder, Profile, Route};
 pub struct Navigation<'w, 's> {
     maps: Query<'w, 's, (Option<&'static NavGrid>, &'static NavFrame), IsMap>,
     sites: Query<'w, 's, (SiteData, Option<&'static MapCrowd>)>,
-    units: Query<
-        'w,
-        's,
-        (&'static Unit, Option<&'static NavProfile>, Option<&'static NavTeam>, Option<&'static Steering>),
-    >,
+    units: Query<'w, 's, (&'static Unit, Option<&'static NavProfile>, Option<&'static Steering>)>,
     links: MapSites<'w, 's>,
     finder: Local<'s, Mutex<Pathfinder>>,
 }
@@ -62,12 +58,12 @@ impl Navigation<'_, '_> {
 
     /// A [`Mover`](crate::Mover) or [`Solid`](crate::Solid) unit, from its first tick on a map.
     pub fn unit(&self, entity: Entity) -> Option<UnitView<'_>> {
-        let (unit, profile, team, steering) = self.units.get(entity).ok()?;
+        let (unit, profile, steering) = self.units.get(entity).ok()?;
         let (map, membership) = (self.map(unit.map()?)?, unit.membership()?);
         // Between ticks, an atlas may have a new grid and no crowd for it yet.
         let is_current = |crowd: &&MapCrowd| matches!(map.site, Site::Map(..)) || crowd.is_for(map.site.grid());
         let start = map.crowd.filter(is_current)?.way_ahead(membership.walker).next()?;
-        let profile = profile_on(map.site.grid(), profile, team);
+        let profile = profile_on(map.site.grid(), profile, Some(&unit.team));
         let profile =
             steering.map_or(Ok(profile.clone()), |steering| steering.for_crowd(default()).widen(&profile)).ok()?;
         Some(UnitView { map, walker: membership.walker, start, profile, avoided: Vec::new() })

@@ -30,7 +30,10 @@ impl Setting<'_> {
     }
 
     fn map_under(&self, point: Vec3) -> Entity {
-        let holders = self.maps.iter().filter(|(_, frame)| frame.cell_at(point).is_some()).map(|&(map, _)| map);
+        let has_ground = |map, frame: &NavFrame| {
+            frame.signed_cell_at(point).and_then(|cell| self.site.place(MapCell::new(map, cell))).is_some()
+        };
+        let holders = self.maps.iter().filter(|(map, frame)| has_ground(*map, frame)).map(|&(map, _)| map);
         holders.min_by_key(|&map| map != self.home).unwrap_or(self.home)
     }
 

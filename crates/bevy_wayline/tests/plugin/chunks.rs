@@ -170,3 +170,16 @@ fn bevys_own_tilemap_chunks_are_followed() {
     game.edit::<TilemapChunkTileData>(entity)[1] = None;
     assert_eq!(terrain(&mut game, wall.x, wall.y), Some(Terrain::OPEN));
 }
+
+#[test]
+fn a_query_takes_negative_cells_that_are_cast() {
+    let mut game = endless();
+    load(&mut game, -8, -8);
+    game.ticks(1);
+    let [start, avoided, goal] = [-5, -4, -3].map(|x| IVec2::new(x, -2).as_uvec2());
+    for query in [PathQuery::new(start, goal), PathQuery::to_any(start, [goal])] {
+        let route =
+            game.with::<Navigation, _>(|navigation| navigation.only_map().unwrap().find(&query.avoiding([avoided])));
+        assert_eq!(route.map(|route| (route.cost(), route.end())), Ok((4.0, goal)));
+    }
+}

@@ -7,7 +7,7 @@ use bevy_wayline::{PlanningBudget, prelude::*, wayline::Work};
 use std::{process::Command, time::Duration};
 
 /// It changes whenever the rules of planning or traffic do.
-const PINNED: u64 = 9_118_439_568_172_172_334;
+const PINNED: u64 = 5_250_128_123_430_086_518;
 const TICKS: u64 = 300;
 
 #[derive(Resource)]

@@ -51,3 +51,14 @@ fn a_map_says_what_is_in_sight_and_what_a_wall_would_cut_off() {
         assert_eq!(map.find(&across).unwrap().cost(), 8.0);
     });
 }
+
+#[test]
+fn a_system_that_asks_questions_may_change_teams() {
+    let mut game = Game::open(2, 1);
+    let unit = game.spawn(0.0, 0.0, (Mover::new(SPEED), NavTeam(1)));
+    game.add_systems(Update, |navigation: Navigation, mut teams: Query<(Entity, &mut NavTeam)>| {
+        teams.iter_mut().filter(|(unit, _)| navigation.unit(*unit).is_some()).for_each(|(_, mut team)| team.0 = 2);
+    });
+    game.ticks(2);
+    assert_eq!(game.get::<NavTeam>(unit).0, 2);
+}

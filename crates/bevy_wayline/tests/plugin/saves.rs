@@ -270,3 +270,21 @@ fn units_in_traffic_stay_apart_when_restored_or_given_a_new_grid() {
         assert!(units.iter().all(|&unit| game.get::<NavState>(unit).activity() == Activity::Idle));
     }
 }
+
+#[cfg(feature = "tilemap")]
+#[test]
+fn a_tilemaps_edges_are_as_they_were_saved() {
+    use bevy_ecs_tilemap::prelude::*;
+    let shape = (TilemapSize::new(3, 1), TilemapGridSize { x: 1.0, y: 1.0 });
+    let mut game = Game::empty().with_map((SaveId(0), TilemapNav::default(), shape));
+    let map = game.map;
+    game.ticks(1);
+    let bare = text(&mut game);
+    game.edit::<NavGrid>(map).set_edge((0, 0), (1, 0), Edge::Wall).unwrap();
+    let fenced = text(&mut game);
+    for (saved, edges) in [(bare, 0), (fenced, 1)] {
+        load(&mut game, &saved);
+        game.ticks(1);
+        assert_eq!(game.get::<NavGrid>(map).edges().count(), edges);
+    }
+}

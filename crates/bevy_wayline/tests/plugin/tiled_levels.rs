@@ -177,3 +177,14 @@ fn a_world_is_one_map() {
     let unit = studio.game.spawn(40.0, 8.0, (Mover::new(SPEED), PathRequest::to_cell((3, 0))));
     studio.game.assert_arrives(unit, vec3(56.0, 8.0, 0.0));
 }
+
+#[test]
+fn an_object_that_the_game_has_despawned_is_passed_over() {
+    let mut studio = open(&walls(r#"<object id="1" x="0" y="0" width="16" height="16"/>"#), default());
+    assert_eq!(studio.drawn(), "#....\n.....\n.....");
+    let object = studio.game.with::<Query<Entity, With<TiledObject>>, _>(|objects| objects.single().unwrap());
+    let map = studio.game.map;
+    studio.game.unit(object).despawn();
+    studio.game.unit(map).insert(TiledNav::default().with_collision_shapes());
+    assert_eq!(studio.drawn(), ".....\n.....\n.....");
+}

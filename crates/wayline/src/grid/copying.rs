@@ -80,11 +80,12 @@ impl Grid {
         }
     }
 
-    /// Takes over another grid's edges, laid costs and fog, on the cells that both have. Terrain and fixtures stay.
-    pub fn copy_edges_and_overlays(&mut self, other: &Self) {
+    /// Takes over another grid's edges, laid costs and fog, or clears them where there is no such grid or cell.
+    /// Terrain and fixtures stay.
+    pub fn copy_edges_and_overlays(&mut self, other: Option<&Self>) {
         let mut edits = Edits::default();
-        for cell in Cell::rectangle(UVec2::ZERO, self.size().min(other.size())) {
-            self.put_marks(cell, Some((other, cell)), &mut edits);
+        for cell in Cell::rectangle(UVec2::ZERO, self.size()) {
+            self.put_marks(cell, other.and_then(|other| Some((other, other.lattice().cell(cell.xy())?))), &mut edits);
         }
         self.commit(edits);
     }

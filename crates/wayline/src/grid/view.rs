@@ -134,5 +134,6 @@ pub(super) fn reweigh(
             toggled.extend((old == 0 || new == 0 || old_sides != sides).then_some(cell));
         }
     }
+    ground.mend(&toggled);
     (changes, toggled)
 }

@@ -40,6 +40,9 @@ struct Extras {
     avoided_borders: Vec<Border>,
     /// Where the goal is in an atlas, if that has no place for it on its grid.
     far_goal: Option<FloorCell>,
+    /// Goals and avoided cells as they were given, where some are off every grid. On a floor they are negative.
+    cast_goals: Vec<UVec2>,
+    cast_avoided: Vec<UVec2>,
 }
 
 /// What becomes of a diagonal step between two cells that are avoided, or one and a wall.
@@ -66,13 +69,27 @@ pub(super) enum WalledIn {
 impl PathQuery {
     /// Asks for the cheapest route from one cell to another.
     pub fn new(start: impl Into<UVec2>, goal: impl Into<UVec2>) -> Self {
-        Self::toward(start, clamped(goal.into()))
+        let goal = goal.into();
+        Self::toward(start, clamped(goal)).keeping_cast(&[goal])
     }
 
     /// Asks for the route to whichever of the goals is the cheapest to reach.
     pub fn to_any(start: impl Into<UVec2>, goals: impl IntoIterator<Item = UVec2>) -> Self {
-        let goals = goals.into_iter().take(MAX_GOALS + 1).map(clamped).collect();
-        Self { goals: Some(goals), ..Self::from_cell(start) }
+        let start = start.into();
+        let goals: Vec<UVec2> = goals.into_iter().take(MAX_GOALS + 1).collect();
+        Self { goals: Some(goals.iter().copied().map(clamped).collect()), ..Self::toward(start, clamped(start)) }
+            .keeping_cast(&goals)
+    }
+
+    fn keeping_cast(mut self, goals: &[UVec2]) -> Self {
+        if goals.iter().any(|goal| goal.as_ivec2().min_element() < 0) {
+            self.extras_mut().cast_goals = goals.to_vec();
+        }
+        self
+    }
+
+    fn extras_mut(&mut self) -> &mut Extras {
+        Arc::make_mut(self.extras.get_or_insert_default())
     }
 
     /// A query with no goal but its start, for a [`MoveRange`](super::MoveRange).
@@ -130,8 +147,11 @@ impl PathQuery {
     /// Never enters these cells. Unlike walls, they do not close the diagonals beside them, and finding that they
     /// cut the goal off takes a search of all that is in reach.
     pub fn avoiding(mut self, cells: impl IntoIterator<Item = UVec2>) -> Self {
-        let on_any_grid = cells.into_iter().filter(|cell| cell.max_element() < MAX_SIDE);
-        let mut cells = on_any_grid.map(|cell| Cell::new(cell.x, cell.y)).peekable();
+        let (on_any_grid, cast): (Vec<_>, Vec<_>) = cells.into_iter().partition(|cell| cell.max_element() < MAX_SIDE);
+        if !cast.is_empty() {
+            self.extras_mut().cast_avoided.extend(cast);
+        }
+        let mut cells = on_any_grid.into_iter().map(|cell| Cell::new(cell.x, cell.y)).peekable();
         if cells.peek().is_some() {
             Arc::make_mut(self.avoided.get_or_insert_default()).extend(cells);
         }
@@ -174,17 +194,20 @@ impl PathQuery {
 
     /// A query in one floor's numbers, for the atlas's grid.
     pub(crate) fn moved_onto(&self, sheets: &Sheets, origin: FloorCell) -> Self {
-        let goals: Vec<_> = self.targets().iter().map(|goal| origin.plus(goal.as_uvec2())).collect();
-        let moved =
-            |cells: &Arc<CellSet>| cells.iter().filter_map(|cell| sheets.cell(origin.plus(cell.xy()))).collect();
+        let Extras { mut cast_goals, cast_avoided, .. } = self.extras.as_deref().cloned().unwrap_or_default();
+        if cast_goals.is_empty() {
+            cast_goals.extend(self.targets().iter().map(|goal| goal.as_uvec2()));
+        }
+        let goals: Vec<_> = cast_goals.into_iter().map(|goal| origin.plus(goal)).collect();
+        let avoided = self.avoided.iter().flat_map(|cells| cells.iter().map(|cell| cell.xy())).chain(cast_avoided);
+        let avoided = avoided.filter_map(|cell| sheets.cell(origin.plus(cell))).map(Cell::xy);
         let start = sheets.cell(origin.plus(self.start)).map_or(UVec2::MAX, Cell::xy);
-        Self { start, avoided: self.avoided.as_ref().map(moved).map(Arc::new), ..self.clone() }
-            .ending_on_floors(sheets, &goals)
+        Self { start, avoided: None, ..self.clone() }.avoiding(avoided).ending_on_floors(sheets, &goals)
     }
 
     fn with_far_goal(mut self, goal: Option<FloorCell>) -> Self {
         if goal != self.far_goal() {
-            Arc::make_mut(self.extras.get_or_insert_default()).far_goal = goal;
+            self.extras_mut().far_goal = goal;
         }
         self
     }
@@ -194,7 +217,7 @@ impl PathQuery {
     }
 
     pub(crate) fn avoiding_border(mut self, border: Border) -> Self {
-        Arc::make_mut(self.extras.get_or_insert_default()).avoided_borders.push(border);
+        self.extras_mut().avoided_borders.push(border);
         Self { avoided: Some(self.avoided.unwrap_or_default()), ..self }
     }
 

@@ -1,5 +1,6 @@
 use super::{
-    BlockCounts, CHUNK, CHUNK_AREA, Cell, ChunkLayout, Cost, Counted, Dir, Dirs, Lattice, Layer, Sides, cells_of_chunk,
+    BlockCounts, CHUNK, CHUNK_AREA, Cell, ChunkLayout, Cost, Counted, Dir, Dirs, Lattice, Layer, Sides, Vicinity,
+    cells_of_chunk,
 };
 
 /// What a cell is to a unit.
@@ -102,6 +103,7 @@ impl Ground {
         !self.is_open(cell) || self.sides(cell) != Sides::OPEN
     }
 
+    /// Exits are out of date until [`Ground::mend`].
     pub(crate) fn set(&mut self, cell: Cell, Footing { weight, pace, sides }: Footing) {
         let (was_obstructed, has_other_sides) = (self.is_obstructed(cell), self.sides(cell) != sides);
         if let Some(paces) = &mut self.paces {
@@ -113,17 +115,19 @@ impl Ground {
         let old = self.weights.replace(cell, weight);
         self.census[usize::from(old)] -= 1;
         self.census[usize::from(weight)] += 1;
-        self.find_lightest();
         match (was_obstructed, self.is_obstructed(cell)) {
             (false, true) => self.walls.insert(cell),
             (true, false) => self.walls.remove(cell),
             _ => {}
         }
-        if (old == 0) != (weight == 0) || has_other_sides {
-            let lattice = self.lattice;
-            for near in lattice.dirs.filter_map(|dir| lattice.neighbour(cell, dir)).chain([cell]) {
-                self.exits.replace(near, self.legal_steps(near));
-            }
+    }
+
+    /// Catches up with edits, of which these have made or removed a wall or an edge.
+    pub(crate) fn mend(&mut self, toggled: &[Cell]) {
+        self.find_lightest();
+        let near = Vicinity::of(toggled.iter().copied(), self.lattice.reach(), self.lattice.size);
+        for cell in near.by_chunk().flat_map(|(_, cells)| cells) {
+            self.exits.replace(cell, self.legal_steps(cell));
         }
     }
 

@@ -41,6 +41,11 @@ impl Lattice {
         Self { size, moves, tiling, dirs, deltas, parity: odd.0, lengths }
     }
 
+    /// The most that one step changes a coordinate.
+    pub(crate) fn reach(&self) -> u32 {
+        if self.tiling == Tiling::Staggered { 2 } else { 1 }
+    }
+
     pub(crate) fn area(&self) -> usize {
         self.size.element_product() as usize
     }

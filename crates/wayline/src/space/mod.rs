@@ -17,6 +17,7 @@ mod sides;
 mod spread;
 mod tiling;
 mod vacancies;
+mod vicinity;
 
 pub(crate) use blocks::BlockCounts;
 pub(crate) use cell::{Cell, CellMap, CellSet};
@@ -37,3 +38,4 @@ pub(crate) use sides::{Border, Sides};
 pub(crate) use spread::Spread;
 pub use tiling::Tiling;
 pub(crate) use vacancies::Vacancies;
+pub(crate) use vicinity::Vicinity;

@@ -8,7 +8,7 @@
 
 use crate::{
     Work, parallel,
-    space::{CHUNK, CHUNK_AREA, Cell, Counted, Dir, Dirs, Ground, Lattice, Layer, Tiling, slot_in_chunk},
+    space::{CHUNK, CHUNK_AREA, Cell, Counted, Dir, Dirs, Ground, Layer, Tiling, slot_in_chunk},
 };
 use glam::{IVec2, UVec2};
 use rustc_hash::FxHashMap;
@@ -110,11 +110,13 @@ impl Regions {
     pub(crate) fn update(&mut self, ground: &Ground, edited: &[Cell]) -> bool {
         let blocks = |cells: &mut dyn Iterator<Item = Cell>, bits| {
             let mut blocks: SmallVec<[Block; 4]> = cells.map(|cell| Block::around(cell, bits)).collect();
+            // Cells mostly come in rows, so this leaves few to sort.
+            blocks.dedup();
             blocks.sort_unstable();
             blocks.dedup();
             blocks
         };
-        let reach = reach(&ground.lattice);
+        let reach = ground.lattice.reach();
         let mut renamed = blocks(&mut edited.iter().copied(), LEAF_BITS);
         renamed.retain(|leaf| self.label(ground, *leaf));
         for bits in (LEAF_BITS + 1..).take(self.levels.len()) {
@@ -166,7 +168,7 @@ impl Regions {
         let min = block.corner.xy();
         let middle = block.middle();
         let end = block.end(lattice.size);
-        let reach = reach(lattice);
+        let reach = lattice.reach();
         let below = (min.with_y(middle.y - reach), end.with_y(middle.y).min(end));
         let left = (min.with_x(middle.x - reach), end.with_x(middle.x).min(end));
         let dirs = lattice.connecting_dirs();
@@ -263,11 +265,6 @@ impl Regions {
         let blocks = self.levels.iter().flatten().map(|merges| size_of::<Merges>() + size_of_val(&**merges));
         self.labels.bytes(counted) + blocks.sum::<usize>()
     }
-}
-
-/// The most that one step changes a coordinate.
-fn reach(lattice: &Lattice) -> u32 {
-    if lattice.tiling == Tiling::Staggered { 2 } else { 1 }
 }
 
 /// Labels the connected parts of a leaf, in the order of their first cells. `labels` are those of its chunk.

@@ -24,13 +24,22 @@ struct Span {
     corner: Vec2,
     pitch: f32,
     size: UVec2,
+    extent: Extent,
+}
+
+/// Which levels a span is round.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Extent {
+    #[default]
+    Spawned,
+    Project,
 }
 
 impl Span {
     /// Round some rectangles of cells, each with its bottom left corner.
     fn round(parts: impl Iterator<Item = (Vec2, UVec2)> + Clone, pitch: f32) -> Self {
         let corner = parts.clone().fold(Vec2::INFINITY, |corner, (at, _)| corner.min(at));
-        let span = Self { corner, pitch, size: UVec2::ZERO };
+        let span = Self { corner, pitch, size: UVec2::ZERO, extent: Extent::Spawned };
         Self {
             size: parts.map(|(at, size)| span.cell_at(at).saturating_add(size)).fold(UVec2::ZERO, UVec2::max),
             ..span
@@ -111,7 +120,9 @@ fn span_of(project: &LdtkProject, present: &[(Spawned, Ground)], behaviour: Leve
         .collect();
     let whole = Span::round(all.into_iter().chain(spawned.clone()), pitch);
     match behaviour {
-        LevelSpawnBehavior::UseWorldTranslation { .. } if whole.size.max_element() <= MAX_SIDE => return whole,
+        LevelSpawnBehavior::UseWorldTranslation { .. } if whole.size.max_element() <= MAX_SIDE => {
+            return Span { extent: Extent::Project, ..whole };
+        }
         LevelSpawnBehavior::UseWorldTranslation { .. } => {
             warn_once!(
                 "an LDtk project spans over {MAX_SIDE} cells, so its cells are renumbered as levels come and go: send units to points"
@@ -128,7 +139,8 @@ impl Floors {
         self.span = span;
         let depths = || present.iter().map(|(level, _)| level.depth);
         let own = self.by_depth.iter().find(|(_, floor)| floor.map == world).map(|(&depth, _)| depth);
-        if own.is_none_or(|own| depths().all(|depth| depth != own)) {
+        // Once there are several floors, the game may have linked them.
+        if own.is_none_or(|own| self.by_depth.len() == 1 && depths().all(|depth| depth != own)) {
             let heir = depths()
                 .filter(|depth| !self.by_depth.contains_key(depth))
                 .min_by_key(|&depth| (depth.unsigned_abs(), depth));
@@ -163,7 +175,11 @@ impl Floors {
             };
             let old = std::mem::replace(&mut floor.levels, here().map(place).collect());
             let is_renumbered = old.iter().any(|was| floor.levels.iter().any(|is| is.0 == was.0 && is.1 != was.1));
-            let kept = grids.get_mut(floor.map).ok().filter(|grid| grid.size() == span.size && !is_renumbered);
+            let is_replaced = old.iter().any(|was| {
+                was.0.depth != depth || (span.extent == Extent::Spawned && floor.levels.iter().all(|is| is.0 != was.0))
+            });
+            let kept =
+                grids.get_mut(floor.map).ok().filter(|grid| grid.size() == span.size && !is_renumbered && !is_replaced);
             let gone = old.iter().filter(|level| kept.is_some() && !floor.levels.contains(level));
             let mut edits: Vec<_> = gone
                 .flat_map(|&(_, first, size)| {

@@ -49,8 +49,8 @@ impl LdtkNav {
 
 /// On each map of an [`LdtkNav`], with its `worldDepth`. Join them with [`MapLink`](crate::MapLink)s.
 ///
-/// The world's own entity is the map of one depth that is spawned: at first the nearest to 0. Each other is a child of
-/// it. What is spawned inside a level is on that level's floor.
+/// The world's own entity is the map of the first depth that is spawned, or of several the nearest to 0. Each other is
+/// a child of it. What is spawned inside a level is on that level's floor.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component)]
 pub struct LdtkFloor(pub i32);

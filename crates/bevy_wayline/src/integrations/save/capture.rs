@@ -121,7 +121,8 @@ fn map(world: &World, entity: EntityRef) -> Option<Part> {
         .for_each(|id| grid.remove_fixture(id));
     #[cfg(feature = "tilemap")]
     if entity.contains::<crate::TilemapNav>() {
-        return (grid.edges().next().is_some() || grid.overlays().next().is_some()).then_some(Part::Marks(grid));
+        let has_marks = grid.edges().next().is_some() || grid.overlays().next().is_some();
+        return Some(Part::Marks(has_marks.then_some(grid)));
     }
     Some(Part::Map { grid, origin: layout.origin, axes: (layout.x, layout.y) })
 }

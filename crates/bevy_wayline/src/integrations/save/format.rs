@@ -73,8 +73,8 @@ pub(super) enum Part {
         turn_rate: f32,
     },
     // From version 3 on.
-    /// Of a grid that follows from tiles. Only its edges and overlays count.
-    Marks(Box<Grid>),
+    /// Of a grid that follows from tiles. Only its edges and overlays count. `None` if it has neither.
+    Marks(Option<Box<Grid>>),
     Chunks {
         moves: Moves,
         tiling: Tiling,

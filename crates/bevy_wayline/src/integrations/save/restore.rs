@@ -13,6 +13,9 @@ use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashMap, prel
 use std::collections::BTreeMap;
 use wayline::Grid;
 
+/// So many different requests of one group are matched up.
+const MOST_PARTIES: usize = 64;
+
 type Entities = HashMap<SaveId, Entity>;
 type Saved = (
     (OnMap, Mover, Solid, HoldGround, AnyAngle, NavTeam, NavProfile, Itinerary),
@@ -23,11 +26,11 @@ type Saved = (
 
 /// Waits for a grid that follows from tiles, which may not have been read yet.
 #[derive(Component)]
-pub(crate) struct SavedMarks(Box<Grid>);
+pub(crate) struct SavedMarks(Option<Box<Grid>>);
 
 pub(crate) fn restore_marks(mut maps: Query<(Entity, &SavedMarks, &mut NavGrid)>, mut commands: Commands) {
     for (map, marks, mut grid) in &mut maps {
-        grid.copy_edges_and_overlays(&marks.0);
+        grid.copy_edges_and_overlays(marks.0.as_deref());
         commands.entity(map).try_remove::<SavedMarks>();
     }
 }
@@ -46,7 +49,7 @@ impl NavSave {
             world.trigger(Halt { entity });
         }
         world.flush();
-        let mut groups = BTreeMap::<u64, (PathRequest, Vec<Entity>)>::new();
+        let mut groups = BTreeMap::<u64, Vec<(PathRequest, Vec<Entity>)>>::new();
         // Commands skip an entity that one of the game's observers despawns meanwhile.
         let mut commands = world.commands();
         for record in self.0.entities {
@@ -65,13 +68,18 @@ impl NavSave {
             for part in record.parts {
                 match part {
                     Part::Request { request: saved, group: Some(group) } => {
-                        groups.entry(group).or_insert((request(saved, &entities), Vec::new())).1.push(entity.id());
+                        // Members on different floors may name one goal in different ways.
+                        let (parties, own) = (groups.entry(group).or_default(), request(saved, &entities));
+                        match parties.iter_mut().take(MOST_PARTIES).find(|(known, _)| *known == own) {
+                            Some((_, members)) => members.push(entity.id()),
+                            None => parties.push((own, vec![entity.id()])),
+                        }
                     }
                     part => insert(&mut entity, part, &entities),
                 }
             }
         }
-        groups.into_values().for_each(|(request, units)| commands.trigger(GroupMove::new(units, request)));
+        groups.into_values().flatten().for_each(|(request, units)| commands.trigger(GroupMove::new(units, request)));
         world.flush();
     }
 }

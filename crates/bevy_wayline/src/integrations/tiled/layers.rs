@@ -67,6 +67,8 @@ pub(super) struct Reader<'a, 'w, 's> {
     pub(super) storage: &'a TiledMapStorage,
     pub(super) placement: Placement,
     pub(super) advice: Advice,
+    /// The height of the lowest layer that has tiles.
+    pub(super) lowest: Option<u16>,
     /// By the address of the tileset, and the tile's id.
     pub(super) tiles_read: HashMap<(usize, u32), [Said; 2]>,
     pub(super) commands: &'a mut Commands<'w, 's>,
@@ -130,7 +132,8 @@ impl Reader<'_, '_, '_> {
         layer.shift = (tiling.nearest_axes(layout.axes(offset.extend(0.0))), tiling);
         // Tiles that overhang their cells are trees and roofs, unless they are the lowest.
         let fits = |set: &tiled::Tileset| set.tile_width as f32 <= pitch.x;
-        let is_ground = height == 1 || get_tileset_from_map(&self.asset.map, tileset).is_some_and(|set| fits(set));
+        let is_ground = self.lowest.get_or_insert(height) == &height
+            || get_tileset_from_map(&self.asset.map, tileset).is_some_and(|set| fits(set));
         layer.bare = is_ground.then_some(Terrain::OPEN);
         self.commands.entity(tilemap).insert(layer);
         for (entity, id, position, flip) in
@@ -201,8 +204,8 @@ impl Reader<'_, '_, '_> {
             Some(self.patch(coverage, height, terrain?))
         });
         match patch {
-            Some(patch) => self.commands.entity(entity).insert(patch),
-            None => self.commands.entity(entity).remove::<Patch>(),
+            Some(patch) => self.commands.entity(entity).try_insert(patch),
+            None => self.commands.entity(entity).try_remove::<Patch>(),
         };
     }
 

@@ -79,7 +79,10 @@ impl Spread {
     fn dress(self, base: Entity, nav: crate::TilemapNav, like: &Sheet, commands: &mut Commands) {
         let shape =
             (TilemapSize::from(self.size), grid_size_from_map(&like.asset.map), tilemap_type_from_map(&like.asset.map));
-        commands.entity(base).insert((nav, shape, DrawnLayout(self.layout)));
+        let mut base = commands.entity(base);
+        base.insert((shape, DrawnLayout(self.layout))).insert_if_new(nav.clone());
+        // Any change to it would undo the game's edits.
+        base.entry::<crate::TilemapNav>().and_modify(|mut own| _ = own.set_if_neq(nav));
     }
 
     fn read(
@@ -93,8 +96,17 @@ impl Spread {
     ) {
         let layout = self.layout.with_origin(self.layout.origin - sheet.layout.origin);
         let placement = Placement { base, size: self.size, tiling: sheet.tiling(), layout };
-        Reader { nav, asset: sheet.asset, storage, placement, advice: default(), tiles_read: default(), commands }
-            .read(spawned);
+        Reader {
+            nav,
+            asset: sheet.asset,
+            storage,
+            placement,
+            advice: default(),
+            lowest: None,
+            tiles_read: default(),
+            commands,
+        }
+        .read(spawned);
     }
 }
 

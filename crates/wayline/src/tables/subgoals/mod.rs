@@ -25,7 +25,7 @@ pub(crate) use scan::{Halting, Jump, Scan};
 pub(crate) use sharing::Unlike;
 pub(crate) use turns::{Onward, Turns};
 
-use crate::space::{CHUNK, CHUNK_AREA, Cell, ChunkLayout, Chunked, Counted, Dir, Dirs, Ground, Links};
+use crate::space::{CHUNK, CHUNK_AREA, Cell, ChunkLayout, Chunked, Counted, Dir, Dirs, Ground, Links, Vicinity};
 use rules::{KnownRoles, Rules};
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -93,20 +93,17 @@ impl Subgoals {
     ) {
         let (frame, layout) = (*self.frame(), self.layout());
         let edited: SmallVec<[_; 9]> = edited.map(|cell| (frame.place(cell), ground.weight(cell))).collect();
-        let mut places = Vec::new();
         for &(place, weight) in &edited {
             for number in self.chunks_round([place]).into_iter().filter(|&number| is_wanted(number)) {
                 let corner = Place(layout.corner(number));
                 self.chunks.chunk_mut(corner.0).set_weight(place.xy() - corner.xy(), weight);
-                places.extend(frame.around(place).filter(|near| layout.number(near.0) == number));
             }
         }
-        places.sort_unstable_by_key(|place| (layout.number(place.0), *place));
-        places.dedup();
+        let near = Vicinity::of(edited.iter().map(|(place, _)| place.0), 1, frame.size);
         let known = &mut KnownRoles::default();
-        for places in places.chunk_by(|a, b| layout.number(a.0) == layout.number(b.0)) {
-            let chunk = self.chunks.chunk_mut(places[0].0);
-            for &at in places {
+        for (corner, cells) in near.by_chunk().filter(|&(corner, _)| is_wanted(layout.number(corner))) {
+            let chunk = self.chunks.chunk_mut(corner);
+            for at in cells.map(Place) {
                 if ground.has_edges() {
                     chunk.set_fences(at, self.rules.fences(at, ground));
                 }
@@ -117,16 +114,13 @@ impl Subgoals {
             self.count += chunk.subgoal_count();
         }
         for ray in Dirs::FOUR {
-            let mut lines = Vec::new();
-            for place in edited.iter().flat_map(|&(place, _)| frame.around(place)) {
-                let line = place.after(bits::Line::through(place, ray).bit, ray.opposite());
-                if !lines.iter().rev().take(3).any(|&known| known == line) {
-                    lines.push(line);
-                }
-            }
-            lines.retain(|&line| self.chunks_behind(line, ray).any(|place| is_wanted(layout.number(place.0))));
+            let through = |cell| Place(cell).after(bits::Line::through(Place(cell), ray).bit, ray.opposite());
+            let mut lines: SmallVec<[Place; 8]> = if ray.offset().y == 0 {
+                near.rows().map(through).collect()
+            } else {
+                near.columns().map(through).collect()
+            };
             lines.sort_unstable();
-            lines.dedup();
             for line in lines {
                 for place in self.chunks_behind(line, ray).filter(|place| is_wanted(layout.number(place.0))) {
                     let wrong = self.wrong_leads(place, ray);
