@@ -3,6 +3,7 @@
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("getting-started.md")]
+#[doc = include_str!("orders.md")]
 #[doc = include_str!("recipes.md")]
 #[doc = include_str!("maps.md")]
 #[doc = include_str!("worlds.md")]

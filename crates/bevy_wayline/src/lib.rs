@@ -1,19 +1,43 @@
 //! Real-time navigation for Bevy games: put a [`PathRequest`] on a unit, and it walks the cheapest route.
 //!
+//! # A tour
+//!
+//! A *map* is an entity with a [`NavGrid`], or a tilemap with `TilemapNav`. A *unit* has a [`Mover`]. Its request ends
+//! in exactly one of [`Arrived`], [`PathFailed`] and [`PathCancelled`].
+//!
 //! ```
 //! use bevy::prelude::*;
 //! use bevy_wayline::prelude::*;
 //!
+//! fn setup(mut commands: Commands) -> Result {
+//!     commands.spawn(NavGrid::new(Grid::from_picture(".#.\n...", Moves::Four)?));
+//!     commands.spawn((Transform::from_xyz(0.0, 1.0, 0.0), Mover::new(4.0), PathRequest::to_cell((2, 1))));
+//!     Ok(())
+//! }
+//!
 //! let mut app = App::new();
 //! app.add_plugins((MinimalPlugins, WaylinePlugin::default()))
-//!     .add_systems(Startup, |mut commands: Commands| -> Result {
-//!         commands.spawn(NavGrid::new(Grid::from_picture(".#.\n...", Moves::Four)?));
-//!         commands.spawn((Transform::from_xyz(0.0, 1.0, 0.0), Mover::new(4.0), PathRequest::to_cell((2, 1))));
-//!         Ok(())
-//!     })
+//!     .add_systems(Startup, setup)
 //!     .add_observer(|on: On<Arrived>| info!("{} is there", on.entity));
 //! # app.update();
 //! ```
+//!
+//! The map may change at any time, and units find a new way. [`Solid`] ones never overlap, and with [`Steering`] they
+//! move freely. A request's options combine, and a [`GroupMove`] gives it to many.
+//!
+//! ```
+//! use bevy::prelude::*;
+//! use bevy_wayline::prelude::*;
+//!
+//! fn besiege(mut commands: Commands) {
+//!     let keep = commands.spawn((NavObstacle::default(), Footprint::rectangle(3, 3))).id();
+//!     let archer = (Mover::new(4.0), Solid, Steering::new(0.4));
+//!     let archers = [20.0, 21.0, 22.0].map(|x| commands.spawn((archer, Transform::from_xyz(x, 5.0, 0.0))).id());
+//!     commands.trigger(GroupMove::new(archers, PathRequest::to_entity(keep).within(6.0).in_sight()));
+//! }
+//! ```
+//!
+//! # Where to look
 //!
 //! | To | Use |
 //! |---|---|
@@ -25,15 +49,18 @@
 //! | make a unit walk | [`Mover`], and [`Solid`] if it takes up room |
 //! | let it move freely | [`Steering`], and [`Facing`], [`Knockback`] or [`DesiredVelocity`] |
 //! | make it a boat, a flyer or a giant | [`NavProfile`] |
-//! | give orders | [`PathRequest`], [`GroupMove`], [`Itinerary`], [`Halt`] |
+//! | let it through doors, or through others | [`NavKeys`], [`NavGroups`] |
+//! | give orders | [`PathRequest`], [`GroupMove`], [`Formation`], [`Itinerary`], [`Halt`] |
 //! | hear how they end | [`Arrived`], [`PathFailed`], [`PathCancelled`] |
-//! | watch a unit | [`NavState`], [`Path`], [`PathFound`], [`CellEntered`], [`WaitingAtDoor`], [`LinkTaken`] |
+//! | watch a unit | [`NavState`], [`Path`], [`PathFound`], [`CellEntered`], [`WaitingAtDoor`], [`LinkTaken`], [`Bumped`] |
 //! | ask about a map | [`Navigation`], [`NavFrame`], `NavCursor` |
+//!
+//! # Features
 //!
 //! | Feature | Default | Adds |
 //! |---|---|---|
 //! | `tilemap` | yes | `TilemapNav`, which follows a `bevy_ecs_tilemap` map |
-//! | `cursor` | yes | `NavCursor`, which says what the mouse points at |
+//! | `cursor` | yes | `NavCursor`, which says what the mouse or a finger points at |
 //! | `gizmos` | no | `NavGizmosPlugin`, which draws walls, costs and paths |
 //! | `asset` | no | `NavGridSource`, which loads a text map |
 //! | `tiled` | no | `TiledNav`, for a `bevy_ecs_tiled` map |
@@ -78,15 +105,15 @@ pub use maps::{GridLayout, MapCell, MapLink, MapUnits, NavChunk, NavChunks, NavE
 pub use navigation::{MapView, Navigation, UnitView};
 pub use plugin::WaylinePlugin;
 pub use requests::{
-    Arrived, CellEntered, Goal, GroupMove, Halt, Itinerary, LinkTaken, MapChanged, PathCancelled, PathFailed,
-    PathFound, PathRequest, RequestTag, WaitingAtDoor,
+    Arrived, Bumped, CellEntered, ClaimedBy, Claims, Goal, GroupMove, Halt, Itinerary, LinkTaken, MapChanged,
+    PathCancelled, PathFailed, PathFound, PathRequest, RequestTag, WaitingAtDoor,
 };
 pub use schedule::{NavDiagnostics, NavSubstep, NavSystems, PeakPlanningBudget, PlanningBudget, SetOff, Smoothing};
 pub use units::{
-    AnyAngle, DesiredVelocity, Facing, HoldGround, Knockback, Mover, NavProfile, NavState, NavTeam, Path, Solid,
-    Steering,
+    AnyAngle, DesiredVelocity, Facing, HoldGround, Knockback, Mover, NavGroups, NavKeys, NavProfile, NavState, NavTeam,
+    Path, Solid, Steering,
 };
-pub use wayline;
+pub use wayline::{self, crowd::Formation};
 
 /// What most games need. It clashes with neither Bevy's prelude nor `bevy_ecs_tilemap`'s.
 pub mod prelude {
@@ -103,9 +130,9 @@ pub mod prelude {
     pub use crate::{
         AnyAngle, Arrived, CellEntered, DesiredVelocity, Facing, Footprint, Goal, GridLayout, GroupMove, Halt,
         HoldGround, Itinerary, Knockback, LinkTaken, MapCell, MapChanged, MapLink, Mover, NavChunk, NavChunks, NavDoor,
-        NavEdge, NavEditor, NavFog, NavFrame, NavGrid, NavLink, NavObstacle, NavProfile, NavState, NavSystems, NavTeam,
-        Navigation, OnMap, Path, PathCancelled, PathFailed, PathFound, PathRequest, RequestTag, Solid, Steering,
-        WaitingAtDoor, WaylinePlugin,
+        NavEdge, NavEditor, NavFog, NavFrame, NavGrid, NavGroups, NavKeys, NavLink, NavObstacle, NavProfile, NavState,
+        NavSystems, NavTeam, Navigation, OnMap, Path, PathCancelled, PathFailed, PathFound, PathRequest, RequestTag,
+        Solid, Steering, WaitingAtDoor, WaylinePlugin,
     };
     #[cfg(feature = "tilemap")]
     pub use crate::{NavLayer, NavTile, TilemapNav};

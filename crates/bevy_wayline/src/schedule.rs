@@ -111,10 +111,18 @@ impl Plugin for SchedulePlugin {
     }
 }
 
-/// How much searching and table building each map, or set of linked maps, may do in a tick. The default is about 3 ms of one core.
-/// Units that are walking use up to two thirds of it, which keeps ticks even while a large crowd sets out.
+/// How much searching and table building each map, or set of linked maps, may do in a tick. The default is about 3 ms
+/// of one core. Units that are walking use up to two thirds of it, which keeps ticks even while a large crowd sets out.
 ///
 /// It counts work rather than time, so that results are the same on every machine.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::{PlanningBudget, wayline::Work, prelude::*};
+/// # let mut world = World::new();
+/// let Work(usual) = PlanningBudget::default().0;
+/// world.insert_resource(PlanningBudget(Work(usual * 2)));
+/// ```
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Resource, Default)]
 pub struct PlanningBudget(pub Work);

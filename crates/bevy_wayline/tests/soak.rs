@@ -1,5 +1,5 @@
-//! Random orders, edits, spawns, despawns and disabling, for as many ticks as `TICKS` says. It has a process to itself, so that
-//! it can count its memory.
+//! Random orders, edits, spawns, despawns and disabling, for as many ticks as `TICKS` says. It has a process to itself,
+//! so that it can count its memory.
 
 use bevy::{
     ecs::{entity::EntityHashMap, entity_disabling::Disabled},

@@ -59,6 +59,13 @@ pub enum GridError {
 }
 
 /// Why there is no route, or why a unit gave up on one.
+///
+/// ```
+/// # use wayline::{Grid, Moves, PathError, PathQuery, Pathfinder};
+/// let grid = Grid::from_picture(".#.", Moves::Four)?;
+/// assert_eq!(Pathfinder::default().find(&grid, &PathQuery::new((0, 0), (2, 0))), Err(PathError::Unreachable));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -97,8 +104,9 @@ pub enum PathError {
     /// The entity that the unit was sent to is gone, or is on a map that no link joins to its own.
     #[error("the target is gone")]
     TargetLost,
-    /// A range or a movement budget is negative or not a number.
-    #[error("the range is negative or not finite")]
+    /// A range or a movement budget is negative or not a number, a least range is more than the range, or a flight is
+    /// longer than [`MAX_FLIGHT`](crate::limits::MAX_FLIGHT).
+    #[error("the range is negative, not finite, below the least range, or too great for a flight")]
     InvalidRange,
     /// The goals and their range span more than [`MAX_GOALS`] cells.
     #[error("the goals and their range span more than {MAX_GOALS} cells")]
@@ -127,4 +135,10 @@ pub enum PathError {
     /// A unit that walks from cell to cell was knocked back.
     #[error("only a unit with steering can be knocked back")]
     NeedsSteering,
+    /// Other units have claimed every target.
+    #[error("every target is claimed")]
+    AllClaimed,
+    /// A formation's spacing, offsets or facing are not finite, or its spacing is not above zero.
+    #[error("a formation needs finite offsets and facing, and a finite spacing above 0")]
+    InvalidFormation,
 }

@@ -14,6 +14,20 @@
 //!
 //! A step costs its length (1, or √2) times the weight of the cell that it enters.
 //!
+//! | To | Use |
+//! |---|---|
+//! | make or edit a map | [`Grid`], [`Terrain`], [`Edge`], [`Link`] |
+//! | join floors and chunks | [`Atlas`] |
+//! | find a route | [`Pathfinder`], [`PathQuery`], [`Profile`], [`Route`] |
+//! | find the way from every cell, or all cells in reach | [`FlowField`], [`MoveRange`] |
+//! | move many units | [`crowd`] |
+//! | search roads and waypoints | [`graph`] |
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `serde` | no | Saving and loading a [`Grid`] |
+//! | `bevy_reflect` | no | `Reflect` on the types that components hold |
+//!
 //! Bevy games use the `bevy_wayline` plugin, which is built on this crate. Another engine can drive a
 //! [`Crowd`](crowd::Crowd) in the same way.
 
@@ -46,7 +60,7 @@ pub use grid::FormatVersion;
 pub use grid::{Fixture, Grid, Link, Revision, Tables};
 pub use overlay::Overlay;
 pub use profile::Profile;
-pub use search::{Algorithm, FlowField, MoveRange, PathQuery, Pathfinder, Reach, Route, SearchStats};
+pub use search::{Algorithm, FlowField, MoveRange, PathQuery, Pathfinder, Reach, Reachable, Route, SearchStats};
 pub use space::{Corners, Edge, FixtureId, FloorCell, FloorId, Moves, Tiling};
 pub use terrain::{Terrain, TerrainKind};
 pub use work::Work;

@@ -26,3 +26,9 @@ pub const MAX_RADIUS: f32 = MAX_UNIT_SIZE as f32 / 2.0;
 pub const MAX_FREE_SPEED: f32 = 1_000.0;
 /// Its greatest acceleration, in cells a second, each second.
 pub const MAX_ACCELERATION: f32 = 1_000_000.0;
+
+/// The most units that take up a formation. A larger group gathers round its goal.
+pub const MAX_FORMATION: usize = 1024;
+
+/// The greatest distance that a unit flees to, in cells.
+pub const MAX_FLIGHT: f32 = 64.0;

@@ -16,6 +16,12 @@ impl TerrainKind {
 }
 
 /// A cell's ground: a wall or a weight, and a [`TerrainKind`]. Dearer ground sorts later, and [`Terrain::WALL`] last.
+///
+/// ```
+/// # use wayline::{Terrain, TerrainKind};
+/// let bog = Terrain::weighted(6).with_kind(TerrainKind::SWAMP);
+/// assert_eq!((bog.weight(), Terrain::WALL.weight()), (Some(6), None));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]

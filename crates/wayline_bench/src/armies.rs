@@ -24,7 +24,7 @@ pub enum Way {
 }
 
 /// Returns the milliseconds that it took. It runs as the plugin does for a game that does not observe `CellEntered`.
-fn tick(crowd: &mut Crowd, grid: &mut Grid) -> f64 {
+pub fn tick(crowd: &mut Crowd, grid: &mut Grid) -> f64 {
     let ((), seconds) = timed(|| {
         crowd.set_entries(Entries::Untold);
         crowd.begin_tick(grid, TICK);
@@ -40,7 +40,7 @@ fn tick(crowd: &mut Crowd, grid: &mut Grid) -> f64 {
 }
 
 /// Eight-way streets between blocks, which cover about a quarter of the ground.
-fn town(side: u32, rng: &mut Rng) -> Result<Grid> {
+pub fn town(side: u32, rng: &mut Rng) -> Result<Grid> {
     let mut grid = Grid::from_fn(UVec2::splat(side), Moves::Eight, |_| Terrain::OPEN)?;
     grid.set_many(blocks(rng, grid.size(), side * side / 480, |_| Terrain::WALL))?;
     grid.optimize();

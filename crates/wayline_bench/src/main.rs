@@ -5,6 +5,7 @@ mod armies;
 mod chart;
 mod contenders;
 mod crowds;
+mod orders;
 mod peers;
 mod race;
 mod scaling;
@@ -70,6 +71,8 @@ enum Benchmark {
         #[arg(long, value_enum)]
         way: Option<armies::Way>,
     },
+    /// What formations and attacks of 200 units cost, beside a plain move.
+    Orders,
     /// The worst ticks after inputs that come all at once.
     Spikes,
 }
@@ -85,6 +88,7 @@ fn run(arguments: Arguments) -> Result {
         Benchmark::Free => free::run(arguments.maps.as_deref(), &[]),
         Benchmark::Ticks => ticks::run(&maps()?[0]),
         Benchmark::Armies { way } => armies::run(way),
+        Benchmark::Orders => orders::run(),
         Benchmark::Spikes => armies::run_spikes(),
     }
 }

@@ -4,8 +4,9 @@ use super::discovery::LastLook;
 use bevy::prelude::*;
 use wayline::{Overlay, Terrain};
 
-/// Hides its entity's map from some [`NavTeam`](crate::NavTeam)s. Their units plan on what the team has seen, as it last
-/// saw it, and plan again as it discovers more. They always feel what is beside them, and see as far as their [`Sight`].
+/// Hides its entity's map from some [`NavTeam`](crate::NavTeam)s. Their units plan on what the team has seen, as it
+/// last saw it, and plan again as it discovers more. They always feel what is beside them, and see as far as their
+/// [`Sight`].
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -33,8 +34,8 @@ impl NavFog {
         Self { teams: teams.into_iter().collect(), assumed: Terrain::OPEN }
     }
 
-    /// They take it to be this instead. A weight makes them prefer the ways that they know, and a wall keeps them there.
-    /// Ground that is already hidden from them stays as it is.
+    /// They take it to be this instead. A weight makes them prefer the ways that they know, and a wall keeps them
+    /// there. Ground that is already hidden from them stays as it is.
     pub fn assuming(self, assumed: Terrain) -> Self {
         Self { assumed, ..self }
     }
@@ -46,6 +47,13 @@ impl NavFog {
 
 /// Reveals to its entity's team the cells within so many, up to 64, that no wall, edge or closed door hides. The entity
 /// need not be a unit. While it stays on one cell, it notices changes within 16 ticks.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::{Sight, prelude::*};
+/// # let mut world = World::new();
+/// let watchtower = world.spawn((Transform::from_xyz(20.0, 9.0, 0.0), NavTeam(1), Sight(12.0)));
+/// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component)]
 #[require(Transform, LastLook)]

@@ -17,6 +17,14 @@ const MAX_FILE_BYTES: u64 = 128 << 20;
 pub struct GridAsset(Grid);
 
 /// Gives its entity a [`NavGrid`] when the asset has loaded, and a new one whenever it is reloaded.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn load(assets: Res<AssetServer>, mut commands: Commands) {
+///     commands.spawn((NavGridSource::new(assets.load("yard.grid")), GridLayout::xy(32.0)));
+/// }
+/// ```
 #[derive(Component, Clone, Debug, Reflect)]
 #[type_path = "bevy_wayline::asset"]
 #[reflect(Component)]

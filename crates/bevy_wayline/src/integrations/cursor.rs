@@ -1,4 +1,4 @@
-//! What the mouse points at.
+//! What the mouse or a finger points at.
 
 use crate::{MapCell, NavChunk, NavFrame, maps::Annex};
 use bevy::{
@@ -25,14 +25,26 @@ impl CursorCamera {
     }
 }
 
-/// Turns the cursor into a world point or a cell, under any camera.
+/// Turns the cursor into a world point or a cell, under any camera. A finger on the primary window counts as the
+/// cursor, up to the frame on which it is lifted.
 ///
 /// Of the cameras that draw under the cursor it uses the one with the smallest viewport, such as a minimap's, and of
 /// those the first to draw, so that a camera for the interface is passed over. A [`CursorCamera`] overrules that.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn order(cursor: NavCursor, hero: Single<Entity, With<Mover>>, mut commands: Commands) {
+///     if let Some(cell) = cursor.cell() {
+///         commands.entity(*hero).insert(PathRequest::to_cell(cell));
+///     }
+/// }
+/// ```
 #[derive(SystemParam)]
 pub struct NavCursor<'w, 's> {
     windows: Query<'w, 's, &'static Window>,
     primary: Query<'w, 's, Entity, With<PrimaryWindow>>,
+    touches: Option<Res<'w, Touches>>,
     cameras: Query<
         'w,
         's,
@@ -76,6 +88,13 @@ impl NavCursor<'_, '_> {
         frame.cell_at(frame.hit(self.ray()?)?)
     }
 
+    fn position_in(&self, window: Entity) -> Option<Vec2> {
+        let touches = self.touches.iter().filter(|_| self.primary.contains(window));
+        let fingers = touches.flat_map(|touches| touches.iter().chain(touches.iter_just_released()));
+        let first = fingers.min_by_key(|touch| touch.id());
+        first.map(|touch| touch.position()).or_else(|| self.windows.get(window).ok()?.cursor_position())
+    }
+
     fn ray(&self) -> Option<Ray3d> {
         let mut named = self.cameras.iter().filter(|(camera, .., name)| camera.is_active && name.is_some());
         let Some((camera, target, transform, Some(name))) = named.next() else { return self.ray_from_window(|_| true) };
@@ -88,8 +107,8 @@ impl NavCursor<'_, '_> {
             let on_canvas = self.canvases.get(canvas).ok()?.affine().inverse().transform_point3(point);
             size / 2.0 + Vec2::new(on_canvas.x, -on_canvas.y)
         } else {
-            let window = self.windows.get(self.primary.single().ok()?).ok()?;
-            window.cursor_position()? / window.size() * size
+            let window = self.primary.single().ok()?;
+            self.position_in(window)? / self.windows.get(window).ok()?.size() * size
         };
         let is_inside = camera.logical_viewport_rect()?.contains(in_image);
         camera.viewport_to_world(transform, in_image).ok().filter(|_| is_inside)
@@ -101,7 +120,7 @@ impl NavCursor<'_, '_> {
             let NormalizedRenderTarget::Window(window) = target.normalize(self.primary.single().ok())? else {
                 return None;
             };
-            let cursor = self.windows.get(window.entity()).ok()?.cursor_position()?;
+            let cursor = self.position_in(window.entity())?;
             let view = camera.logical_viewport_rect()?;
             let rank = (view.size().element_product() as u64, camera.order);
             (camera.is_active && view.contains(cursor)).then_some((rank, camera, transform, cursor))

@@ -13,7 +13,18 @@ use wayline::{Edge, Overlay, Terrain};
 const MOST_MARKS: usize = 65_536;
 const OUTLINE_POINTS: u32 = 16;
 
-/// Draws walls, edges, costs, links between maps, paths and round bodies. Add it after `DefaultPlugins`, and set it up through [`NavGizmos`].
+/// Draws walls, edges, costs, links between maps, paths and round bodies. Add it after `DefaultPlugins`, and set it up
+/// through [`NavGizmos`].
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::{NavGizmos, prelude::*};
+/// fn debug(app: &mut App) {
+///     app.add_plugins(NavGizmosPlugin).add_systems(Startup, |mut store: ResMut<GizmoConfigStore>| {
+///         store.config_mut::<NavGizmos>().1.costs = None;
+///     });
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct NavGizmosPlugin;
 

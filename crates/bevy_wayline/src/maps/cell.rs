@@ -6,6 +6,14 @@ use wayline::{FloorCell, FloorId};
 /// A cell of a particular map. On a map of [`NavChunks`](crate::NavChunks), its numbers may be negative.
 ///
 /// Wherever the plugin gives or takes a cell as a `UVec2`, that is this one's `cell`, cast: `as_ivec2` undoes it.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// # let cellar = world.spawn_empty().id();
+/// let order = PathRequest::to_map_cell(MapCell::new(cellar, (4, 2)));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect, MapEntities)]
 #[non_exhaustive]
 pub struct MapCell {

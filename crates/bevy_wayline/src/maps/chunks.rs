@@ -43,6 +43,16 @@ impl NavChunks {
 
 /// Makes its entity's [`NavGrid`](crate::NavGrid) a part of a map of [`NavChunks`], and no map of its own. The grid may
 /// come from code, a file or a tilemap, and edits count as usual. Despawning or disabling the entity unloads it.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// let map = world.spawn(NavChunks::new(Moves::Four)).id();
+/// let ground = Grid::from_fn(UVec2::splat(32), Moves::Four, |_| Terrain::OPEN)?;
+/// world.spawn((NavGrid::new(ground), NavChunk::at(map, (-32, 0))));
+/// # Ok::<(), BevyError>(())
+/// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component)]
 pub struct NavChunk {

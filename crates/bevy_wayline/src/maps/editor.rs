@@ -12,7 +12,8 @@ use bevy::{
 };
 use wayline::{Edge, GridError, Overlay, Terrain};
 
-/// Edits any map by its own cell numbers. On a map of [`NavChunks`] it finds the chunk, from that chunk's first frame on.
+/// Edits any map by its own cell numbers. On a map of [`NavChunks`] it finds the chunk, from that chunk's first frame
+/// on.
 ///
 /// ```
 /// # use bevy::prelude::*;

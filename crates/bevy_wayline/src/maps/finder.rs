@@ -12,7 +12,8 @@ use bevy::{
 
 pub(crate) type IsMap = (Or<(With<NavGrid>, With<NavChunks>)>, Without<NavChunk>);
 
-/// On a further floor that the plugin has made for a level. It does not keep the level's own map from being the only one.
+/// On a further floor that the plugin has made for a level. It does not keep the level's own map from being the only
+/// one.
 #[derive(Component)]
 #[cfg_attr(not(feature = "ldtk"), allow(dead_code))]
 pub(crate) struct Annex;

@@ -7,6 +7,15 @@ use bevy::{
 use wayline::{Grid, Tiling};
 
 /// Where a grid's cells lie in its entity's local space. By default cell (x, y) is centred on the point (x, y, 0).
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// let grid = Grid::from_picture("...", Moves::Four)?;
+/// let ground = NavFrame::new(&grid, GridLayout::xz(2.0));
+/// assert_eq!(ground.center((2, 0)), Vec3::new(4.0, 0.0, 0.0));
+/// # Ok::<(), BevyError>(())
+/// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[type_path = "bevy_wayline::frame"]
 #[reflect(Component, Default)]
@@ -105,6 +114,18 @@ impl GridLayout {
 }
 
 /// Where a map's cells are in the world. The plugin keeps it on every map, from the map's first frame on.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn snap_to_cells(frame: Single<&NavFrame>, mut things: Query<&mut Transform, Added<NavObstacle>>) {
+///     for mut transform in &mut things {
+///         if let Some(cell) = frame.cell_at(transform.translation) {
+///             transform.translation = frame.center(cell);
+///         }
+///     }
+/// }
+/// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[type_path = "bevy_wayline::frame"]
 #[reflect(Component)]

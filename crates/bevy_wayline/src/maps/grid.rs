@@ -39,7 +39,16 @@ impl NavGrid {
 }
 
 /// The map that a unit, an obstacle, a door or a link is on. With one map in the world, it is not needed,
-/// nor on a descendant of a map or of an entity that has one. The plugin changes it when a unit takes a [`MapLink`](crate::MapLink).
+/// nor on a descendant of a map or of an entity that has one. The plugin changes it when a unit takes a
+/// [`MapLink`](crate::MapLink).
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn recruit(cellar: Entity, commands: &mut Commands) {
+///     commands.spawn((Mover::new(4.0), OnMap(cellar)));
+/// }
+/// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[type_path = "bevy_wayline::map"]
 #[reflect(Component)]

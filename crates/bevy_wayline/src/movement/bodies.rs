@@ -3,7 +3,7 @@
 use crate::{
     maps::MapCrowd,
     schedule::SameThread,
-    units::{DesiredVelocity, Facing, Knockback, NavState, Unit, UnitFrame},
+    units::{Bearing, DesiredVelocity, Facing, Knockback, NavState, Unit, UnitFrame},
 };
 use bevy::prelude::*;
 
@@ -49,13 +49,22 @@ pub(super) fn advise(
 /// A unit that is this near to its heading, in radians, is left alone.
 const ALIGNED: f32 = 1e-3;
 
-pub(super) fn turn(mut units: Query<(&Facing, &NavState, &UnitFrame, &mut Transform)>, time: Res<Time>, _: SameThread) {
-    for (facing, state, frame, mut transform) in units.iter_mut().filter(|(facing, ..)| facing.turn_rate > 0.0) {
+pub(super) fn turn(
+    mut units: Query<(&Facing, &NavState, &UnitFrame, Option<&Bearing>, &mut Transform)>,
+    time: Res<Time>,
+    _: SameThread,
+) {
+    for (facing, state, frame, bearing, mut transform) in units.iter_mut().filter(|(facing, ..)| facing.turn_rate > 0.0)
+    {
         let normal = frame.layout().normal();
+        let bearing = bearing
+            .filter(|_| state.velocity == Vec3::ZERO)
+            .and_then(|own| frame.layout().offset(own.0).try_normalize());
+        let heading = bearing.unwrap_or(state.heading);
         // Rotating a `Dir3` panics unless both are normalised, which a save cannot promise.
         let front = transform.rotation * facing.front.as_vec3();
-        let angle = ops::atan2(front.cross(state.heading).dot(normal), front.dot(state.heading));
-        if state.heading != Vec3::ZERO && angle.abs() > ALIGNED {
+        let angle = ops::atan2(front.cross(heading).dot(normal), front.dot(heading));
+        if heading != Vec3::ZERO && angle.abs() > ALIGNED {
             let turn = angle.abs().min(facing.turn_rate * time.delta_secs()).copysign(angle);
             let turned = Quat::from_axis_angle(normal, turn) * transform.rotation;
             transform.rotation = Vec4::from(turned).try_normalize().map_or(transform.rotation, Quat::from_vec4);

@@ -3,7 +3,7 @@
 use crate::{
     maps::{Coverage, Flattened, Joined, JoinedMaps, MapAtlas, MapCrowd, NavChunk, NavFrame, NavGrid, Site, SiteData},
     schedule::SameThread,
-    units::{Inbox, MovedUnits, Mover, NavProfile, NavTeam, Steering, Track, Unit, UnitFrame},
+    units::{Inbox, MovedUnits, Mover, NavGroups, NavKeys, NavProfile, NavTeam, Steering, Track, Unit, UnitFrame},
 };
 use bevy::{math::Affine3A, prelude::*};
 
@@ -52,7 +52,17 @@ pub(super) fn follow_units(
     interpolated: Option<Res<MovedUnits>>,
     retuned: Query<
         Entity,
-        (With<Unit>, Or<(Changed<Mover>, Changed<NavTeam>, Changed<NavProfile>, Changed<Steering>)>),
+        (
+            With<Unit>,
+            Or<(
+                Changed<Mover>,
+                Changed<NavTeam>,
+                Changed<NavProfile>,
+                Changed<NavGroups>,
+                Changed<NavKeys>,
+                Changed<Steering>,
+            )>,
+        ),
     >,
     children: Query<(Entity, &Unit, &UnitFrame, &ChildOf)>,
     nodes: Query<(&Transform, Option<&ChildOf>)>,

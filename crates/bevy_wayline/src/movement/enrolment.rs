@@ -90,7 +90,8 @@ impl Enrolment<'_, '_> {
         chosen
     }
 
-    /// Adds the unit's walker, or gives it the unit's traits and position. Returns the velocity that a new one goes on with.
+    /// Adds the unit's walker, or gives it the unit's traits and position. Returns the velocity that a new one goes on
+    /// with.
     fn place(&mut self, entity: Entity, map: Entity, site: Entity) -> Result<Option<Vec2>, PathError> {
         let Ok((frame, is_flattened)) = self.frames.get(map) else { return Ok(None) };
         let Ok((_, child_of)) = self.nodes.get(entity) else { return Ok(None) };
@@ -109,8 +110,8 @@ impl Enrolment<'_, '_> {
             return Ok(None);
         }
         let was_moved = track.was_moved_by_game(&own_frame, &transform);
-        if unit.team != settings.team() {
-            unit.team = settings.team();
+        if unit.papers != settings.papers() {
+            unit.papers = settings.papers();
         }
         let rides_with_map = unit.membership().is_some() && frame.is_changed() && settings.is_mover() && !was_moved;
         let offset = match self.grids.get(site) {

@@ -2,7 +2,9 @@
 
 use crate::{
     requests::PathRequest,
-    units::{AnyAngle, DesiredVelocity, HoldGround, Mover, NavProfile, NavTeam, Solid, Steering, profile_on},
+    units::{
+        AnyAngle, DesiredVelocity, HoldGround, Mover, NavGroups, NavKeys, NavProfile, NavTeam, Papers, Solid, Steering,
+    },
 };
 use bevy::{
     ecs::{query::QueryData, system::SystemParam},
@@ -26,6 +28,8 @@ pub(super) struct Settings {
     has_request: Has<PathRequest>,
     team: Option<&'static NavTeam>,
     profile: Option<&'static NavProfile>,
+    groups: Option<&'static NavGroups>,
+    keys: Option<&'static NavKeys>,
 }
 
 impl SettingsItem<'_, '_> {
@@ -39,11 +43,11 @@ impl SettingsItem<'_, '_> {
             .map_or(Traits::new(0.0), Mover::traits)
             .with_body(body)
             .with_gait(if self.is_any_angle { Gait::AnyAngle } else { Gait::CellByCell })
-            .with_team(Team(self.team().0))
+            .with_team(Team(self.team.map_or(0, |team| team.0)))
     }
 
-    pub(super) fn team(&self) -> NavTeam {
-        self.team.copied().unwrap_or_default()
+    pub(super) fn papers(&self) -> Papers {
+        Papers { team: self.team.copied().unwrap_or_default(), keys: self.keys.cloned().unwrap_or_default() }
     }
 
     pub(super) fn driver(&self) -> Driver {
@@ -52,11 +56,20 @@ impl SettingsItem<'_, '_> {
     }
 
     pub(super) fn steering(&self) -> Option<crowd::Steering> {
-        self.steering.map(|steering| steering.for_crowd(self.driver()))
+        let groups = self.groups.copied().filter(|_| self.is_solid).unwrap_or_default();
+        // A cell has room for one walker only.
+        let on_cells = || {
+            let size = self.profile.map_or(1, |profile| profile.0.size());
+            crowd::Steering::new(crowd::WALKER_RADIUS + f32::from(size.saturating_sub(1)) / 2.0).keeping_to_cells()
+        };
+        let steering = self.steering.map(|steering| steering.for_crowd(self.driver()));
+        steering
+            .or_else(|| (groups != NavGroups::default()).then(on_cells))
+            .map(|steering| steering.with_groups(groups.0))
     }
 
     pub(super) fn profile(&self, grid: &Grid) -> Profile {
-        profile_on(grid, self.profile, self.team)
+        self.papers().profile_on(grid, self.profile)
     }
 
     /// The profile that its routes are planned for.

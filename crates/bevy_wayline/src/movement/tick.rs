@@ -32,7 +32,8 @@ pub(super) fn plan(
     for (entity, mut ground, mut crowd) in &mut sites {
         let Some(grid) = grid_mut(&mut ground) else { continue };
         crowd.set_departure(set_off.0);
-        crowd.set_entries(listeners.0);
+        crowd.set_entries(listeners.entries);
+        crowd.set_bumps(listeners.bumps);
         crowd.begin_tick(grid, time.delta());
         let budget = crowd.planning_budget(usual.0, peak.0);
         let stats = crowd.plan_and_optimize(grid, budget, run_on_pool);
@@ -41,7 +42,7 @@ pub(super) fn plan(
         let Some(site) = Site::new((entity, (ground.0.as_deref(), ground.1.as_deref()))) else { continue };
         for (walker, notice) in crowd.take_notices() {
             if let Some(entity) = crowd.entity(walker) {
-                outcomes.pass_on(site, entity, notice);
+                outcomes.pass_on(site, &crowd, entity, notice);
             }
         }
     }
@@ -108,7 +109,7 @@ pub(super) fn advance(
             if let Notice::Linked { .. } = notice {
                 display.forget_move(entity);
             }
-            outcomes.pass_on(site, entity, notice);
+            outcomes.pass_on(site, &crowd, entity, notice);
         }
         round.sites_with_time_left += usize::from(crowd.has_time_left());
     }

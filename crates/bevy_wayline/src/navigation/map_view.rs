@@ -3,9 +3,18 @@
 use crate::maps::{MapCell, MapCrowd, NavFrame, Site};
 use bevy::prelude::*;
 use std::sync::{LazyLock, Mutex, PoisonError};
-use wayline::{Atlas, Grid, Moves, Overlay, PathError, PathQuery, Pathfinder, Route, Terrain, TerrainKind, Tiling};
+use wayline::{Atlas, Grid, Moves, Overlay, PathError, PathQuery, Pathfinder, Route, Terrain, Tiling};
 
 /// One map, from [`Navigation`](super::Navigation).
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn target_on(navigation: &Navigation, archer: UVec2, cell: UVec2) -> Option<Entity> {
+///     let map = navigation.only_map()?;
+///     map.occupant(cell).filter(|_| map.line_of_sight(archer, cell))
+/// }
+/// ```
 #[derive(Clone, Copy)]
 pub struct MapView<'a> {
     pub(super) map: Entity,
@@ -57,9 +66,8 @@ impl<'a> MapView<'a> {
     /// Whether no wall, edge or closed door lies between two cells. Water hides nothing; for other rules, see
     /// [`Grid::line_of_sight`].
     pub fn line_of_sight(&self, from: impl Into<UVec2>, to: impl Into<UVec2>) -> bool {
-        let is_opaque = |terrain: Terrain| terrain.is_wall() && terrain.kind() != TerrainKind::WATER;
         let ends = self.place(from.into()).zip(self.place(to.into()));
-        ends.is_some_and(|(from, to)| self.site.grid().line_of_sight(from, to, is_opaque))
+        ends.is_some_and(|(from, to)| self.site.grid().sees(from, to))
     }
 
     /// Whether walls on these cells would leave the query without a route.
@@ -81,7 +89,11 @@ impl<'a> MapView<'a> {
 
     /// For a query on the site's grid.
     pub(super) fn search(&self, query: &PathQuery) -> Result<Route, PathError> {
-        let route = self.finder.lock().unwrap_or_else(PoisonError::into_inner).find(self.site.grid(), query)?;
-        Ok(self.site.name_route(route))
+        Ok(self.site.name_route(self.search_grid(query)?))
+    }
+
+    /// The same, with a route in that grid's numbers.
+    pub(super) fn search_grid(&self, query: &PathQuery) -> Result<Route, PathError> {
+        self.finder.lock().unwrap_or_else(PoisonError::into_inner).find(self.site.grid(), query)
     }
 }

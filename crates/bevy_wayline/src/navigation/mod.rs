@@ -8,7 +8,8 @@ pub use unit_view::UnitView;
 
 use crate::{
     maps::{IsMap, MapCell, MapCrowd, MapSites, NavFrame, NavGrid, Site, SiteData},
-    units::{NavProfile, Steering, Unit, profile_on},
+    requests::{GroupMove, Particulars, Setting},
+    units::{NavProfile, Steering, Unit},
 };
 use bevy::{ecs::system::SystemParam, prelude::*};
 use std::sync::Mutex;
@@ -29,7 +30,7 @@ use wayline::{PathError, Pathfinder, Profile, Route};
 /// ```
 #[derive(SystemParam)]
 pub struct Navigation<'w, 's> {
-    maps: Query<'w, 's, (Option<&'static NavGrid>, &'static NavFrame), IsMap>,
+    maps: Query<'w, 's, (Entity, Option<&'static NavGrid>, &'static NavFrame), IsMap>,
     sites: Query<'w, 's, (SiteData, Option<&'static MapCrowd>)>,
     units: Query<'w, 's, (&'static Unit, Option<&'static NavProfile>, Option<&'static Steering>)>,
     links: MapSites<'w, 's>,
@@ -44,7 +45,7 @@ impl Navigation<'_, '_> {
 
     /// The map on this entity.
     pub fn map(&self, map: Entity) -> Option<MapView<'_>> {
-        let (grid, frame) = self.maps.get(map).ok()?;
+        let (_, grid, frame) = self.maps.get(map).ok()?;
         let (site, crowd) = self.sites.get(self.links.site_of(map)?).ok()?;
         Some(MapView {
             map,
@@ -63,7 +64,7 @@ impl Navigation<'_, '_> {
         // Between ticks, an atlas may have a new grid and no crowd for it yet.
         let is_current = |crowd: &&MapCrowd| matches!(map.site, Site::Map(..)) || crowd.is_for(map.site.grid());
         let start = map.crowd.filter(is_current)?.way_ahead(membership.walker).next()?;
-        let profile = profile_on(map.site.grid(), profile, Some(&unit.team));
+        let profile = unit.papers.profile_on(map.site.grid(), profile);
         let profile =
             steering.map_or(Ok(profile.clone()), |steering| steering.for_crowd(default()).widen(&profile)).ok()?;
         Some(UnitView { map, walker: membership.walker, start, profile, avoided: Vec::new() })
@@ -82,13 +83,40 @@ impl Navigation<'_, '_> {
         map.search(&map.query(start, to).with_profile(profile))
     }
 
+    /// The world point on which each unit of a group would stand, if it were sent
+    /// [in formation](crate::PathRequest::in_formation). A group that keeps pace may share the points out differently.
+    pub fn preview(&self, group: &GroupMove) -> Vec<(Entity, Vec3)> {
+        let preview = || {
+            let first = group.units.iter().find_map(|&unit| self.unit(unit))?.map;
+            let (site, crowd, holder) = (first.site, first.crowd?, self.links.site_of(first.map));
+            let maps = self.maps.iter().filter(|&(map, ..)| self.links.site_of(map) == holder);
+            let maps: Vec<_> = maps.map(|(map, _, frame)| (map, *frame)).collect();
+            let order =
+                group.request.order(&Setting { site, home: first.map, maps: &maps }, Particulars::default()).ok()?;
+            let members = self.units.iter_many(&group.units).filter_map(|(unit, ..)| unit.membership());
+            let walkers = members.filter(|member| Some(member.site) == holder).map(|member| member.walker);
+            let tiling = site.grid().tiling();
+            let in_world = |(walker, point): (_, Vec2)| {
+                let axes = tiling.nearest_axes(point);
+                let at = site.name(tiling.from_axes(axes).as_uvec2())?;
+                let frame = self.maps.get(at.map).ok()?.2;
+                Some((
+                    crowd.entity(walker)?,
+                    frame.signed_center(at.cell) + frame.layout.offset(point - axes.as_vec2()),
+                ))
+            };
+            Some(crowd.preview(site.grid(), walkers, &order).into_iter().filter_map(in_world).collect())
+        };
+        preview().unwrap_or_default()
+    }
+
     /// The world points that a unit means to pass: the centre that it heads straight for, then each turn.
     pub fn way_ahead(&self, unit: Entity) -> impl Iterator<Item = Vec3> {
         let is_steered = self.units.get(unit).is_ok_and(|(.., steering)| steering.is_some());
         self.unit(unit).into_iter().flat_map(move |unit| {
             let start = unit.map.site.name(unit.start).filter(|_| !is_steered || unit.waypoints().next().is_none());
             let cells = start.into_iter().chain(unit.map_waypoints());
-            cells.filter_map(|at| Some(self.maps.get(at.map).ok()?.1.signed_center(at.cell)))
+            cells.filter_map(|at| Some(self.maps.get(at.map).ok()?.2.signed_center(at.cell)))
         })
     }
 }

@@ -7,6 +7,15 @@ use wayline::{MoveRange, PathError, PathQuery, Profile, Route, crowd::WalkerId};
 
 /// Where one unit could go, with its own profile and size and by what its team knows, from the cell that it stands on
 /// or is stepping to.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn cells_in_reach(navigation: &Navigation, hero: Entity) -> Option<usize> {
+///     let range = navigation.unit(hero)?.avoiding_units().range(5.0).ok()?;
+///     Some(range.cells().count())
+/// }
+/// ```
 #[derive(Clone)]
 #[must_use]
 pub struct UnitView<'a> {
@@ -51,9 +60,18 @@ impl<'a> UnitView<'a> {
     }
 
     /// Counts the cells of all other solid units as blocked.
-    pub fn avoiding_units(mut self) -> Self {
-        let occupied = self.map.crowd.into_iter().flat_map(|crowd| crowd.occupied());
-        self.avoided.extend(occupied.filter(|&(_, walker)| walker != self.walker).map(|(cell, _)| cell));
+    pub fn avoiding_units(self) -> Self {
+        self.avoiding_units_where(|_| true)
+    }
+
+    /// The same for some of them, such as its enemies.
+    pub fn avoiding_units_where(mut self, is_avoided: impl Fn(Entity) -> bool) -> Self {
+        if let Some(crowd) = self.map.crowd {
+            let others = crowd
+                .occupied()
+                .filter(|&(_, walker)| walker != self.walker && crowd.entity(walker).is_some_and(&is_avoided));
+            self.avoided.extend(others.map(|(cell, _)| cell));
+        }
         self
     }
 
@@ -81,6 +99,32 @@ impl<'a> UnitView<'a> {
     /// Whether any route leads to a cell.
     pub fn can_reach(&self, goal: impl Into<UVec2>) -> bool {
         !self.map.site.grid().would_cut([], &self.query([MapCell::from_unsigned(self.map.map, goal.into())]))
+    }
+
+    /// A test of whether it can get onto a cell or beside it, which takes no search. Avoided cells play no part.
+    pub fn reachable(&self) -> impl Fn(MapCell) -> bool + use<'a> {
+        let (site, reachable) = (self.map.site, self.map.site.grid().reachable(&self.query([])).ok());
+        move |at| reachable.as_ref().zip(site.place(at)).is_some_and(|(reachable, cell)| reachable.adjoins(cell))
+    }
+
+    /// Of things that cover some cells, the cheapest to reach. `None` if none is on its ground.
+    pub(crate) fn cheapest<T: Copy>(
+        &self,
+        things: impl Iterator<Item = (T, MapCell)>,
+        refine: impl Fn(PathQuery) -> PathQuery,
+    ) -> Option<Result<T, PathError>> {
+        let placed: Vec<(T, UVec2)> =
+            things.filter_map(|(thing, at)| Some((thing, self.map.site.place(at)?))).collect();
+        let (&(any, _), tiling) = (placed.first()?, self.map.site.grid().tiling());
+        let query = PathQuery::to_any(self.start, placed.iter().map(|&(_, cell)| cell)).with_profile(&self.profile);
+        Some(self.map.search_grid(&refine(query).leaving_walls()).map(|route| {
+            let (grid, end) = (self.map.site.grid(), route.end());
+            let distance = |cell: UVec2| (tiling.to_axes(cell) - tiling.to_axes(end)).length_squared();
+            let least = placed.iter().map(|&(_, cell)| distance(cell)).min();
+            // Of two that are as near, one may be behind a thin wall.
+            let nearest = placed.iter().filter(|&&(_, cell)| Some(distance(cell)) == least);
+            nearest.min_by_key(|&&(_, cell)| !grid.sees(end, cell)).map_or(any, |&(thing, _)| thing)
+        }))
     }
 
     fn query(&self, goals: impl IntoIterator<Item = MapCell>) -> PathQuery {

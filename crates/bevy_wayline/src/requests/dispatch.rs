@@ -1,13 +1,14 @@
 //! Hands new requests to their units' crowds.
 
 use super::{
-    ordering::Setting,
+    ordering::{Particulars, Setting, target_id, threats_id},
     outcomes::fail,
     record::{GroupId, RequestRecord},
-    request::PathRequest,
+    request::{Goal, PathRequest},
+    terms::Term,
 };
 use crate::{
-    maps::{IsMap, JoinedMaps, MapCrowd, NavFrame, OnMap, Site, SiteData},
+    maps::{IsMap, JoinedMaps, MapCell, MapCrowd, NavFrame, OnMap, Site, SiteData},
     schedule::SameThread,
     units::{Inbox, Unit},
 };
@@ -21,6 +22,7 @@ const LONG_WAIT: Duration = Duration::from_secs(5);
 pub(super) fn send_requests(
     inbox: Res<Inbox>,
     mut units: Query<(&Unit, &mut RequestRecord, &PathRequest)>,
+    others: Query<&Unit>,
     mut sites: Query<(SiteData, &mut MapCrowd, Option<&JoinedMaps>)>,
     frames: Query<(Entity, &NavFrame), IsMap>,
     mut commands: Commands,
@@ -33,6 +35,9 @@ pub(super) fn send_requests(
         let Some(membership) = unit.membership().filter(|_| record.is_open() && !record.is_sent(unit)) else {
             continue;
         };
+        if matches!(request.goal(), Goal::AnyEntity(_)) && record.job().is_none() {
+            continue;
+        }
         let Ok((data, mut crowd, floors)) = sites.get_mut(membership.site) else { continue };
         let Some((site, map)) = Site::new(data).zip(unit.map()) else { continue };
         let maps = maps_of.entry(membership.site).or_insert_with(|| {
@@ -41,7 +46,12 @@ pub(super) fn send_requests(
         });
         let home = record.origin().filter(|origin| maps.iter().any(|(map, _)| map == origin)).unwrap_or(map);
         record.note_sent(membership);
-        match (request.order(&Setting { site, home, maps }), record.group()) {
+        let partner = |other| {
+            others.get(other).ok()?.membership().filter(|own| own.site == membership.site).map(|own| own.walker)
+        };
+        let own = particulars((entity, membership.walker), request, &mut record, site, &crowd, partner);
+        let is_personal = own.target.is_some() || own.end.is_some() || !own.avoided.is_empty();
+        match (request.order(&Setting { site, home, maps }, own), record.group().filter(|_| !is_personal)) {
             (Err(reason), _) => commands.queue(fail(entity, &record, reason)),
             (Ok(order), None) => crowd.order(membership.walker, order),
             (Ok(order), Some(group)) => {
@@ -59,6 +69,38 @@ pub(super) fn send_requests(
             parties.into_iter().for_each(|(order, members)| crowd.order_group(members, order));
         }
     }
+}
+
+/// The end of a step or a swap is settled once, so that sending the request again repeats neither.
+fn particulars(
+    (entity, walker): (Entity, WalkerId),
+    request: &PathRequest,
+    record: &mut RequestRecord,
+    site: Site,
+    crowd: &MapCrowd,
+    walker_of: impl Fn(Entity) -> Option<WalkerId>,
+) -> Particulars {
+    let start_of = |walker| site.name(crowd.way_ahead(walker).next()?);
+    let mut own = Particulars { target: record.job().map(target_id), end: record.end(), ..default() };
+    match *request.goal() {
+        Goal::AwayFrom(_) => own.target = Some(threats_id(entity)),
+        Goal::Step(direction) if own.end.is_none() => {
+            let tiling = site.grid().tiling();
+            let onward =
+                |at: MapCell| tiling.to_axes(at.cell.as_uvec2()) + direction.clamp(IVec2::splat(-2), IVec2::splat(2));
+            own.end = start_of(walker).map(|at| MapCell::new(at.map, tiling.from_axes(onward(at))));
+        }
+        Goal::Swap(other) if own.end.is_none() => {
+            own.partner = walker_of(other);
+            own.end = own.partner.and_then(start_of);
+        }
+        _ => {}
+    }
+    own.end.into_iter().for_each(|end| record.settle_end(end));
+    if request.terms.contains(&Term::AvoidingUnits) {
+        own.avoided.extend(crowd.occupied().filter(|&(_, other)| other != walker).map(|(cell, _)| cell));
+    }
+    own
 }
 
 pub(super) fn warn_of_long_waits(

@@ -5,7 +5,14 @@ use crate::maps::MapCell;
 use bevy::prelude::*;
 use wayline::{PathError, Reach};
 
-/// A unit carried out its request, and stands on a cell's centre.
+/// A unit has carried out its request, and stands still.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// world.add_observer(|on: On<Arrived>| info!("{} stands on {}", on.entity, on.cell));
+/// ```
 #[derive(EntityEvent, Clone, Debug)]
 #[non_exhaustive]
 pub struct Arrived {
@@ -21,9 +28,18 @@ pub struct Arrived {
     pub map_cell: MapCell,
     /// `Short` if the goal was out of reach, or another unit rests there. A place in a group counts as the goal.
     pub reach: Reach,
+    /// The entity that it was sent to or, of many, the one that it chose.
+    pub target: Option<Entity>,
 }
 
 /// A request could not be carried out.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// world.add_observer(|on: On<PathFailed>| warn!("{}: {}", on.entity, on.reason));
+/// ```
 #[derive(EntityEvent, Clone, Debug)]
 #[non_exhaustive]
 pub struct PathFailed {
@@ -38,6 +54,13 @@ pub struct PathFailed {
 }
 
 /// A request was halted, removed or replaced, or its unit lost its [`Mover`](crate::Mover).
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// world.add_observer(|on: On<PathCancelled>| info!("{} drops job {:?}", on.entity, on.tag));
+/// ```
 #[derive(EntityEvent, Clone, Debug)]
 #[non_exhaustive]
 pub struct PathCancelled {
@@ -50,6 +73,15 @@ pub struct PathCancelled {
 }
 
 /// A unit has a new [`Path`](crate::Path): the first for its request, or one found by rerouting.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn announce(on: On<PathFound>, paths: Query<&Path>) -> Result {
+///     info!("the trip costs {}", paths.get(on.entity)?.cost());
+///     Ok(())
+/// }
+/// ```
 #[derive(EntityEvent, Clone, Debug)]
 #[non_exhaustive]
 pub struct PathFound {
@@ -63,6 +95,13 @@ pub struct PathFound {
 
 /// A unit reached a cell's centre. It is triggered for every cell at any speed, before the unit goes on, so an
 /// observer can halt, pause or teleport it there.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// world.add_observer(|on: On<CellEntered>| info!("a footprint on {}", on.cell));
+/// ```
 #[derive(EntityEvent, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct CellEntered {
@@ -76,6 +115,16 @@ pub struct CellEntered {
 
 /// A unit stands before a closed [`NavDoor`](crate::NavDoor), and waits until it opens or the unit's
 /// [patience](crate::Mover::with_door_patience) ends.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn open_for_anyone(on: On<WaitingAtDoor>, mut doors: Query<&mut NavDoor>) {
+///     if let Ok(mut door) = doors.get_mut(on.door) {
+///         door.open();
+///     }
+/// }
+/// ```
 #[derive(EntityEvent, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct WaitingAtDoor {
@@ -85,7 +134,35 @@ pub struct WaitingAtDoor {
     pub door: Entity,
 }
 
+/// A unit has run into another that is solid, or into a wall. A contact is told once, when it begins. On cells, a unit
+/// runs into whoever holds up its next step, and into a wall only by a [`step`](crate::PathRequest::step).
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::{Bumped, prelude::*};
+/// fn strike(on: On<Bumped>) {
+///     if let Some(victim) = on.other {
+///         info!("{} hits {victim}", on.entity);
+///     }
+/// }
+/// ```
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Bumped {
+    /// The unit.
+    pub entity: Entity,
+    /// The other unit, or `None` for a wall, an edge or a door.
+    pub other: Option<Entity>,
+}
+
 /// A unit came out of a [`NavLink`](crate::NavLink) or a [`MapLink`](crate::MapLink).
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// world.add_observer(|on: On<LinkTaken>| info!("{} came out on {}", on.entity, on.to));
+/// ```
 #[derive(EntityEvent, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct LinkTaken {
@@ -107,6 +184,13 @@ pub struct LinkTaken {
 ///
 /// Its `Transform` is as far above the new map as it was above the old one. Its parent, if it has one, is the game's to
 /// change.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// world.add_observer(|on: On<MapChanged>| info!("{} is now on {}", on.entity, on.to));
+/// ```
 #[derive(EntityEvent, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct MapChanged {

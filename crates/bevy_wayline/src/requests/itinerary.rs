@@ -1,6 +1,6 @@
 //! Requests that wait their turn.
 
-use super::request::PathRequest;
+use super::{groups::Parties, request::PathRequest};
 use crate::{schedule::SameThread, units::Mover};
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use std::collections::VecDeque;
@@ -62,6 +62,12 @@ impl Itinerary {
     pub fn stops(&self) -> impl ExactSizeIterator<Item = &PathRequest> {
         self.stops.iter()
     }
+
+    pub(super) fn take_next(&mut self) -> Option<PathRequest> {
+        let next = self.stops.pop_front()?;
+        self.stops.extend((self.rounds == Rounds::Endless).then(|| next.clone()));
+        Some(next)
+    }
 }
 
 pub(super) fn abandon<E: EntityEvent>(on: On<E>, mut itineraries: Query<&mut Itinerary, Allow<Disabled>>) {
@@ -92,15 +98,15 @@ pub(super) fn start_itineraries(
 
 /// Hands a unit its next stop, unless it is busy.
 pub(super) fn go_on(world: &mut World, unit: Entity) {
-    if let Ok(mut unit) = world.get_entity_mut(unit)
-        && !unit.contains::<PathRequest>()
-        && let Some(mut itinerary) = unit.get_mut::<Itinerary>()
-        && let Some(next) = itinerary.stops.front().cloned()
-    {
-        match itinerary.rounds {
-            Rounds::Once => _ = itinerary.stops.pop_front(),
-            Rounds::Endless => itinerary.stops.rotate_left(1),
-        }
-        unit.insert(next);
+    let Some(mut entity) = world.get_entity_mut(unit).ok().filter(|entity| !entity.contains::<PathRequest>()) else {
+        return;
+    };
+    let Some(mut itinerary) = entity.get_mut::<Itinerary>().filter(|itinerary| !itinerary.stops.is_empty()) else {
+        return;
+    };
+    if itinerary.stops[0].party().is_some() {
+        world.resource_mut::<Parties>().wait(unit);
+    } else if let Some(next) = itinerary.take_next() {
+        entity.insert(next);
     }
 }

@@ -2,33 +2,37 @@
 
 use super::{
     events::PathCancelled,
+    jobs::Jobseekers,
     outcomes::fail,
-    record::{GroupId, RequestRecord},
-    request::{Goal, GroupMove, Halt, PathRequest},
+    record::RequestRecord,
+    request::{Goal, Halt, PathRequest},
     targets::Pursuers,
 };
 use crate::{
     maps::{MapCrowd, NavChunk, NavChunks, NavGrid},
-    units::{Inbox, Membership, Mover, Path, Unit},
+    units::{Bearing, Inbox, Membership, Mover, Path, Unit},
 };
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use wayline::PathError;
 
 pub(super) fn take_request(
     on: On<Insert, PathRequest>,
-    mut units: Query<(&mut RequestRecord, &PathRequest, Has<Path>), Allow<Disabled>>,
+    mut units: Query<(&mut RequestRecord, &PathRequest, Has<Path>, Has<Bearing>), Allow<Disabled>>,
     mut inbox: ResMut<Inbox>,
     mut pursuers: ResMut<Pursuers>,
+    mut jobseekers: ResMut<Jobseekers>,
     mut commands: Commands,
 ) {
-    let Ok((mut record, request, has_path)) = units.get_mut(on.entity) else { return };
+    let Ok((mut record, request, has_path, has_bearing)) = units.get_mut(on.entity) else { return };
     record.open();
     inbox.push(on.entity);
-    if matches!(request.goal(), Goal::Entity(_)) {
-        pursuers.insert(on.entity);
+    match request.goal() {
+        Goal::Entity(_) | Goal::AwayFrom(_) => pursuers.insert(on.entity),
+        Goal::AnyEntity(_) => jobseekers.insert(on.entity),
+        _ => {}
     }
-    if has_path {
-        commands.entity(on.entity).try_remove::<Path>();
+    if has_path || has_bearing {
+        commands.entity(on.entity).try_remove::<(Path, Bearing)>();
     }
 }
 
@@ -60,7 +64,9 @@ pub(super) fn drop_request(
 /// Only once a request is gone can it be seen what took its place.
 fn halt_unless_repeated(world: &mut World, entity: Entity, membership: Membership, dropped: &PathRequest) {
     let is_member = world.get::<Unit>(entity).and_then(Unit::membership) == Some(membership);
-    let is_repeated = world.get::<PathRequest>(entity).is_some_and(|request| request.repeats(dropped));
+    let is_repeated = world
+        .get::<PathRequest>(entity)
+        .is_some_and(|request| request.repeats(dropped) && !matches!(request.goal(), Goal::AnyEntity(_)));
     if is_member
         && !is_repeated
         && let Some(mut crowd) = world.get_mut::<MapCrowd>(membership.site)
@@ -73,25 +79,6 @@ pub(super) fn halt(on: On<Halt>, mut commands: Commands) {
     if let Ok(mut unit) = commands.get_entity(on.entity) {
         unit.try_remove::<PathRequest>();
     }
-}
-
-pub(super) fn move_group(on: On<GroupMove>, mut last_group: Local<GroupId>, mut commands: Commands) {
-    last_group.0 += 1;
-    let group = *last_group;
-    let GroupMove { units, request } = on.event().clone();
-    commands.queue(move |world: &mut World| {
-        for entity in units {
-            let Ok(mut member) = world.get_entity_mut(entity) else { continue };
-            let expected = member.get().map(RequestRecord::serial).unwrap_or_default().next();
-            member.insert(request.clone());
-            // An observer may have given it yet another request.
-            if let Some(mut record) = world.get_mut::<RequestRecord>(entity)
-                && record.serial() == expected
-            {
-                record.join_group(group);
-            }
-        }
-    });
 }
 
 pub(super) fn drop_mover(on: On<Remove, Mover>, mut commands: Commands) {

@@ -3,20 +3,21 @@
 //! Each command checks that its request is still the unit's, since observers may have acted since it was queued.
 
 use super::{
-    events::{Arrived, CellEntered, LinkTaken, PathFailed, PathFound, WaitingAtDoor},
+    events::{Arrived, Bumped, CellEntered, LinkTaken, PathFailed, PathFound, WaitingAtDoor},
     itinerary,
+    jobs::Jobseekers,
     record::{RequestRecord, Serial},
-    request::PathRequest,
+    request::{Goal, PathRequest},
 };
 use crate::{
     fixtures::PlacedFixtures,
-    maps::{MapCell, Site},
-    units::{Mover, NavState, Path, Unit},
+    maps::{MapCell, MapCrowd, NavFrame, Site},
+    units::{Bearing, Mover, NavState, Path, Unit},
 };
 use bevy::{ecs::system::SystemParam, prelude::*};
 use wayline::{
     PathError, Reach, Route,
-    crowd::{Activity, Notice},
+    crowd::{Activity, Bump, Notice},
 };
 
 #[derive(SystemParam)]
@@ -28,7 +29,7 @@ pub(crate) struct Outcomes<'w, 's> {
 
 impl Outcomes<'_, '_> {
     #[inline]
-    pub(crate) fn pass_on(&mut self, site: Site, entity: Entity, notice: Notice) -> Option<()> {
+    pub(crate) fn pass_on(&mut self, site: Site, crowd: &MapCrowd, entity: Entity, notice: Notice) -> Option<()> {
         let owner = |fixture| {
             let (holder, id) = site.name_fixture(fixture)?;
             self.fixtures.owner(id).or(holder)
@@ -47,6 +48,10 @@ impl Outcomes<'_, '_> {
             Notice::Routed(route) => {
                 let (id, route) = (self.request_of(entity)?, site.name_route(*route));
                 self.commands.queue(move |world: &mut World| id.give_path(world, route));
+            }
+            Notice::Bumped(bump) => {
+                let other = if let Bump::Walker(other) = bump { Some(crowd.entity(other)?) } else { None };
+                self.commands.trigger(Bumped { entity, other });
             }
             Notice::RouteEnded => {
                 let id = self.request_of(entity)?;
@@ -105,15 +110,29 @@ impl RequestId {
     }
 
     fn fail(self, world: &mut World, reason: PathError) {
-        if let Some(request) = self.close(world) {
+        use PathError::{GoalBlocked, GoalOutside, TargetLost, Unreachable};
+        if matches!(reason, TargetLost | Unreachable | GoalBlocked | GoalOutside)
+            && self.request(world).is_some()
+            && world.get_mut::<RequestRecord>(self.entity).is_some_and(|mut record| record.pass_over_job())
+        {
+            world.entity_mut(self.entity).remove::<Path>();
+            world.resource_mut::<Jobseekers>().insert(self.entity);
+        } else if let Some(request) = self.close(world) {
             world.trigger(PathFailed { entity: self.entity, goal: request.goal().clone(), tag: request.tag(), reason });
         }
     }
 
     fn arrive(self, world: &mut World, map_cell: MapCell, reach: Reach) {
+        let job = world.get::<RequestRecord>(self.entity).and_then(RequestRecord::job);
         let Some(request) = self.close(world) else { return };
+        if let Some((direction, frame)) = request.direction().zip(world.get::<NavFrame>(map_cell.map).copied())
+            && let Ok(mut unit) = world.get_entity_mut(self.entity)
+        {
+            unit.insert(Bearing(frame.layout.axes_of_offset(direction)));
+        }
+        let target = if let &Goal::Entity(target) = request.goal() { Some(target) } else { job };
         let (goal, tag, cell) = (request.goal().clone(), request.tag(), map_cell.cell.as_uvec2());
-        world.trigger(Arrived { entity: self.entity, goal, tag, cell, map_cell, reach });
+        world.trigger(Arrived { entity: self.entity, goal, tag, cell, map_cell, reach, target });
         // What the game's observers order goes before the itinerary.
         world.flush();
         itinerary::go_on(world, self.entity);

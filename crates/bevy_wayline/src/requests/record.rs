@@ -2,7 +2,10 @@
 //!
 //! Invariant: a request is closed once, and only whoever closes it triggers its outcome.
 
-use crate::units::{Membership, Unit};
+use crate::{
+    maps::MapCell,
+    units::{Membership, Unit},
+};
 use bevy::prelude::*;
 use wayline::crowd::WalkerId;
 
@@ -38,11 +41,20 @@ pub(crate) struct RequestRecord {
     group: Option<GroupId>,
     /// The map that its cells are of, if the unit has left that through a link.
     origin: Option<Entity>,
+    choice: Option<Box<Choice>>,
+}
+
+/// What has been settled about a goal that leaves it open.
+enum Choice {
+    /// The end of a step or a swap.
+    Cell(MapCell),
+    /// One of many entities, if any has been chosen, and those that were chosen in vain.
+    Job(Option<Entity>, Vec<Entity>),
 }
 
 impl RequestRecord {
     pub(super) fn open(&mut self) {
-        *self = Self { serial: self.serial.next(), status: Status::Unsent, group: None, origin: None };
+        *self = Self { serial: self.serial.next(), status: Status::Unsent, group: None, origin: None, choice: None };
     }
 
     /// Returns whether it was open.
@@ -59,7 +71,7 @@ impl RequestRecord {
     }
 
     /// Whether the unit's walker is carrying it out.
-    pub(super) fn is_sent(&self, unit: &Unit) -> bool {
+    pub(crate) fn is_sent(&self, unit: &Unit) -> bool {
         unit.membership().is_some_and(|membership| self.status == Status::SentTo(membership))
     }
 
@@ -78,6 +90,34 @@ impl RequestRecord {
 
     pub(crate) fn origin(&self) -> Option<Entity> {
         self.origin
+    }
+
+    pub(crate) fn end(&self) -> Option<MapCell> {
+        if let Some(&Choice::Cell(cell)) = self.choice.as_deref() { Some(cell) } else { None }
+    }
+
+    pub(super) fn settle_end(&mut self, cell: MapCell) {
+        self.choice = Some(Box::new(Choice::Cell(cell)));
+    }
+
+    pub(super) fn job(&self) -> Option<Entity> {
+        if let Some(&Choice::Job(job, _)) = self.choice.as_deref() { job } else { None }
+    }
+
+    pub(super) fn passed_over(&self) -> &[Entity] {
+        if let Some(Choice::Job(_, passed_over)) = self.choice.as_deref() { passed_over } else { &[] }
+    }
+
+    pub(super) fn take_job(&mut self, job: Entity) {
+        self.choice = Some(Box::new(Choice::Job(Some(job), self.passed_over().to_vec())));
+    }
+
+    /// Returns whether there was a job to give up. The request is then to be sent again.
+    pub(super) fn pass_over_job(&mut self) -> bool {
+        let Some(Choice::Job(job @ Some(_), passed_over)) = self.choice.as_deref_mut() else { return false };
+        passed_over.extend(job.take());
+        self.status = Status::Unsent;
+        true
     }
 
     pub(crate) fn group(&self) -> Option<GroupId> {

@@ -1,10 +1,8 @@
 //! The orders that a game gives.
 
+use super::terms::Term;
 use crate::maps::MapCell;
-use bevy::{
-    ecs::entity::{EntityHashSet, MapEntities},
-    prelude::*,
-};
+use bevy::{ecs::entity::MapEntities, prelude::*};
 use wayline::{Algorithm, Route, limits::MAX_GOALS};
 
 /// Where a [`PathRequest`] leads.
@@ -26,9 +24,24 @@ pub enum Goal {
     AnyMapCell(Vec<MapCell>),
     /// The cell of this map that holds a world point.
     PointOn(Entity, Vec3),
+    /// Whichever of these entities is the cheapest to reach.
+    AnyEntity(Vec<Entity>),
+    /// Anywhere that is safe from these entities.
+    AwayFrom(Vec<Entity>),
+    /// The neighbouring cell in this direction, along the map's axes.
+    Step(IVec2),
+    /// The place of this unit, which gets the other's.
+    Swap(Entity),
 }
 
 /// A game's own name for a request, which comes back with its outcome. The default is 0.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// const GO_HOME: RequestTag = RequestTag(1);
+/// assert_eq!(PathRequest::to_cell((2, 2)).with_tag(GO_HOME).tag(), GO_HOME);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
 #[type_path = "bevy_wayline::request"]
 pub struct RequestTag(pub u64);
@@ -76,6 +89,8 @@ pub struct PathRequest {
     pub(crate) algorithm: Algorithm,
     tag: RequestTag,
     pub(crate) given: Option<Route>,
+    #[reflect(default)]
+    pub(crate) terms: Vec<Term>,
 }
 
 impl PathRequest {
@@ -125,6 +140,30 @@ impl PathRequest {
         Self { ending: Ending::Never, ..Self::to_entity(target) }
     }
 
+    /// To beside whichever entity is the cheapest to reach, which [`Arrived::target`](crate::Arrived) names. If that
+    /// one is despawned or cut off, the unit chooses again.
+    pub fn to_any_entity(targets: impl IntoIterator<Item = Entity>) -> Self {
+        Self::new(Goal::AnyEntity(targets.into_iter().take(MAX_GOALS + 1).collect())).within(1.0)
+    }
+
+    /// Until it is so many cells from every threat, up to 64, wherever they go. It keeps off them and out of dead ends
+    /// where it has a choice. If it is cornered, it gets as far as it can and arrives `Short`.
+    pub fn away_from(threats: impl IntoIterator<Item = Entity>, distance: f32) -> Self {
+        Self::new(Goal::AwayFrom(threats.into_iter().take(MAX_GOALS + 1).collect())).at_least(distance).or_nearest()
+    }
+
+    /// One step, such as `IVec2::X`, along the map's axes. A wall there fails it as `GoalBlocked`, and a solid unit as
+    /// `Blocked`. Either also triggers [`Bumped`](crate::Bumped).
+    pub fn step(direction: impl Into<IVec2>) -> Self {
+        Self::new(Goal::Step(direction.into()))
+    }
+
+    /// To change places with a neighbour. The two pass through each other, so they need no room. It fails as `Blocked`
+    /// unless both are [`Solid`](crate::Solid) and one cell wide, and the other is idle and can move.
+    pub fn swap_with(other: Entity) -> Self {
+        Self::new(Goal::Swap(other))
+    }
+
     /// Along a route that was found earlier, such as a [`Path`](crate::Path) that the player was shown. If it does not
     /// start on the unit's cell or an edit has blocked it, the unit finds its own way to the route's end.
     pub fn along(route: &Route) -> Self {
@@ -141,6 +180,7 @@ impl PathRequest {
             algorithm: Algorithm::Auto,
             tag: RequestTag::default(),
             given: None,
+            terms: Vec::new(),
         }
     }
 
@@ -177,49 +217,35 @@ impl PathRequest {
 
     /// Whether it asks for the same as another, whatever its tag.
     pub(super) fn repeats(&self, other: &Self) -> bool {
-        self.clone().with_tag(other.tag) == *other
+        !matches!(self.goal, Goal::Step(_) | Goal::Swap(_)) && self.clone().with_tag(other.tag) == *other
     }
 }
 
 impl MapEntities for PathRequest {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
         match &mut self.goal {
-            Goal::Entity(entity) | Goal::PointOn(entity, _) => *entity = mapper.get_mapped(*entity),
+            Goal::Entity(entity) | Goal::PointOn(entity, _) | Goal::Swap(entity) => {
+                *entity = mapper.get_mapped(*entity)
+            }
+            Goal::AnyEntity(entities) | Goal::AwayFrom(entities) => entities.map_entities(mapper),
             Goal::MapCell(cell) => cell.map_entities(mapper),
             Goal::AnyMapCell(cells) => cells.map_entities(mapper),
-            Goal::Cell(_) | Goal::Point(_) | Goal::Any(_) => {}
+            Goal::Cell(_) | Goal::Point(_) | Goal::Any(_) | Goal::Step(_) => {}
         }
     }
 }
 
 /// Cancels a unit's request. The unit stops on the next cell's centre or, if it moves freely, as soon as it can.
-#[derive(EntityEvent, Clone, Copy, Debug)]
-pub struct Halt {
-    /// The unit.
-    pub entity: Entity,
-}
-
-/// Gives many units one request, and each its own place round the goal.
-///
-/// Each unit gets a copy of the request, and its own outcome. Entities that no longer exist are skipped.
 ///
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_wayline::prelude::*;
-/// fn rally(army: Query<Entity, With<Mover>>, mut commands: Commands) {
-///     commands.trigger(GroupMove::new(&army, PathRequest::to_cell((20, 8))));
+/// fn stop_all(units: Query<Entity, With<PathRequest>>, mut commands: Commands) {
+///     units.iter().for_each(|entity| commands.trigger(Halt { entity }));
 /// }
 /// ```
-#[derive(Event, Clone, Debug)]
-pub struct GroupMove {
-    pub(crate) units: Vec<Entity>,
-    pub(crate) request: PathRequest,
-}
-
-impl GroupMove {
-    /// A unit that is listed twice counts once.
-    pub fn new(units: impl IntoIterator<Item = Entity>, request: PathRequest) -> Self {
-        let mut seen = EntityHashSet::new();
-        Self { units: units.into_iter().filter(|&unit| seen.insert(unit)).collect(), request }
-    }
+#[derive(EntityEvent, Clone, Copy, Debug)]
+pub struct Halt {
+    /// The unit.
+    pub entity: Entity,
 }

@@ -1,7 +1,8 @@
 //! Tells each crowd where the entities are that its units head for.
 
 use super::{
-    ordering::target_id,
+    ordering::{target_id, threats_id},
+    record::RequestRecord,
     request::{Goal, PathRequest},
 };
 use crate::{
@@ -12,7 +13,7 @@ use crate::{
 };
 use bevy::{
     ecs::{entity::EntityIndexSet, entity_disabling::Disabled},
-    platform::collections::HashSet,
+    platform::collections::{HashMap, HashSet},
     prelude::*,
 };
 use wayline::crowd::{Activity, Target};
@@ -29,34 +30,56 @@ impl Pursuers {
 
 pub(super) fn place_targets(
     mut pursuers: ResMut<Pursuers>,
-    requests: Query<(&PathRequest, &Unit), Allow<Disabled>>,
+    requests: Query<(&PathRequest, &RequestRecord, &Unit), Allow<Disabled>>,
     units: Query<&Unit>,
     mut sites: Query<(SiteData, &mut MapCrowd)>,
     whereabouts: Whereabouts,
     _: SameThread,
 ) {
-    let mut placed = HashSet::new();
+    let (mut found, mut placed) = (HashMap::new(), HashSet::new());
     pursuers.0.retain(|&pursuer| {
-        let Ok((request, unit)) = requests.get(pursuer) else { return false };
-        let &Goal::Entity(target) = request.goal() else { return false };
-        let Some((own_map, holder)) = unit.map().zip(unit.site()) else { return true };
-        if !placed.insert((holder, target)) {
+        let Ok((request, record, unit)) = requests.get(pursuer) else { return false };
+        let (id, targets) = match (request.goal(), &record.job()) {
+            (Goal::Entity(target), _) | (_, Some(target)) => (target_id(*target), vec![*target]),
+            (Goal::AwayFrom(threats), _) => (threats_id(pursuer), threats.clone()),
+            _ => return false,
+        };
+        let Some((own_map, holder)) = unit.map().zip(unit.site()).filter(|&(_, holder)| placed.insert((holder, id)))
+        else {
+            return true;
+        };
+        let Ok((data, mut crowd)) = sites.get_mut(holder) else { return true };
+        let Some(site) = Site::new(data) else { return true };
+        let map_of = |target: Entity| {
+            let map = whereabouts.map_of(target, units.get(target).ok().and_then(Unit::map));
+            map.filter(|&map| whereabouts.site_of(map) == Some(holder)).unwrap_or(own_map)
+        };
+        if targets.iter().any(|&target| whereabouts.is_flattened(map_of(target))) {
             return true;
         }
-        let target_unit = units.get(target).ok();
-        let map = whereabouts.map_of(target, target_unit.and_then(Unit::map));
-        let map = map.filter(|&map| whereabouts.site_of(map) == Some(holder)).unwrap_or(own_map);
-        if !whereabouts.is_flattened(map)
-            && let Ok((data, mut crowd)) = sites.get_mut(holder)
-            && let Some(site) = Site::new(data)
-        {
-            let home = target_unit
-                .and_then(|target| home_of_displaced(target, holder, &crowd))
-                .and_then(|cell| site.name(cell));
-            match locate(&whereabouts, site, map, target, home.filter(|home| home.map == map)) {
-                Some(place) => crowd.place_target(target_id(target), place),
-                None => crowd.remove_target(target_id(target)),
-            }
+        let mut places = targets.iter().filter_map(|&target| {
+            let find = || {
+                let (map, home) = (
+                    map_of(target),
+                    units.get(target).ok().and_then(|target| home_of_displaced(target, holder, &crowd)),
+                );
+                locate(
+                    &whereabouts,
+                    site,
+                    map,
+                    target,
+                    home.and_then(|cell| site.name(cell)).filter(|home| home.map == map),
+                )
+            };
+            found.entry((holder, target)).or_insert_with(find).clone()
+        });
+        let place = match request.goal() {
+            Goal::AwayFrom(_) => Some(Target::new(places.flat_map(|threat| threat.cells().to_vec()))),
+            _ => places.next(),
+        };
+        match place {
+            Some(place) => crowd.place_target(id, place),
+            None => crowd.remove_target(id),
         }
         true
     });

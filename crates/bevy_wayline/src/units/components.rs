@@ -4,8 +4,8 @@ use crate::maps::MapCell;
 use bevy::prelude::*;
 use std::time::Duration;
 use wayline::{
-    Grid, Overlay, Profile, Route,
-    crowd::{Activity, Traits},
+    Grid, Overlay, Profile, Route, Terrain, TerrainKind,
+    crowd::{Activity, Groups, Traits},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
@@ -80,6 +80,13 @@ impl Mover {
 /// Makes a unit take up room: it never overlaps another solid unit on its map.
 ///
 /// It steps aside for its [`NavTeam`] and then returns. Without a [`Mover`] it is never moved.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// let soldier = world.spawn((Mover::new(4.0), Solid));
+/// ```
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[type_path = "bevy_wayline::unit"]
 #[reflect(Component, Default)]
@@ -87,6 +94,13 @@ impl Mover {
 pub struct Solid;
 
 /// Keeps a [`Solid`] unit from stepping aside for anyone. It still follows its own requests.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// let sentry = world.spawn((Mover::new(4.0), HoldGround));
+/// ```
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[type_path = "bevy_wayline::unit"]
 #[reflect(Component, Default)]
@@ -96,22 +110,84 @@ pub struct HoldGround;
 /// [`Solid`] units make way only for their own team. A unit without one is on team 0.
 ///
 /// A unit heeds the costs and the fog that its map has under `Overlay::Team` with this number.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// let raider = world.spawn((Mover::new(4.0), Solid, NavTeam(2)));
+/// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
 #[type_path = "bevy_wayline::unit"]
 #[reflect(Component, Default)]
 pub struct NavTeam(pub u32);
 
 /// What a unit can cross and at what cost, and how large it is. A large unit's `Transform` is at its middle.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// let giant = world.spawn((Mover::new(2.0), NavProfile(Profile::default().with_size(3))));
+/// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Reflect)]
 #[type_path = "bevy_wayline::unit"]
 #[reflect(Component, Default)]
 pub struct NavProfile(pub Profile);
 
-/// A unit's own profile, heeding its team's overlay if the grid has one.
-pub(crate) fn profile_on(grid: &Grid, own: Option<&NavProfile>, team: Option<&NavTeam>) -> Profile {
-    let profile = own.map(|own| own.0.clone()).unwrap_or_default();
-    let overlay = overlay_of(team);
-    if grid.overlays().any(|laid| laid == overlay) { profile.with_overlay(overlay) } else { profile }
+/// The [keys](crate::NavDoor::with_key) that a unit holds. Each different set of them counts as a profile.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// const BRASS: TerrainKind = TerrainKind(7);
+/// let vault = world.spawn(NavDoor::default().with_key(BRASS)).id();
+/// let steward = world.spawn((Mover::new(4.0), NavKeys(vec![BRASS])));
+/// ```
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Default)]
+pub struct NavKeys(pub Vec<TerrainKind>);
+
+/// Whom a [`Solid`] unit keeps apart from. It passes through the rest.
+///
+/// With other groups than the default, a unit that has no [`Steering`](crate::Steering) is moved as a round body that
+/// keeps to the lines between centres. A `Halt` may stop it between two cells.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// const AIR: u16 = 0b10;
+/// world.spawn((Mover::new(4.0), Solid, NavGroups::new(AIR, AIR)));
+/// ```
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Default)]
+pub struct NavGroups(pub(crate) Groups);
+
+impl NavGroups {
+    /// In these groups, and meeting those, as 16 bits each. Two units keep apart only if each is in a group that the
+    /// other meets. By default a unit is in the first group, and meets all.
+    pub const fn new(is_in: u16, meets: u16) -> Self {
+        Self(Groups::new(is_in, meets))
+    }
+}
+
+/// What adds to a unit's own profile.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Papers {
+    pub(crate) team: NavTeam,
+    pub(crate) keys: NavKeys,
+}
+
+impl Papers {
+    /// It heeds its team's overlay if the grid has one.
+    pub(crate) fn profile_on(&self, grid: &Grid, own: Option<&NavProfile>) -> Profile {
+        let own = own.map(|own| own.0.clone()).unwrap_or_default();
+        let profile = self.keys.0.iter().fold(own, |profile, &key| profile.with_kind(key, Terrain::OPEN));
+        let overlay = overlay_of(Some(&self.team));
+        if grid.overlays().any(|laid| laid == overlay) { profile.with_overlay(overlay) } else { profile }
+    }
 }
 
 pub(crate) fn overlay_of(team: Option<&NavTeam>) -> Overlay {
@@ -121,6 +197,13 @@ pub(crate) fn overlay_of(team: Option<&NavTeam>) -> Overlay {
 /// Lets a [`Mover`] cut straight across even ground instead of walking from centre to centre. It keeps clear of walls,
 /// and never takes dearer ground than its route. On a [`Solid`] unit, requests fail as `SolidAnyAngle`.
 /// A unit with [`Steering`](crate::Steering) has no need of it.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// let crow = world.spawn((Mover::new(8.0), AnyAngle));
+/// ```
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[type_path = "bevy_wayline::unit"]
 #[reflect(Component, Default)]
@@ -130,6 +213,14 @@ pub struct AnyAngle;
 ///
 /// On a [`Mover`] it goes with the request. [`Navigation::way_ahead`](crate::Navigation::way_ahead) gives the part
 /// that is left, with any dodges round other units.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn list_turns(paths: Query<&Path, Changed<Path>>) {
+///     paths.iter().for_each(|path| info!("by {:?}, for {}", path.waypoints(), path.cost()));
+/// }
+/// ```
 #[derive(Component, Clone, Debug, PartialEq, Deref, Reflect)]
 #[type_path = "bevy_wayline::unit"]
 #[reflect(Component)]
@@ -143,6 +234,14 @@ impl Path {
 }
 
 /// What a [`Mover`] was doing at the end of the last tick.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn seconds_left(state: &NavState, mover: &Mover) -> Option<f32> {
+///     (state.activity() == Activity::Walking).then(|| state.distance_left() / mover.speed)
+/// }
+/// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[type_path = "bevy_wayline::unit"]
 #[reflect(Component, Default)]

@@ -2,7 +2,7 @@
 //!
 //! Invariant: a unit is in at most one crowd, and each time that it joins one it has a new [`Membership`].
 
-use super::{NavTeam, track::Track};
+use super::{Papers, track::Track};
 use crate::maps::MapCrowd;
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use wayline::crowd::WalkerId;
@@ -23,10 +23,11 @@ pub(crate) struct Unit {
     joined: u32,
     /// It stays on this map, unless it names another or takes a link.
     last_map: Option<Entity>,
-    /// Its velocity along the axes, if it has lost its crowd only because its map has a new site or the atlas a new grid.
+    /// Its velocity along the axes, if it has lost its crowd only because its map has a new site or the atlas a new
+    /// grid.
     momentum: Option<Vec2>,
-    /// Its team as of its last tick, so that questions need not read a component that games write.
-    pub(crate) team: NavTeam,
+    /// As of its last tick, so that questions need not read components that games write.
+    pub(crate) papers: Papers,
 }
 
 /// A unit must be able to leave a map that is disabled.

@@ -7,11 +7,12 @@ mod scan;
 mod steering;
 mod track;
 
-pub use components::{AnyAngle, HoldGround, Mover, NavProfile, NavState, NavTeam, Path, Solid};
-pub(crate) use components::{overlay_of, profile_on};
+pub use components::{AnyAngle, HoldGround, Mover, NavGroups, NavKeys, NavProfile, NavState, NavTeam, Path, Solid};
+pub(crate) use components::{Papers, overlay_of};
 pub(crate) use inbox::Inbox;
 pub(crate) use membership::{Crowds, Membership, Unit};
 pub(crate) use scan::{Row, Shown, is_worth_a_scan, scan};
+pub(crate) use steering::Bearing;
 pub use steering::{DesiredVelocity, Facing, Knockback, Steering};
 pub(crate) use track::{Coasting, MovedUnits, Track, UnitFrame};
 
@@ -24,7 +25,7 @@ pub(crate) struct UnitsPlugin;
 impl Plugin for UnitsPlugin {
     fn build(&self, app: &mut App) {
         app.register_type::<(Mover, NavState, Solid, HoldGround, NavTeam, NavProfile, AnyAngle, Path)>()
-            .register_type::<(Steering, DesiredVelocity, Facing)>()
+            .register_type::<(Steering, DesiredVelocity, Facing, NavGroups, NavKeys)>()
             .init_resource::<Inbox>()
             .register_required_components::<Mover, Unit>()
             .register_required_components::<Solid, Unit>()
@@ -48,7 +49,22 @@ fn note_insertion(
 }
 
 fn note_removal(
-    on: On<Remove, (Solid, HoldGround, AnyAngle, Steering, DesiredVelocity, NavProfile, NavTeam, OnMap, ChildOf)>,
+    on: On<
+        Remove,
+        (
+            Solid,
+            HoldGround,
+            AnyAngle,
+            Steering,
+            DesiredVelocity,
+            NavProfile,
+            NavTeam,
+            NavGroups,
+            NavKeys,
+            OnMap,
+            ChildOf,
+        ),
+    >,
     units: Query<(), With<Unit>>,
     mut inbox: ResMut<Inbox>,
 ) {

@@ -137,3 +137,7 @@ impl Facing {
         Self { front, turn_rate }
     }
 }
+
+/// The direction, along the axes, that a unit was told to face when it arrived.
+#[derive(Component)]
+pub(crate) struct Bearing(pub(crate) Vec2);

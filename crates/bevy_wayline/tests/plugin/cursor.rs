@@ -2,6 +2,7 @@ use crate::game::*;
 use bevy::{
     camera::{CameraProjection, RenderTarget, RenderTargetInfo},
     ecs::system::RunSystemOnce,
+    input::touch::{TouchPhase, touch_screen_input_system},
     prelude::*,
     window::PrimaryWindow,
 };
@@ -60,5 +61,27 @@ fn the_game_can_name_a_camera_that_draws_to_an_image() {
     for (name, point) in [(CursorCamera::on_canvas(canvas), (120.0, 60.0)), (CursorCamera::default(), (180.0, 90.0))] {
         game.unit(inner).insert(name);
         assert_eq!(point_at(&mut game, cursor).0, Some(point.into()));
+    }
+}
+
+#[test]
+fn a_finger_is_the_cursor_until_the_frame_after_it_is_lifted() {
+    let mut game = Game::empty().with_map((open_grid(20, 20), GridLayout::xy(10.0)));
+    game.world_mut().spawn(camera(OrthographicProjection::default_2d(), 0, Transform::IDENTITY));
+    game.world_mut().init_resource::<Touches>();
+    game.world_mut().init_resource::<Messages<TouchInput>>();
+    for (phase, cell) in
+        [(Some(TouchPhase::Started), Some((6, 4))), (Some(TouchPhase::Ended), Some((6, 4))), (None, None)]
+    {
+        let (position, window) = (Vec2::new(700.0, 320.0), Entity::PLACEHOLDER);
+        game.world_mut().write_message_batch(phase.map(|phase| TouchInput {
+            phase,
+            position,
+            window,
+            force: None,
+            id: 0,
+        }));
+        game.world_mut().run_system_cached(touch_screen_input_system).unwrap();
+        assert_eq!(point_at(&mut game, None).1, cell.map(UVec2::from), "{phase:?}");
     }
 }

@@ -70,14 +70,14 @@ fn an_ldtk_world_is_one_map_across_its_levels_and_survives_a_reload() {
             .insert_resource(LevelSelection::index(0))
             .insert_resource(LdtkSettings { level_spawn_behavior, ..default() });
     });
-    let world = LdtkWorldBundle { ldtk_handle: studio.load("cellar.ldtk", CELLAR).into(), ..default() };
+    let world = LdtkWorldBundle { ldtk_handle: studio.load("maps/cellar.ldtk", CELLAR).into(), ..default() };
     studio.game =
         studio.game.with_map((world, LdtkNav::new("ground", [(1, Terrain::WALL), (2, Terrain::weighted(5))])));
     let unit = studio.game.spawn(48.0, -208.0, (Mover::new(SPEED), PathRequest::to_world(Vec2::new(650.0, -40.0))));
     studio.wait_for_cell((21, 0), Terrain::WALL);
     assert_eq!(studio.game.drawn().lines().nth(2), Some("#....#..55.##..####..#"));
     studio.game.ticks(20);
-    studio.reload("cellar.ldtk", &CELLAR.replace("0,2,2,0", "0,0,0,0"));
+    studio.reload("maps/cellar.ldtk", &CELLAR.replace("0,2,2,0", "0,0,0,0"));
     studio.wait_for_cell((8, 4), Terrain::OPEN);
     studio.game.finish(unit);
     assert_eq!((studio.game.outcomes(unit), studio.game.at(unit)), (vec![ARRIVED], Vec2::new(656.0, -48.0)));

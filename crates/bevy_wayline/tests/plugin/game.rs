@@ -87,6 +87,33 @@ impl Game {
         Self::empty().with_map(open_grid(width, height))
     }
 
+    /// An eight-way map with these walls.
+    pub fn walled(width: u32, height: u32, is_wall: impl Fn(u32, u32) -> bool) -> Self {
+        let terrain = |cell: UVec2| if is_wall(cell.x, cell.y) { Terrain::WALL } else { Terrain::OPEN };
+        Self::empty().with_map(NavGrid::new(Grid::from_fn(UVec2::new(width, height), Moves::Eight, terrain).unwrap()))
+    }
+
+    /// Solid units in rows, from a corner.
+    pub fn block(&mut self, way: Way, corner: (u32, u32), (width, height): (u32, u32)) -> Vec<Entity> {
+        let cells = (0..width * height).map(|at| UVec2::new(corner.0 + at % width, corner.1 + at / width));
+        cells.map(|cell| self.solid(way, cell.as_vec2().extend(0.0), ())).collect()
+    }
+
+    pub fn trigger(&mut self, order: GroupMove) {
+        self.world_mut().commands().trigger(order);
+        self.world_mut().flush();
+    }
+
+    pub fn points(&self, units: &[Entity]) -> Vec<Vec2> {
+        units.iter().map(|&unit| self.at(unit)).collect()
+    }
+
+    /// Ticks until none has a request, and a second more.
+    pub fn finish_all(&mut self, units: &[Entity]) {
+        units.iter().for_each(|&unit| _ = self.finish(unit));
+        self.ticks(64);
+    }
+
     pub fn spawn(&mut self, x: f32, y: f32, bundle: impl Bundle) -> Entity {
         self.world_mut().spawn((Transform::from_xyz(x, y, 0.0), bundle)).id()
     }

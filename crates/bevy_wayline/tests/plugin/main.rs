@@ -2,19 +2,24 @@
 
 mod armies;
 mod chunks;
+mod collisions;
 mod crowds;
 #[cfg(feature = "cursor")]
 mod cursor;
 mod determinism;
 mod edges;
+mod fighting;
 #[cfg(all(feature = "asset", feature = "ldtk", feature = "tiled"))]
 mod files;
 mod fixtures;
+mod flight;
 mod floors;
 mod fog;
+mod formations;
 mod free;
 mod game;
 mod habits;
+mod jobs;
 #[cfg(all(feature = "asset", feature = "ldtk", feature = "tiled"))]
 mod ldtk_levels;
 mod maps;
@@ -33,4 +38,5 @@ mod studio;
 mod tiled_levels;
 #[cfg(feature = "tilemap")]
 mod tilemaps;
+mod turns;
 mod wiring;

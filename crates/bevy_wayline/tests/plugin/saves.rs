@@ -1,7 +1,7 @@
 use crate::{floors, game::*};
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_wayline::{
-    SaveError, Sight,
+    ClaimedBy, Formation, SaveError, Sight,
     prelude::*,
     wayline::{Edge, Overlay},
 };
@@ -14,6 +14,9 @@ const VERSION_2: &str = include_str!("version_2.ron");
 
 /// The same of `world_scene`, in version 3. Its grids are of version 2.
 const VERSION_3: &str = include_str!("version_3.ron");
+
+/// The same of `battle_scene`, in version 4.
+const VERSION_4: &str = include_str!("version_4.ron");
 
 fn scene() -> Game {
     let grid = Grid::from_picture("....#....\n..3.#..~.\n.........", Moves::Four).unwrap();
@@ -66,6 +69,25 @@ fn world_scene() -> Game {
     let wary = NavProfile(Profile::default().with_overlay(Overlay::Custom(5)));
     game.spawn(-3.0, 1.0, (SaveId(7), Mover::new(SPEED), OnMap(map), wary));
     game.ticks(10);
+    game
+}
+
+/// Units 1 and 2 march and have a waypoint, 3 shoots at 4, 5 flees from 4, 6 has claimed 7, and 8 has six points.
+fn battle_scene(way: Way) -> Game {
+    let mut game = Game::empty().with_map((SaveId(0), open_grid(40, 30)));
+    let places = [(0, 1), (0, 2), (0, 10), (20, 10), (22, 10), (0, 20), (30, 20), (0, 29)];
+    let units: Vec<_> =
+        (1..).zip(places).map(|(id, at)| game.solid(way, UVec2::from(at).as_vec2().extend(0.0), SaveId(id))).collect();
+    let line = |goal| {
+        PathRequest::to_cell(goal).in_formation(Formation::line().with_spacing(2.0).keeping_pace()).facing(Vec3::X)
+    };
+    game.trigger(GroupMove::new(units[..2].to_vec(), line((20, 2))));
+    game.trigger(GroupMove::new(units[..2].to_vec(), line((35, 2))).queued());
+    game.unit(units[2]).insert(PathRequest::to_entity(units[3]).within(5.0).at_least(4.0).in_sight().taking_turns());
+    game.unit(units[4]).insert(PathRequest::away_from([units[3]], 9.0));
+    game.unit(units[5]).insert((PathRequest::to_any_entity([units[6]]).claiming(), NavKeys(vec![TerrainKind(9)])));
+    game.unit(units[7]).insert((PathRequest::to_cell((39, 29)).spending_at_most(6.0), NavGroups::new(2, 2)));
+    game.ticks(14);
     game
 }
 
@@ -169,6 +191,40 @@ fn a_unit_that_is_saved_on_another_floor_still_means_a_cell_of_its_first() {
 }
 
 #[test]
+fn formations_fights_flights_jobs_and_turns_carry_on_from_a_new_save_and_from_one_of_version_4() {
+    for saved in WAYS.map(|way| text(&mut battle_scene(way))).into_iter().chain([VERSION_4.to_owned()]) {
+        let mut game = Game::empty();
+        load(&mut game, &saved);
+        let units: Vec<_> = (1..=8).map(|id| by_id(&mut game, id)).collect();
+        assert_eq!(game.get::<ClaimedBy>(units[6]).0, units[5]);
+        assert_eq!(
+            (game.get::<NavKeys>(units[5]).0.len(), *game.get::<NavGroups>(units[7])),
+            (1, NavGroups::new(2, 2))
+        );
+        game.ticks(500);
+        let at = game.points(&units);
+        assert_eq!([at[0], at[1], at[7]].map(Vec2::round), [vec2(35.0, 1.0), vec2(35.0, 3.0), vec2(6.0, 29.0)]);
+        assert!(
+            (3.9..5.1).contains(&at[2].distance(at[3])) && at[4].distance(at[3]) > 8.9 && at[5].distance(at[6]) < 1.1,
+            "{at:?}"
+        );
+        assert_eq!(game.log().outcomes.len(), 8);
+    }
+}
+
+#[test]
+fn the_same_orders_give_the_same_battle_at_any_frame_rate() {
+    for way in WAYS {
+        let ends = [(120, TICK), (30, TICK * 4)].map(|(frames, length)| {
+            let mut game = battle_scene(way);
+            game.frames(frames, length);
+            text(&mut game)
+        });
+        assert_eq!(ends[0], ends[1]);
+    }
+}
+
+#[test]
 fn a_group_is_still_a_group() {
     let mut old = Game::empty().with_map((SaveId(0), open_grid(20, 5)));
     let units = [1, 2, 3].map(|id| old.spawn(0.0, id as f32, (SaveId(id), Mover::new(SPEED), Solid)));
@@ -183,7 +239,7 @@ fn a_group_is_still_a_group() {
 #[test]
 fn a_damaged_or_newer_save_is_an_error() {
     let refusal = |text: &str| ron::from_str::<NavSave>(text).unwrap_err().to_string();
-    assert!(refusal(&VERSION_1.replacen("version: 1", "version: 4", 1)).contains("version 4 is newer"));
+    assert!(refusal(&VERSION_1.replacen("version: 1", "version: 5", 1)).contains("version 5 is newer"));
     assert!(refusal(&VERSION_1.replace("id: 6", "id: 5")).contains("two entities have the save id 5"));
     assert!(refusal(&VERSION_1.replace("Reach(1)", "Reach(8)")).contains("the id 8"));
     (0..VERSION_1.trim_end().len()).step_by(7).for_each(|end| _ = refusal(&VERSION_1[..end]));
@@ -199,7 +255,7 @@ fn a_save_with_any_values_is_refused_or_runs() {
     let (mut game, mut rng, mut loaded) = (Game::empty(), fastrand::Rng::with_seed(1), 0);
     for _ in 0..std::env::var("ROUNDS").map_or(100, |rounds| rounds.parse().unwrap()) {
         let mut words: Vec<String> =
-            words(rng.choice([VERSION_1, VERSION_2, VERSION_3]).unwrap()).map(Into::into).collect();
+            words(rng.choice([VERSION_1, VERSION_2, VERSION_3, VERSION_4]).unwrap()).map(Into::into).collect();
         let mut save = None;
         // Only the changes that leave it readable are kept, so that they add up.
         for _ in 0..rng.u8(1..40) {

@@ -21,8 +21,8 @@ impl Stride {
     }
 }
 
-/// How a walker goes straight on at an even pace, until [`Crowd::changed`](crate::crowd::Crowd::changed) lists it again.
-/// [`Crowd::headway`](crate::crowd::Crowd::headway) turns it into a place.
+/// How a walker goes straight on at an even pace, until [`Crowd::changed`](crate::crowd::Crowd::changed) lists it
+/// again. [`Crowd::headway`](crate::crowd::Crowd::headway) turns it into a place.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Coast {
     /// When it was `done` into a step from `from`.

@@ -115,8 +115,15 @@ pub(crate) fn arrive(agents: &mut Agents, movement: &mut impl Movement, slot: Sl
     let cell = agents[slot].cell();
     let Some(assignment) = agents[slot].assign(None) else { return };
     let lattice = *agents.lattice();
-    let is_near = |target: &[UVec2]| assignment.query().clone().ending_on_any(target).is_met_on(&lattice, cell);
-    let goes_on = agents.targets_mut().goes_on(slot, is_near);
+    let query = assignment.query();
+    let is_near =
+        |target: &[UVec2]| !query.is_demanding() && query.clone().ending_on_any(target).is_met_on(&lattice, cell);
+    let is_displaced = assignment.place().is_some()
+        && assignment.allowance().is_none()
+        && query.is_area()
+        && !query.is_met_on(&lattice, cell);
+    let reach = if is_displaced { Reach::Short } else { reach };
+    let goes_on = agents.targets_mut().goes_on(slot, is_near, is_displaced);
     agents.notify(slot, if goes_on { Notice::RouteEnded } else { Notice::Arrived(cell.xy(), reach) });
     agents.set_home(slot, Some(cell));
     agents.set_fulfilled(slot, Some(assignment));

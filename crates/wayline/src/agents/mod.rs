@@ -1,7 +1,7 @@
 //! Who wants to go where. How they get there is for a [`Movement`] to say.
 //!
-//! An *agent* is what the public API calls a walker. Each module uses only those listed before it: `coast`, `corridor`, `store`,
-//! `seam`, `feeling`, `lifecycle`, `routing`, `orders`, `planner`.
+//! An *agent* is what the public API calls a walker. Each module uses only those listed before it: `coast`, `corridor`,
+//! `store`, `seam`, `feeling`, `lifecycle`, `routing`, `orders`, `planner`.
 
 mod coast;
 mod corridor;
@@ -19,16 +19,16 @@ mod tuning;
 pub(crate) use coast::Stride;
 pub use coast::{Coast, Headway};
 pub(crate) use corridor::Corridor;
-pub use orders::Order;
-pub(crate) use orders::Orders;
+pub(crate) use orders::{Exchange, Orders};
+pub use orders::{Formation, Order};
 pub(crate) use planner::Planner;
 pub use planner::{Departure, PlanningStats, PlanningTask};
-pub use report::{Activity, Entries, Notice, WalkerState};
+pub use report::{Activity, Bump, Bumps, Entries, Notice, WalkerState};
 pub(crate) use seam::{Change, Movement};
 pub(crate) use store::{
     Agent, Agents, Caution, Clock, Course, Ending, PerAgent, Place, Presence, Purpose, Quarry, Slot,
 };
 pub use store::{Target, TargetId, WalkerId};
 pub use traits::{Body, Gait, Team, Traits};
-pub(crate) use traits::{Girth, Locomotion};
+pub(crate) use traits::{Girth, Lines, Locomotion, Outline, Room};
 pub use tuning::{PEAK_PLANNING_BUDGET, PLANNING_BUDGET};

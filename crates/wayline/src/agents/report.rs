@@ -1,6 +1,6 @@
 //! What a crowd tells its caller about a walker.
 
-use super::coast::Coast;
+use super::{coast::Coast, store::WalkerId};
 use crate::{FixtureId, PathError, Reach, Route};
 use glam::{IVec2, UVec2, Vec2};
 
@@ -29,6 +29,29 @@ pub enum Notice {
     Failed(PathError),
     /// Its route has ended but its order goes on, because it follows its target or that has moved.
     RouteEnded,
+    /// It has run into something. Only a crowd that is [asked to](crate::crowd::Crowd::set_bumps) says so.
+    Bumped(Bump),
+}
+
+/// What a walker has run into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Bump {
+    /// Another solid walker.
+    Walker(WalkerId),
+    /// A wall, an edge or a closed door.
+    Wall,
+}
+
+/// Whether a crowd gives [`Notice::Bumped`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Bumps {
+    /// It does, which takes a look round each round body that moves.
+    Told,
+    /// It does not.
+    #[default]
+    Untold,
 }
 
 /// What a walker is doing.

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Grid, PathError, PathQuery, Reach, Revision, Route, Work,
-    space::{Cell, Cost, Ground, Spread},
+    space::{Cell, Cost, Spread},
 };
 
 /// The route that came with an agent's order, if it can still be walked.
@@ -67,8 +67,13 @@ pub(super) fn effort_of_handing_out(route: &Route) -> Work {
 
 /// Takes the route that an agent was waiting for.
 pub(super) fn accept(agents: &mut Agents, movement: &mut impl Movement, grid: &Grid, slot: Slot, mut route: Route) {
+    let ground = grid.ground_for(agents[slot].profile());
+    if let Some(mut allowance) = agents[slot].assignment().and_then(|assignment| assignment.allowance().cloned()) {
+        route = allowance.cut(route, ground, &grid.fixtures.links, |cell| !agents.is_anothers_home(slot, cell));
+        agents.set_home(slot, Some(Cell::new(route.end().x, route.end().y)));
+        agents[slot].assignment_mut().into_iter().for_each(|assignment| assignment.set_allowance(allowance.clone()));
+    }
     let agent = &mut agents[slot];
-    let ground = grid.ground_for(agent.profile());
     let mut corridor = Corridor::along(&route, ground, &grid.fixtures.links);
     let mut at = Cell::new(route.start().x, route.start().y);
     let purpose = agent.search_purpose();
@@ -161,20 +166,15 @@ pub(crate) fn inspect(agent: &mut Agent, grid: &Grid, then: Revision, budget: &m
 }
 
 /// Another cell near `origin` that meets the agent's order and is free, where more than one meets it.
-pub(crate) fn free_goal_near(
-    agent: &Agent,
-    ground: &Ground,
-    origin: Cell,
-    is_free: impl Fn(Cell) -> bool,
-) -> Option<Cell> {
+pub(crate) fn free_goal_near(agent: &Agent, grid: &Grid, origin: Cell, is_free: impl Fn(Cell) -> bool) -> Option<Cell> {
     let query = Some(agent.assignment()?.query()).filter(|query| query.is_area())?;
-    let mut flood = Spread::new(origin);
+    let (ground, mut flood) = (grid.ground_for(agent.profile()), Spread::new(origin));
     // The goals that are taken are no more than the agents, so only other cells count against the limit.
     let mut misses = 0;
     while misses < OTHER_GOALS
         && let Some((cell, _)) = flood.next(&ground.lattice, |cell| ground.exits(cell))
     {
-        if !query.is_met_on(&ground.lattice, cell) || query.is_fenced_off(ground, cell) {
+        if !query.is_met(grid, cell) {
             misses += 1;
         } else if is_free(cell) {
             return Some(cell);

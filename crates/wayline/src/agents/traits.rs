@@ -39,10 +39,35 @@ pub(crate) enum Locomotion {
 }
 
 /// Whether a round body fits between two hexagonal walls.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Girth {
+    #[default]
     Slim,
     Stout,
+}
+
+/// Where a round body walks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Lines {
+    #[default]
+    Any,
+    BetweenCentres,
+}
+
+/// Whether a round body keeps an ordinary walker off the cell that it rests on.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Room {
+    #[default]
+    Own,
+    Shared,
+}
+
+/// What orders and planning must know of a round body.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Outline {
+    pub(crate) girth: Girth,
+    pub(crate) lines: Lines,
+    pub(crate) room: Room,
 }
 
 /// How a walker moves.

@@ -17,7 +17,8 @@ pub(super) const LEAST_SHARE: u64 = 4;
 pub(super) const MANY_SEARCHES: usize = 512;
 /// Searches are dealt into so many queues. It is fixed, so that results do not depend on the number of threads.
 pub(super) const SEARCH_QUEUES: usize = 4;
-/// A search is charged double, up to this much more, since it finds no table in the cache and its route must be handed out.
+/// A search is charged double, up to this much more, since it finds no table in the cache and its route must be handed
+/// out.
 pub(super) const SEARCH_OVERHEAD: Work = Work(144);
 /// A search that needs more than this moves over, so that it holds up no short one.
 pub(super) const FIRST_TRY: Work = Work(4_000);
@@ -75,3 +76,6 @@ pub(super) const FOLLOWER_SLACK: f32 = 0.25;
 pub(super) const SMALLEST_HORDE: usize = 4;
 /// The most of the field that a horde makes for each member. Those that it has not reached by then search alone.
 pub(super) const FLOOD_A_PURSUER: Work = Work(1_000);
+
+/// One that flees plans again when a threat has moved by more cells than this.
+pub(super) const THREAT_DRIFT: u32 = 2;

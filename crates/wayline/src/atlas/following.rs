@@ -38,9 +38,9 @@ impl Given<'_> {
 type Grids<'a> = FxHashMap<ChunkId, &'a Grid>;
 
 impl Atlas {
-    /// Makes these chunks the atlas's ground, each with its lowest cell at a place: it loads the new ones, unloads those
-    /// that are missing, and copies what has been edited in the rest, fixtures and overlays too. Of chunks that overlap,
-    /// the one with the greatest id counts. Returns those that it has newly refused, with the reasons.
+    /// Makes these chunks the atlas's ground, each with its lowest cell at a place: it loads the new ones, unloads
+    /// those that are missing, and copies what has been edited in the rest, fixtures and overlays too. Of chunks that
+    /// overlap, the one with the greatest id counts. Returns those that it has newly refused, with the reasons.
     ///
     /// That takes time by the number of chunks and the area that has changed. Now and then, when the ground has moved
     /// or grown by some hundred cells, it makes a new grid, which needs a new crowd.

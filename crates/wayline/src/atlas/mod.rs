@@ -117,8 +117,8 @@ impl Atlas {
 
     /// A query on the grid for the route to whichever goal is the cheapest to reach.
     ///
-    /// A goal that is not loaded fails as `GoalOutside`. With [`PathQuery::or_nearest`], the route ends as near to it as
-    /// it can on its floor, and a walker goes on as more is loaded.
+    /// A goal that is not loaded fails as `GoalOutside`. With [`PathQuery::or_nearest`], the route ends as near to it
+    /// as it can on its floor, and a walker goes on as more is loaded.
     pub fn query(&self, start: FloorCell, goals: &[FloorCell]) -> PathQuery {
         PathQuery::from_cell(self.cell(start).unwrap_or(UVec2::MAX)).ending_on_floors(&self.sheets, goals)
     }

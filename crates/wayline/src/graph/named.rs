@@ -2,6 +2,14 @@ use super::{Graph, GraphError, is_valid_cost};
 use std::{collections::BTreeMap, fmt::Debug, hash::Hash};
 
 /// A ready [`Graph`] whose nodes go by any name: strings, numbers, entities.
+///
+/// ```
+/// # use wayline::graph::{Graph, NamedGraph};
+/// let mut roads = NamedGraph::default();
+/// roads.add_two_way("mill", "ford", 4.0)?;
+/// assert_eq!(roads.find("ford", "mill", |_| 0.0)?.nodes(), ["ford", "mill"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct NamedGraph<N> {
     edges: BTreeMap<N, Vec<(N, f64)>>,

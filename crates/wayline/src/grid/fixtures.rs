@@ -35,6 +35,14 @@ pub enum Fixture {
 }
 
 /// A way between any two cells. It works for every unit that can stand on both.
+///
+/// ```
+/// # use wayline::{Fixture, FixtureId, Grid, Link, Moves};
+/// let mut grid = Grid::from_picture(".#.", Moves::Four)?;
+/// grid.place_fixture(FixtureId(0), Fixture::Link(Link::one_way((0, 0), (2, 0))))?;
+/// assert!(grid.is_reachable((0, 0), (2, 0)) && !grid.is_reachable((2, 0), (0, 0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]

@@ -45,6 +45,11 @@ impl Grid {
         })
     }
 
+    /// [`Grid::line_of_sight`] where every wall but water is opaque.
+    pub fn sees(&self, from: impl Into<UVec2>, to: impl Into<UVec2>) -> bool {
+        self.line_of_sight(from, to, |terrain| terrain.is_wall() && terrain.kind() != TerrainKind::WATER)
+    }
+
     /// The cells within `range` of an eye that it sees, and that are news to those under an overlay's fog: what to
     /// [reveal](Grid::reveal). Walls hide what is behind them, but for water.
     pub fn discoveries(&self, overlay: Overlay, eye: impl Into<UVec2>, range: f32) -> impl Iterator<Item = UVec2> {
@@ -52,13 +57,13 @@ impl Grid {
         let eye = self.existing(eye.into()).filter(|_| self.has_fog(overlay));
         // Along a hexagon's axes, a circle reaches 2/√3 of its radius.
         let reach = (range * if lattice.tiling.is_hex() { 1.16 } else { 1.0 }).floor() as i32;
-        let is_opaque = |terrain: Terrain| terrain.is_wall() && terrain.kind() != TerrainKind::WATER;
+
         eye.into_iter().flat_map(move |eye| {
             let square = (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| IVec2::new(x, y)));
             let in_range = square.filter(move |&offset| lattice.tiling.span_squared(offset) as f32 <= range * range);
             let cells = in_range.filter_map(move |offset| lattice.cell_at_axes(lattice.axes(eye) + offset));
             let news = cells.filter(move |&cell| self.is_news(overlay, cell)).map(Cell::xy);
-            news.filter(move |&cell| self.line_of_sight(eye.xy(), cell, is_opaque))
+            news.filter(move |&cell| self.sees(eye.xy(), cell))
         })
     }
 }

@@ -2,7 +2,10 @@
 //!
 //! Invariant: a disc is in the bucket of its position for exactly as long as it is solid.
 
-use super::plane::{floor, nearest_on_segment};
+use super::{
+    groups::Groups,
+    plane::{floor, nearest_on_segment},
+};
 use crate::agents::{PerAgent, Slot};
 use glam::{IVec2, UVec2, Vec2};
 
@@ -18,6 +21,7 @@ struct Disc {
     position: Vec2,
     radius: f32,
     next: u32,
+    groups: Groups,
 }
 
 pub(super) struct Discs {
@@ -52,8 +56,8 @@ impl Discs {
     }
 
     /// For a disc that is not solid.
-    pub(super) fn put(&mut self, slot: Slot, position: Vec2, radius: f32) {
-        self.discs.put_among_defaults(slot, Disc { position, radius, next: END });
+    pub(super) fn put(&mut self, slot: Slot, position: Vec2, radius: f32, groups: Groups) {
+        self.discs.put_among_defaults(slot, Disc { position, radius, next: END, groups });
     }
 
     pub(super) fn make_solid(&mut self, slot: Slot) {
@@ -86,9 +90,10 @@ impl Discs {
         self.link(slot);
     }
 
-    /// Visits each solid disc whose edge is within `distance` of a point, with its centre and radius.
+    /// Visits each solid disc that these groups meet and whose edge is within `distance` of a point, with its centre
+    /// and radius.
     #[inline]
-    pub(super) fn near(&self, point: Vec2, distance: f32, mut visit: impl FnMut(Slot, Vec2, f32)) {
+    pub(super) fn near(&self, groups: Groups, point: Vec2, distance: f32, mut visit: impl FnMut(Slot, Vec2, f32)) {
         if !self.has_solid() {
             return;
         }
@@ -105,7 +110,7 @@ impl Discs {
                     lists[count] = disc.next;
                     count += usize::from(disc.next != END);
                     let reach = distance + disc.radius;
-                    if disc.position.distance_squared(point) < reach * reach {
+                    if disc.position.distance_squared(point) < reach * reach && groups.meets(disc.groups) {
                         visit(slot, disc.position, disc.radius);
                     }
                 }
@@ -123,13 +128,18 @@ impl Discs {
         visit_lists(&mut lists, count);
     }
 
-    /// Visits each solid disc that a body of this radius would hit on its way between two points.
+    /// Visits each solid disc that an ordinary walker of this radius would hit on its way between two points.
     pub(super) fn in_way(&self, from: Vec2, to: Vec2, radius: f32, mut visit: impl FnMut(Slot)) {
-        self.near(from.midpoint(to), from.distance(to) / 2.0 + radius, |slot, position, own_radius| {
-            if nearest_on_segment(position, from, to).distance(position) < radius + own_radius {
-                visit(slot);
-            }
-        });
+        self.near(
+            Groups::ORDINARY,
+            from.midpoint(to),
+            from.distance(to) / 2.0 + radius,
+            |slot, position, own_radius| {
+                if nearest_on_segment(position, from, to).distance(position) < radius + own_radius {
+                    visit(slot);
+                }
+            },
+        );
     }
 
     #[inline]

@@ -1,21 +1,25 @@
 //! How agents get where they want to go. Each way of moving is a folder here, and a
 //! [`Movement`](crate::agents::Movement). [`Movements`] hands each agent to its own.
 
+mod bumps;
 mod cells;
 mod discs;
 mod encounters;
+mod groups;
 mod joint;
 mod plane;
 mod steering;
 
 pub use encounters::WALKER_RADIUS;
+pub use groups::Groups;
 pub use steering::{Driver, Steering};
 
 use crate::{
     Grid, PathError, Profile, Revision,
-    agents::{Agents, Change, Locomotion, Movement, Slot, Stride, Traits, WalkerId, WalkerState},
+    agents::{Agents, Bumps, Change, Exchange, Locomotion, Movement, Slot, Stride, Traits, WalkerId, WalkerState},
     space::{Cell, CellSet},
 };
+use bumps::Touches;
 use cells::CellMovement;
 use glam::Vec2;
 use std::sync::Arc;
@@ -24,12 +28,13 @@ use steering::FreeMovement;
 pub(crate) struct Movements {
     cells: CellMovement,
     free: FreeMovement,
+    touches: Touches,
 }
 
 /// Agents.
 impl Movements {
     pub(crate) fn new(grid: &Grid) -> Self {
-        Self { cells: CellMovement::new(grid.size()), free: FreeMovement::new(grid) }
+        Self { cells: CellMovement::new(grid.size()), free: FreeMovement::new(grid), touches: Touches::default() }
     }
 
     /// Takes on a new agent, which is at a point in its cell.
@@ -69,6 +74,17 @@ impl Movements {
         match agents[slot].locomotion() {
             Locomotion::Cells => self.cells.carry_on(agents, self.free.discs(), grid, slot, velocity),
             Locomotion::Steering => self.free.carry_on(slot, velocity),
+        }
+    }
+
+    /// Both become newcomers, which pass through others on their way to their places.
+    pub(crate) fn exchange(&mut self, agents: &mut Agents, Exchange(pair): Exchange) {
+        let [first, second] = pair.map(|(slot, _)| self.state(agents, slot).position);
+        for ((slot, cell), (from, to)) in pair.into_iter().zip([(first, second), (second, first)]) {
+            match agents[slot].locomotion() {
+                Locomotion::Cells => self.cells.send_through(agents, self.free.discs(), slot, from, cell),
+                Locomotion::Steering => self.free.send_through(agents, slot, to),
+            }
         }
     }
 
@@ -138,6 +154,11 @@ impl Movements {
         let appeals = self.free.take_appeals();
         let appeals = self.cells.decide(agents, self.free.discs(), grid, appeals);
         self.free.decide(agents, self.cells.walkers(), grid, appeals);
+        if agents.bumps() == Bumps::Told {
+            let mut touches = self.free.touches(agents, self.cells.walkers(), grid);
+            touches.extend(self.cells.hold_ups(agents, self.free.discs()));
+            self.touches.note(agents, touches);
+        }
     }
 
     /// Returns how many agents coasted, and are not among the changes.

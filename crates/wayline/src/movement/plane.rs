@@ -2,12 +2,10 @@
 
 use crate::{
     Tiling,
-    space::{Cell, Extent, Lattice},
+    space::{Cell, Extent, HEX_ROW as ROW, Lattice},
 };
 use glam::{IVec2, Vec2};
 
-/// √3 / 2, the distance between rows of hexagons.
-const ROW: f32 = 0.866_025_4;
 /// Half of a hexagon's side.
 const HALF_SIDE: f32 = 0.25 / ROW;
 /// The width of the way between two hexagonal walls.
@@ -49,12 +47,12 @@ pub(super) struct Plane(pub(super) Tiling);
 impl Plane {
     #[inline]
     pub(super) fn point(self, axes: Vec2) -> Vec2 {
-        if self.0.is_hex() { Vec2::new(axes.x + axes.y * 0.5, axes.y * ROW) } else { axes }
+        self.0.to_plane(axes)
     }
 
     #[inline]
     pub(super) fn axes(self, point: Vec2) -> Vec2 {
-        if self.0.is_hex() { Vec2::new(point.x - point.y / ROW * 0.5, point.y / ROW) } else { point }
+        self.0.off_plane(point)
     }
 
     /// The place along the axes of the cell that holds a point.

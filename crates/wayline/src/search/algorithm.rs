@@ -1,4 +1,12 @@
 /// How to search. Each finds a legal route exactly when one exists; they differ in its cost and in their speed.
+///
+/// ```
+/// # use wayline::{Algorithm, Grid, Moves, PathQuery, Pathfinder};
+/// let grid = Grid::from_picture(".9.\n...", Moves::Four)?;
+/// let fewest_steps = PathQuery::new((0, 1), (2, 1)).with_algorithm(Algorithm::BreadthFirst);
+/// assert_eq!(Pathfinder::default().find(&grid, &fewest_steps)?.cost(), 10.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

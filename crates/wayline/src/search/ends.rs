@@ -35,7 +35,7 @@ impl Ends {
             PathError::GoalBlocked
         };
         goals.retain(|&mut goal| {
-            ground.is_open(goal) && (goal == start || !query.avoids(goal)) && !query.is_fenced_off(ground, goal)
+            ground.is_open(goal) && (goal == start || !query.avoids(goal)) && query.is_suited_by(grid, ground, goal)
         });
         if !goals.is_empty() {
             refusal = PathError::Unreachable;

@@ -1,6 +1,9 @@
 //! Which cells meet a query.
 
-use super::{PathQuery, query::FARTHEST};
+use super::{
+    PathQuery,
+    query::{FARTHEST, GoalView},
+};
 use crate::{
     Grid, PathError, Work,
     limits::MAX_GOALS,
@@ -18,7 +21,7 @@ pub(crate) type Goals = SmallVec<[Cell; 4]>;
 impl PathQuery {
     /// Whether more cells than one may do.
     pub(crate) fn is_area(&self) -> bool {
-        self.goals.is_some() || self.range.is_some()
+        self.goals.is_some() || self.range.is_some() || self.is_demanding()
     }
 
     pub(super) fn targets(&self) -> &[IVec2] {
@@ -40,7 +43,7 @@ impl PathQuery {
     }
 
     /// Whether the range takes in only the cells beside a goal, and an edge parts this cell from all that it is beside.
-    pub(crate) fn is_fenced_off(&self, ground: &Ground, cell: Cell) -> bool {
+    fn is_fenced_off(&self, ground: &Ground, cell: Cell) -> bool {
         if !ground.has_edges() || !self.range.is_some_and(|range| range < BESIDE) || ground.fenced_ways(cell).is_empty()
         {
             return false;
@@ -58,9 +61,44 @@ impl PathQuery {
         })
     }
 
+    /// Sight and edges aside.
     pub(crate) fn is_met_on(&self, lattice: &Lattice, cell: Cell) -> bool {
         let offset = |goal: &IVec2| lattice.tiling.to_axes(goal.as_uvec2()) - lattice.axes(cell);
-        self.targets().iter().any(|goal| self.is_in_range(lattice, offset(goal)))
+        self.targets().iter().any(|goal| self.is_in_range(lattice, offset(goal))) && self.keeps_distance(lattice, cell)
+    }
+
+    pub(crate) fn is_met(&self, grid: &Grid, cell: Cell) -> bool {
+        self.is_met_on(grid.lattice(), cell) && self.is_suited_by(grid, grid.ground_for(&self.profile), cell)
+    }
+
+    /// For a cell that is in range.
+    pub(super) fn is_suited_by(&self, grid: &Grid, ground: &Ground, cell: Cell) -> bool {
+        let meets_demands = || self.keeps_distance(&ground.lattice, cell) && self.has_view_from(grid, cell);
+        !self.is_fenced_off(ground, cell) && (!self.is_demanding() || meets_demands())
+    }
+
+    /// In a straight line, from the edge of a unit on a cell to the nearest goal.
+    pub(crate) fn distance_from(&self, lattice: &Lattice, cell: Cell) -> f32 {
+        let gap = |goal: &IVec2| self.profile.extent.gap(lattice.tiling.to_axes(goal.as_uvec2()) - lattice.axes(cell));
+        let least = self.targets().iter().map(|goal| lattice.tiling.span_squared(gap(goal))).min();
+        least.map_or(f32::MAX, |squared| (squared as f32).sqrt())
+    }
+
+    pub(super) fn keeps_distance(&self, lattice: &Lattice, cell: Cell) -> bool {
+        let least = self.demands().least_range;
+        least == 0.0 || self.distance_from(lattice, cell) + 1e-4 >= least
+    }
+
+    pub(super) fn has_view_from(&self, grid: &Grid, cell: Cell) -> bool {
+        let lattice = grid.lattice();
+        let is_in_range =
+            |goal: IVec2| self.is_in_range(lattice, lattice.tiling.to_axes(goal.as_uvec2()) - lattice.axes(cell));
+        let mut goals = self.targets().iter();
+        match self.demands().view {
+            None => true,
+            Some(GoalView::InSight) => goals.any(|&goal| is_in_range(goal) && grid.sees(cell.xy(), goal.as_uvec2())),
+            Some(GoalView::OutOfSight) => !goals.any(|goal| grid.sees(goal.as_uvec2(), cell.xy())),
+        }
     }
 
     /// Every cell of the grid that meets it, open or not, sorted.
@@ -74,16 +112,21 @@ impl PathQuery {
             Some(1e4..f32::INFINITY) => return Err(PathError::TooManyGoals),
             Some(_) => return Err(PathError::InvalidRange),
         };
+        if !(0.0..=range).contains(&self.demands().least_range) {
+            return Err(PathError::InvalidRange);
+        }
         let margin = if self.range.is_some() { i32::from(self.profile.size() / 2) } else { 0 };
         let side = 2 * (range as i32 + margin) as usize + 1;
         let count = match self.targets().len() {
             0 => return Err(PathError::Unreachable),
             targets => targets.saturating_mul(side * side),
         };
-        if count > MAX_GOALS {
+        // Demands weigh each cell against each goal.
+        let checks = if self.is_demanding() { count.saturating_mul(self.targets().len()) } else { count };
+        if count > MAX_GOALS || checks > 16 * MAX_GOALS {
             return Err(PathError::TooManyGoals);
         }
-        budget.spend(Work(count as u64));
+        budget.spend(Work(checks as u64));
         // Along a hexagon's axes, a circle reaches 2/√3 of its radius.
         let radius = (range * if lattice.tiling.is_hex() { 1.16 } else { 1.0 }) as i32 + margin;
         let square = (-radius..=radius).flat_map(|y| (-radius..=radius).map(move |x| IVec2::new(x, y)));

@@ -43,6 +43,21 @@ struct Extras {
     /// Goals and avoided cells as they were given, where some are off every grid. On a floor they are negative.
     cast_goals: Vec<UVec2>,
     cast_avoided: Vec<UVec2>,
+    demands: Demands,
+}
+
+/// What an end must be, besides in range.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Demands {
+    /// From every goal.
+    pub(super) least_range: f32,
+    pub(super) view: Option<GoalView>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum GoalView {
+    InSight,
+    OutOfSight,
 }
 
 /// What becomes of a diagonal step between two cells that are avoided, or one and a wall.
@@ -134,6 +149,36 @@ impl PathQuery {
         Self { range: Some(range), ..self }
     }
 
+    /// Narrows [`within`](Self::within) to the cells that are at least so far from every goal.
+    pub fn at_least(mut self, range: f32) -> Self {
+        self.extras_mut().demands.least_range = range;
+        self
+    }
+
+    /// Narrows it to those from which a goal in range is seen. Walls, edges and closed doors hide it, and water does
+    /// not.
+    pub fn in_sight(mut self) -> Self {
+        self.extras_mut().demands.view = Some(GoalView::InSight);
+        self
+    }
+
+    /// Narrows it to those that no goal sees.
+    pub fn out_of_sight(mut self) -> Self {
+        self.extras_mut().demands.view = Some(GoalView::OutOfSight);
+        self
+    }
+
+    #[inline]
+    pub(super) fn demands(&self) -> Demands {
+        self.extras.as_ref().map(|extras| extras.demands).unwrap_or_default()
+    }
+
+    /// Whether it asks more of an end than to be in range.
+    #[inline]
+    pub(crate) fn is_demanding(&self) -> bool {
+        self.demands() != Demands::default()
+    }
+
     /// For a unit that sees the ground another way, or is larger than a cell.
     pub fn with_profile(self, profile: &Profile) -> Self {
         Self { profile: profile.clone(), ..self }
@@ -173,7 +218,10 @@ impl PathQuery {
     }
 
     /// With this one cell for its goal.
-    pub(crate) fn ending_on(self, cell: Cell) -> Self {
+    pub(crate) fn ending_on(mut self, cell: Cell) -> Self {
+        if self.is_demanding() {
+            self.extras_mut().demands = Demands::default();
+        }
         Self { goal: cell.xy().as_ivec2(), goals: None, range: None, ..self.with_far_goal(None) }
     }
 

@@ -147,7 +147,8 @@ impl Route {
         self.exits.iter().map(|&index| (self.before(index), self.waypoints[index]))
     }
 
-    /// Its start and then its waypoints, each with its floor. There are none unless it is from an [`Atlas`](crate::Atlas).
+    /// Its start and then its waypoints, each with its floor. There are none unless it is from an
+    /// [`Atlas`](crate::Atlas).
     pub fn floor_cells(&self) -> impl Iterator<Item = FloorCell> {
         let leg = |index: usize| self.exits.partition_point(|&exit| exit <= index);
         let turns = self.waypoints.iter().enumerate().map(move |(index, &cell)| (leg(index), cell));
@@ -197,6 +198,17 @@ impl Route {
         let hops = self.links().map(|(from, to)| Some(links.cheapest(ground, cell(&from), cell(&to))?.cost));
         let mut costs = self.legs().map(|(start, turns)| ground.walk(start, turns)).chain(hops);
         Some(Self { cost: costs.try_fold(Cost::ZERO, |sum, cost| Some(sum + cost?))?, ..self.clone() })
+    }
+
+    /// Every cell, with what it costs to get there.
+    pub(crate) fn costs(&self, ground: &Ground, links: &Links) -> impl Iterator<Item = (Cell, Cost)> {
+        self.cells().map(|at| cell(&at)).scan((cell(&self.start), Cost::ZERO), move |(last, sum), next| {
+            // Only a step out of a wall is no passage.
+            let step = || links.passage(ground, *last, next).map_or(Cost::STRAIGHT, |(cost, _)| cost);
+            *sum += if *last == next { Cost::ZERO } else { step() };
+            *last = next;
+            Some((next, *sum))
+        })
     }
 
     /// Each stretch between links: its first cell, and its turns.

@@ -36,6 +36,7 @@ pub(crate) use sheets::{Patch, Sheets};
 pub use sides::Edge;
 pub(crate) use sides::{Border, Sides};
 pub(crate) use spread::Spread;
+pub(crate) use tiling::HEX_ROW;
 pub use tiling::Tiling;
 pub(crate) use vacancies::Vacancies;
 pub(crate) use vicinity::Vicinity;

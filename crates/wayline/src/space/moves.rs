@@ -1,4 +1,12 @@
 /// The steps a unit may take from a square cell.
+///
+/// ```
+/// # use wayline::{Grid, Moves, PathQuery, Pathfinder};
+/// let grid = Grid::from_picture("..\n..", Moves::Eight)?;
+/// let route = Pathfinder::default().find(&grid, &PathQuery::new((0, 0), (1, 1)))?;
+/// assert_eq!(route.waypoints().len(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

@@ -5,6 +5,14 @@ use super::{Cell, Dir, Dirs};
 /// What stands between two cells that share a side, as it is met on the way from the first to the second.
 ///
 /// Where it stops a step, it also stops sight and round bodies. No diagonal step passes its ends.
+///
+/// ```
+/// # use wayline::{Edge, Grid, Moves};
+/// let mut grid = Grid::from_picture("..", Moves::Four)?;
+/// grid.set_edge((0, 0), (1, 0), Edge::Wall)?;
+/// assert!(!grid.is_reachable((0, 0), (1, 0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

@@ -4,6 +4,13 @@ use glam::{IVec2, UVec2, Vec2, Vec3};
 ///
 /// Every tiling has two straight *axes*, along which all steps look alike. On a square grid they are x and y.
 /// Hexagons always have six neighbours, whatever the grid's [`Moves`](crate::Moves).
+///
+/// ```
+/// # use wayline::{Grid, Moves, Tiling};
+/// let grid = Grid::from_picture("...\n...", Moves::Four)?.with_tiling(Tiling::HexRowOdd);
+/// assert!(grid.tiling().is_hex());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -61,7 +68,20 @@ impl Tiling {
         rounded.truncate().as_ivec2()
     }
 
+    /// A point along the axes, in the plane where neighbouring centres are 1 apart.
+    #[inline]
+    pub(crate) fn to_plane(self, axes: Vec2) -> Vec2 {
+        if self.is_hex() { Vec2::new(axes.x + axes.y * 0.5, axes.y * HEX_ROW) } else { axes }
+    }
+
+    /// The reverse.
+    #[inline]
+    pub(crate) fn off_plane(self, point: Vec2) -> Vec2 {
+        if self.is_hex() { Vec2::new(point.x - point.y / HEX_ROW * 0.5, point.y / HEX_ROW) } else { point }
+    }
+
     /// The straight distance that an offset along the axes spans, in cells.
+
     pub(crate) fn span(self, offset: Vec2) -> f32 {
         (offset.length_squared() + if self.is_hex() { offset.x * offset.y } else { 0.0 }).sqrt()
     }
@@ -92,3 +112,6 @@ impl Tiling {
         if self == Self::Square { squared } else { squared / 4 }
     }
 }
+
+/// √3 / 2, the distance between rows of hexagons.
+pub(crate) const HEX_ROW: f32 = 0.866_025_4;

@@ -106,7 +106,8 @@ impl Regions {
         ground.is_open(cell).then(|| self.lift(ground, cell, self.levels.len()))
     }
 
-    /// Catches up with cells that became walls, ceased to be, or have other edges. Returns whether any other cell may have a new region.
+    /// Catches up with cells that became walls, ceased to be, or have other edges. Returns whether any other cell may
+    /// have a new region.
     pub(crate) fn update(&mut self, ground: &Ground, edited: &[Cell]) -> bool {
         let blocks = |cells: &mut dyn Iterator<Item = Cell>, bits| {
             let mut blocks: SmallVec<[Block; 4]> = cells.map(|cell| Block::around(cell, bits)).collect();

@@ -1,20 +1,25 @@
 //! Jams that pushing alone cannot undo.
 
-use crate::scene::*;
+use crate::{scene::*, seeds::seeds};
 use fastrand::Rng;
 use wayline::{crowd::*, *};
 
 type Trips = Vec<(UVec2, UVec2)>;
 
+/// `Rng::usize` draws other numbers on the web, and these tests measure the same puzzles everywhere.
+fn below(rng: &mut Rng, end: usize) -> usize {
+    rng.u64(..end as u64) as usize
+}
+
 /// Trips that are known to have a solution, since their goals come from legal moves.
 fn shuffled(grid: &Grid, count: usize, moves: u32, rng: &mut Rng) -> Trips {
     let mut cells: Vec<UVec2> = grid.iter().filter(|(_, terrain)| !terrain.is_wall()).map(|(cell, _)| cell).collect();
-    rng.shuffle(&mut cells);
+    (1..cells.len()).for_each(|at| cells.swap(at, below(rng, at + 1)));
     cells.truncate(count);
     let mut goals = cells.clone();
     for _ in 0..if cells.is_empty() { 0 } else { moves } {
-        let who = rng.usize(..cells.len());
-        let next = goals[who].wrapping_add_signed([IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y][rng.usize(..4)]);
+        let who = below(rng, cells.len());
+        let next = goals[who].wrapping_add_signed([IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y][below(rng, 4)]);
         if grid.get(next).is_some_and(|terrain| !terrain.is_wall()) && !goals.contains(&next) {
             goals[who] = next;
         }
@@ -30,7 +35,7 @@ fn maze(side: u32, loops: u32, rng: &mut Rng) -> Grid {
     while let Some(&at) = trail.last() {
         let is_new = |way: &IVec2| grid.get((at + way * 2).as_uvec2()) == Some(Terrain::WALL);
         let ways: Vec<IVec2> = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].into_iter().filter(is_new).collect();
-        let Some(way) = rng.choice(ways) else {
+        let Some(way) = (!ways.is_empty()).then(|| ways[below(rng, ways.len())]) else {
             trail.pop();
             continue;
         };
@@ -83,14 +88,14 @@ fn one_who_is_bound_deeper_into_an_aisle_overtakes_at_its_mouth() {
 
 #[test]
 fn every_small_puzzle_that_has_a_solution_is_solved() {
-    let failed = (0..1500).filter(|&seed| {
+    let failed = seeds(1500).filter(|&seed| {
         let rng = &mut Rng::with_seed(seed);
         let size = UVec2::new(rng.u32(3..=7), rng.u32(2..=4));
         let walls = rng.u8(10..50);
         let grid =
             Grid::from_fn(size, Moves::Four, |_| if rng.u8(..100) < walls { Terrain::WALL } else { Terrain::OPEN })
                 .unwrap();
-        let trips = shuffled(&grid, rng.usize(2..=4), 4000, rng);
+        let trips = shuffled(&grid, 2 + below(rng, 3), 4000, rng);
         failures(grid, &trips, || SPEED) > 0
     });
     assert_eq!(failed.collect::<Vec<_>>(), []);

@@ -15,6 +15,7 @@ mod large;
 mod manners;
 mod orders;
 mod passing;
+mod pinned;
 mod planning;
 mod scene;
 mod seeds;

@@ -143,6 +143,7 @@ fn a_follower_backs_off_from_a_leader_that_freezes_and_goes_round() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "it needs a thread with a small stack")]
 fn a_chain_of_thousands_is_pushed_without_recursion() {
     let push = || {
         let grid = Grid::from_fn(UVec2::new(5002, 1), Moves::Four, |_| Terrain::OPEN).unwrap();

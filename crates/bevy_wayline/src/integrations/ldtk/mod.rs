@@ -10,12 +10,20 @@ use wayline::{Moves, Terrain};
 
 /// Makes an LDtk world a map, from its int-grid layers. Put it beside the `LdtkWorldBundle`.
 ///
-/// With `UseWorldTranslation`, the map spans the whole project, with cell (0, 0) at its bottom left corner, and is walls
-/// wherever no level is spawned. So cells keep their numbers, and edits last, as levels come and go. Otherwise it spans
-/// the level that is spawned.
+/// With `UseWorldTranslation`, the map spans the whole project, with cell (0, 0) at its bottom left corner, and is
+/// walls wherever no level is spawned. So cells keep their numbers, and edits last, as levels come and go. Otherwise it
+/// spans the level that is spawned.
 ///
 /// Each `worldDepth` is a map of its own: see [`LdtkFloor`]. Levels in separate files need the feature
 /// `ldtk_external_levels`.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn mark(project: Entity, commands: &mut Commands) {
+///     commands.entity(project).insert(LdtkNav::new("Ground", [(1, Terrain::WALL), (2, Terrain::weighted(4))]));
+/// }
+/// ```
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[type_path = "bevy_wayline::editors::ldtk"]
 #[reflect(Component)]

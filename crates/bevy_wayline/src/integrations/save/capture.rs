@@ -5,13 +5,13 @@ use super::{
     format::{self, File, Part, Record, Request},
 };
 use crate::{
-    AnyAngle, DesiredVelocity, Facing, Footprint, Goal, GridLayout, HoldGround, Itinerary, MapCell, MapLink, Mover,
-    NavChunk, NavChunks, NavDoor, NavEdge, NavFog, NavFrame, NavGrid, NavLink, NavObstacle, NavProfile, NavState,
-    NavTeam, OnMap, PathRequest, Sight, Solid, Steering,
+    AnyAngle, ClaimedBy, DesiredVelocity, Facing, Footprint, Goal, GridLayout, HoldGround, Itinerary, MapCell, MapLink,
+    Mover, NavChunk, NavChunks, NavDoor, NavEdge, NavFog, NavFrame, NavGrid, NavGroups, NavKeys, NavLink, NavObstacle,
+    NavProfile, NavState, NavTeam, OnMap, PathRequest, Sight, Solid, Steering,
     fixtures::{PlacedFixtures, Shape},
-    maps::Ways,
-    requests::{Ending, OutOfReach, RequestRecord, Rounds},
-    units::{Track, UnitFrame},
+    maps::{MapCrowd, Ways},
+    requests::{Ending, OutOfReach, RequestRecord, Rounds, Term},
+    units::{Track, Unit, UnitFrame},
 };
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use wayline::FormatVersion;
@@ -41,7 +41,7 @@ fn id_of(world: &World, entity: Entity) -> Result<SaveId, SaveError> {
 fn parts(world: &World, entity: EntityRef) -> Result<Vec<Part>, SaveError> {
     let group = entity.get().and_then(RequestRecord::group).map(|group| group.0);
     let origin = entity.get().and_then(RequestRecord::origin).filter(|&map| world.get_entity(map).is_ok());
-    let request = entity.get().map(|own| request(world, own, origin)).transpose()?.flatten();
+    let request = entity.get().map(|own| request(world, &remainder(world, entity, own), origin)).transpose()?.flatten();
     let is_thrown_on_restore = entity.contains::<Steering>() && !entity.contains::<DesiredVelocity>();
     let parts = [
         map(world, entity),
@@ -85,12 +85,29 @@ fn parts(world: &World, entity: EntityRef) -> Result<Vec<Part>, SaveError> {
         entity.get().map(|own| map_link(world, own)).transpose()?.flatten(),
         entity.get().map(|NavFog { teams, assumed }| Part::Fog { teams: teams.clone(), assumed: *assumed }),
         entity.get().map(|&Sight(range)| Part::Sight(range)),
+        entity.get().map(|&NavGroups(groups)| Part::Groups(groups)),
+        entity.get().map(|NavKeys(keys)| Part::Keys(keys.clone())),
+        entity.get().and_then(|&ClaimedBy(unit)| id_of(world, unit).ok()).map(Part::ClaimedBy),
         entity.get().map(|Footprint(shape)| match shape {
             Shape::Rectangle(size) => Part::Rectangle(*size),
             Shape::Cells(offsets) => Part::Cells(offsets.clone()),
         }),
     ];
     Ok(parts.into_iter().flatten().collect())
+}
+
+/// What is left of a request that has been begun: its unspent points, or the end of its step or swap.
+fn remainder(world: &World, entity: EntityRef, request: &PathRequest) -> PathRequest {
+    let record = entity.get::<RequestRecord>();
+    if let Some(end) = record.and_then(RequestRecord::end) {
+        return PathRequest::to_cell(end.cell.as_uvec2()).with_tag(request.tag());
+    }
+    let membership = entity
+        .get::<Unit>()
+        .filter(|unit| record.is_some_and(|record| record.is_sent(unit)))
+        .and_then(Unit::membership);
+    let left = membership.and_then(|own| world.get::<MapCrowd>(own.site)?.points_left(own.walker));
+    left.into_iter().fold(request.clone(), |request, left| request.with(Term::Points(left)))
 }
 
 fn cell_of(world: &World, at: MapCell) -> Result<(SaveId, IVec2), SaveError> {
@@ -137,6 +154,9 @@ fn itinerary(world: &World, itinerary: &Itinerary) -> Result<Part, SaveError> {
 /// the unit has left that.
 fn request(world: &World, request: &PathRequest, origin: Option<Entity>) -> Result<Option<Request>, SaveError> {
     let exists = |entity| world.get_entity(entity).is_ok();
+    let ids = |entities: Vec<Entity>| {
+        entities.into_iter().filter(|&own| exists(own)).map(|own| id_of(world, own)).collect::<Result<_, _>>()
+    };
     let goal = match (request.goal().clone(), origin) {
         (Goal::Cell(cell), Some(map)) => Goal::MapCell(MapCell::from_unsigned(map, cell)),
         (Goal::Any(cells), Some(map)) => {
@@ -153,9 +173,13 @@ fn request(world: &World, request: &PathRequest, origin: Option<Entity>) -> Resu
         (Goal::Cell(cell), _) => format::Goal::Cell(cell),
         (Goal::Point(point), _) => format::Goal::Point(point),
         (Goal::Any(cells), _) => format::Goal::Any(cells),
-        (Goal::Entity(entity) | Goal::PointOn(entity, _) | Goal::MapCell(MapCell { map: entity, .. }), _)
-            if !exists(entity) =>
-        {
+        (
+            Goal::Entity(entity)
+            | Goal::Swap(entity)
+            | Goal::PointOn(entity, _)
+            | Goal::MapCell(MapCell { map: entity, .. }),
+            _,
+        ) if !exists(entity) => {
             return Ok(None);
         }
         (Goal::MapCell(at), _) => format::Goal::MapCell(id_of(world, at.map)?, at.cell),
@@ -163,9 +187,14 @@ fn request(world: &World, request: &PathRequest, origin: Option<Entity>) -> Resu
             cells.into_iter().filter(|at| exists(at.map)).map(|at| cell_of(world, at)).collect::<Result<_, _>>()?,
         ),
         (Goal::PointOn(map, point), _) => format::Goal::PointOn(id_of(world, map)?, point),
+        (Goal::AnyEntity(jobs), _) => format::Goal::AnyEntity(ids(jobs)?),
+        (Goal::AwayFrom(threats), _) => format::Goal::AwayFrom(ids(threats)?),
+        (Goal::Step(direction), _) => format::Goal::Step(direction),
+        (Goal::Swap(other), _) => format::Goal::Swap(id_of(world, other)?),
         (Goal::Entity(target), Ending::OnArrival) => format::Goal::Reach(id_of(world, target)?),
         (Goal::Entity(target), Ending::Never) => format::Goal::Follow(id_of(world, target)?),
     };
+    let goal = if request.terms.is_empty() { goal } else { format::Goal::On(Box::new(goal), request.terms.clone()) };
     let or_nearest = request.out_of_reach == OutOfReach::GoNear;
     Ok(Some(Request { goal, range: request.range, or_nearest, algorithm: request.algorithm, tag: request.tag().0 }))
 }

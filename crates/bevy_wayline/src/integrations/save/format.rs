@@ -1,15 +1,18 @@
 //! What a save holds. These types are the stored format, so they change only with its version.
 
 use super::SaveId;
+use crate::requests::Term;
 use bevy::{platform::collections::HashSet, prelude::*};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
-use wayline::{Algorithm, Edge, FormatVersion, Grid, Link, Moves, Profile, Terrain, Tiling};
+use wayline::{
+    Algorithm, Edge, FormatVersion, Grid, Link, Moves, Profile, Terrain, TerrainKind, Tiling, crowd::Groups,
+};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename = "NavSave", deny_unknown_fields)]
 pub(super) struct File {
-    pub(super) version: FormatVersion<3>,
+    pub(super) version: FormatVersion<4>,
     pub(super) entities: Vec<Record>,
 }
 
@@ -97,6 +100,10 @@ pub(super) enum Part {
         assumed: Terrain,
     },
     Sight(f32),
+    // From version 4 on.
+    Groups(Groups),
+    Keys(Vec<TerrainKind>),
+    ClaimedBy(SaveId),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -120,6 +127,27 @@ pub(super) enum Goal {
     MapCell(SaveId, IVec2),
     AnyMapCell(Vec<(SaveId, IVec2)>),
     PointOn(SaveId, Vec3),
+    // From version 4 on.
+    AnyEntity(Vec<SaveId>),
+    AwayFrom(Vec<SaveId>),
+    Step(IVec2),
+    Swap(SaveId),
+    /// A request's terms stand here, since a format that does not name its fields could not tell that they are missing.
+    On(Box<Goal>, Vec<Term>),
+}
+
+impl Goal {
+    fn references(&self) -> Vec<SaveId> {
+        match *self {
+            Self::Reach(id) | Self::Follow(id) | Self::MapCell(id, _) | Self::PointOn(id, _) | Self::Swap(id) => {
+                vec![id]
+            }
+            Self::AnyMapCell(ref cells) => cells.iter().map(|&(id, _)| id).collect(),
+            Self::AnyEntity(ref ids) | Self::AwayFrom(ref ids) => ids.clone(),
+            Self::On(ref goal, _) => goal.references(),
+            Self::Cell(_) | Self::Point(_) | Self::Any(_) | Self::Step(_) => Vec::new(),
+        }
+    }
 }
 
 impl File {
@@ -137,17 +165,12 @@ impl File {
 impl Part {
     fn references(&self) -> Vec<SaveId> {
         let requests = match self {
-            Self::OnMap(map) | Self::Chunk { map, .. } => return vec![*map],
+            Self::OnMap(id) | Self::Chunk { map: id, .. } | Self::ClaimedBy(id) => return vec![*id],
             Self::MapLink { from, to, .. } => return vec![from.0, to.0],
             Self::Request { request, .. } => std::slice::from_ref(request),
             Self::Queue(requests) | Self::Patrol(requests) => requests,
             _ => &[],
         };
-        let named = |request: &Request| match request.goal {
-            Goal::Reach(id) | Goal::Follow(id) | Goal::MapCell(id, _) | Goal::PointOn(id, _) => vec![id],
-            Goal::AnyMapCell(ref cells) => cells.iter().map(|&(id, _)| id).collect(),
-            Goal::Cell(_) | Goal::Point(_) | Goal::Any(_) => Vec::new(),
-        };
-        requests.iter().flat_map(named).collect()
+        requests.iter().flat_map(|request| request.goal.references()).collect()
     }
 }

@@ -5,9 +5,10 @@ use super::{
     format::{Goal, Part, Request},
 };
 use crate::{
-    AnyAngle, DesiredVelocity, Facing, Footprint, GridLayout, GroupMove, Halt, HoldGround, Itinerary, Knockback,
-    MapCell, MapLink, Mover, NavChunk, NavChunks, NavDoor, NavEdge, NavFog, NavGrid, NavLink, NavObstacle, NavProfile,
-    NavTeam, OnMap, PathRequest, RequestTag, Sight, Solid, Steering,
+    AnyAngle, ClaimedBy, DesiredVelocity, Facing, Footprint, GridLayout, GroupMove, Halt, HoldGround, Itinerary,
+    Knockback, MapCell, MapLink, Mover, NavChunk, NavChunks, NavDoor, NavEdge, NavFog, NavGrid, NavGroups, NavKeys,
+    NavLink, NavObstacle, NavProfile, NavTeam, OnMap, PathRequest, RequestTag, Sight, Solid, Steering,
+    requests::{Parties, Term},
 };
 use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashMap, prelude::*};
 use std::collections::BTreeMap;
@@ -22,6 +23,7 @@ type Saved = (
     (NavObstacle, NavDoor, NavLink, Footprint, Disabled),
     (Steering, DesiredVelocity, Facing),
     (NavEdge, MapLink, Sight, SavedMarks),
+    (NavGroups, NavKeys, ClaimedBy),
 );
 
 /// Waits for a grid that follows from tiles, which may not have been read yet.
@@ -81,6 +83,13 @@ impl NavSave {
         }
         groups.into_values().flatten().for_each(|(request, units)| commands.trigger(GroupMove::new(units, request)));
         world.flush();
+        let itineraries = entities.values().filter_map(|&entity| world.get::<Itinerary>(entity));
+        let terms = itineraries.flat_map(Itinerary::stops).flat_map(|stop| &stop.terms);
+        let last_party =
+            terms.filter_map(|term| if let &Term::Party(number) = term { Some(number) } else { None }).max();
+        if let Some((number, mut parties)) = last_party.zip(world.get_resource_mut::<Parties>()) {
+            parties.reserve(number);
+        }
     }
 }
 
@@ -141,6 +150,9 @@ fn insert(entity: &mut EntityCommands, part: Part, entities: &Entities) {
             entity.try_insert(link(map_cell(from, entities), map_cell(to, entities)).with_cost(cost))
         }
         Part::Fog { teams, assumed } => entity.try_insert(NavFog { teams, assumed }),
+        Part::Groups(groups) => entity.try_insert(NavGroups(groups)),
+        Part::Keys(keys) => entity.try_insert(NavKeys(keys)),
+        Part::ClaimedBy(unit) => entity.try_insert(ClaimedBy(entities[&unit])),
         Part::Sight(range) => entity.try_insert(Sight(range)),
         Part::Link(link) => entity.try_insert(NavLink(link)),
         Part::Rectangle(size) => entity.try_insert(Footprint::rectangle(size.x, size.y)),
@@ -152,8 +164,9 @@ fn map_cell((map, cell): (SaveId, IVec2), entities: &Entities) -> MapCell {
     MapCell::new(entities[&map], cell)
 }
 
-fn request(saved: Request, entities: &Entities) -> PathRequest {
-    let request = match saved.goal {
+fn to_goal(goal: Goal, entities: &Entities) -> PathRequest {
+    let all = |ids: Vec<SaveId>| ids.into_iter().map(|id| entities[&id]);
+    match goal {
         Goal::Cell(cell) => PathRequest::to_cell(cell),
         Goal::Point(point) => PathRequest::to_point(point),
         Goal::Any(cells) => PathRequest::to_any(cells),
@@ -162,7 +175,16 @@ fn request(saved: Request, entities: &Entities) -> PathRequest {
         Goal::MapCell(map, cell) => PathRequest::to_map_cell(map_cell((map, cell), entities)),
         Goal::AnyMapCell(cells) => PathRequest::to_any_map_cell(cells.into_iter().map(|at| map_cell(at, entities))),
         Goal::PointOn(map, point) => PathRequest::to_point_on(entities[&map], point),
-    };
+        Goal::AnyEntity(ids) => PathRequest::to_any_entity(all(ids)),
+        Goal::AwayFrom(ids) => PathRequest::away_from(all(ids), 0.0),
+        Goal::Step(direction) => PathRequest::step(direction),
+        Goal::Swap(id) => PathRequest::swap_with(entities[&id]),
+        Goal::On(goal, terms) => terms.into_iter().fold(to_goal(*goal, entities), PathRequest::with),
+    }
+}
+
+fn request(saved: Request, entities: &Entities) -> PathRequest {
+    let request = to_goal(saved.goal, entities);
     let request = if let Some(range) = saved.range { request.within(range) } else { request };
     let request = request.with_algorithm(saved.algorithm).with_tag(RequestTag(saved.tag));
     if saved.or_nearest { request.or_nearest() } else { request }

@@ -32,6 +32,14 @@ enum CollisionShapes {
 /// none is open ground.
 ///
 /// An object covers the cells whose centres it holds. A wall that is too thin for that, or a polyline, becomes edges.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn mark(map: Entity, commands: &mut Commands) {
+///     commands.entity(map).insert(TiledNav::default().with_collision_shapes().with_layer("Water", Terrain::WALL));
+/// }
+/// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[type_path = "bevy_wayline::editors::tiled"]
 #[reflect(Component, Default)]
@@ -58,8 +66,8 @@ impl TiledNav {
         Self { base: self.base.with_empty_cells(terrain), ..self }
     }
 
-    /// Gives this terrain to whatever has a property of the game's own, such as `collides`, that is true. If the terrain
-    /// is a wall, false opens the cell, as on a bridge.
+    /// Gives this terrain to whatever has a property of the game's own, such as `collides`, that is true. If the
+    /// terrain is a wall, false opens the cell, as on a bridge.
     pub fn with_flag(mut self, property: impl Into<String>, terrain: Terrain) -> Self {
         self.flags.push((property.into(), terrain));
         self
@@ -78,7 +86,8 @@ impl TiledNav {
         self
     }
 
-    /// Makes walls of the shapes that are drawn in Tiled's collision editor, on tiles that do not say `wall` themselves.
+    /// Makes walls of the shapes that are drawn in Tiled's collision editor, on tiles that do not say `wall`
+    /// themselves.
     pub fn with_collision_shapes(self) -> Self {
         Self { shapes: CollisionShapes::Walls, ..self }
     }

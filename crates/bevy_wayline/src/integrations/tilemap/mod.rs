@@ -16,6 +16,14 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use wayline::{Moves, Terrain, Tiling};
 
 /// A tile's terrain. It overrides its tilemap's table of textures.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn flood(tile: Entity, commands: &mut Commands) {
+///     commands.entity(tile).insert(NavTile(Terrain::WALL.with_kind(TerrainKind::WATER)));
+/// }
+/// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[type_path = "bevy_wayline::tilemap"]
 #[reflect(Component, Default)]
@@ -110,6 +118,14 @@ impl TilemapNav {
 ///
 /// The highest layer that gives a cell a terrain decides it, so a bridge can lie over water. Tiles that are given
 /// none, such as flowers, leave the cell as it is.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn mark(ground: Entity, bridges: Entity, commands: &mut Commands) {
+///     commands.entity(bridges).insert(NavLayer::above(ground).with_textures([(5, Terrain::OPEN)]));
+/// }
+/// ```
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[type_path = "bevy_wayline::tilemap"]
 #[reflect(Component)]

@@ -16,7 +16,8 @@ use bevy::{
 use bevy_ecs_tilemap::prelude::*;
 use wayline::{Edge, Grid, Terrain};
 
-/// What must be read again, whether or not a scan would find it. `RemovedComponents` would forget on frames without a tick.
+/// What must be read again, whether or not a scan would find it. `RemovedComponents` would forget on frames without a
+/// tick.
 #[derive(Resource, Default)]
 struct Reported {
     tiles: Vec<Entity>,

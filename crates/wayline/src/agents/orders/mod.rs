@@ -1,81 +1,37 @@
 //! The kinds of order. A new kind is a variant of [`Kind`], a constructor on [`Order`], and a module beside these.
 
+mod flights;
+mod formations;
 mod frontier;
 mod groups;
 mod hordes;
+mod order;
+mod pairing;
+mod posts;
 mod pursuit;
+mod steps;
 
+pub use formations::Formation;
+pub use order::Order;
+pub(crate) use steps::Exchange;
+
+use flights::Flights;
+use formations::Formations;
 use groups::Groups;
 use hordes::Hordes;
+use order::Kind;
+use posts::Posts;
+use steps::Steps;
 
 use super::{
     lifecycle,
     report::Notice,
     seam::Movement,
-    store::{Agents, Assignment, Ending, Place, Purpose, Slot, TargetId},
+    store::{Agents, Allowance, Assignment, Place, Purpose, Slot, Ticket},
 };
-use crate::{Grid, PathQuery, Reach, Route, Work};
-use glam::{UVec2, Vec2};
+use crate::{Grid, PathQuery, Reach, Work, limits::MAX_FORMATION};
+use glam::Vec2;
 use std::sync::Arc;
-
-/// What walkers are told to do. Routes begin where the walker is, whatever the query's start, are for the walker's
-/// own profile, and lead out of a wall if need be. An order that repeats a walker's last one costs it no time.
-///
-/// ```
-/// # use wayline::{*, crowd::*};
-/// let beside = PathQuery::from_cell((0, 0)).within(1.0);
-/// let escort = Order::follow(TargetId(7), beside);
-/// ```
-#[derive(Clone, Debug, PartialEq)]
-#[must_use]
-pub struct Order {
-    query: PathQuery,
-    kind: Kind,
-    point: Option<Vec2>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-enum Kind {
-    Go,
-    GoAlong(Box<Route>),
-    Pursue(TargetId, Ending),
-}
-
-impl Order {
-    /// To the query's goal.
-    pub fn go(query: PathQuery) -> Self {
-        Self::new(query, Kind::Go)
-    }
-
-    /// Along a route that was found earlier. If it no longer starts on the walker's cell or an edit has blocked it,
-    /// the walker searches for its own route to the same end.
-    pub fn along(route: Route) -> Self {
-        Self::new(PathQuery::new(route.start(), route.end()), Kind::GoAlong(Box::new(route)))
-    }
-
-    /// To a target, wherever it goes. The target stands in for the query's goal. The order fails as `TargetLost` on a
-    /// tick on which the crowd has no such [target](crate::crowd::Crowd::place_target).
-    pub fn catch(target: TargetId, query: PathQuery) -> Self {
-        Self::new(query, Kind::Pursue(target, Ending::OnArrival))
-    }
-
-    /// As [`Order::catch`], but it never arrives: the walker waits by the target, and sets off when that moves.
-    pub fn follow(target: TargetId, query: PathQuery) -> Self {
-        Self::new(query, Kind::Pursue(target, Ending::Never))
-    }
-
-    /// Has a walker that moves freely stop on this point of the goal's cell, along the axes, or as near to it as walls
-    /// allow. It means nothing on cells, in a group of several, or with a range.
-    pub fn ending_at(self, point: Vec2) -> Self {
-        Self { point: point.is_finite().then_some(point), ..self }
-    }
-
-    /// The start must not tell an order from its repeat.
-    fn new(mut query: PathQuery, kind: Kind) -> Self {
-        query.start = UVec2::ZERO;
-        Self { query, kind, point: None }
-    }
-}
 
 /// Whether an agent was given its order alone.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,13 +46,23 @@ pub(crate) struct Orders {
     /// By slot.
     last: Vec<Option<(Arc<Order>, Company)>>,
     groups: Groups,
+    formations: Formations,
+    steps: Steps,
+    seekers: Seekers,
+}
+
+/// Those whose routes depend on where a target is, or on who else is bound there.
+#[derive(Default)]
+struct Seekers {
     hordes: Hordes,
+    posts: Posts,
+    flights: Flights,
 }
 
 impl Orders {
     /// Sends pursuers after targets that have moved.
     pub(crate) fn retarget(&mut self, agents: &mut Agents, movement: &mut impl Movement) {
-        pursuit::retarget(agents, movement, &mut self.hordes);
+        pursuit::retarget(agents, movement, &mut self.seekers);
     }
 
     /// Finds routes for those that plan together. Returns how many searches that took.
@@ -107,21 +73,27 @@ impl Orders {
         grid: &Grid,
         budget: &mut Work,
     ) -> usize {
-        let mut share = if self.groups.queued() > 0 { Work(budget.0 / 2) } else { *budget };
+        let Seekers { hordes, posts, flights } = &mut self.seekers;
+        let mut share = if self.groups.queued() + self.formations.queued() > 0 { Work(budget.0 / 2) } else { *budget };
         budget.spend(share);
-        let floods = self.hordes.plan(agents, movement, grid, &mut share);
+        posts.plan(agents, grid, &mut share);
+        let searches =
+            flights.plan(agents, movement, grid, &mut share) + hordes.plan(agents, movement, grid, &mut share);
         budget.0 += share.0;
-        floods + self.groups.plan(agents, movement, grid, budget)
+        searches
+            + self.formations.plan(agents, movement, grid, budget)
+            + self.groups.plan(agents, movement, grid, budget)
     }
 
     /// How many of those are waiting for routes.
     pub(crate) fn queued(&self) -> usize {
-        self.groups.queued() + self.hordes.queued()
+        let Seekers { hordes, posts, flights } = &self.seekers;
+        self.groups.queued() + self.formations.queued() + hordes.queued() + posts.queued() + flights.queued()
     }
 
     /// The number of the ticket that a pursuer has held longest. Groups keep to a [pace](Self::pace) instead.
     pub(crate) fn oldest_ticket(&self) -> Option<u64> {
-        self.hordes.oldest_ticket()
+        self.seekers.hordes.oldest_ticket()
     }
 
     /// What large groups need on each tick, beyond the usual budget.
@@ -129,11 +101,46 @@ impl Orders {
         self.groups.pace(agents.clock().tick())
     }
 
+    /// Sets off those who take one step. Returns the pairs that are to change places.
+    pub(crate) fn take_steps(
+        &mut self,
+        agents: &mut Agents,
+        movement: &mut impl Movement,
+        grid: &Grid,
+    ) -> Vec<Exchange> {
+        self.steps.take(agents, movement, grid)
+    }
+
+    /// The speeds that agents are to have from now on, as formations keep pace and break up.
+    pub(crate) fn new_speeds(&mut self, agents: &Agents, movement: &impl Movement) -> Vec<(Slot, f32)> {
+        self.formations.paces.regulate(agents, movement)
+    }
+
+    /// Takes note of the speed that a caller gives an agent, and returns the one that it is to have.
+    pub(crate) fn paced(&mut self, agents: &Agents, slot: Slot, speed: f32) -> f32 {
+        self.formations.paces.limit(agents.id(slot), speed)
+    }
+
+    /// Where the middle of each of these would be, along the axes, in an order's formation.
+    pub(crate) fn preview(
+        agents: &Agents,
+        movement: &impl Movement,
+        grid: &Grid,
+        slots: &[Slot],
+        order: &Order,
+    ) -> Vec<(Slot, Vec2)> {
+        if order.check().is_ok() && is_for_formation(order, slots) {
+            formations::preview(agents, movement, grid, slots, order)
+        } else {
+            Vec::new()
+        }
+    }
+
     /// Gives one agent an order, in place of any that it has.
     pub(crate) fn give(&mut self, agents: &mut Agents, movement: &mut impl Movement, slot: Slot, order: Order) {
-        let order = Arc::new(Order { point: order.point.filter(|_| agents[slot].is_steered()), ..order });
+        let order = Arc::new(Order { point: order.point.filter(|_| agents[slot].stops_anywhere()), ..order });
         if !self.take_as_repeat(agents, movement, slot, &order, Company::Alone) {
-            start(agents, movement, slot, &order);
+            self.start(agents, movement, slot, &order);
         }
     }
 
@@ -151,24 +158,28 @@ impl Orders {
         {
             return self.give(agents, movement, slot, order);
         }
-        let order = Arc::new(Order { point: None, ..order });
-        let is_one_cell = !order.query.is_area() && !matches!(order.kind, Kind::Pursue(..));
+        let has_formation = is_for_formation(&order, slots);
+        let order = Arc::new(Order { point: order.point.filter(|_| has_formation), ..order });
+        let is_one_cell = !order.query.is_area() && matches!(order.kind, Kind::Go | Kind::GoAlong(_));
         let mut members = Vec::new();
         for &slot in slots {
             if self.take_as_repeat(agents, movement, slot, &order, Company::Group) {
                 continue;
             }
             if is_one_cell {
-                agents.targets_mut().stop_pursuing(slot);
-                lifecycle::begin(agents, movement, slot, order.query.clone());
+                begin(agents, movement, slot, &order, order.query.clone());
                 members.push(agents.issue_ticket(slot, Purpose::Route));
-                lifecycle::check_traits(agents, movement, slot);
+                check(agents, movement, slot, &order);
             } else {
                 // These find their places as they arrive.
-                start(agents, movement, slot, &order);
+                self.start(agents, movement, slot, &order);
             }
         }
-        self.groups.call(agents, &members, &order.query);
+        if has_formation {
+            self.formations.call(members, order);
+        } else {
+            self.groups.call(agents, &members, &order.query);
+        }
     }
 
     /// Records an order. Returns whether it repeats the last, and has been seen to.
@@ -182,7 +193,8 @@ impl Orders {
     ) -> bool {
         self.last.resize(self.last.len().max(slot.index() + 1), None);
         let given = Some((order.clone(), company));
-        if std::mem::replace(&mut self.last[slot.index()], given.clone()) != given {
+        let is_same = |(last, own): &(Arc<Order>, Company)| *own == company && last == order;
+        if !std::mem::replace(&mut self.last[slot.index()], given).as_ref().is_some_and(is_same) {
             return false;
         }
         if agents[slot].has_order() || agents.targets().is_pursuing(slot) {
@@ -191,11 +203,14 @@ impl Orders {
             }
             return true;
         }
-        let Some(reach) = still_fulfilled(agents, slot).filter(|_| order.kind == Kind::Go) else { return false };
+        let Some(reach) = still_fulfilled(agents, slot).filter(|_| order.kind == Kind::Go && order.points.is_none())
+        else {
+            return false;
+        };
         let place = agents.homes().of(slot).unwrap_or(agents[slot].cell());
         let point = agents.latest_assignment(slot).and_then(Assignment::end_point);
         let rally_point = agents.homes().rally_point(slot);
-        start(agents, movement, slot, order);
+        self.start(agents, movement, slot, order);
         if agents[slot].has_order() {
             agents.promise_place(slot, place, rally_point, reach);
         }
@@ -204,6 +219,42 @@ impl Orders {
         }
         true
     }
+
+    fn start(&mut self, agents: &mut Agents, movement: &mut impl Movement, slot: Slot, order: &Order) {
+        begin(agents, movement, slot, order, query_for(agents, slot, order));
+        if let Some(assignment) = agents[slot].assignment_mut() {
+            assignment.set_point(order.point);
+        }
+        match &order.kind {
+            Kind::Go if order.query.is_demanding() => self.seekers.posts.call(agents, slot),
+            Kind::Go => agents.ask_for_route(slot),
+            Kind::GoAlong(route) => {
+                if let Some(assignment) = agents[slot].assignment_mut() {
+                    assignment.give_route(route.clone());
+                }
+                agents.ask_for_route(slot);
+            }
+            &Kind::Pursue(target, ending, intent) => {
+                agents.targets_mut().pursue(slot, target, order.query.clone(), ending, intent)
+            }
+            Kind::Step => self.steps.call(ticket_without_guess(agents, slot), None),
+            &Kind::Swap(other) => self.steps.call(ticket_without_guess(agents, slot), Some(other)),
+        }
+        check(agents, movement, slot, order);
+    }
+}
+
+fn is_for_formation(order: &Order, slots: &[Slot]) -> bool {
+    order.formation.is_some()
+        && order.kind == Kind::Go
+        && !order.query.is_area()
+        && (2..=MAX_FORMATION).contains(&slots.len())
+}
+
+/// For an agent that must not set off toward its query's goal while it waits.
+fn ticket_without_guess(agents: &mut Agents, slot: Slot) -> Ticket {
+    agents[slot].assignment_mut().into_iter().for_each(Assignment::keep_to_route);
+    agents.issue_ticket(slot, Purpose::Route)
 }
 
 /// How an agent arrived, if it would do no better now.
@@ -232,21 +283,18 @@ fn query_for(agents: &Agents, slot: Slot, order: &Order) -> PathQuery {
     }
 }
 
-fn start(agents: &mut Agents, movement: &mut impl Movement, slot: Slot, order: &Order) {
+fn begin(agents: &mut Agents, movement: &mut impl Movement, slot: Slot, order: &Order, query: PathQuery) {
     agents.targets_mut().stop_pursuing(slot);
-    lifecycle::begin(agents, movement, slot, query_for(agents, slot, order));
-    if let Some(assignment) = agents[slot].assignment_mut() {
-        assignment.set_point(order.point);
+    lifecycle::begin(agents, movement, slot, query);
+    if let Some((assignment, points)) = agents[slot].assignment_mut().zip(order.points) {
+        assignment.set_allowance(Allowance::new(points));
     }
-    match &order.kind {
-        Kind::Go => agents.ask_for_route(slot),
-        Kind::GoAlong(route) => {
-            if let Some(assignment) = agents[slot].assignment_mut() {
-                assignment.give_route(route.clone());
-            }
-            agents.ask_for_route(slot);
-        }
-        &Kind::Pursue(target, ending) => agents.targets_mut().pursue(slot, target, order.query.clone(), ending),
+}
+
+/// Fails an order that is not valid, or that its agent could not carry out.
+fn check(agents: &mut Agents, movement: &mut impl Movement, slot: Slot, order: &Order) {
+    match order.check() {
+        Ok(()) => lifecycle::check_traits(agents, movement, slot),
+        Err(error) => lifecycle::fail(agents, movement, slot, error),
     }
-    lifecycle::check_traits(agents, movement, slot);
 }

@@ -1,44 +1,59 @@
 //! Keeps agents aimed at targets that move.
 
-use super::hordes::Hordes;
+use super::Seekers;
 use crate::{
     PathError,
     agents::{
         lifecycle,
         report::{Activity, Notice, WalkerState},
         seam::Movement,
-        store::{Agents, Chase, Pursuer, Slot, Target, TargetId},
+        store::{Agents, Chase, Intent, Pursuer, Slot, Target, TargetId},
         traits::Locomotion,
-        tuning::{FOLLOWER_SLACK, TARGET_DRIFT},
+        tuning::{FOLLOWER_SLACK, TARGET_DRIFT, THREAT_DRIFT},
     },
 };
 use glam::UVec2;
 use std::collections::BTreeMap;
 
 /// Sends each pursuer after its target again, if that has moved far enough to matter.
-pub(super) fn retarget(agents: &mut Agents, movement: &mut impl Movement, hordes: &mut Hordes) {
+pub(super) fn retarget(agents: &mut Agents, movement: &mut impl Movement, seekers: &mut Seekers) {
     let mut packs = BTreeMap::<TargetId, Vec<Slot>>::new();
     agents.targets_mut().forget_unpursued();
     let pursuers: Vec<Slot> = agents.targets_mut().pursuers().collect();
     for slot in pursuers {
         let state = movement.state(agents, slot);
-        let locomotion = agents[slot].locomotion();
+        let (locomotion, lattice) = (agents[slot].locomotion(), *agents.lattice());
         let Some((pursuer, target)) = agents.targets_mut().pursuit_of(slot) else { continue };
         match target {
             None => give_up(agents, movement, slot, PathError::TargetLost),
-            Some(target) if target.cells().is_empty() => give_up(agents, movement, slot, PathError::GoalOutside),
+            Some(target) if target.cells().is_empty() && pursuer.intent != Intent::Flee => {
+                give_up(agents, movement, slot, PathError::GoalOutside)
+            }
             Some(target) if needs_new_route(pursuer, target, &state, locomotion) => {
                 pursuer.aim = Some(target.clone());
                 pursuer.chase = Chase::OnTarget;
-                let query = pursuer.query.clone().ending_on_any(target.cells());
-                let id = pursuer.target;
+                let (id, intent) = (pursuer.target, pursuer.intent);
+                let needs_post = intent == Intent::TakeTurns || pursuer.query.is_demanding();
+                let query = pursuer.query.clone();
+                let query = if needs_post {
+                    query.ending_on_any(&target.cells_covered(&lattice))
+                } else {
+                    query.ending_on_any(target.cells())
+                };
+                let allowance = agents.latest_assignment(slot).and_then(|assignment| assignment.allowance().cloned());
                 lifecycle::begin(agents, movement, slot, query);
+                if let Some((assignment, allowance)) = agents[slot].assignment_mut().zip(allowance) {
+                    assignment.set_allowance(allowance);
+                }
                 match locomotion {
+                    _ if intent == Intent::Flee => seekers.flights.call(agents, slot),
+                    _ if needs_post => seekers.posts.call(agents, slot),
                     Locomotion::Cells => agents.ask_for_route(slot),
                     Locomotion::Steering => packs.entry(id).or_default().push(slot),
                 }
                 lifecycle::check_traits(agents, movement, slot);
             }
+            Some(_) if pursuer.chase == Chase::Queued => seekers.posts.note_waiting(agents, slot),
             Some(target) if !pursuer.aim.as_ref().is_some_and(|aim| aim.covers_same_cells(target)) => {
                 pursuer.chase = Chase::Outdated
             }
@@ -46,7 +61,7 @@ pub(super) fn retarget(agents: &mut Agents, movement: &mut impl Movement, hordes
         }
     }
     for pack in packs.values() {
-        hordes.call(agents, pack);
+        seekers.hordes.call(agents, pack);
     }
 }
 
@@ -68,6 +83,10 @@ fn needs_new_route(pursuer: &Pursuer, target: &Target, state: &WalkerState, loco
         }
         // A new search would go to the back of the queue, so a restless target could starve it.
         _ if state.activity == Activity::Planning => false,
+        _ if pursuer.intent == Intent::Flee => {
+            let has_moved = |(old, new): (&UVec2, &UVec2)| old.chebyshev_distance(*new) > THREAT_DRIFT;
+            aim.cells().len() != target.cells().len() || aim.cells().iter().zip(target.cells()).any(has_moved)
+        }
         _ => distance(aim.cells()[0]) > distance(state.cell) * TARGET_DRIFT,
     }
 }

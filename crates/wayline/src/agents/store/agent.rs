@@ -7,7 +7,7 @@ use crate::{
     Profile,
     agents::{
         corridor::Corridor,
-        traits::{Body, Girth, Locomotion, Traits},
+        traits::{Body, Girth, Lines, Locomotion, Outline, Room, Traits},
     },
     space::{Cell, Cost, Dir, Extent, Ground, Lattice},
 };
@@ -63,7 +63,7 @@ pub(crate) struct Agent {
     course: Course,
     presence: Presence,
     locomotion: Locomotion,
-    girth: Girth,
+    outline: Outline,
     traits: Traits,
     profile: Profile,
     search: Option<Box<PendingSearch>>,
@@ -80,7 +80,7 @@ impl Agent {
             course: Course::AsPlanned,
             presence: Presence::Ghost,
             locomotion: Locomotion::Cells,
-            girth: Girth::Slim,
+            outline: Outline::default(),
             traits,
             profile: Profile::default(),
             search: None,
@@ -149,11 +149,22 @@ impl Agent {
 
     #[inline]
     pub(crate) fn girth(&self) -> Girth {
-        self.girth
+        self.outline.girth
     }
 
-    pub(crate) fn set_girth(&mut self, girth: Girth) {
-        self.girth = girth;
+    pub(crate) fn set_outline(&mut self, outline: Outline) {
+        self.outline = outline;
+    }
+
+    /// Whether it leaves the lines between cells' centres.
+    #[inline]
+    pub(crate) fn stops_anywhere(&self) -> bool {
+        self.is_steered() && self.outline.lines == Lines::Any
+    }
+
+    #[inline]
+    pub(crate) fn needs_home(&self) -> bool {
+        self.is_solid() && !(self.is_steered() && self.outline.room == Room::Shared)
     }
 
     pub(crate) fn set_presence(&mut self, presence: Presence) {
@@ -327,7 +338,8 @@ impl Agent {
         self.search_purpose() == Some(Purpose::Route)
     }
 
-    /// While such a search is paused it stands still, since the route will start where the search did, unless it has a guess.
+    /// While such a search is paused it stands still, since the route will start where the search did, unless it has a
+    /// guess.
     #[inline]
     pub(crate) fn is_search_paused(&self) -> bool {
         self.search.as_ref().is_some_and(|search| search.purpose == Purpose::Route && search.pushed.is_some())

@@ -1,5 +1,6 @@
 //! One agent's share of an order, and what has been settled about it so far.
 
+use super::allowance::Allowance;
 use crate::{
     PathError, PathQuery, Profile, Reach, Route,
     grid::Doorway,
@@ -40,7 +41,13 @@ pub(crate) struct Assignment {
     liberty: Liberty,
     /// What to say if there is no route, in place of what the search says.
     excuse: Option<PathError>,
+    allowance: Option<Box<Allowance>>,
+    march: Option<MarchId>,
 }
+
+/// Tells one formation that keeps pace from another.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct MarchId(pub(crate) u32);
 
 /// Whether an agent may leave its route for a better one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,6 +68,8 @@ impl Assignment {
             route: None,
             liberty: Liberty::Free,
             excuse: None,
+            allowance: None,
+            march: None,
         }
     }
 
@@ -114,6 +123,33 @@ impl Assignment {
     pub(crate) fn give_route(&mut self, route: Box<Route>) {
         self.given = Some(route);
         self.liberty = Liberty::KeepsToRoute;
+    }
+
+    pub(crate) fn keep_to_route(&mut self) {
+        self.liberty = Liberty::KeepsToRoute;
+    }
+
+    /// For an order whose end has been worked out, and that no plain search would find again.
+    pub(crate) fn settle_on(&mut self, end: Cell) {
+        self.query = self.query.clone().ending_on(end).or_nearest();
+    }
+
+    pub(crate) fn allowance(&self) -> Option<&Allowance> {
+        self.allowance.as_deref()
+    }
+
+    pub(crate) fn set_allowance(&mut self, allowance: Allowance) {
+        self.allowance = Some(Box::new(allowance));
+        self.keep_to_route();
+    }
+
+    pub(crate) fn march(&self) -> Option<MarchId> {
+        self.march
+    }
+
+    pub(crate) fn join_march(&mut self, march: MarchId) {
+        self.march = Some(march);
+        self.keep_to_route();
     }
 
     pub(crate) fn route(&self) -> Option<&Route> {

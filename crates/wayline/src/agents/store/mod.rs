@@ -1,6 +1,7 @@
 //! Everything that is known about the agents on one grid, apart from how they move.
 
 mod agent;
+mod allowance;
 mod assignment;
 mod clock;
 mod homes;
@@ -8,15 +9,16 @@ mod slots;
 mod targets;
 
 pub(crate) use agent::{Agent, Course, Presence, Purpose};
-pub(crate) use assignment::{Assignment, Caution, Place};
+pub(crate) use allowance::Allowance;
+pub(crate) use assignment::{Assignment, Caution, MarchId, Place};
 pub(crate) use clock::Clock;
 pub use slots::WalkerId;
 pub(crate) use slots::{PerAgent, Slot};
-pub(crate) use targets::{Chase, Ending, Pursuer, Quarry};
+pub(crate) use targets::{Chase, Ending, Intent, Pursuer, Quarry};
 pub use targets::{Target, TargetId};
 
 use super::{
-    report::{Entries, Notice},
+    report::{Bump, Bumps, Entries, Notice},
     traits::Traits,
 };
 use crate::{
@@ -62,6 +64,7 @@ pub(crate) struct Agents {
     without_routes: Vec<Ticket>,
     notices: Vec<(WalkerId, Notice)>,
     entries: Entries,
+    bumps: Bumps,
 }
 
 impl Agents {
@@ -80,6 +83,7 @@ impl Agents {
             without_routes: Vec::new(),
             notices: Vec::new(),
             entries: Entries::Told,
+            bumps: Bumps::Untold,
         }
     }
 
@@ -167,10 +171,10 @@ impl Agents {
         &self.homes
     }
 
-    /// Only a solid agent has a home.
+    /// Only a solid agent has a home, and none that others may pass through.
     pub(crate) fn set_home(&mut self, slot: Slot, home: Option<Cell>) {
         let agent = &self.agents[slot];
-        self.homes.set(slot, home.filter(|_| agent.is_solid()).map(|home| (home, agent.extent())));
+        self.homes.set(slot, home.filter(|_| agent.needs_home()).map(|home| (home, agent.extent())));
     }
 
     pub(crate) fn set_rally_point(&mut self, slot: Slot, cell: Cell) {
@@ -180,7 +184,7 @@ impl Agents {
     /// Whether an agent that rested on this cell would be on another's home.
     pub(crate) fn is_anothers_home(&self, slot: Slot, cell: Cell) -> bool {
         let mut under = self[slot].extent().cells(cell, self.lattice.size);
-        self[slot].is_solid() && under.any(|cell| self.homes.owner(cell).is_some_and(|owner| owner != slot))
+        self[slot].needs_home() && under.any(|cell| self.homes.owner(cell).is_some_and(|owner| owner != slot))
     }
 
     /// Gives an agent a place of its own instead of its goal.
@@ -189,6 +193,15 @@ impl Agents {
         self.set_rally_point(slot, rally_point);
         if let Some(assignment) = self[slot].assignment_mut() {
             assignment.set_place(Some(Place { cell, point: None, reach }));
+        }
+    }
+
+    /// The same, with the point in it on which an agent that moves freely is to stop.
+    pub(crate) fn promise(&mut self, slot: Slot, place: Place, rally_point: Cell) {
+        self.promise_place(slot, place.cell, rally_point, place.reach);
+        let point = place.point.filter(|_| self[slot].stops_anywhere());
+        if let Some(assignment) = self[slot].assignment_mut() {
+            assignment.set_place(Some(Place { point, ..place }));
         }
     }
 
@@ -215,7 +228,8 @@ impl Agents {
         self.tickets_issued += 1;
         self.agents[slot].await_search(self.tickets_issued, purpose);
         let ticket = Ticket { slot, number: self.tickets_issued };
-        self.without_routes.extend((!self[slot].is_planned()).then_some(ticket));
+        let may_guess = !self[slot].is_planned() && self[slot].assignment().is_none_or(Assignment::takes_shortcuts);
+        self.without_routes.extend(may_guess.then_some(ticket));
         ticket
     }
 
@@ -273,6 +287,21 @@ impl Agents {
 
     pub(crate) fn set_entries(&mut self, entries: Entries) {
         self.entries = entries;
+    }
+
+    pub(crate) fn bumps(&self) -> Bumps {
+        self.bumps
+    }
+
+    pub(crate) fn set_bumps(&mut self, bumps: Bumps) {
+        self.bumps = bumps;
+    }
+
+    /// `None` is a wall.
+    pub(crate) fn notify_of_bump(&mut self, slot: Slot, other: Option<Slot>) {
+        if self.bumps == Bumps::Told {
+            self.notify(slot, Notice::Bumped(other.map_or(Bump::Wall, |other| Bump::Walker(self.id(other)))));
+        }
     }
 
     pub(crate) fn take_notices(&mut self) -> Vec<(WalkerId, Notice)> {

@@ -3,8 +3,8 @@
 //! Invariant: an agent pursues at most one target, and a target lasts only while it is pursued.
 
 use super::{clock::Clock, slots::Slot};
-use crate::PathQuery;
-use glam::{UVec2, Vec2};
+use crate::{PathQuery, limits::MAX_RADIUS, space::Lattice};
+use glam::{IVec2, UVec2, Vec2};
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 /// The caller's own name for a [`Target`].
@@ -41,7 +41,20 @@ impl Target {
         self.body.zip(other.body).map_or(0.0, |(own, theirs)| own.0.distance(theirs.0))
     }
 
-    pub(crate) fn cells(&self) -> &[UVec2] {
+    /// Its cells, and those whose centres are under its body.
+    pub(crate) fn cells_covered(&self, lattice: &Lattice) -> Vec<UVec2> {
+        let under = self.body.into_iter().flat_map(|(middle, radius)| {
+            let (own, reach) = (lattice.tiling.nearest_axes(middle), radius.min(MAX_RADIUS) as i32 + 1);
+            let square =
+                (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| own.saturating_add(IVec2::new(x, y))));
+            square.filter(move |axes| lattice.tiling.span(axes.as_vec2() - middle) <= radius)
+        });
+        let under = under.filter_map(|axes| lattice.cell_at_axes(axes)).map(|cell| cell.xy());
+        self.cells.iter().copied().chain(under.filter(|cell| !self.cells.contains(cell))).collect()
+    }
+
+    /// The cells that it covers.
+    pub fn cells(&self) -> &[UVec2] {
         &self.cells
     }
 }
@@ -61,6 +74,17 @@ pub(crate) enum Chase {
     Outdated,
     /// A follower has caught up, or come as near as it can.
     Resting,
+    /// It waits for a place at its target, or is on its way to wait.
+    Queued,
+}
+
+/// What a pursuer wants of its target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Intent {
+    Approach,
+    /// A place of its own, however long it must wait for one.
+    TakeTurns,
+    Flee,
 }
 
 pub(crate) struct Pursuer {
@@ -68,6 +92,7 @@ pub(crate) struct Pursuer {
     /// The target stands in for its goal.
     pub(crate) query: PathQuery,
     pub(crate) ending: Ending,
+    pub(crate) intent: Intent,
     /// The target when the agent was last sent there.
     pub(crate) aim: Option<Target>,
     pub(crate) chase: Chase,
@@ -106,8 +131,8 @@ impl Targets {
         self.targets.remove(&id);
     }
 
-    pub(crate) fn pursue(&mut self, slot: Slot, target: TargetId, query: PathQuery, ending: Ending) {
-        self.pursuers.insert(slot, Pursuer { target, query, ending, aim: None, chase: Chase::Unaimed });
+    pub(crate) fn pursue(&mut self, slot: Slot, target: TargetId, query: PathQuery, ending: Ending, intent: Intent) {
+        self.pursuers.insert(slot, Pursuer { target, query, ending, intent, aim: None, chase: Chase::Unaimed });
     }
 
     pub(crate) fn stop_pursuing(&mut self, slot: Slot) {
@@ -150,7 +175,7 @@ impl Targets {
 
     /// The agent is as near to its target, where that is now, as it will get.
     pub(crate) fn note_caught_up(&mut self, slot: Slot) {
-        if let Some((pursuer, target)) = self.pursuit_of(slot) {
+        if let Some((pursuer, target)) = self.pursuit_of(slot).filter(|(pursuer, _)| pursuer.chase != Chase::Queued) {
             pursuer.aim = target.cloned();
             pursuer.chase = Chase::OnTarget;
         }
@@ -161,14 +186,18 @@ impl Targets {
     }
 
     /// Notes that an agent has come to the end of its route, and returns whether its order goes on. `is_near` says
-    /// whether it stands near enough to some cells.
-    pub(crate) fn goes_on(&mut self, slot: Slot, is_near: impl Fn(&[UVec2]) -> bool) -> bool {
+    /// whether it stands near enough to some cells, and `is_displaced` whether it has lost the place that it was given.
+    pub(crate) fn goes_on(&mut self, slot: Slot, is_near: impl Fn(&[UVec2]) -> bool, is_displaced: bool) -> bool {
         let Some((pursuer, target)) = self.pursuit_of(slot) else { return false };
+        if is_displaced && (pursuer.intent, pursuer.chase) == (Intent::TakeTurns, Chase::OnTarget) {
+            pursuer.chase = Chase::Queued;
+        }
         if pursuer.chase == Chase::Outdated && target.is_some_and(|target| is_near(target.cells())) {
             pursuer.aim = target.cloned();
             pursuer.chase = Chase::OnTarget;
         }
         match (pursuer.chase, pursuer.ending) {
+            (Chase::Queued, _) => {}
             (Chase::Outdated | Chase::Unaimed, _) => pursuer.chase = Chase::Unaimed,
             (_, Ending::Never) => pursuer.chase = Chase::Resting,
             (_, Ending::OnArrival) => self.stop_pursuing(slot),

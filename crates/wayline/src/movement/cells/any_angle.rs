@@ -1,7 +1,7 @@
 //! Lets a ghost walk straight to a later cell of its corridor, at any angle.
 //!
-//! Invariant: a shortcut keeps clear of walls, edges and closed doors, and all the ground that it crosses is alike and no
-//! dearer than any that it leaves out. So it never costs more than the steps that it replaces.
+//! Invariant: a shortcut keeps clear of walls, edges and closed doors, and all the ground that it crosses is alike and
+//! no dearer than any that it leaves out. So it never costs more than the steps that it replaces.
 
 use super::{
     board::Board,

@@ -1,7 +1,8 @@
 //! Lets an agent *coast*: it walks on, and no tick looks at it until something can happen to it.
 //!
-//! A solid agent coasts to just short of the next centre. A ghost whose entries nobody is told of coasts along the whole
-//! of a straight run. Invariant: a coasting agent is, on every tick, exactly where it would be if it did not coast.
+//! A solid agent coasts to just short of the next centre. A ghost whose entries nobody is told of coasts along the
+//! whole of a straight run. Invariant: a coasting agent is, on every tick, exactly where it would be if it did not
+//! coast.
 
 use super::{
     board::Board,

@@ -113,6 +113,29 @@ impl CellMovement {
         }
     }
 
+    /// Has an agent glide from a point to a cell that is free, whoever is between.
+    pub(super) fn send_through(&mut self, agents: &mut Agents, discs: &Discs, slot: Slot, position: Vec2, cell: Cell) {
+        self.placing.put(&mut Board { agents, discs, parts: &mut self.parts }, slot, position, cell);
+    }
+
+    /// The solid agents that stand and cannot take their next steps, each with the one in its way.
+    pub(super) fn hold_ups(&mut self, agents: &mut Agents, discs: &Discs) -> Vec<(Slot, Option<Slot>)> {
+        let board = Board { agents, discs, parts: &mut self.parts };
+        let held = board.parts.rounds.busy().iter().filter(|&&slot| {
+            let agent = &board.agents[slot];
+            !agent.is_steered()
+                && agent.is_solid()
+                && agent.has_order()
+                && board.is_standing(slot)
+                && board.parts.waiting[slot].is_held_up()
+        });
+        let hold_up = |&slot: &Slot| {
+            let (dir, next) = board.next_step(slot)?;
+            Some((slot, Some(board.blocker(board.agents[slot].cell(), dir, next).filter(|&other| other != slot)?)))
+        };
+        held.filter_map(hold_up).collect()
+    }
+
     /// The agent's middle stays where it is.
     pub(super) fn set_profile(&mut self, agents: &mut Agents, discs: &Discs, slot: Slot, profile: &Profile) {
         let board = &mut Board { agents, discs, parts: &mut self.parts };
@@ -237,7 +260,8 @@ impl CellMovement {
     }
 }
 
-/// Gives its time for this tick to each busy agent that does not coast through it. Returns how many have routes to follow.
+/// Gives its time for this tick to each busy agent that does not coast through it. Returns how many have routes to
+/// follow.
 fn call_roll(board: &mut Board) -> usize {
     let mut walking = 0;
     for batch in board.parts.rounds.call_roll(board.agents.clock()).chunks(BATCH) {

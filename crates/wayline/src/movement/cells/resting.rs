@@ -35,8 +35,7 @@ pub(super) fn settle_nearby(board: &mut Board, grid: &Grid, slot: Slot) {
     let ground = grid.ground_for(agent.profile());
     let wanted = agent.corridor().end().unwrap_or(agent.cell());
     let rally_point = board.agents.homes().rally_point(slot);
-    if let Some(place) =
-        routing::free_goal_near(agent, ground, wanted, |cell| !board.agents.is_anothers_home(slot, cell))
+    if let Some(place) = routing::free_goal_near(agent, grid, wanted, |cell| !board.agents.is_anothers_home(slot, cell))
     {
         return lifecycle::divert(board.agents, board.parts, slot, place, rally_point, Reach::Goal);
     }

@@ -5,6 +5,7 @@ use crate::{
     agents::{Agent, Agents, Body, Slot, Team},
     movement::{
         encounters::{Appeal, COVERED_CELL_RADIUS, WALKER_RADIUS, Walkers, Walking},
+        groups::Groups,
         plane::Plane,
     },
     space::Cell,
@@ -32,7 +33,7 @@ impl Board<'_> {
     /// Visits the round bodies that keep a large agent off a cell.
     pub(super) fn bodies_on(&self, cell: Cell, mut visit: impl FnMut(Slot)) {
         let centre = Plane(self.lattice().tiling).centre(cell);
-        self.discs.near(centre, COVERED_CELL_RADIUS - TOUCH, |slot, _, _| visit(slot));
+        self.discs.near(Groups::ORDINARY, centre, COVERED_CELL_RADIUS - TOUCH, |slot, _, _| visit(slot));
     }
 }
 
@@ -55,7 +56,7 @@ pub(super) fn unyielding(board: &Board, team: Team) -> impl Iterator<Item = Cell
     let is_stubborn =
         move |agent: &Agent| agent.is_frozen() || agent.traits().body() == Body::Firm || agent.traits().team() != team;
     let bodies =
-        board.agents.iter().filter(move |(_, agent)| agent.is_steered() && agent.is_solid() && is_stubborn(agent));
+        board.agents.iter().filter(move |(_, agent)| agent.is_steered() && agent.needs_home() && is_stubborn(agent));
     bodies.flat_map(move |(slot, _)| {
         // Half a step more, so that no step between two free cells hits it either.
         let reach = Vec2::new(board.discs.radius(slot) + WALKER_RADIUS, 0.5).length();

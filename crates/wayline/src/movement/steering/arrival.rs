@@ -78,6 +78,9 @@ fn close_in(scene: &mut Scene, slot: Slot) -> Option<Aim> {
     let quarry = scene.agents.targets().quarry_of(slot)?;
     let order =
         scene.agents[slot].assignment().filter(|order| order.reach() == Reach::Goal && order.place().is_none())?;
+    if order.query().is_demanding() || !scene.agents[slot].stops_anywhere() {
+        return None;
+    }
     let point = scene.fleet.plane.point(quarry.middle);
     let body = &scene.fleet.bodies[slot];
     let touching = if scene.agents[slot].is_solid() { body.radius + quarry.radius + 2.0 * INSIDE_RANGE } else { 0.0 };
@@ -103,9 +106,18 @@ fn is_still(scene: &Scene, quarry: &Quarry) -> bool {
     scene.now - quarry.moved_at.as_secs_f64() >= f64::from(QUARRY_STILL)
 }
 
+/// The target of a pursuer that has no place of its own to go to.
+fn quarry_of(scene: &Scene, slot: Slot) -> Option<Quarry> {
+    scene
+        .agents
+        .targets()
+        .quarry_of(slot)
+        .filter(|_| scene.agents[slot].assignment().is_none_or(|order| order.place().is_none()))
+}
+
 /// What a body with an order would gather round, if it could get no nearer.
 pub(super) fn gathering_point(scene: &Scene, slot: Slot) -> Vec2 {
-    let quarry = scene.agents.targets().quarry_of(slot);
+    let quarry = quarry_of(scene, slot);
     quarry.map_or_else(|| end_point(scene, slot), |quarry| scene.fleet.plane.point(quarry.middle))
 }
 
@@ -149,7 +161,7 @@ pub(super) fn join_gathering(scene: &mut Scene, slot: Slot) -> Option<Aim> {
     }
     let position = scene.position(slot);
     let point = gathering_point(scene, slot);
-    let quarry = scene.agents.targets().quarry_of(slot).filter(|_| scene.agents[slot].has_order());
+    let quarry = quarry_of(scene, slot).filter(|_| scene.agents[slot].has_order());
     if !is_at_edge(scene, slot, point)
         || quarry.is_some_and(|quarry| quarry.ending == Ending::OnArrival || !is_still(scene, &quarry))
     {
@@ -169,11 +181,11 @@ pub(super) fn join_gathering(scene: &mut Scene, slot: Slot) -> Option<Aim> {
         return Some(Aim::Nowhere);
     }
     let cell = scene.fleet.bodies[slot].start;
-    let lattice = *scene.grid.lattice();
+
     let order = scene.agents[slot].assignment_mut()?;
     let reach = match order.place() {
         Some(place) => place.reach,
-        None if order.query().is_area() && order.query().is_met_on(&lattice, cell) => Reach::Goal,
+        None if order.query().is_area() && order.query().is_met(scene.grid, cell) => Reach::Goal,
         None => Reach::Short,
     };
     order.end_at(Place { cell, point: Some(scene.fleet.plane.axes(position)), reach });
@@ -209,15 +221,14 @@ fn skirt_gathering(scene: &Scene, slot: Slot, point: Vec2) -> Option<Aim> {
 fn try_another_goal(scene: &mut Scene, slot: Slot) -> bool {
     let agent = &scene.agents[slot];
     let body = &scene.fleet.bodies[slot];
-    let ground = scene.ground(slot);
-    if agent.assignment().is_some_and(|order| order.query().is_met_on(&ground.lattice, body.start)) {
+    if agent.assignment().is_some_and(|order| order.query().is_met(scene.grid, body.start)) {
         return false;
     }
     let end = agent.corridor().destination().unwrap_or(agent.cell());
     let is_free = |cell: Cell| {
         !scene.agents.is_anothers_home(slot, cell) && scene.is_vacant(slot, scene.middle(slot, cell), body.radius)
     };
-    let Some(cell) = routing::free_goal_near(agent, ground, end, is_free) else { return false };
+    let Some(cell) = routing::free_goal_near(agent, scene.grid, end, is_free) else { return false };
     let rally_point = scene.agents.homes().rally_point(slot);
     scene.agents[slot].jump_to(body.start);
     lifecycle::divert(scene.agents, scene.fleet, slot, cell, rally_point, Reach::Goal);

@@ -8,6 +8,7 @@ use super::{
 use crate::{
     agents::{Body as Build, Team, Traits},
     limits::MAX_FREE_SPEED,
+    movement::Groups,
     space::Cell,
 };
 use glam::Vec2;
@@ -66,6 +67,7 @@ pub(super) struct Body {
     pub(super) driver: Driver,
     pub(super) stance: Stance,
     pub(super) team: Team,
+    pub(super) groups: Groups,
     pub(super) wall_contact: WallContact,
     pub(super) rank: Rank,
     pub(super) aim: Aim,
@@ -97,6 +99,7 @@ impl Body {
         self.driver = steering.driver();
         self.stance = if traits.body() == Build::Firm || traits.is_frozen() { Stance::Firm } else { Stance::Yielding };
         self.team = traits.team();
+        self.groups = steering.groups();
     }
 
     #[inline]

@@ -117,7 +117,7 @@ impl Batch {
                 WallContact::InWall => {}
             }
             if scene.agents[slot].is_solid() {
-                scene.fleet.discs.near(position, body.radius + range, |other, at, _| {
+                scene.discs_near(slot, position, body.radius + range, |other, at, _| {
                     if other != slot {
                         self.bodies.push(other);
                         let theirs = &scene.fleet.bodies[other];
@@ -126,7 +126,7 @@ impl Batch {
                         }
                     }
                 });
-                scene.walkers.near(scene.agents, position, body.radius + range, &mut |walking| {
+                scene.walkers_near(slot, position, body.radius + range, &mut |walking| {
                     let toward = walking.nearest_to(position) - position;
                     let gap = toward.length() - walking.radius - body.radius;
                     self.faces.extend((gap < range).then(|| Face { normal: toward.normalize_or(Vec2::X), gap }));

@@ -40,7 +40,7 @@ pub(super) fn wait_at_door(scene: &mut Scene, slot: Slot) -> Option<Aim> {
 fn is_in_queue(scene: &Scene, slot: Slot) -> bool {
     let (position, carrot) = (scene.position(slot), scene.carrot(slot));
     let mut is_in_queue = false;
-    scene.fleet.discs.near(position, scene.fleet.bodies[slot].radius + TOUCHING, |other, at, _| {
+    scene.discs_near(slot, position, scene.fleet.bodies[slot].radius + TOUCHING, |other, at, _| {
         is_in_queue |= matches!(scene.fleet.pilots[other].hold, Hold::Door { .. })
             && at.distance(carrot) < position.distance(carrot);
     });

@@ -11,6 +11,7 @@ use super::{
     scene::Scene,
     tuning::{KNOT_AFTER, KNOT_CELLS, KNOT_MEMBERS, KNOT_PATIENCE, KNOT_SEARCH, PASSED},
 };
+use crate::movement::Groups;
 use crate::{
     agents::{Slot, WalkerId, routing},
     movement::joint::{JointSearch, Move, Node, Puzzle},
@@ -90,8 +91,13 @@ impl Site {
         let mut flood = Spread::new(scene.fleet.bodies[lead].start);
         while let Some((cell, _)) = flood.next(scene.grid.lattice(), |cell| ways_from(scene, lead, cell)) {
             let mut here = Vec::new();
-            scene.fleet.discs.near(scene.middle(lead, cell), 1.0, |other, _, _| {
-                here.extend((scene.fleet.bodies[other].start == cell && can_join(scene, lead, other)).then_some(other));
+            scene.fleet.discs.near(Groups::ALL, scene.middle(lead, cell), 1.0, |other, _, _| {
+                here.extend(
+                    (scene.fleet.bodies[other].start == cell
+                        && (other == lead || scene.fleet.bodies[lead].groups.meets(scene.fleet.bodies[other].groups))
+                        && can_join(scene, lead, other))
+                    .then_some(other),
+                );
             });
             if site.cells.len() == KNOT_CELLS || site.members.len() + here.len() > KNOT_MEMBERS {
                 break;

@@ -28,6 +28,7 @@ mod scene;
 mod settings;
 mod sight;
 mod thinking;
+mod touches;
 mod tuning;
 mod walls;
 mod yielding;
@@ -37,11 +38,12 @@ pub use settings::{Driver, Steering};
 use super::{
     discs::Discs,
     encounters::{Appeal, Walkers},
+    groups::Groups,
     plane::HEX_GAP,
 };
 use crate::{
     Grid, PathError, Profile, Revision,
-    agents::{Agents, Body as Build, Girth, Movement, Slot, Traits, WalkerId, WalkerState},
+    agents::{Agents, Body as Build, Girth, Movement, Outline, Room, Slot, Traits, WalkerId, WalkerState},
     limits::MAX_FREE_SPEED,
     space::Cell,
 };
@@ -99,7 +101,7 @@ impl FreeMovement {
         let fleet = &mut self.fleet;
         fleet.bodies.put_among_defaults(slot, Body::default());
         fleet.pilots.put_among_defaults(slot, Pilot::default());
-        fleet.discs.put(slot, fleet.plane.point(middle), steering.radius());
+        fleet.discs.put(slot, fleet.plane.point(middle), steering.radius(), steering.groups());
         fleet.bookings.add(slot);
         fleet.roster.add(slot);
         self.set_outfit(agents, slot, profile, steering);
@@ -124,7 +126,9 @@ impl FreeMovement {
         fleet.pilots[slot].steering = Some(steering);
         fleet.bodies[slot].fit(&steering, agents[slot].traits());
         agents[slot].set_profile(&steering.widen(profile).unwrap_or_default());
-        agents[slot].set_girth(if 2.0 * (steering.radius() + SNUG_FIT) > HEX_GAP { Girth::Stout } else { Girth::Slim });
+        let girth = if 2.0 * (steering.radius() + SNUG_FIT) > HEX_GAP { Girth::Stout } else { Girth::Slim };
+        let room = if steering.groups().meets(Groups::ORDINARY) { Room::Own } else { Room::Shared };
+        agents[slot].set_outline(Outline { girth, lines: steering.lines(), room });
         self.placing.put(agents, fleet, slot, fleet.discs.position(slot));
     }
 
@@ -186,6 +190,13 @@ impl FreeMovement {
         fleet.roster.wake(slot);
         placing::relocate(agents, fleet, slot, point);
         Ok(())
+    }
+
+    /// Has a body walk to a point as a newcomer does, whoever is between.
+    pub(super) fn send_through(&mut self, agents: &mut Agents, slot: Slot, middle: Vec2) {
+        let position = self.fleet.discs.position(slot);
+        self.placing.put(agents, &mut self.fleet, slot, position);
+        self.fleet.pilots[slot].errand = Some(Errand::Emerge { way: vec![self.fleet.plane.point(middle)] });
     }
 
     pub(super) fn carry_on(&mut self, slot: Slot, velocity: Vec2) {
@@ -300,6 +311,14 @@ impl FreeMovement {
         &self.fleet.discs
     }
 
+    /// What each body that has moved in this round touches: another, or with `None` a wall.
+    pub(super) fn touches(&self, agents: &Agents, walkers: &impl Walkers, grid: &Grid) -> Vec<(Slot, Option<Slot>)> {
+        self.running
+            .iter()
+            .flat_map(|&slot| touches::of(&self.fleet, agents, walkers, grid, slot).map(move |other| (slot, other)))
+            .collect()
+    }
+
     /// The cell that a new route would start from.
     pub(super) fn start_of(&self, slot: Slot) -> Cell {
         self.fleet.bodies[slot].start
@@ -318,7 +337,7 @@ impl FreeMovement {
 
     pub(super) fn occupant(&self, agents: &Agents, cell: Cell) -> Option<Slot> {
         let mut found = None;
-        self.fleet.discs.near(self.fleet.plane.centre(cell), 1.0, |slot, _, _| {
+        self.fleet.discs.near(Groups::ALL, self.fleet.plane.centre(cell), 1.0, |slot, _, _| {
             found = found.or(self.cells_of(agents, slot).any(|own| own == cell).then_some(slot));
         });
         found

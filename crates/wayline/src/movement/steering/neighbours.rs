@@ -43,7 +43,7 @@ pub(super) fn of(scene: &Scene, slot: Slot) -> Neighbours {
     let position = scene.position(slot);
     let body = &scene.fleet.bodies[slot];
     let mut nearest = SmallVec::<[(f32, Slot); 32]>::new();
-    scene.fleet.discs.near(position, body.radius + SIGHT, |other, at, radius| {
+    scene.discs_near(slot, position, body.radius + SIGHT, |other, at, radius| {
         if other != slot {
             nearest.push((at.distance(position) - radius - body.radius, other));
         }
@@ -81,7 +81,7 @@ pub(super) fn of(scene: &Scene, slot: Slot) -> Neighbours {
         }
     };
     let mut neighbours: Neighbours = nearest.iter().take(NEIGHBOURS).map(describe).collect();
-    scene.walkers.near(scene.agents, position, body.radius + SIGHT, &mut |walking| {
+    scene.walkers_near(slot, position, body.radius + SIGHT, &mut |walking| {
         let other = &scene.agents[walking.slot];
         let standing = match other.makes_way_for(&scene.agents[slot]) {
             false => Standing::Unyielding,

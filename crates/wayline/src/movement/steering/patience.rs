@@ -114,11 +114,10 @@ fn search_warily(scene: &mut Scene, slot: Slot) {
             cells.extend(plane.cells_within(scene.grid.lattice(), at, reach));
         }
     };
-    scene
-        .fleet
-        .discs
-        .near(position, WARY_SIGHT, |other, at, radius| shun(other, at, radius, scene.fleet.bodies[other].velocity));
-    scene.walkers.near(scene.agents, position, WARY_SIGHT, &mut |other| {
+    scene.discs_near(slot, position, WARY_SIGHT, |other, at, radius| {
+        shun(other, at, radius, scene.fleet.bodies[other].velocity)
+    });
+    scene.walkers_near(slot, position, WARY_SIGHT, &mut |other| {
         shun(other.slot, other.position, other.radius, other.velocity)
     });
     agent.extent().cells(body.start, scene.grid.size()).for_each(|cell| _ = cells.remove(&cell));

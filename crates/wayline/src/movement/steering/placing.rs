@@ -40,7 +40,7 @@ impl Placing {
         let body = &mut fleet.bodies[slot];
         (body.cell, body.start) = (cell, cell);
         (body.aim, body.dodge) = (Aim::Nowhere, None);
-        fleet.discs.put(slot, point, body.radius);
+        fleet.discs.put(slot, point, body.radius, body.groups);
         fleet.pilots[slot].errand = None;
         agents[slot].jump_to(cell);
         if agents[slot].traits().body() != Build::Ghost {

@@ -4,7 +4,10 @@ use super::{fleet::Fleet, local_search::LocalSearch, pilot::Moment, sight::Fores
 use crate::{
     Grid,
     agents::{Agents, Slot},
-    movement::encounters::{Appeal, Walkers},
+    movement::{
+        Groups,
+        encounters::{Appeal, Walkers, Walking},
+    },
     space::{Cell, Ground},
 };
 use glam::Vec2;
@@ -72,14 +75,30 @@ impl<'a> Scene<'a> {
         self.fleet.pilots[slot].progress.jammed(self.now) >= self.fleet.bodies[slot].paced(seconds)
     }
 
+    /// Visits the solid discs that a body does not pass through, itself among them, as [`Discs::near`] does.
+    ///
+    /// [`Discs::near`]: crate::movement::discs::Discs::near
+    #[inline]
+    pub(super) fn discs_near(&self, slot: Slot, point: Vec2, distance: f32, visit: impl FnMut(Slot, Vec2, f32)) {
+        self.fleet.discs.near(self.fleet.bodies[slot].groups, point, distance, visit);
+    }
+
+    /// The same for agents on cells.
+    #[inline]
+    pub(super) fn walkers_near(&self, slot: Slot, point: Vec2, distance: f32, visit: &mut dyn FnMut(Walking)) {
+        if self.fleet.bodies[slot].groups.meets(Groups::ORDINARY) {
+            self.walkers.near(self.agents, point, distance, visit);
+        }
+    }
+
     /// Visits the solid agents of both sorts that a body would overlap on a point, other than itself.
     pub(super) fn occupants(&self, slot: Slot, point: Vec2, radius: f32, mut visit: impl FnMut(Slot)) {
-        self.fleet.discs.near(point, radius, |other, _, _| {
+        self.discs_near(slot, point, radius, |other, _, _| {
             if other != slot {
                 visit(other);
             }
         });
-        self.walkers.near(self.agents, point, radius, &mut |walking| {
+        self.walkers_near(slot, point, radius, &mut |walking| {
             if walking.nearest_to(point).distance(point) < radius + walking.radius {
                 visit(walking.slot);
             }

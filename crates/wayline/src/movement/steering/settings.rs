@@ -1,9 +1,11 @@
 //! What makes a walker move freely.
 
-use super::tuning::{ACCELERATION_BY_SPEED, SLOWEST_FOR_ACCELERATION};
+use super::tuning::{ACCELERATION_BY_SPEED, ACCELERATION_ON_CELLS, SLOWEST_FOR_ACCELERATION};
 use crate::{
     PathError, Profile,
+    agents::Lines,
     limits::{MAX_ACCELERATION, MAX_RADIUS},
+    movement::Groups,
 };
 
 /// Who moves a round body.
@@ -39,12 +41,14 @@ pub struct Steering {
     radius: f32,
     acceleration: Option<f32>,
     driver: Driver,
+    groups: Groups,
+    lines: Lines,
 }
 
 impl Steering {
     /// With a radius in cells. It reaches full speed in an eighth of a second.
     pub const fn new(radius: f32) -> Self {
-        Self { radius, acceleration: None, driver: Driver::Crowd }
+        Self { radius, acceleration: None, driver: Driver::Crowd, groups: Groups::ORDINARY, lines: Lines::Any }
     }
 
     /// With an acceleration in cells a second, each second.
@@ -55,6 +59,17 @@ impl Steering {
     /// With another driver.
     pub const fn with_driver(self, driver: Driver) -> Self {
         Self { driver, ..self }
+    }
+
+    /// In other collision groups than the default.
+    pub const fn with_groups(self, groups: Groups) -> Self {
+        Self { groups, ..self }
+    }
+
+    /// Has it follow its route from centre to centre and rest on one, as a walker on cells does. It leaves that line
+    /// only to get round others.
+    pub const fn keeping_to_cells(self) -> Self {
+        Self { lines: Lines::BetweenCentres, ..self }
     }
 
     /// The profile that such a body's routes are planned for: no smaller than the square round it.
@@ -73,7 +88,16 @@ impl Steering {
     }
 
     pub(super) fn acceleration(&self, speed: f32) -> f32 {
-        self.acceleration.unwrap_or(ACCELERATION_BY_SPEED * speed.max(SLOWEST_FOR_ACCELERATION))
+        let by_speed = if self.lines == Lines::Any { ACCELERATION_BY_SPEED } else { ACCELERATION_ON_CELLS };
+        self.acceleration.unwrap_or(by_speed * speed.max(SLOWEST_FOR_ACCELERATION))
+    }
+
+    pub(super) fn groups(&self) -> Groups {
+        self.groups
+    }
+
+    pub(super) fn lines(&self) -> Lines {
+        self.lines
     }
 
     pub(super) fn driver(&self) -> Driver {

@@ -77,8 +77,8 @@ impl<'a> View<'a> {
         Some((0..count).map(weight).sum::<Option<u32>>()? as f32 * stride.length())
     }
 
-    /// Whether the line to a point is clear, and no dearer than the corridor that it cuts, which costs `beyond` from the
-    /// carrot on.
+    /// Whether the line to a point is clear, and no dearer than the corridor that it cuts, which costs `beyond` from
+    /// the carrot on.
     pub(super) fn is_shortcut(&self, point: Vec2, beyond: f32) -> bool {
         let by_carrot = || self.cost_to(self.scene.carrot(self.slot)).unwrap_or(f32::MAX) + beyond;
         self.reaches(point)
@@ -188,8 +188,8 @@ pub(super) fn sees_end(scene: &mut Scene, slot: Slot, point: Vec2) -> bool {
     is_seen
 }
 
-/// How many steps lead to the farthest cell that the body can walk straight to. It tries the end of its leg if that is no
-/// more than `farthest` away, and otherwise doubles its reach until a line fails.
+/// How many steps lead to the farthest cell that the body can walk straight to. It tries the end of its leg if that is
+/// no more than `farthest` away, and otherwise doubles its reach until a line fails.
 fn steps_in_sight(scene: &Scene, slot: Slot, farthest: usize) -> usize {
     let agent = &scene.agents[slot];
     let mut known = SmallVec::<[Ahead; 32]>::new();
@@ -199,6 +199,10 @@ fn steps_in_sight(scene: &Scene, slot: Slot, farthest: usize) -> usize {
     let position = scene.position(slot);
     let needs_bookings = aisles::needs_bookings(scene, slot);
     let keeps_to_route = agent.assignment().is_some_and(|order| !order.takes_shortcuts());
+    let is_off_line = |from: Cell, to: Cell| {
+        let (from, to) = (scene.middle(slot, from), scene.middle(slot, to));
+        (to - from).normalize_or_zero().perp_dot(position - from).abs() > PASSED
+    };
     let (mut at, mut cost) = (agent.cell(), 0.0);
     let mut steps = agent
         .steps(&ground.lattice)
@@ -207,6 +211,7 @@ fn steps_in_sight(scene: &Scene, slot: Slot, farthest: usize) -> usize {
             let is_barred = !ground.allows(from, dir)
                 || scene.grid.door_ahead(agent.profile(), from, dir).is_some()
                 || (needs_bookings && aisles::is_unbooked(scene, ground, slot, (from, cell)))
+                || (!agent.stops_anywhere() && is_off_line(from, cell))
                 || (keeps_to_route && scene.middle(slot, from).distance(position) > GIVEN_ROUTE_SIGHT);
             cost += (ground.step_cost(dir, from) + ground.step_cost(dir, cell)).steps() as f32 / 2.0;
             (!is_barred).then_some(Ahead { cell, cost })

@@ -4,6 +4,8 @@ use crate::Work;
 
 pub(super) const ACCELERATION_BY_SPEED: f32 = 8.0;
 pub(super) const SLOWEST_FOR_ACCELERATION: f32 = 1.0;
+/// By speed too. A body that keeps to cells must turn on the spot, as a walker does.
+pub(super) const ACCELERATION_ON_CELLS: f32 = 64.0;
 /// Times that are marked *paced* hold at this speed and above, and stretch for slower bodies.
 pub(super) const BRISK: f32 = 4.0;
 

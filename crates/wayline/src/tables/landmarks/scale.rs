@@ -43,7 +43,8 @@ impl Scale {
         Metric { straight: self.straight, oblique: self.oblique, charge: Charge::Reversible }
     }
 
-    /// A straight step into the cell. A link costs the same whatever lies under its ends, so those count as open ground.
+    /// A straight step into the cell. A link costs the same whatever lies under its ends, so those count as open
+    /// ground.
     #[inline(always)]
     pub(super) fn toll(self, chunk: &Chunk, place: Place, weight: u8) -> u32 {
         self.straight * if chunk.is_link_end(place) { 1 } else { weight.into() }

@@ -14,6 +14,10 @@ struct Page {
     subgoals: Arc<CellBits>,
 }
 
+/// With 64-bit pointers, so that every platform makes as many landmarks.
+const PAGE_BYTES: usize = 32;
+const _: () = assert!(size_of::<Option<Page>>() <= PAGE_BYTES);
+
 /// Invariant: once a page is made, it has a row for each subgoal that its chunk had when it was last fitted.
 #[derive(Clone, Default)]
 pub(super) struct Table {
@@ -33,7 +37,7 @@ impl Table {
 
     /// What a table would take with every page made.
     pub(super) fn bytes_for(subgoals: &Subgoals, landmarks: usize) -> usize {
-        let page = size_of::<Option<Page>>() + size_of::<CellBits>() + 2 * size_of::<Potentials>();
+        let page = PAGE_BYTES + size_of::<CellBits>() + 2 * size_of::<Potentials>();
         // A chunk with no subgoal needs no page.
         subgoals.layout().len().min(subgoals.count()) * page + subgoals.count() * landmarks * size_of::<u16>()
     }

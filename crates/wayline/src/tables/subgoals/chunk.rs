@@ -64,7 +64,11 @@ pub(crate) struct Chunk {
     weights: [u8; PITCH * PITCH],
 }
 
+const _: () = assert!(size_of::<Chunk>() <= Chunk::BYTES);
+
 impl Chunk {
+    /// Its size with 64-bit pointers. The number of landmarks follows from it, and must be the same on every platform.
+    pub(super) const BYTES: usize = 16_664;
     pub(super) const EMPTY: Self = Self {
         rows: [Row { subgoals: 0, link_ends: 0, before: 0 }; _],
         subgoal_count: 0,

@@ -199,6 +199,6 @@ impl Subgoals {
         let size = self.frame().lattice.size;
         // A shear cuts through more chunks along the grid's edges.
         let on_grid = area_in_whole_chunks / CHUNK_AREA + 2 * size.element_sum().div_ceil(CHUNK) as usize;
-        self.layout().len().min(on_grid) * size_of::<Chunk>()
+        self.layout().len().min(on_grid) * Chunk::BYTES
     }
 }

@@ -150,7 +150,8 @@ impl<'a> Scan<'a> {
         self.jumps_unless_beaten(from, around, onward, halting, |_| None, jumps);
     }
 
-    /// The same for a search. `saving` tells how much less than `from` a cell beside it costs to reach, if that is known.
+    /// The same for a search. `saving` tells how much less than `from` a cell beside it costs to reach, if that is
+    /// known.
     #[inline(always)]
     pub(crate) fn onward_jumps(
         &mut self,

@@ -3,7 +3,7 @@
 //! A flow field alone funnels an army into one file, and splits it wherever two ways tie. So a member walks parallel to
 //! the way of the group's middle wherever the ground allows that at no extra cost.
 
-use super::formation::middle;
+use super::gathering::middle;
 use crate::{
     Grid, Profile, Route, Work,
     agents::tuning::{ABREAST_EDGES, CELLS_PER_WORK},

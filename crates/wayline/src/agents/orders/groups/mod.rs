@@ -3,7 +3,7 @@
 //! Invariant: a member whose ticket is valid is in exactly one group, until it has a route or a search of its own.
 
 mod column;
-mod formation;
+mod gathering;
 mod march;
 mod muster;
 mod places;

@@ -1,6 +1,6 @@
 //! Promises each member of a group its place.
 
-use super::formation::{ColumnPlace, in_rows, middle, nearest_places, same_shape};
+use super::gathering::{ColumnPlace, in_rows, middle, nearest_places, same_shape};
 use crate::{
     FlowField, Reach,
     agents::{

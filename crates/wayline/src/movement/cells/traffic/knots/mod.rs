@@ -1,8 +1,8 @@
-//! Undoes *knots*: agents in aisles that pushing gets nowhere. They stand still while a joint search finds moves for all
-//! of them, and then make those moves at their own speeds, entering each cell in the order that was planned.
+//! Undoes *knots*: agents in aisles that pushing gets nowhere. They stand still while a joint search finds moves for
+//! all of them, and then make those moves at their own speeds, entering each cell in the order that was planned.
 //!
-//! Invariant: while a knot lasts its cells are reserved and its members choose nothing. It ends when its moves are made,
-//! when its effort is spent, or as soon as anything disturbs it.
+//! Invariant: while a knot lasts its cells are reserved and its members choose nothing. It ends when its moves are
+//! made, when its effort is spent, or as soon as anything disturbs it.
 
 mod site;
 

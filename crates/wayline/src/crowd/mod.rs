@@ -21,26 +21,40 @@
 //!
 //! Positions are along the [`Tiling`](crate::Tiling)'s axes: on a square grid, cell (x, y) is centred on (x, y).
 
+mod questions;
+
 pub use crate::agents::{
-    Activity, Body, Coast, Departure, Entries, Gait, Headway, Notice, Order, PEAK_PLANNING_BUDGET, PLANNING_BUDGET,
-    PlanningStats, PlanningTask, Target, TargetId, Team, Traits, WalkerId, WalkerState,
+    Activity, Body, Bump, Bumps, Coast, Departure, Entries, Formation, Gait, Headway, Notice, Order,
+    PEAK_PLANNING_BUDGET, PLANNING_BUDGET, PlanningStats, PlanningTask, Target, TargetId, Team, Traits, WalkerId,
+    WalkerState,
 };
 
-pub use crate::movement::{Driver, Steering, WALKER_RADIUS};
+pub use crate::movement::{Driver, Groups, Steering, WALKER_RADIUS};
 
 use crate::{
-    Grid, Overlay, PathError, PathQuery, Profile, Route, Work,
-    agents::{Agents, Movement, Orders, Planner, Slot, feeling, lifecycle},
+    Grid, PathError, PathQuery, Profile, Route, Work,
+    agents::{Agents, Orders, Planner, Slot, lifecycle},
     movement::Movements,
-    space::Cell,
 };
-use glam::{UVec2, Vec2};
-use std::{fmt, iter::once, time::Duration};
+use glam::Vec2;
+use std::{fmt, time::Duration};
 
 /// Everything that walks on one grid. The same calls give the same positions on every run.
 ///
 /// Every call that takes a grid must be given the one that the crowd was made for, edited or not. With another it
 /// does nothing.
+///
+/// ```
+/// # use wayline::{Grid, Moves, PathQuery, Vec2, crowd::*};
+/// # use std::time::Duration;
+/// let grid = Grid::from_picture(".....", Moves::Four)?;
+/// let mut crowd = Crowd::new(&grid);
+/// let walker = crowd.add(Vec2::ZERO, Traits::new(4.0).with_body(Body::Solid))?;
+/// crowd.send(walker, PathQuery::new((0, 0), (4, 0)));
+/// (0..90).for_each(|_| crowd.tick(&grid, Duration::from_secs(1) / 60));
+/// assert_eq!(crowd.occupant((4, 0)), Some(walker));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Crowd {
     agents: Agents,
     orders: Orders,
@@ -134,7 +148,8 @@ impl Crowd {
     /// Changes how a walker moves, from its next step or the rest of this one.
     pub fn set_traits(&mut self, walker: WalkerId, traits: Traits) {
         if let Some(slot) = self.agents.find(walker) {
-            self.movement.set_traits(&mut self.agents, slot, traits);
+            let speed = self.orders.paced(&self.agents, slot, traits.speed());
+            self.movement.set_traits(&mut self.agents, slot, traits.with_speed(speed));
             lifecycle::check_traits(&mut self.agents, &mut self.movement, slot);
         }
     }
@@ -170,7 +185,8 @@ impl Crowd {
         self.order_group(walkers, Order::go(query));
     }
 
-    /// Ends a walker's order without a notice. It stops on the next cell's centre or, if it moves freely, as soon as it can.
+    /// Ends a walker's order without a notice. It stops on the next cell's centre or, if it moves freely, as soon as it
+    /// can.
     pub fn halt(&mut self, walker: WalkerId) {
         if let Some(slot) = self.agents.find(walker) {
             lifecycle::halt(&mut self.agents, &mut self.movement, slot);
@@ -188,6 +204,11 @@ impl Crowd {
             self.agents.set_entries(entries);
             self.movement.end_coasting(&mut self.agents);
         }
+    }
+
+    /// Chooses whether to be told when walkers run into each other or into walls.
+    pub fn set_bumps(&mut self, bumps: Bumps) {
+        self.agents.set_bumps(bumps);
     }
 
     /// Says where a target is. The crowd forgets it on a tick on which no walker catches or follows it.
@@ -251,13 +272,21 @@ impl Crowd {
         if grid.has_grown_since(self.agents.revision()) {
             self.orders.push_frontier(&mut self.agents, &mut self.movement);
         }
+        for (slot, speed) in self.orders.new_speeds(&self.agents, &self.movement) {
+            let traits = self.agents[slot].traits().with_speed(speed);
+            self.movement.set_traits(&mut self.agents, slot, traits);
+        }
         let last_tick = self.agents.begin_tick(grid, delta);
+        for exchange in self.orders.take_steps(&mut self.agents, &mut self.movement, grid) {
+            self.movement.exchange(&mut self.agents, exchange);
+        }
         let walking = self.movement.begin_tick(&mut self.agents, grid, last_tick);
         self.planner.expect_walking(walking);
     }
 
     /// A budget for [`Crowd::plan`], from `usual` up to `peak`. It rises by what large groups need to be under way
-    /// about 200 ticks after their orders. Once a search has waited for 128 ticks, it rises all the way over the next 24.
+    /// about 200 ticks after their orders. Once a search has waited for 128 ticks, it rises all the way over the next
+    /// 24.
     pub fn planning_budget(&self, usual: Work, peak: Work) -> Work {
         self.planner.budget(usual, peak, self.orders.pace(&self.agents))
     }
@@ -315,84 +344,11 @@ impl Crowd {
         }
     }
 
-    /// The same, but [`Crowd::changed`] leaves out the walkers that only kept to their [`WalkerState::coast`], which then
-    /// cost next to nothing. Returns how many those are.
+    /// The same, but [`Crowd::changed`] leaves out the walkers that only kept to their [`WalkerState::coast`], which
+    /// then cost next to nothing. Returns how many those are.
     pub fn advance_sparsely(&mut self) -> usize {
         self.changed.clear();
         self.movement.advance(&mut self.agents, &mut self.changed)
-    }
-}
-
-/// Questions.
-impl Crowd {
-    /// The walkers whose state may have changed by the end of the last [`Crowd::advance`]. Some may have been removed.
-    pub fn changed(&self) -> &[(WalkerId, WalkerState)] {
-        &self.changed
-    }
-
-    /// How far a walker has got that is still on this [`WalkerState::coast`]. It reads nothing about the walker.
-    #[inline]
-    pub fn headway(&self, coast: &Coast) -> Headway {
-        coast.headway(self.agents.lattice(), self.movement.stride())
-    }
-
-    /// The walkers that have a [`WalkerState::coast`].
-    pub fn coasting(&self) -> impl Iterator<Item = WalkerId> {
-        self.movement.coasting().map(|slot| self.agents.id(slot))
-    }
-
-    /// Hands over what has happened since the last call, in order. Notices pile up until they are taken.
-    pub fn take_notices(&mut self) -> Vec<(WalkerId, Notice)> {
-        self.agents.take_notices()
-    }
-
-    /// What walkers under [fog](Grid::set_fog) may touch in a tick of this length, and do not know. They go by what they
-    /// know, so [reveal](Grid::reveal) it before each tick, or they walk through walls.
-    pub fn discoveries(&self, grid: &Grid, delta: Duration) -> Vec<(Overlay, UVec2)> {
-        let has_fog = self.is_for(grid) && grid.overlays().any(|overlay| grid.has_fog(overlay));
-        if has_fog { feeling::discoveries(&self.agents, &self.movement, grid, delta.as_secs_f32()) } else { Vec::new() }
-    }
-
-    /// How many walkers were still waiting for searches after the last [`Crowd::plan`].
-    pub fn searches_waiting(&self) -> usize {
-        self.planner.queued() + self.orders.queued()
-    }
-
-    /// Where a walker is and what it is doing, or `None` if it was removed.
-    pub fn state(&self, walker: WalkerId) -> Option<WalkerState> {
-        self.agents.find(walker).map(|slot| self.movement.state(&self.agents, slot))
-    }
-
-    /// The velocity, along the axes, that a walker's [`Driver`] should give it now.
-    pub fn desired_velocity(&self, walker: WalkerId) -> Option<Vec2> {
-        self.agents.find(walker).map(|slot| self.movement.desired_velocity(&self.agents, slot))
-    }
-
-    /// The cell that a walker is stepping to or standing on, then the turns and links that it means to take.
-    pub fn way_ahead(&self, walker: WalkerId) -> impl Iterator<Item = UVec2> {
-        let cells = self.agents.find(walker).into_iter().flat_map(|slot| {
-            let (corridor, [start, next]) =
-                (self.agents[slot].corridor(), self.movement.start_and_next(&self.agents, slot));
-            let legs = once((next, corridor)).chain(corridor.later_legs());
-            let turns =
-                legs.flat_map(|(first, leg)| once(first).chain(leg.turns().skip_while(move |&turn| turn == first)));
-            (start != next).then_some(start).into_iter().chain(turns)
-        });
-        cells.map(Cell::xy)
-    }
-
-    /// The solid walker that stands on a cell or is entering it, or else the one that is still leaving it.
-    pub fn occupant(&self, cell: impl Into<UVec2>) -> Option<WalkerId> {
-        let cell = self.agents.lattice().cell(cell.into())?;
-        self.movement.occupant(&self.agents, cell).map(|slot| self.agents.id(slot))
-    }
-
-    /// Every cell that has an occupant, with that walker. A cell may come twice.
-    pub fn occupied(&self) -> impl Iterator<Item = (UVec2, WalkerId)> {
-        let solid = self.agents.iter().filter(|(_, agent)| agent.is_solid());
-        solid.flat_map(move |(slot, _)| {
-            self.movement.cells_of(&self.agents, slot).into_iter().map(move |cell| (cell.xy(), self.agents.id(slot)))
-        })
     }
 }
 

@@ -1,0 +1,118 @@
+//! Requests that units are given together, now or when their itineraries come to them.
+
+use super::{
+    itinerary::Itinerary,
+    record::{GroupId, RequestRecord},
+    request::PathRequest,
+    terms::Term,
+};
+use crate::{schedule::SameThread, units::Mover};
+use bevy::{
+    ecs::entity::{EntityHashSet, EntityIndexSet},
+    prelude::*,
+};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Turn {
+    Now,
+    AfterTheRest,
+}
+
+/// Gives many units one request, and each its own place round the goal.
+///
+/// Each unit gets a copy of the request, and its own outcome. Entities that no longer exist are skipped.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn rally(army: Query<Entity, With<Mover>>, mut commands: Commands) {
+///     commands.trigger(GroupMove::new(&army, PathRequest::to_cell((20, 8))));
+/// }
+/// ```
+#[derive(Event, Clone, Debug)]
+pub struct GroupMove {
+    pub(crate) units: Vec<Entity>,
+    pub(crate) request: PathRequest,
+    turn: Turn,
+}
+
+impl GroupMove {
+    /// A unit that is listed twice counts once.
+    pub fn new(units: impl IntoIterator<Item = Entity>, request: PathRequest) -> Self {
+        let mut seen = EntityHashSet::new();
+        Self { units: units.into_iter().filter(|&unit| seen.insert(unit)).collect(), request, turn: Turn::Now }
+    }
+
+    /// Adds the request to each unit's [`Itinerary`] instead, as a shift-click does. The group sets off for it
+    /// together, once all have done with what they had before.
+    #[must_use]
+    pub fn queued(self) -> Self {
+        Self { turn: Turn::AfterTheRest, ..self }
+    }
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Parties {
+    last_number: u64,
+    /// The units whose next stop is a party's.
+    waiting: EntityIndexSet,
+}
+
+impl Parties {
+    pub(super) fn wait(&mut self, unit: Entity) {
+        self.waiting.insert(unit);
+    }
+
+    /// No later party gets this number, which has come from a save.
+    #[cfg(feature = "serde")]
+    pub(crate) fn reserve(&mut self, number: u64) {
+        self.last_number = self.last_number.max(number);
+    }
+}
+
+pub(super) fn move_group(on: On<GroupMove>, mut parties: ResMut<Parties>, mut commands: Commands) {
+    parties.last_number = parties.last_number.wrapping_add(1);
+    let (number, GroupMove { units, request, turn }) = (parties.last_number, on.event().clone());
+    commands.queue(move |world: &mut World| {
+        for entity in units {
+            let Ok(mut member) = world.get_entity_mut(entity) else { continue };
+            if turn == Turn::AfterTheRest {
+                member.entry::<Itinerary>().or_default().get_mut().push(request.clone().with(Term::Party(number)));
+                continue;
+            }
+            let expected = member.get().map(RequestRecord::serial).unwrap_or_default().next();
+            member.insert(request.clone());
+            // An observer may have given it yet another request.
+            if let Some(mut record) = world.get_mut::<RequestRecord>(entity)
+                && record.serial() == expected
+            {
+                record.join_group(GroupId(number));
+            }
+        }
+    });
+}
+
+/// A party sets off once each unit that still has its stop has come to that.
+pub(super) fn start_parties(
+    mut parties: ResMut<Parties>,
+    mut units: Query<(&mut Itinerary, Has<PathRequest>), With<Mover>>,
+    mut commands: Commands,
+    _: SameThread,
+) {
+    if parties.waiting.is_empty() {
+        return;
+    }
+    let awaited = units
+        .iter()
+        .flat_map(|(itinerary, is_busy)| itinerary.stops().skip(usize::from(!is_busy)).filter_map(PathRequest::party));
+    let awaited: BTreeSet<u64> = awaited.collect();
+    let mut ready = BTreeMap::<u64, (PathRequest, Vec<Entity>)>::new();
+    parties.waiting.retain(|&unit| {
+        let Ok((mut itinerary, false)) = units.get_mut(unit) else { return false };
+        let Some(party) = itinerary.stops().next().and_then(PathRequest::party) else { return false };
+        let stop = (!awaited.contains(&party)).then(|| itinerary.bypass_change_detection().take_next()).flatten();
+        stop.map(|stop| ready.entry(party).or_insert((stop, Vec::new())).1.push(unit)).is_none()
+    });
+    ready.into_values().for_each(|(request, members)| commands.trigger(GroupMove::new(members, request)));
+}

@@ -1,0 +1,189 @@
+//! Gives each solid agent that must be in range of something a *post*: a cell of its own that will do. They fill the
+//! rim of the range from their own side, which makes an arc. The rest get places to wait on.
+
+use super::pairing::pair;
+use crate::{
+    Grid, PathQuery, Pathfinder, Profile, Reach, Work,
+    agents::{
+        store::{Agents, Chase, Intent, Purpose, Slot, Ticket},
+        traits::Body,
+        tuning::{FLOOD_SLICE, PLACE_A_MEMBER},
+    },
+    search::Ends,
+    space::{Cell, CellMap, CellSet, Spread},
+};
+use glam::Vec2;
+use std::{collections::BTreeMap, task::Poll};
+
+/// Those that wait look for a free post this often.
+const TICKS_BETWEEN_LOOKS: u64 = 16;
+/// A post that is one cell inside the rim is as bad as one that is so many steps farther round it.
+const DEPTH_PENALTY: f32 = 4.0;
+/// The flood that measures the way to the posts takes so many cells for each.
+const FLOOD_A_POST: usize = 4;
+
+#[derive(Default)]
+pub(super) struct Posts {
+    calls: Vec<Ticket>,
+    waiting: Vec<Slot>,
+    finder: Pathfinder,
+}
+
+/// Agents with one query.
+struct Party<'a> {
+    grid: &'a Grid,
+    query: PathQuery,
+    /// The nearest first.
+    members: Vec<Slot>,
+    /// Sorted, taken or not.
+    posts: Vec<Cell>,
+}
+
+impl Posts {
+    pub(super) fn call(&mut self, agents: &mut Agents, slot: Slot) {
+        match agents[slot].traits().body() {
+            Body::Ghost => agents.ask_for_route(slot),
+            _ => self.calls.push(agents.issue_ticket(slot, Purpose::Route)),
+        }
+    }
+
+    pub(super) fn note_waiting(&mut self, agents: &Agents, slot: Slot) {
+        self.waiting.extend(agents.clock().tick().is_multiple_of(TICKS_BETWEEN_LOOKS).then_some(slot));
+    }
+
+    pub(super) fn queued(&self) -> usize {
+        self.calls.len()
+    }
+
+    /// At least one party has its turn on every tick.
+    pub(super) fn plan(&mut self, agents: &mut Agents, grid: &Grid, budget: &mut Work) {
+        for (query, members) in parties(agents, self.waiting.drain(..)) {
+            let Some(party) = Party::new(agents, grid, query, &members, budget) else { continue };
+            for &slot in party.members.iter().take(party.free_posts(agents).len()) {
+                if let Some((pursuer, _)) = agents.targets_mut().pursuit_of(slot) {
+                    pursuer.chase = Chase::Unaimed;
+                }
+            }
+        }
+        self.calls.retain(|&ticket| agents.is_valid(ticket));
+        for (query, members) in parties(agents, self.calls.iter().map(|ticket| ticket.slot)) {
+            if let Some(party) = Party::new(agents, grid, query, &members, budget) {
+                party.place(agents, &mut self.finder, budget);
+            }
+            members.into_iter().for_each(|slot| agents.ask_for_route(slot));
+            if budget.is_spent() {
+                break;
+            }
+        }
+        self.calls.retain(|&ticket| agents.is_valid(ticket));
+    }
+}
+
+fn parties(agents: &Agents, slots: impl Iterator<Item = Slot>) -> Vec<(PathQuery, Vec<Slot>)> {
+    let mut by_goal = BTreeMap::<([i32; 2], &Profile), Vec<(PathQuery, Vec<Slot>)>>::new();
+    for (slot, assignment) in slots.filter_map(|slot| Some((slot, agents.latest_assignment(slot)?))) {
+        let query = assignment.query();
+        let alike = by_goal.entry((query.aim().into(), agents[slot].profile())).or_default();
+        match alike.iter_mut().find(|(known, _)| known == query) {
+            Some((_, members)) => members.push(slot),
+            None => alike.push((query.clone(), vec![slot])),
+        }
+    }
+    by_goal.into_values().flatten().collect()
+}
+
+impl<'a> Party<'a> {
+    /// `None` if none of them can reach a post. A plain search will say why.
+    fn new(agents: &Agents, grid: &'a Grid, query: PathQuery, members: &[Slot], budget: &mut Work) -> Option<Self> {
+        let mut members = members.to_vec();
+        members.sort_by_cached_key(|&slot| query.distance_from(grid.lattice(), agents[slot].cell()).to_bits());
+        let query = query.starting_on(agents[*members.first()?].cell().xy());
+        let mut posts = Ends::resolve(grid, &query.clone().exactly(), budget).ok()?.goals.into_vec();
+        posts.retain(|&post| query.distance_from(grid.lattice(), post) > 0.0 || query.range() < 1.0);
+        Some(Self { grid, query, members, posts })
+    }
+
+    fn free_posts(&self, agents: &Agents) -> Vec<Cell> {
+        self.posts.iter().copied().filter(|&post| self.is_free(agents, post)).collect()
+    }
+
+    fn is_free(&self, agents: &Agents, cell: Cell) -> bool {
+        self.query.profile.extent.cells(cell, self.grid.size()).all(|under| agents.homes().owner(under).is_none())
+    }
+
+    fn place(mut self, agents: &mut Agents, finder: &mut Pathfinder, budget: &mut Work) {
+        budget.spend(Work(PLACE_A_MEMBER.0 * self.members.len() as u64));
+        let mut covered = CellSet::default();
+        let (extent, size) = (self.query.profile.extent, self.grid.size());
+        let mut take = |cell: Cell| {
+            let has_room = extent.cells(cell, size).all(|under| !covered.contains(&under));
+            covered.extend(extent.cells(cell, size).filter(|_| has_room));
+            has_room
+        };
+        for slot in std::mem::take(&mut self.members) {
+            let cell = agents[slot].cell();
+            if self.posts.binary_search(&cell).is_ok() && self.is_free(agents, cell) && take(cell) {
+                self.hand_out(agents, &[slot], &[cell], Reach::Goal);
+            } else {
+                self.members.push(slot);
+            }
+        }
+        let Some(&leader) = self.members.first() else { return };
+        let mut free = self.free_posts(agents);
+        let entry =
+            self.entry(agents[leader].cell(), if free.is_empty() { &self.posts } else { &free }, finder, budget);
+        let ground = self.grid.ground_for(&self.query.profile);
+        let mut flood = Spread::new(entry);
+        let mut flood = std::iter::from_fn(|| flood.next(&ground.lattice, |cell| ground.exits(cell)));
+        let near: Vec<(Cell, u32)> = flood.by_ref().take(FLOOD_A_POST * self.posts.len()).collect();
+        budget.spend(Work(near.len() as u64));
+        let steps: CellMap<u32> = near.iter().copied().collect();
+        free.sort_by_cached_key(|post| {
+            let depth = (self.query.range() - self.query.distance_from(&ground.lattice, *post)).max(0.0).floor();
+            let way = steps.get(post).map_or(f32::MAX, |&steps| steps as f32 + DEPTH_PENALTY * depth);
+            (way.to_bits(), ground.lattice.distance_between(entry, *post))
+        });
+        let posts: Vec<Cell> = free.into_iter().filter(|&post| take(post)).take(self.members.len()).collect();
+        let (posted, others) = self.members.split_at(posts.len());
+        // They leave a way clear round those who have posts.
+        let is_aside = |&cell: &Cell| self.query.distance_from(&ground.lattice, cell) > self.query.range() + 1.0;
+        let aside = near.into_iter().chain(flood).map(|(cell, _)| cell).filter(is_aside);
+        let aside: Vec<Cell> =
+            aside.filter(|&cell| self.is_free(agents, cell) && take(cell)).take(others.len()).collect();
+        self.hand_out(agents, posted, &posts, Reach::Goal);
+        let (moving, staying) = others.split_at(aside.len());
+        self.hand_out(agents, moving, &aside, Reach::Short);
+        staying.iter().for_each(|&slot| self.hand_out(agents, &[slot], &[agents[slot].cell()], Reach::Short));
+    }
+
+    /// The post that is the cheapest to reach or, if that takes long to find, the nearest.
+    fn entry(&self, start: Cell, posts: &[Cell], finder: &mut Pathfinder, budget: &mut Work) -> Cell {
+        let query = PathQuery::to_any(start.xy(), posts.iter().map(|post| post.xy())).with_profile(&self.query.profile);
+        let mut slice = FLOOD_SLICE;
+        let found = finder.find_within(self.grid, &query, &mut slice);
+        budget.spend(Work(FLOOD_SLICE.0 - slice.0));
+        match found {
+            Poll::Ready(Ok(route)) => Cell::new(route.end().x, route.end().y),
+            _ => posts
+                .iter()
+                .copied()
+                .min_by_key(|&post| self.grid.lattice().distance_between(start, post))
+                .unwrap_or(start),
+        }
+    }
+
+    fn hand_out(&self, agents: &mut Agents, members: &[Slot], places: &[Cell], reach: Reach) {
+        let lattice = self.grid.lattice();
+        let point = |cell: Cell| lattice.tiling.to_plane(lattice.axes(cell).as_vec2());
+        let starts: Vec<Vec2> = members.iter().map(|&slot| point(agents[slot].cell())).collect();
+        let ends: Vec<Vec2> = places.iter().copied().map(point).collect();
+        for (&slot, place) in members.iter().zip(pair(&starts, &ends)) {
+            agents.promise_place(slot, places[place], agents.homes().rally_point(slot), reach);
+            if let Some((pursuer, _)) = agents.targets_mut().pursuit_of(slot).filter(|_| reach == Reach::Short)
+                && pursuer.intent == Intent::TakeTurns
+            {
+                pursuer.chase = Chase::Queued;
+            }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The same game on every platform. `.ci/wasm` runs these with 32-bit pointers too.
+
+use std::time::Duration;
+use wayline::{crowd::*, *};
+
+const SIDE: u32 = 96;
+
+fn mix(hash: u64, value: u32) -> u64 {
+    (hash ^ u64::from(value)).wrapping_mul(0x100_0000_01b3)
+}
+
+fn any_cell(rng: &mut fastrand::Rng) -> UVec2 {
+    UVec2::new(rng.u32(..SIDE), rng.u32(..SIDE))
+}
+
+/// Rooms with mud in them, and a portal.
+fn rooms() -> Grid {
+    let terrain = |cell: UVec2| match (cell % 12).to_array() {
+        [0, 0..=4 | 8..] | [0..=4 | 8.., 0] => Terrain::WALL,
+        [3..=5, 7..=9] => Terrain::weighted(2 + (cell.x / 12) as u8),
+        _ => Terrain::OPEN,
+    };
+    let mut grid = Grid::from_fn(UVec2::splat(SIDE), Moves::Eight, terrain).unwrap();
+    grid.place_fixture(FixtureId(0), Fixture::Link(Link::two_way((2, 2), (80, 62)))).unwrap();
+    grid.optimize();
+    grid
+}
+
+#[test]
+fn routes_on_a_map_that_changes() {
+    let (mut grid, mut finder, rng) = (rooms(), Pathfinder::default(), &mut fastrand::Rng::with_seed(1));
+    let mut hash = 0;
+    for _ in 0..300 {
+        grid.set(any_cell(rng), if rng.bool() { Terrain::WALL } else { Terrain::OPEN }).unwrap();
+        grid.optimize_within(&mut Work(2_000));
+        if let Ok(route) = finder.find(&grid, &PathQuery::new(any_cell(rng), any_cell(rng)).or_nearest()) {
+            hash = route.waypoints().iter().flat_map(UVec2::to_array).fold(hash, mix);
+        }
+    }
+    assert_eq!(hash, 1_144_685_851_559_478_753);
+}
+
+/// The hash of every position on every tick, as five squads get an order of another kind each.
+fn battle(steering: Option<Steering>) -> u64 {
+    let (mut grid, rng) = (rooms(), &mut fastrand::Rng::with_seed(2));
+    let mut crowd = Crowd::new(&grid);
+    let recruit = |number: u32| {
+        let cell = UVec2::new(13 + number / 40 * 12 + number % 8, 37 + number % 40 / 8);
+        let walker = crowd.add(cell.as_vec2(), Traits::new(4.0 + (number % 3) as f32).with_body(Body::Solid)).unwrap();
+        crowd.set_steering(&grid, walker, &Profile::default(), steering).unwrap();
+        walker
+    };
+    let walkers: Vec<_> = (0..200).map(recruit).collect();
+    let (foe, here) = (TargetId(0), PathQuery::from_cell((0, 0)));
+    crowd.place_target(foe, Target::new([UVec2::new(43, 45)]));
+    let orders = [
+        Order::go(PathQuery::new((0, 0), (66, 42))).in_formation(Formation::wedge().keeping_pace(), None),
+        Order::catch(foe, here.clone().within(1.5)).taking_turns(),
+        Order::flee(foe, here.clone().at_least(20.0).or_nearest()),
+        Order::catch(foe, here.within(7.0).at_least(3.0).in_sight()),
+        Order::go(PathQuery::new((0, 0), (6, 42))),
+    ];
+    walkers.chunks(40).zip(orders).for_each(|(squad, order)| crowd.order_group(squad.to_vec(), order));
+    (0..400).fold(0, |hash, _| {
+        grid.set(any_cell(rng), Terrain::weighted(3)).unwrap();
+        crowd.tick(&grid, Duration::from_secs(1) / 32);
+        let positions = walkers.iter().flat_map(|&walker| crowd.state(walker).unwrap().position.to_array());
+        positions.map(f32::to_bits).fold(hash, mix)
+    })
+}
+
+#[test]
+fn a_battle_on_cells() {
+    assert_eq!(battle(None), 8_494_380_192_364_394_847);
+}
+
+#[test]
+fn a_battle_of_round_bodies() {
+    assert_eq!(battle(Some(Steering::new(0.35))), 7_076_686_863_223_731_625);
+}
