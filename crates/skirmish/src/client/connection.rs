@@ -3,7 +3,7 @@
 use super::glide;
 use crate::{
     game::{PlayerName, Seat},
-    net::{self, Hello, JoinCode, Rejection, VERSION, Verdict, transport},
+    net::{self, Hello, JoinCode, PlayerKey, Rejection, VERSION, Verdict, transport},
 };
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
@@ -58,7 +58,12 @@ pub enum Loss {
 impl Invitation {
     /// Makes an app a client of that server. It needs Bevy's `StatesPlugin`, which is in `DefaultPlugins`.
     pub fn accept(self, app: &mut App) -> io::Result<()> {
-        app.insert_resource(transport::dial(self.server, self.code)?)
+        self.accept_with(PlayerKey::stored(), app)
+    }
+
+    /// The same, with another key than the [stored](PlayerKey::stored) one.
+    pub fn accept_with(self, key: PlayerKey, app: &mut App) -> io::Result<()> {
+        app.insert_resource(transport::dial(self.server, self.code, key)?)
             .insert_resource(self)
             .insert_resource(Connection::Connecting)
             .add_plugins((net::plugin, glide::plugin))

@@ -1,6 +1,9 @@
 //! A player that sees what a person sees, and gives the same orders.
 
-use super::{Board, Order, Seat, rules::is_at_beacon};
+use super::{
+    Board, Manoeuvre, Order, Seat,
+    rules::{RANGE, is_at_beacon},
+};
 use bevy::prelude::*;
 use bevy_wayline::{prelude::*, wayline::Pathfinder};
 use std::time::Duration;
@@ -38,6 +41,17 @@ impl Bot {
         let mut orders = self.deploy(board, seat);
         orders.extend(self.obstruct(board, seat, arena.grid()).map(Order::Barricade));
         orders
+    }
+
+    /// Just after it has thought, has those at one of its beacons fire at a rival who is in range of that.
+    pub(crate) fn defend(&mut self, board: &Board, seat: Seat) -> Option<Manoeuvre> {
+        board.arena_in_play().filter(|_| self.pause.elapsed().is_zero())?;
+        let held: Vec<_> = board.beacons().filter(|&(_, holder)| holder == Some(seat)).collect();
+        let (beacon, _) = self.rng.choice(held)?;
+        let (target, ..) =
+            board.soldiers().find(|&(_, side, cell)| side != seat && distance(cell, beacon) <= *RANGE.end())?;
+        let guards = board.soldiers().filter(|&(_, side, cell)| side == seat && is_at_beacon(cell, beacon));
+        Some(Manoeuvre::Engage { units: guards.map(|(unit, ..)| unit).collect(), target })
     }
 
     /// Outnumbers the others at the cheapest beacons first, and sends those left over to the dearest that it took on.

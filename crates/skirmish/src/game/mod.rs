@@ -3,14 +3,20 @@
 mod arena;
 mod board;
 mod bot;
+mod manoeuvre;
 mod name;
 mod order;
+mod place;
 pub mod rules;
 mod state;
 
 pub use arena::{Arena, ArenaError};
 pub use board::Board;
 pub use bot::Bot;
+pub use manoeuvre::{Manoeuvre, Shape};
 pub use name::{BadName, PlayerName};
 pub use order::{Order, Refusal};
-pub use state::{Barricade, Beacon, Contest, Player, Score, Seat, Seconds, Soldier, Spot, Stage, Trail};
+pub use place::Place;
+pub use state::{
+    Barricade, Beacon, Contest, Firing, Number, Player, Score, Seat, Seconds, Soldier, Spot, Stage, Trail, Wounds,
+};

@@ -4,7 +4,7 @@ use super::rules::{BARRICADES, LARGEST_SQUAD};
 use bevy::{ecs::entity::MapEntities, prelude::*};
 use serde::{Deserialize, Serialize};
 
-/// All that a person or a bot can do. A client writes it as a message.
+/// What a person or a bot can do, beside a [`Manoeuvre`](super::Manoeuvre). A client writes it as a message.
 #[derive(Message, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Order {
     /// Sends units to a cell, or as near as they can get.

@@ -1,6 +1,6 @@
 //! The numbers of the game.
 
-use super::Seconds;
+use super::{Seconds, Wounds};
 use bevy::math::UVec2;
 use std::{ops::RangeInclusive, time::Duration};
 
@@ -14,6 +14,12 @@ pub const SQUAD: u8 = 12;
 pub const LARGEST_SQUAD: u8 = 250;
 /// Cells of road a second.
 pub const SPEED: f32 = 6.0;
+/// A unit fires from within these distances, in cells.
+pub const RANGE: RangeInclusive<f32> = 2.0..=5.0;
+/// It hits once in this time.
+pub const RELOAD: Duration = Duration::from_millis(500);
+/// A unit that has taken so many hits starts again from its camp.
+pub const ROUT: Wounds = Wounds(12);
 /// Units count for a beacon within this many cells of it.
 pub const BEACON_RADIUS: f32 = 2.5;
 /// How many barricades of one player can stand at a time.

@@ -71,9 +71,7 @@ pub struct Contest {
     pub target: Score,
 }
 
-/// The cell of a beacon or a barricade, or the one that a unit stands on or is stepping to.
-///
-/// It changes a few times a second while a unit walks, where a position would change on every tick.
+/// The cell of a beacon, a barricade or a unit.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spot(pub UVec2);
 
@@ -81,9 +79,33 @@ pub struct Spot(pub UVec2);
 #[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Soldier;
 
-/// The turns that a unit has left to take, ending with its goal. Only its own player is told.
+/// What a unit is called on the wire, where an `Entity` would take more room.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Number(pub(crate) u16);
+
+/// The unit that this one is firing at.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Firing(pub Option<Number>);
+
+/// The hits that a unit has taken since it left its camp.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Wounds(pub u8);
+
+/// The turns of a unit's route, ending with its goal. Only its own player is told, and not again as it passes them.
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trail(pub Vec<UVec2>);
+
+impl Trail {
+    /// The turns that are left for a unit at this point.
+    pub fn ahead_of(&self, point: Vec2) -> &[UVec2] {
+        let miss = |leg: &[UVec2]| {
+            let (from, to) = (leg[0].as_vec2(), leg[1].as_vec2());
+            point.distance(from) + point.distance(to) - from.distance(to)
+        };
+        let nearest = self.0.windows(2).map(miss).zip(1..).min_by(|a, b| a.0.total_cmp(&b.0));
+        &self.0[nearest.filter(|&(miss, _)| miss < 1.0).map_or(0, |(_, next)| next)..]
+    }
+}
 
 /// A place to hold.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

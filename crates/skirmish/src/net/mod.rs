@@ -1,10 +1,15 @@
 //! What passes between server and clients, and who can open a connection at all.
 
+pub(crate) mod addresses;
 mod code;
+mod key;
 mod protocol;
+pub(crate) mod sightings;
 pub(crate) mod transport;
 
 pub use code::{BadCode, JoinCode};
+pub(crate) use key::Pass;
+pub use key::PlayerKey;
 pub(crate) use protocol::plugin;
-pub use protocol::{ClientChannel, Hello, Rejection, VERSION, Verdict, Version};
+pub use protocol::{ClientChannel, Hello, MANOEUVRE_CHANNEL, Rejection, VERSION, Verdict, Version};
 pub use transport::{DEFAULT_ADDRESS, SILENCE, resolve};

@@ -1,5 +1,6 @@
 //! Everything that is sent, registered in one order on both sides.
 
+use super::sightings::Sightings;
 use crate::game::*;
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
@@ -11,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub struct Version(pub u32);
 
 /// Raise it when a field changes: replicon's own hash sees only the names of types.
-pub const VERSION: Version = Version(1);
+pub const VERSION: Version = Version(2);
 
 /// A client's first message. It and [`Verdict`] keep their shape and channel in every version, so that any two builds
 /// can tell each other that they differ.
@@ -48,6 +49,9 @@ pub enum ClientChannel {
     Order = 2,
 }
 
+/// The channel after those, which carries each [`Manoeuvre`].
+pub const MANOEUVRE_CHANNEL: usize = 3;
+
 impl From<ClientChannel> for usize {
     fn from(channel: ClientChannel) -> Self {
         channel as Self
@@ -68,10 +72,16 @@ pub(crate) fn plugin(app: &mut App) {
         .add_plugins(RepliconRenetPlugins)
         .add_client_message::<Hello>(Channel::Ordered)
         .add_mapped_client_message::<Order>(Channel::Ordered)
+        .add_mapped_client_message::<Manoeuvre>(Channel::Ordered)
         .add_server_event::<Verdict>(Channel::Ordered)
         .make_event_independent::<Verdict>()
         .add_server_event::<Refusal>(Channel::Unordered)
-        .replicate::<Spot>()
+        .add_server_message::<Sightings>(Channel::Unreliable)
+        .replicate_once::<Spot>()
+        .replicate_once::<Place>()
+        .replicate::<Number>()
+        .replicate::<Firing>()
+        .replicate::<Wounds>()
         .replicate::<Trail>()
         .replicate::<Seat>()
         .replicate::<Soldier>()

@@ -1,6 +1,6 @@
 //! Netcode's secure mode over UDP, keyed by a join code.
 
-use super::JoinCode;
+use super::{JoinCode, PlayerKey};
 use bevy::prelude::*;
 use bevy_replicon::prelude::RepliconChannels;
 use bevy_replicon_renet::{RenetChannelsExt, netcode::*, renet::ConnectionConfig};
@@ -20,7 +20,9 @@ const PROTOCOL_ID: u64 = u64::from_be_bytes(*b"skirmish");
 /// Netcode wants a token to list the server's address, which behind a router or a relay the server does not know.
 /// So both sides name this one, which is never dialled.
 const ANY_SERVER: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFIED), 0);
-/// Clients mint their own tokens, so an expiry would guard nothing. Both clocks start at zero and need not agree.
+/// Netcode refuses a token once the server's clock has passed this, and that clock starts at zero with the server:
+/// after 136 years, then. Clients mint their own tokens, so a shorter life would guard nothing, and need clocks that
+/// agree.
 const TOKEN_LIFE: u64 = u32::MAX as u64;
 /// Seats, and as many again that are being told why they get none.
 const MOST_CONNECTIONS: usize = 8;
@@ -58,7 +60,7 @@ pub(crate) fn listen(socket: UdpSocket, code: JoinCode) -> io::Result<NetcodeSer
     NetcodeServerTransport::new(config, socket)
 }
 
-pub(crate) fn dial(server: SocketAddr, code: JoinCode) -> io::Result<NetcodeClientTransport> {
+pub(crate) fn dial(server: SocketAddr, code: JoinCode, key: PlayerKey) -> io::Result<NetcodeClientTransport> {
     let own: IpAddr = match server.ip() {
         loopback if loopback.is_loopback() => loopback,
         IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
@@ -69,7 +71,7 @@ pub(crate) fn dial(server: SocketAddr, code: JoinCode) -> io::Result<NetcodeClie
     let now = Duration::ZERO;
     let listed = vec![server, ANY_SERVER];
     let mut connect_token =
-        ConnectToken::generate(now, PROTOCOL_ID, TOKEN_LIFE, id, timeout, listed, None, &code.key())
+        ConnectToken::generate(now, PROTOCOL_ID, TOKEN_LIFE, id, timeout, listed, Some(&key.pass(code).0), &code.key())
             .map_err(io::Error::other)?;
     connect_token.server_addresses[1] = None;
     NetcodeClientTransport::new(now, ClientAuthentication::Secure { connect_token }, UdpSocket::bind((own, 0))?)

@@ -3,7 +3,7 @@ use crate::{
     app::headless,
     client::Invitation,
     game::{Board, rules},
-    net::JoinCode,
+    net::{JoinCode, PlayerKey},
     server::{Host, Settings},
 };
 use bevy::{ecs::system::SystemState, prelude::*, time::TimeUpdateStrategy};
@@ -21,6 +21,8 @@ pub struct Table {
     pub server: App,
     pub address: SocketAddr,
     pub code: JoinCode,
+    /// What the clients that join from now on hold.
+    pub key: PlayerKey,
     /// Each with the relay that it talks through.
     pub clients: Vec<(App, Relay)>,
     now: Duration,
@@ -44,14 +46,22 @@ impl Table {
         let code = host.code();
         let mut server = headless();
         host.install(&mut server);
-        Ok(Self { server: on_manual_time(server), address, code, clients: Vec::new(), now: Duration::ZERO })
+        Ok(Self {
+            server: on_manual_time(server),
+            address,
+            code,
+            key: PlayerKey::random(),
+            clients: Vec::new(),
+            now: Duration::ZERO,
+        })
     }
 
     /// Adds a client, which connects over the next steps.
     pub fn join(&mut self, name: &str, conditions: Conditions) -> Result<&mut App> {
         let relay = Relay::open(self.address, conditions)?;
         let mut app = headless();
-        Invitation { server: relay.address()?, code: self.code, name: name.parse()? }.accept(&mut app)?;
+        Invitation { server: relay.address()?, code: self.code, name: name.parse()? }
+            .accept_with(self.key, &mut app)?;
         Ok(&mut self.clients.push_mut((on_manual_time(app), relay)).0)
     }
 

@@ -2,7 +2,7 @@
 
 use crate::{
     game::{Refusal, Seat},
-    net::{ClientChannel, SILENCE},
+    net::{ClientChannel, MANOEUVRE_CHANNEL, SILENCE},
 };
 use bevy::prelude::*;
 use bevy_replicon::{prelude::*, shared::backend::connected_client::NetworkId};
@@ -31,6 +31,10 @@ struct Conduct {
     fault: Option<Refusal>,
 }
 
+/// How long ago a client was last heard from.
+#[derive(Component, Default)]
+pub(super) struct Silence(pub(super) Duration);
+
 #[derive(Default, PartialEq)]
 enum Greeting {
     #[default]
@@ -41,12 +45,12 @@ enum Greeting {
 pub(super) fn plugin(app: &mut App) {
     let screens = (screen_hellos, screen_orders, judge_conduct).chain();
     app.add_observer(|on: On<Add, ConnectedClient>, mut commands: Commands| {
-        commands.entity(on.entity).insert(Conduct::default());
+        commands.entity(on.entity).insert((Conduct::default(), Silence::default()));
     })
     .add_systems(PreUpdate, screens.after(ServerSystems::ReceivePackets).before(ServerSystems::Receive));
 }
 
-fn screen(messages: &mut ServerMessages, channel: ClientChannel, mut admits: impl FnMut(Entity, usize) -> bool) {
+fn screen(messages: &mut ServerMessages, channel: usize, mut admits: impl FnMut(Entity, usize) -> bool) {
     let admitted = messages.drain_received(channel).filter(|(client, bytes)| admits(*client, bytes.len()));
     for (client, bytes) in admitted.collect::<Vec<_>>() {
         messages.insert_received(client, channel, bytes);
@@ -54,14 +58,14 @@ fn screen(messages: &mut ServerMessages, channel: ClientChannel, mut admits: imp
 }
 
 fn screen_hellos(mut messages: ResMut<ServerMessages>, mut clients: Query<&mut Conduct>) {
-    screen(&mut messages, ClientChannel::Hello, |client, length| {
+    screen(&mut messages, ClientChannel::Hello.into(), |client, length| {
         let before = clients.get_mut(client).map(|mut own| std::mem::replace(&mut own.greeting, Greeting::Heard));
         before == Ok(Greeting::Awaited) && length <= HELLO_BYTES
     });
 }
 
 fn screen_orders(mut messages: ResMut<ServerMessages>, mut clients: Query<(&mut Conduct, Has<AuthorizedClient>)>) {
-    screen(&mut messages, ClientChannel::Order, |client, length| {
+    let mut admits = |client: Entity, length: usize| {
         let Ok((mut conduct, is_authorized)) = clients.get_mut(client) else { return false };
         conduct.debt += ORDER_INTERVAL;
         let fault = match length {
@@ -71,19 +75,23 @@ fn screen_orders(mut messages: ResMut<ServerMessages>, mut clients: Query<(&mut 
         };
         conduct.fault = Some(fault);
         false
-    });
+    };
+    for channel in [ClientChannel::Order.into(), MANOEUVRE_CHANNEL] {
+        screen(&mut messages, channel, &mut admits);
+    }
 }
 
 fn judge_conduct(
-    mut clients: Query<(Entity, &NetworkId, &mut Conduct, Has<Seat>)>,
+    mut clients: Query<(Entity, &NetworkId, &mut Conduct, &mut Silence, Has<Seat>)>,
     transport: Res<NetcodeServerTransport>,
     time: Res<Time<Real>>,
     mut disconnects: MessageWriter<DisconnectRequest>,
     mut commands: Commands,
 ) {
-    for (client, id, mut conduct, is_seated) in &mut clients {
+    for (client, id, mut conduct, mut silence, is_seated) in &mut clients {
+        silence.0 = transport.time_since_last_received_packet(id.get()).unwrap_or(silence.0);
         // A token names its own timeout, so netcode's cannot be relied on.
-        let is_silent = transport.time_since_last_received_packet(id.get()).is_some_and(|time| time > SILENCE);
+        let is_silent = silence.0 > SILENCE;
         let is_flooding = conduct.debt > ORDER_INTERVAL * (ORDER_BURST + FLOOD);
         if is_silent || is_flooding || (!is_seated && conduct.age > TIME_TO_GREET) {
             disconnects.write(DisconnectRequest { client });

@@ -1,9 +1,9 @@
 //! Opens a port and assembles the server's app.
 
-use super::{Settings, gate, orders, referee, seats, squads};
+use super::{Settings, fire, gate, news, orders, referee, seats, squads};
 use crate::{
     game::{Arena, Beacon, Contest, Score, Seat, Spot, Stage, rules},
-    net::{self, JoinCode, transport},
+    net::{self, JoinCode, addresses, transport},
 };
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
@@ -77,8 +77,7 @@ impl Host {
             return vec![self.address];
         }
         let interfaces = if_addrs::get_if_addrs().inspect_err(|error| warn!("cannot list the networks: {error}"));
-        let addresses = interfaces.into_iter().flatten().map(|own| SocketAddr::new(own.ip(), self.address.port()));
-        addresses.filter(|address| address.is_ipv4() == self.address.is_ipv4()).collect()
+        addresses::joinable(self.address, interfaces.unwrap_or_default())
     }
 
     /// What players must know to join.
@@ -90,7 +89,7 @@ impl Host {
     pub fn install(self, app: &mut App) {
         let addresses = self.addresses_to_join();
         app.add_plugins((net::plugin, WaylinePlugin::default().with_smoothing(Smoothing::Off)))
-            .add_plugins((gate::plugin, seats::plugin, orders::plugin, squads::plugin, referee::plugin))
+            .add_plugins((gate::plugin, seats::plugin, orders::plugin, news::plugin, fire::plugin, referee::plugin))
             .insert_resource(Time::<Fixed>::from_duration(rules::TICK))
             .insert_resource(self.muster)
             .insert_resource(self.transport);

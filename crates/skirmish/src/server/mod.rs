@@ -1,7 +1,9 @@
 //! The side that decides.
 
+mod fire;
 mod gate;
 mod host;
+mod news;
 mod orders;
 mod referee;
 mod seats;

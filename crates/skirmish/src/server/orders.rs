@@ -7,19 +7,20 @@ use bevy_wayline::prelude::*;
 
 /// One at a time, so that each sees what the one before has changed.
 #[derive(Event)]
-struct Given {
-    order: Order,
+struct Given<T> {
+    order: T,
     seat: Seat,
     /// Who is told of a refusal.
     sender: ClientId,
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, (hear_clients, hear_bots).chain().after(ServerSystems::Receive)).add_observer(obey);
+    let hear = (hear_clients::<Order>, hear_clients::<Manoeuvre>, hear_bots).chain();
+    app.add_systems(PreUpdate, hear.after(ServerSystems::Receive)).add_observer(obey).add_observer(manoeuvre);
 }
 
-fn hear_clients(
-    mut orders: ResMut<Messages<FromClient<Order>>>,
+fn hear_clients<T: Message>(
+    mut orders: ResMut<Messages<FromClient<T>>>,
     seats: Query<&Seat, With<AuthorizedClient>>,
     mut commands: Commands,
 ) {
@@ -35,10 +36,13 @@ fn hear_bots(mut bots: Query<(&Seat, &Player, &mut Bot)>, board: Board, time: Re
         for order in bot.think(&board, seat, time.delta()) {
             commands.trigger(Given { order, seat, sender: ClientId::Server });
         }
+        if let Some(order) = bot.defend(&board, seat) {
+            commands.trigger(Given { order, seat, sender: ClientId::Server });
+        }
     }
 }
 
-fn obey(on: On<Given>, board: Board, navigation: Navigation, mut commands: Commands) {
+fn obey(on: On<Given<Order>>, board: Board, navigation: Navigation, mut commands: Commands) {
     if let Err(message) = check(&on.order, on.seat, &board, &navigation) {
         return commands.server_trigger(ToClients { targets: SendTargets::Single(on.sender), message });
     }
@@ -52,6 +56,38 @@ fn obey(on: On<Given>, board: Board, navigation: Navigation, mut commands: Comma
     }
 }
 
+fn manoeuvre(on: On<Given<Manoeuvre>>, board: Board, mut commands: Commands) {
+    match group_move(&on.order, on.seat, &board) {
+        Ok(group) => commands.trigger(group),
+        Err(message) => commands.server_trigger(ToClients { targets: SendTargets::Single(on.sender), message }),
+    }
+}
+
+fn group_move(manoeuvre: &Manoeuvre, seat: Seat, board: &Board) -> Result<GroupMove, Refusal> {
+    let arena = board.arena_in_play().ok_or(Refusal::NotNow)?;
+    match *manoeuvre {
+        Manoeuvre::Form { ref units, shape, at, towards } => {
+            arena.grid().get(at.cell()).ok_or(Refusal::OffTheMap)?;
+            check_units(units, seat, board)?;
+            let request = PathRequest::to_world(at.point()).or_nearest().in_formation(shape.formation().keeping_pace());
+            let facing = (towards.point() - at.point()).extend(0.0);
+            Ok(GroupMove::new(units.clone(), if towards == at { request } else { request.facing(facing) }))
+        }
+        Manoeuvre::Engage { ref units, target } => {
+            board.owner(target).ok_or(Refusal::Gone)?;
+            check_units(units, seat, board)?;
+            let request = PathRequest::follow(target).at_least(*rules::RANGE.start()).within(*rules::RANGE.end());
+            Ok(GroupMove::new(units.iter().copied().filter(|&unit| unit != target), request.in_sight().taking_turns()))
+        }
+    }
+}
+
+fn check_units(units: &[Entity], seat: Seat, board: &Board) -> Result<(), Refusal> {
+    refuse_if(units.len() > rules::LARGEST_SQUAD.into(), Refusal::TooLarge)?;
+    let mut owners = units.iter().map(|&unit| board.owner(unit).ok_or(Refusal::Gone));
+    owners.try_for_each(|owner| refuse_if(owner? != seat, Refusal::NotYours))
+}
+
 fn refuse_if(is_wrong: bool, refusal: Refusal) -> Result<(), Refusal> {
     if is_wrong { Err(refusal) } else { Ok(()) }
 }
@@ -59,14 +95,9 @@ fn refuse_if(is_wrong: bool, refusal: Refusal) -> Result<(), Refusal> {
 fn check(order: &Order, seat: Seat, board: &Board, navigation: &Navigation) -> Result<(), Refusal> {
     let (arena, map) = board.arena_in_play().zip(navigation.only_map()).ok_or(Refusal::NotNow)?;
     let terrain = |cell: UVec2| arena.grid().get(cell).ok_or(Refusal::OffTheMap);
-    let check_units = |units: &[Entity]| {
-        refuse_if(units.len() > rules::LARGEST_SQUAD.into(), Refusal::TooLarge)?;
-        let mut owners = units.iter().map(|&unit| board.owner(unit).ok_or(Refusal::Gone));
-        owners.try_for_each(|owner| refuse_if(owner? != seat, Refusal::NotYours))
-    };
     match *order {
-        Order::Move(ref units, goal) => terrain(goal).and_then(|_| check_units(units)),
-        Order::Halt(ref units) => check_units(units),
+        Order::Move(ref units, goal) => terrain(goal).and_then(|_| check_units(units, seat, board)),
+        Order::Halt(ref units) => check_units(units, seat, board),
         Order::Barricade(cell) => {
             let is_taken = terrain(cell)?.is_wall() || board.barricades().any(|other| other == cell);
             refuse_if(board.barricades_left(seat) == 0, Refusal::NoBarricadeLeft)?;

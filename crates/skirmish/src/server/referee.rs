@@ -1,6 +1,6 @@
 //! Says who holds what, keeps the score and the clock, and starts each match.
 
-use super::squads::{Muster, publish};
+use super::{news::publish, squads::Muster};
 use crate::game::*;
 use bevy::{prelude::*, time::common_conditions::on_timer};
 use bevy_wayline::prelude::*;
@@ -9,6 +9,10 @@ use std::time::Duration;
 pub(super) fn plugin(app: &mut App) {
     let each_second = (age_barricades, award_points, keep_time).chain().run_if(on_timer(Duration::from_secs(1)));
     app.add_systems(FixedUpdate, (count_at_beacons, each_second, start_match).chain().after(publish));
+}
+
+pub(super) fn is_undecided(contest: Single<&Contest>) -> bool {
+    !matches!(contest.stage, Stage::Won(..))
 }
 
 /// The one that has more than any other.
@@ -70,7 +74,7 @@ fn start_match(
     mut contest: Single<&mut Contest>,
     mut players: Query<(&Player, &mut Score)>,
     leftovers: Query<Entity, Or<(With<Soldier>, With<Barricade>)>>,
-    muster: Res<Muster>,
+    mut muster: ResMut<Muster>,
     mut commands: Commands,
 ) {
     if contest.stage == Stage::Waiting && players.iter().any(|(player, _)| *player != Player::Bot) {

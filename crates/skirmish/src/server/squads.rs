@@ -1,16 +1,21 @@
-//! Fields the units, and copies where Wayline has moved them into what is replicated.
+//! Fields the units.
 
-use crate::game::{Contest, Seat, Soldier, Spot, Stage, Trail, rules};
+use crate::game::{Firing, Number, Place, Seat, Soldier, Spot, Trail, Wounds, rules};
 use bevy::{platform::collections::HashSet, prelude::*};
 use bevy_replicon::prelude::*;
 use bevy_wayline::{prelude::*, wayline::MoveRange};
 
-/// A trail is sent anew at each turn, so only the next few and the goal are in it.
-const TURNS_SHOWN: usize = 12;
-
 /// Where each unit starts.
 #[derive(Resource)]
-pub(super) struct Muster(Vec<(Seat, UVec2)>);
+pub(super) struct Muster {
+    places: Vec<(Seat, UVec2)>,
+    /// Numbers run on from match to match, so that late news of an old unit is not taken for a new one's.
+    last_number: Number,
+}
+
+/// The cell from which a unit set out.
+#[derive(Component)]
+pub(super) struct Tent(pub(super) UVec2);
 
 impl Muster {
     /// Fills the cells nearest each camp. `None` if the squads would take up over half of the ground.
@@ -26,41 +31,17 @@ impl Muster {
             let free = cells.into_iter().filter(|&(cell, _)| taken.insert(cell));
             places.extend(free.take(squad.into()).map(|(cell, _)| (seat, cell)));
         }
-        Some(Self(places))
+        Some(Self { places, last_number: Number::default() })
     }
 
-    pub(super) fn field(&self, commands: &mut Commands) {
-        for &(seat, cell) in &self.0 {
-            let at = Transform::from_translation(cell.as_vec2().extend(0.0));
-            let walking = (at, Mover::new(rules::SPEED), Solid, NavTeam(seat.0.into()));
-            commands.spawn((Replicated, Soldier, seat, Spot(cell), Trail::default(), walking));
-        }
-    }
-}
-
-pub(super) fn plugin(app: &mut App) {
-    // The result stands as it was at the win, though a paused unit may still turn round on its step.
-    let is_undecided = |contest: Single<&Contest>| !matches!(contest.stage, Stage::Won(..));
-    app.add_systems(FixedUpdate, publish.after(NavSystems::Move).run_if(is_undecided));
-}
-
-/// Writing only what differs is what keeps idle units off the wire.
-pub(super) fn publish(
-    mut soldiers: Query<(Entity, &mut Spot, &mut Trail, Has<PathRequest>)>,
-    navigation: Navigation,
-    mut turns: Local<Vec<UVec2>>,
-) {
-    for (soldier, mut spot, mut trail, has_order) in &mut soldiers {
-        let Some(unit) = navigation.unit(soldier) else { continue };
-        spot.set_if_neq(Spot(unit.start()));
-        turns.clear();
-        turns.extend(unit.waypoints().filter(|_| has_order));
-        if turns.len() > TURNS_SHOWN {
-            let last = turns.len() - 1;
-            turns.drain(TURNS_SHOWN - 1..last);
-        }
-        if trail.0 != *turns {
-            trail.0.clone_from(&turns);
+    pub(super) fn field(&mut self, commands: &mut Commands) {
+        for &(seat, cell) in &self.places {
+            self.last_number.0 = self.last_number.0.wrapping_add(1);
+            let at = (Transform::from_translation(cell.as_vec2().extend(0.0)), Spot(cell), Place::new(cell.as_vec2()));
+            let walking =
+                (Mover::new(rules::SPEED), Steering::default(), Solid, NavTeam(seat.0.into()), Trail::default());
+            let fighting = (Firing::default(), Wounds::default(), Tent(cell));
+            commands.spawn((Replicated, Soldier, seat, self.last_number, at, walking, fighting));
         }
     }
 }

@@ -1,5 +1,5 @@
 use crate::scene::*;
-use bevy::prelude::*;
+use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_replicon::prelude::*;
 use skirmish::{
     client::{Connection, Loss},
@@ -38,7 +38,7 @@ fn a_wrong_code_gets_no_connection() {
 #[test]
 fn another_version_or_a_bad_name_gets_no_seat() {
     let mut scene = Scene::open(yard());
-    tamper(scene.add("Old", default()), |hello| Some(Hello { version: Version(0), ..hello }));
+    tamper(scene.add("Old", default()), |hello| Some(Hello { version: Version(1), ..hello }));
     tamper(scene.add("Sly", default()), |hello| Some(Hello { name: "a\n\x1b[2Jb".into(), ..hello }));
     scene.wait(1.0);
     assert_kept_out(&mut scene, 0, Loss::Rejected(Rejection::OtherVersion), "another version");
@@ -118,4 +118,16 @@ fn a_server_on_every_network_names_addresses_that_can_be_joined() {
     let addresses = host.addresses_to_join();
     assert!(addresses.iter().all(|address| !address.ip().is_unspecified() && address.port() == host.address().port()));
     assert!(addresses.iter().any(|address| address.ip().is_loopback()));
+}
+
+#[test]
+fn a_server_that_has_run_for_a_year_still_takes_tokens() {
+    let mut scene = Scene::open(yard());
+    scene.step();
+    let year = std::time::Duration::from_secs(365 * 24 * 3600);
+    scene.server.insert_resource(TimeUpdateStrategy::ManualDuration(year)).update();
+    scene.server.insert_resource(TimeUpdateStrategy::ManualDuration(skirmish::rehearsal::FRAME));
+    scene.add("Ann", default());
+    scene.wait(1.0);
+    assert_eq!(scene.connection(0), Connection::Seated(RED));
 }

@@ -2,7 +2,9 @@
 
 mod admission;
 mod inputs;
+mod manoeuvres;
 mod matches;
 mod orders;
 mod processes;
+mod rejoining;
 mod scene;

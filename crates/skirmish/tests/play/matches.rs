@@ -78,3 +78,17 @@ fn idle_units_cost_no_traffic() {
     let rate = (scene.clients[0].1.bytes_from_server() - before) / 10;
     assert!(rate < 2000, "{rate} bytes a second");
 }
+
+#[test]
+fn a_poor_network_adds_little_to_the_traffic() {
+    let [direct, poor] = [default(), Conditions::POOR].map(|conditions| {
+        let mut scene = Scene::open(Settings { squad: 100, ..default() });
+        scene.add("Ann", conditions);
+        scene.wait(5.0);
+        let (units, before) = (squad(scene.client(0), RED), scene.clients[0].1.bytes_from_server());
+        scene.client(0).world_mut().write_message(Order::Move(units, UVec2::new(44, 12)));
+        scene.wait(10.0);
+        scene.clients[0].1.bytes_from_server() - before
+    });
+    assert!(poor < 2 * direct, "{poor} bytes against {direct}");
+}

@@ -35,7 +35,8 @@ fn units_walk_where_they_are_sent_and_every_client_shows_them_gliding_there() {
     }
     let true_units = scene.squad(RED);
     let truth = positions(&mut scene.server, &true_units);
-    assert!(truth.iter().all(|at| at.distance(BEACON.as_vec2()) < 2.0 && before.contains(at)), "{truth:?} {before:?}");
+    let is_shown = |at: Vec2| before.contains(&Place::new(at).point());
+    assert!(truth.iter().all(|&at| at.distance(BEACON.as_vec2()) < 2.0 && is_shown(at)), "{truth:?} {before:?}");
     assert_eq!(scene.ask(|board| board.beacons().collect::<Vec<_>>()), [(BEACON, Some(RED))]);
 }
 

@@ -34,7 +34,12 @@ impl Program {
         // With Ctrl-C ignored, as a script starts a program in the background.
         let mut command = Command::new(if cfg!(unix) { "sh" } else { path });
         command.args(if cfg!(unix) { vec!["-c", r#"trap '' INT; exec "$0" "$@""#, path] } else { Vec::new() });
-        command.args(arguments).env("NO_COLOR", "1").env_remove("RUST_LOG").stderr(Stdio::piped());
+        command
+            .args(arguments)
+            .env("NO_COLOR", "1")
+            .env("XDG_DATA_HOME", env!("CARGO_TARGET_TMPDIR"))
+            .env_remove("RUST_LOG")
+            .stderr(Stdio::piped());
         let (mut child, (sender, log)) = (command.spawn().unwrap(), mpsc::channel());
         let lines = BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
         thread::spawn(move || lines.inspect(|line| println!("{line}")).try_for_each(|line| sender.send(line)));
@@ -122,8 +127,8 @@ fn they_agree_through_delay_loss_and_reordering_after_one_was_killed_and_came_ba
     let seat = ben.after("playing ");
     thread::sleep(Duration::from_secs(4));
     drop(ben);
-    assert_eq!(server.program.after("Ben left, and a bot plays "), seat);
     let ben = server.join("Ben", Some(Conditions::POOR));
+    assert_eq!(server.program.after("Ben left, and a bot plays "), seat);
     assert_eq!(ben.after("playing "), seat);
     server.assert_agrees_with([ann, ben]);
 }
