@@ -1,17 +1,23 @@
 //! Two crowds cross through doors, both ways at once, and back again. Try `-- 100000 ghost`.
 
-use bevy::{camera::ScalingMode, platform::time::Instant, prelude::*};
+mod look;
+
+use bevy::{input::common_conditions::input_just_pressed, platform::time::Instant, prelude::*};
 use bevy_wayline::prelude::*;
 use clap::{Parser, ValueEnum};
+use look::{Art, Bar, Piece, Side, Status, Tile, palette};
 use std::{collections::VecDeque, time::Duration};
 
-/// The map for 2,000 units. It grows to give more the same room.
+/// The map for 2,000 units. It grows and shrinks to give any number the same room.
 const USUAL_SIZE: Vec2 = Vec2::new(192.0, 100.0);
 const USUAL_UNITS: u32 = 2000;
 /// More units than this set out in armies, each of which shares one search.
 const MOST_ALONE: u32 = 10_000;
 const ARMIES_A_SIDE: u32 = 10;
-const SIDES: [Color; 2] = [Color::srgb(1.0, 0.55, 0.2), Color::srgb(0.3, 0.75, 1.0)];
+const SIDES: [(Side, Color); 2] = [(Side::Red, palette::RED), (Side::Blue, palette::BLUE)];
+/// Up to so many are large enough to be drawn as soldiers. Fewer get no smaller a map.
+const MOST_SOLDIERS: u32 = 500;
+const BOULDER: u32 = 5;
 /// The tick time on screen covers this many.
 const RECENT_TICKS: usize = 64;
 
@@ -35,6 +41,16 @@ enum Way {
     Steering,
 }
 
+impl Way {
+    fn outfit(self, unit: &mut EntityCommands) {
+        match self {
+            Self::Ghost => unit.remove::<(Solid, Steering)>(),
+            Self::Solid => unit.remove::<Steering>().insert(Solid),
+            Self::Steering => unit.insert((Solid, Steering::new(0.35))),
+        };
+    }
+}
+
 /// The other end of a unit's trip.
 #[derive(Component)]
 struct Origin(UVec2);
@@ -47,34 +63,31 @@ struct Figures {
     failures: u32,
 }
 
-fn main() {
+pub(crate) fn main() {
     App::new()
         .insert_resource(Arguments::parse())
-        .add_plugins((DefaultPlugins, WaylinePlugin::default()))
-        .insert_resource(ClearColor(Color::srgb(0.06, 0.07, 0.1)))
+        .add_plugins((look::plugins("Crowd"), WaylinePlugin::default()))
+        .add_plugins(Bar::with("Click to drop a boulder, or to lift one.", &[(KeyCode::KeyF, "F Way of moving")]))
         // If ticks cannot keep up, the game slows down and the window stays alive.
         .insert_resource(Time::<Virtual>::from_max_delta(Duration::from_millis(50)))
         .init_resource::<Figures>()
         .add_systems(Startup, setup)
         .add_systems(FixedUpdate, (start_clock.before(NavSystems::Sync), stop_clock.after(NavSystems::Move)))
-        .add_systems(Update, show_figures)
+        .add_systems(Update, (show_figures, switch_way.run_if(input_just_pressed(KeyCode::KeyF))))
+        .add_systems(Update, drop_boulder.run_if(input_just_pressed(MouseButton::Left)))
         .add_observer(turn_round)
         .add_observer(try_again)
         .run();
 }
 
-fn setup(arguments: Res<Arguments>, mut commands: Commands) -> Result {
-    let scale = (arguments.units.max(USUAL_UNITS) as f32 / USUAL_UNITS as f32).sqrt();
+fn setup(arguments: Res<Arguments>, art: Art, mut commands: Commands) -> Result {
+    let scale = (arguments.units.max(MOST_SOLDIERS) as f32 / USUAL_UNITS as f32).sqrt();
     let size = (USUAL_SIZE * scale).as_uvec2();
     let is_wall = |cell: UVec2| [size.x * 3 / 8, size.x * 5 / 8 - 1].contains(&cell.x) && (cell.y + cell.x) % 14 >= 5;
     let grid = Grid::from_fn(size, Moves::Eight, |cell| if is_wall(cell) { Terrain::WALL } else { Terrain::OPEN })?;
-    let square = |cell: UVec2, color, side: f32| {
-        // Nothing is drawn smaller than about a pixel.
-        let sprite = Sprite::from_color(color, Vec2::splat(side.max(scale / 6.0)));
-        (sprite, Transform::from_translation(cell.as_vec2().extend(0.0)))
-    };
+    let at = |cell: UVec2, depth| Transform::from_translation(cell.as_vec2().extend(depth));
     for (cell, _) in grid.iter().filter(|&(cell, _)| is_wall(cell)) {
-        commands.spawn(square(cell, Color::srgb(0.75, 0.77, 0.82), 1.0));
+        commands.spawn((art.tile(Tile::Wall, 1.0), at(cell, 0.0)));
     }
     let (mut rng, depth) = (fastrand::Rng::with_seed(1), size.x * 7 / 24);
     let [west, east] = [0..depth, size.x - depth..size.x].map(|columns| {
@@ -84,18 +97,19 @@ fn setup(arguments: Res<Arguments>, mut commands: Commands) -> Result {
         cells
     });
     let half = arguments.units as usize / 2;
-    for (color, starts, goals, count) in
+    for ((side, color), starts, goals, count) in
         [(SIDES[0], &west, &east, half), (SIDES[1], &east, &west, arguments.units as usize - half)]
     {
+        let sprite = match arguments.units {
+            ..=MOST_SOLDIERS => art.soldier(side, 1.3),
+            // Nothing is drawn smaller than about a pixel.
+            _ => Sprite { color, ..art.piece(Piece::Disc, (scale / 5.0).max(0.85)) },
+        };
         let mut armies = vec![Vec::new(); ARMIES_A_SIDE as usize];
         for (&start, &goal) in starts.iter().zip(goals.iter().rev()).take(count) {
             let mut unit =
-                commands.spawn((square(start, color, 0.7), Origin(start), Mover::new(7.0 + 3.0 * rng.f32())));
-            match arguments.way {
-                Way::Ghost => {}
-                Way::Solid => _ = unit.insert(Solid),
-                Way::Steering => _ = unit.insert((Solid, Steering::new(0.35))),
-            }
+                commands.spawn((sprite.clone(), at(start, 1.0), Origin(start), Mover::new(7.0 + 3.0 * rng.f32())));
+            arguments.way.outfit(&mut unit);
             if arguments.units <= MOST_ALONE {
                 unit.insert(PathRequest::to_cell(goal));
             } else {
@@ -109,25 +123,47 @@ fn setup(arguments: Res<Arguments>, mut commands: Commands) -> Result {
     }
     commands.spawn(NavGrid::new(grid));
 
-    let scaling_mode = ScalingMode::AutoMin { min_width: size.x as f32, min_height: size.y as f32 + 8.0 * scale };
-    let projection =
-        Projection::Orthographic(OrthographicProjection { scaling_mode, ..OrthographicProjection::default_2d() });
-    let middle = size.as_vec2() / 2.0 + Vec2::new(-0.5, 2.0 * scale);
-    commands.spawn((Camera2d, projection, Transform::from_translation(middle.extend(0.0))));
-    commands.spawn((Text::default(), Node { margin: UiRect::axes(px(10), px(6)), ..default() }));
+    let middle = (size - 1).as_vec2() / 2.0;
+    let ground = if arguments.units <= MOST_SOLDIERS { palette::GRASS } else { palette::FOREST.darker(0.06) };
+    commands.spawn((Sprite::from_color(ground, size.as_vec2()), Transform::from_translation(middle.extend(-1.0))));
+    commands.spawn(look::camera(middle, size.as_vec2()));
     Ok(())
+}
+
+fn drop_boulder(
+    cursor: NavCursor,
+    boulders: Query<(Entity, &Transform), With<NavObstacle>>,
+    art: Art,
+    mut commands: Commands,
+) {
+    let Some(point) = cursor.cell().map(|cell| cell.as_vec2().extend(2.0)) else { return };
+    if let Some((boulder, _)) = boulders.iter().find(|(_, at)| at.translation.distance(point) < BOULDER as f32 / 2.0) {
+        commands.entity(boulder).despawn();
+    } else {
+        let obstacle = (NavObstacle::default(), Footprint::rectangle(BOULDER, BOULDER));
+        commands.spawn((obstacle, art.piece(Piece::Boulder, BOULDER as f32), Transform::from_translation(point)));
+    }
+}
+
+fn switch_way(mut arguments: ResMut<Arguments>, units: Query<Entity, With<Mover>>, mut commands: Commands) {
+    arguments.way = match arguments.way {
+        Way::Solid => Way::Steering,
+        Way::Steering => Way::Ghost,
+        Way::Ghost => Way::Solid,
+    };
+    units.iter().for_each(|unit| arguments.way.outfit(&mut commands.entity(unit)));
 }
 
 fn turn_round(on: On<Arrived>, mut origins: Query<&mut Origin>, mut figures: ResMut<Figures>, mut commands: Commands) {
     if let Ok(mut origin) = origins.get_mut(on.entity) {
-        commands.entity(on.entity).insert(PathRequest::to_cell(std::mem::replace(&mut origin.0, on.cell)));
+        commands.entity(on.entity).insert(PathRequest::to_cell(std::mem::replace(&mut origin.0, on.cell)).or_nearest());
         figures.crossings += 1;
     }
 }
 
 fn try_again(on: On<PathFailed>, mut figures: ResMut<Figures>, mut commands: Commands) {
     if let Goal::Cell(goal) = on.goal {
-        commands.entity(on.entity).insert(PathRequest::to_cell(goal));
+        commands.entity(on.entity).insert(PathRequest::to_cell(goal).or_nearest());
         figures.failures += 1;
     }
 }
@@ -142,7 +178,7 @@ fn stop_clock(mut figures: ResMut<Figures>) {
     figures.milliseconds.truncate(RECENT_TICKS);
 }
 
-fn show_figures(arguments: Res<Arguments>, figures: Res<Figures>, mut text: Single<&mut Text>) {
+fn show_figures(arguments: Res<Arguments>, figures: Res<Figures>, mut text: Single<&mut Text, With<Status>>) {
     let Figures { milliseconds, crossings, failures, .. } = &*figures;
     let mean = milliseconds.iter().sum::<f32>() / milliseconds.len().max(1) as f32;
     let worst = milliseconds.iter().copied().fold(0.0, f32::max);

@@ -1,6 +1,8 @@
 //! A world without end, under fog. Chunks are made round the scouts, and dropped behind them. A click sends the
 //! scouts anywhere: they take what they have not seen to be open, and plan again as they find out.
 
+mod look;
+
 use bevy::{
     asset::RenderAssetUsages,
     input::common_conditions::input_just_pressed,
@@ -9,6 +11,7 @@ use bevy::{
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
 };
 use bevy_wayline::{Sight, prelude::*, wayline::Overlay};
+use look::{Bar, Status, palette};
 
 /// Cells along a chunk's side, and pixels along a cell's.
 const CHUNK: i32 = 32;
@@ -26,8 +29,8 @@ struct Chunks {
 
 fn main() {
     App::new()
-        .add_plugins((DefaultPlugins.set(ImagePlugin::default_nearest()), WaylinePlugin::default()))
-        .insert_resource(ClearColor(Color::BLACK))
+        .add_plugins((look::plugins("Endless"), WaylinePlugin::default()))
+        .add_plugins(Bar::with("Click anywhere to send the scouts, also into the dark.", &[]))
         .init_resource::<Chunks>()
         .add_systems(Startup, setup)
         .add_systems(Update, (stream, paint, follow, send.run_if(input_just_pressed(MouseButton::Left))))
@@ -42,7 +45,6 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>) {
         commands.spawn((sprite, at, Mover::new(12.0), Solid, Steering::new(0.4), NavTeam(TEAM), Sight(12.0)));
     }
     commands.spawn(Camera2d);
-    commands.spawn((Text::default(), Node { margin: UiRect::all(px(12)), ..default() }));
 }
 
 /// From 0 to 1, with hills about so many cells apart.
@@ -113,12 +115,12 @@ fn paint(chunks: Query<(&NavGrid, &Sprite)>, mut images: ResMut<Assets<Image>>) 
         let Some(mut image) = images.get_mut(&sprite.image) else { continue };
         for (cell, _) in grid.iter() {
             let color = match grid.known(Overlay::Team(TEAM), cell) {
-                None if cell.min_element() == 0 => Color::srgb(0.11, 0.12, 0.16),
-                None => Color::srgb(0.07, 0.08, 0.11),
-                Some(seen) if seen.kind() == TerrainKind::WATER => Color::srgb(0.13, 0.3, 0.55),
-                Some(Terrain::WALL) => Color::srgb(0.55, 0.56, 0.62),
-                Some(Terrain::OPEN) => Color::srgb(0.3, 0.45, 0.22),
-                Some(_) => Color::srgb(0.16, 0.32, 0.17),
+                None if cell.min_element() == 0 => palette::PANEL,
+                None => palette::NIGHT,
+                Some(seen) if seen.kind() == TerrainKind::WATER => palette::WATER,
+                Some(Terrain::WALL) => palette::STONE,
+                Some(Terrain::OPEN) => palette::GRASS,
+                Some(_) => palette::FOREST,
             };
             image.set_color_at(cell.x, cell.y, color)?;
         }
@@ -139,14 +141,14 @@ fn follow(
     navigation: Navigation,
     chunks: Res<Chunks>,
     time: Res<Time>,
-    mut text: Single<&mut Text>,
+    mut text: Single<&mut Text, With<Status>>,
     mut gizmos: Gizmos,
 ) {
     let middle = scouts.iter().map(|(_, at)| at.translation).sum::<Vec3>() / scouts.count() as f32;
     camera.translation.smooth_nudge(&middle, 3.0, time.delta_secs());
     for (scout, at) in &scouts {
-        gizmos.linestrip([at.translation].into_iter().chain(navigation.way_ahead(scout)), Color::srgb(1.0, 0.85, 0.4));
+        gizmos.linestrip([at.translation].into_iter().chain(navigation.way_ahead(scout)), palette::GOLD);
     }
     let (cell, loaded) = ((middle.truncate() / CELL).round().as_ivec2(), chunks.loaded.len());
-    text.0 = format!("Click anywhere, also in the dark.\nThe scouts are at {cell}, with {loaded} chunks loaded.");
+    text.0 = format!("The scouts are at {cell}, with {loaded} chunks loaded.");
 }

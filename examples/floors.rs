@@ -2,11 +2,11 @@
 //!
 //! Each floor is a map. Each flight of stairs is a small sloping map too, so that units are seen to climb it.
 
-use bevy::{
-    camera::ScalingMode, core_pipeline::tonemapping::Tonemapping, input::common_conditions::input_just_pressed,
-    prelude::*,
-};
+mod look;
+
+use bevy::{core_pipeline::tonemapping::Tonemapping, input::common_conditions::input_just_pressed, prelude::*};
 use bevy_wayline::{MapUnits, prelude::*, wayline::Edge};
+use look::{Bar, Fit, Status, palette};
 
 const WIDTH: i32 = 18;
 const DEPTH: i32 = 7;
@@ -19,10 +19,10 @@ const UNIT_HEIGHT: f32 = 1.0;
 #[derive(Component)]
 struct Flag;
 
-fn main() {
+pub(crate) fn main() {
     App::new()
-        .add_plugins((DefaultPlugins, WaylinePlugin::default()))
-        .insert_resource(ClearColor(Color::srgb(0.07, 0.08, 0.11)))
+        .add_plugins((look::plugins("Floors"), WaylinePlugin::default()))
+        .add_plugins(Bar::with("Click any floor to send everyone there.", &[]))
         .insert_resource(GlobalAmbientLight { brightness: 350.0, ..default() })
         .add_systems(Startup, (spawn_house, spawn_view))
         .add_systems(Update, (draw_maps, send_everyone.run_if(input_just_pressed(MouseButton::Left)), count_heads))
@@ -70,8 +70,7 @@ fn spawn_house(
     let body =
         meshes.add(Capsule3d::new(0.3, UNIT_HEIGHT - 0.6).mesh().build().translated_by(Vec3::Y * UNIT_HEIGHT / 2.0));
     for number in 0..10 {
-        let look =
-            (Mesh3d(body.clone()), MeshMaterial3d(materials.add(Color::hsl(20.0 + 4.0 * number as f32, 0.9, 0.55))));
+        let look = (Mesh3d(body.clone()), MeshMaterial3d(materials.add([palette::RED, palette::BLUE][number % 2])));
         let at = Transform::from_xyz(6.0 + (number % 5) as f32, 0.0, -1.0 - (number / 5) as f32);
         commands.spawn((look, at, Mover::new(5.0), Solid, Steering::new(0.32), OnMap(floors[0])));
     }
@@ -82,15 +81,13 @@ fn spawn_house(
 
 fn spawn_view(mut commands: Commands) {
     let middle = corner_of(1) + Vec3::new(WIDTH as f32 / 2.0, 0.0, -DEPTH as f32 / 2.0);
-    let scaling_mode = ScalingMode::AutoMin { min_width: 42.0, min_height: 29.0 };
-    let projection = Projection::from(OrthographicProjection { scaling_mode, ..OrthographicProjection::default_3d() });
+    let projection = Projection::from(OrthographicProjection::default_3d());
     let eye = Transform::from_translation(middle + Vec3::new(34.0, 30.0, 30.0)).looking_at(middle, Vec3::Y);
-    commands.spawn((Camera3d::default(), projection, Tonemapping::None, eye));
+    commands.spawn((Camera3d::default(), projection, Fit(vec2(42.0, 29.0)), Tonemapping::None, eye));
     commands.spawn((
         DirectionalLight { illuminance: 2200.0, ..default() },
         Transform::from_xyz(1.0, 4.0, 2.5).looking_at(Vec3::ZERO, Vec3::Y),
     ));
-    commands.spawn((Text::default(), Node { margin: UiRect::all(px(12)), ..default() }));
 }
 
 /// A slab for each cell, a block for each wall, and a panel for each edge.
@@ -102,8 +99,8 @@ fn draw_maps(
 ) {
     for (grid, &layout) in &maps {
         let (frame, cube) = (NavFrame::new(grid, layout), meshes.add(Cuboid::default()));
-        let [light, dark, wall] = [(0.3, 0.45, 0.42), (0.26, 0.4, 0.38), (0.66, 0.69, 0.76)]
-            .map(|(r, g, b)| materials.add(Color::srgb(r, g, b)));
+        let [light, dark, wall] =
+            [palette::SAND, palette::SAND.darker(0.08), palette::STONE].map(|color| materials.add(color));
         let mut spawn_box = |top: Vec3, size: Vec3, material: &Handle<StandardMaterial>| {
             let at = Transform::from_translation(top - Vec3::Y * size.y / 2.0).with_scale(size);
             commands.spawn((Mesh3d(cube.clone()), MeshMaterial3d(material.clone()), at));
@@ -139,7 +136,7 @@ fn send_everyone(
     Ok(())
 }
 
-fn count_heads(maps: Query<(&Name, &MapUnits)>, mut text: Single<&mut Text>) {
+fn count_heads(maps: Query<(&Name, &MapUnits)>, mut text: Single<&mut Text, With<Status>>) {
     let counts: Vec<_> = maps.iter().map(|(name, units)| format!("{} on {name}", units.len())).collect();
-    text.0 = format!("Click any floor to send everyone there.\n{}", counts.join(", "));
+    text.0 = counts.join(", ");
 }

@@ -1,9 +1,12 @@
 //! An action game: avian2d moves the player and a few brutes, Wayline moves hundreds of chasers, and a blow throws
 //! them all back. One world unit is one cell.
 
+mod look;
+
 use avian2d::prelude::*;
-use bevy::{camera::ScalingMode, prelude::*};
+use bevy::prelude::*;
 use bevy_wayline::prelude::*;
+use look::{Art, Bar, Piece, Side, Status, Tile, palette};
 
 const SIZE: UVec2 = UVec2::new(64, 34);
 const CHASERS: usize = 400;
@@ -14,21 +17,24 @@ const PLAYER_RADIUS: f32 = 0.45;
 const BLOW_REACH: f32 = 7.0;
 const BLOW_SPEED: f32 = 26.0;
 
-#[derive(Component)]
-struct Player;
+#[derive(Component, Default)]
+struct Player {
+    /// The point that was clicked last.
+    goal: Option<Vec2>,
+}
 
 /// The ring that a blow draws.
 #[derive(Component)]
 struct Shockwave(Timer);
 
-fn main() {
+pub(crate) fn main() {
     App::new()
-        .add_plugins((DefaultPlugins, PhysicsPlugins::default(), WaylinePlugin::default()))
+        .add_plugins((look::plugins("Horde"), PhysicsPlugins::default(), WaylinePlugin::default()))
+        .add_plugins(Bar::with("Click where to run, or use WASD.", &[(KeyCode::Space, "Space Strike")]))
         .insert_resource(Gravity::ZERO)
-        .insert_resource(ClearColor(Color::srgb(0.07, 0.08, 0.11)))
-        .add_systems(Startup, (spawn_arena, spawn_units, spawn_view))
+        .add_systems(Startup, (spawn_arena, spawn_units))
         .add_systems(FixedUpdate, (run, drive_brutes.after(NavSystems::Move)))
-        .add_systems(Update, (strike, draw_shockwaves))
+        .add_systems(Update, (point, strike, draw_shockwaves))
         .run();
 }
 
@@ -44,34 +50,37 @@ fn cells() -> impl Iterator<Item = UVec2> {
 }
 
 fn at(cell: UVec2) -> Transform {
-    Transform::from_translation(cell.as_vec2().extend(0.0))
+    Transform::from_translation(cell.as_vec2().extend(1.0))
 }
 
-fn spawn_arena(mut commands: Commands) -> Result {
+fn spawn_arena(art: Art, mut commands: Commands) -> Result {
     let terrain = |cell| if is_wall(cell) { Terrain::WALL } else { Terrain::OPEN };
     commands.spawn(NavGrid::new(Grid::from_fn(SIZE, Moves::Eight, terrain)?));
-    for cell in cells().filter(|&cell| is_wall(cell)) {
-        let sprite = Sprite::from_color(Color::srgb(0.36, 0.39, 0.47), Vec2::ONE);
-        commands.spawn((sprite, at(cell), RigidBody::Static, Collider::rectangle(1.0, 1.0)));
+    for cell in cells() {
+        if is_wall(cell) {
+            commands.spawn((art.tile(Tile::Wall, 1.0), at(cell), RigidBody::Static, Collider::rectangle(1.0, 1.0)));
+        } else {
+            commands.spawn((art.tile(Tile::Road, 1.0), Transform::from_translation(cell.as_vec2().extend(0.0))));
+        }
     }
+    commands.spawn(look::camera((SIZE - 1).as_vec2() / 2.0, SIZE.as_vec2()));
     Ok(())
 }
 
-fn spawn_units(mut meshes: ResMut<Assets<Mesh>>, mut materials: ResMut<Assets<ColorMaterial>>, mut commands: Commands) {
-    let mut look =
-        |radius: f32, color: Color| (Mesh2d(meshes.add(Circle::new(radius))), MeshMaterial2d(materials.add(color)));
+fn spawn_units(art: Art, mut commands: Commands) {
+    let slime = |radius: f32, color: Color| Sprite { color, ..art.piece(Piece::Slime, 2.6 * radius) };
     // Solid to Wayline and to the physics alike.
     let body = |radius: f32| (Steering::new(radius).with_acceleration(40.0), Solid, Collider::circle(radius));
     let dynamic = || (RigidBody::Dynamic, LockedAxes::ROTATION_LOCKED, Friction::ZERO, TransformInterpolation);
 
     // With no `Mover`, it is a body that others avoid.
-    let player_look = look(PLAYER_RADIUS, Color::srgb(0.4, 0.9, 1.0));
-    let player = commands.spawn((Player, player_look, at(SIZE / 2), body(PLAYER_RADIUS), dynamic())).id();
+    let player_look = art.soldier(Side::Blue, 1.6);
+    let player = commands.spawn((Player::default(), player_look, at(SIZE / 2), body(PLAYER_RADIUS), dynamic())).id();
 
     let mut rng = fastrand::Rng::with_seed(1);
     let mut lairs: Vec<UVec2> = cells().filter(|&cell| !is_wall(cell) && !(12..52).contains(&cell.x)).collect();
     rng.shuffle(&mut lairs);
-    let chaser_look = look(0.3, Color::srgb(1.0, 0.5, 0.25));
+    let chaser_look = slime(0.3, palette::RED);
     for &cell in &lairs[..CHASERS] {
         commands.spawn((
             chaser_look.clone(),
@@ -81,7 +90,7 @@ fn spawn_units(mut meshes: ResMut<Assets<Mesh>>, mut materials: ResMut<Assets<Co
             PathRequest::follow(player),
         ));
     }
-    let brute_look = look(0.9, Color::srgb(0.85, 0.25, 0.55));
+    let brute_look = slime(0.9, palette::VIOLET);
     for x in (0..BRUTES as u32).map(|number| 23 + 6 * number) {
         let driven = (dynamic(), DesiredVelocity::default());
         commands.spawn((
@@ -95,18 +104,18 @@ fn spawn_units(mut meshes: ResMut<Assets<Mesh>>, mut materials: ResMut<Assets<Co
     }
 }
 
-fn spawn_view(mut commands: Commands) {
-    let scaling_mode = ScalingMode::AutoMin { min_width: SIZE.x as f32, min_height: SIZE.y as f32 + 2.0 };
-    let projection = OrthographicProjection { scaling_mode, ..OrthographicProjection::default_2d() };
-    let middle = (SIZE - 1).as_vec2() / 2.0 + Vec2::Y;
-    commands.spawn((Camera2d, Projection::Orthographic(projection), Transform::from_translation(middle.extend(0.0))));
-    commands.spawn((Text::new("WASD: run   Space: strike"), Node { margin: UiRect::axes(px(10), px(6)), ..default() }));
+fn point(mouse: Res<ButtonInput<MouseButton>>, cursor: NavCursor, mut player: Single<&mut Player>) {
+    if mouse.get_just_pressed().len() > 0 {
+        player.goal = cursor.world();
+    }
 }
 
-fn run(keys: Res<ButtonInput<KeyCode>>, mut velocity: Single<&mut LinearVelocity, With<Player>>) {
+fn run(keys: Res<ButtonInput<KeyCode>>, player: Single<(&mut Player, &Transform, &mut LinearVelocity)>) {
+    let (mut player, at, mut velocity) = player.into_inner();
     let axis = |less, more| f32::from(keys.pressed(more)) - f32::from(keys.pressed(less));
     let wish = Vec2::new(axis(KeyCode::KeyA, KeyCode::KeyD), axis(KeyCode::KeyS, KeyCode::KeyW));
-    velocity.0 = wish.normalize_or_zero() * PLAYER_SPEED;
+    player.goal.take_if(|goal| wish != Vec2::ZERO || goal.distance(at.translation.xy()) < PLAYER_RADIUS);
+    velocity.0 = player.goal.map_or(wish, |goal| goal - at.translation.xy()).normalize_or_zero() * PLAYER_SPEED;
 }
 
 fn drive_brutes(mut brutes: Query<(&DesiredVelocity, &mut LinearVelocity)>) {
@@ -119,8 +128,11 @@ fn strike(
     keys: Res<ButtonInput<KeyCode>>,
     player: Single<&Transform, With<Player>>,
     chasers: Query<(Entity, &Transform), With<Mover>>,
+    mut status: Single<&mut Text, With<Status>>,
     mut commands: Commands,
 ) {
+    let is_near = |at: &Transform| at.translation.distance(player.translation) < BLOW_REACH;
+    status.0 = format!("{} in reach of a blow", chasers.iter().filter(|(_, at)| is_near(at)).count());
     if !keys.just_pressed(KeyCode::Space) {
         return;
     }

@@ -1,5 +1,7 @@
 //! Click to move, at any angle, across two levels made in LDtk. R reloads the file.
 
+mod look;
+
 use bevy::{input::common_conditions::input_just_pressed, prelude::*};
 use bevy_ecs_ldtk::prelude::*;
 use bevy_wayline::prelude::*;
@@ -8,10 +10,13 @@ const MAP: &str = "maps/cellar.ldtk";
 
 fn main() {
     App::new()
-        .add_plugins((DefaultPlugins.set(ImagePlugin::default_nearest()), LdtkPlugin, WaylinePlugin::default()))
+        .add_plugins((look::plugins("LDtk"), LdtkPlugin, WaylinePlugin::default()))
+        .add_plugins(look::Bar::with("Click to move.", &[(KeyCode::KeyR, "R Reload the file")]))
         .insert_resource(LevelSelection::index(0))
         .insert_resource(LdtkSettings {
             level_spawn_behavior: LevelSpawnBehavior::UseWorldTranslation { load_level_neighbors: true },
+            int_grid_rendering: IntGridRendering::Invisible,
+            set_clear_color: SetClearColor::No,
             ..default()
         })
         .add_systems(Startup, setup)
@@ -27,7 +32,7 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>) {
     ));
     let start = Transform::from_xyz(48.0, -208.0, 10.0);
     commands.spawn((Sprite::from_image(assets.load("unit.png")), start, Mover::new(6.0), AnyAngle));
-    commands.spawn((Camera2d, Transform::from_xyz(352.0, -128.0, 0.0).with_scale(Vec3::new(0.6, 0.6, 1.0))));
+    commands.spawn(look::camera(vec2(352.0, -128.0), vec2(704.0, 256.0)));
 }
 
 fn send_unit(cursor: NavCursor, unit: Single<Entity, With<Mover>>, mut commands: Commands) {

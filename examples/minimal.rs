@@ -27,6 +27,7 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>) {
     let (grid_size, anchor) = (tile_size.into(), TilemapAnchor::Center);
     commands.entity(map).insert(TilemapBundle { size, storage, texture, tile_size, grid_size, anchor, ..default() });
     commands.spawn(Camera2d);
+    commands.spawn(Text::new("Click to move."));
     let unit = commands.spawn((Sprite::from_image(assets.load("unit.png")), Transform::from_xyz(0.0, 0.0, 1.0))).id();
 
     commands.entity(map).insert(TilemapNav::default().with_textures([(WALL, Terrain::WALL)])); // nav

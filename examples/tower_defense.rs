@@ -1,14 +1,19 @@
 //! Creeps follow one flow field to the gate. Click to build a tower or pull it down; one that would seal the way is
 //! refused.
 
+mod look;
+
 use bevy::{prelude::*, time::common_conditions::on_timer};
 use bevy_wayline::prelude::*;
+use look::{Art, Bar, Piece, Status, Tile, palette};
 use std::time::Duration;
 
 const CELL: f32 = 56.0;
 const NEST: UVec2 = UVec2::new(0, 5);
 const GATE: UVec2 = UVec2::new(20, 5);
 const TOWER_RANGE: f32 = 2.5 * CELL;
+/// The seconds of fire that a creep withstands.
+const HEALTH: f32 = 4.0;
 const FIELD: &str = "
     ......#..............
     ......#..............
@@ -42,8 +47,8 @@ struct Tally {
 
 fn main() {
     App::new()
-        .add_plugins((DefaultPlugins, WaylinePlugin::default()))
-        .insert_resource(ClearColor(Color::srgb(0.08, 0.1, 0.12)))
+        .add_plugins((look::plugins("Tower defence"), WaylinePlugin::default()))
+        .add_plugins(Bar::with("Click the grass to build a tower, and a tower to pull it down.", &[]))
         .init_resource::<Tally>()
         .add_systems(Startup, setup)
         .add_systems(Update, (renew_field, hatch.run_if(on_timer(Duration::from_secs(1))), build, shoot, draw).chain())
@@ -54,28 +59,35 @@ fn main() {
         .run();
 }
 
-fn square(frame: &NavFrame, cell: UVec2, share: f32, color: Color) -> impl Bundle + use<> {
-    let at = frame.center(cell).with_z(1.0 - share);
-    (Sprite::from_color(color, Vec2::splat(CELL * share)), Transform::from_translation(at))
+fn at(frame: &NavFrame, cell: UVec2, depth: f32) -> Transform {
+    Transform::from_translation(frame.center(cell).with_z(depth))
 }
 
-fn setup(mut commands: Commands) -> Result {
+fn setup(art: Art, mut commands: Commands) -> Result {
     let grid = Grid::from_picture(FIELD, Moves::Eight)?;
-    let layout = GridLayout::xy(CELL).with_origin(Vec3::new(-10.0 * CELL, -5.4 * CELL, 0.0));
+    let layout = GridLayout::xy(CELL);
     let frame = NavFrame::new(&grid, layout);
     for (cell, terrain) in grid.iter() {
-        let color = match cell {
-            NEST => Color::srgb(0.5, 0.15, 0.15),
-            GATE => Color::srgb(0.15, 0.5, 0.25),
-            _ if terrain.is_wall() => Color::srgb(0.45, 0.47, 0.52),
-            _ => Color::srgb(0.14, 0.17, 0.2),
+        let tile = match cell {
+            NEST | GATE => Tile::Road,
+            _ if terrain.is_wall() => {
+                if cell.x < 10 {
+                    Tile::Tree
+                } else {
+                    Tile::Wall
+                }
+            }
+            _ if (cell.x * cell.x + cell.y * 7) % 13 == 1 => Tile::Flowers,
+            _ => Tile::Grass,
         };
-        commands.spawn(square(&frame, cell, 0.96, color));
+        commands.spawn((art.tile(tile, CELL), at(&frame, cell, 0.0)));
+    }
+    for (piece, cell) in [(Piece::Cave, NEST), (Piece::Gate, GATE)] {
+        commands.spawn((art.piece(piece, CELL), at(&frame, cell, 2.0)));
     }
     commands.insert_resource(Field(FlowField::new(&grid, [GATE])?));
+    commands.spawn(look::camera((grid.size() - 1).as_vec2() / 2.0 * CELL, grid.size().as_vec2() * CELL));
     commands.spawn((NavGrid::new(grid), layout));
-    commands.spawn(Camera2d);
-    commands.spawn((Text::default(), Node { margin: UiRect::all(px(12)), ..default() }));
     Ok(())
 }
 
@@ -98,10 +110,10 @@ fn renew_field(
     Ok(())
 }
 
-fn hatch(field: Res<Field>, frame: Single<&NavFrame>, mut commands: Commands) {
+fn hatch(field: Res<Field>, frame: Single<&NavFrame>, art: Art, mut commands: Commands) {
     if let Some(route) = field.0.route(NEST) {
-        let look = square(&frame, NEST, 0.4, Color::srgb(1.0, 0.4, 0.3));
-        commands.spawn((Creep { health: 4.0 }, look, Mover::new(2.5), PathRequest::along(&route)));
+        let look = (Sprite { color: palette::VIOLET, ..art.piece(Piece::Slime, 0.7 * CELL) }, at(&frame, NEST, 1.0));
+        commands.spawn((Creep { health: HEALTH }, look, Mover::new(2.5), PathRequest::along(&route)));
     }
 }
 
@@ -111,6 +123,7 @@ fn build(
     navigation: Navigation,
     creeps: Query<Entity, With<Creep>>,
     towers: Query<(Entity, &Tower)>,
+    art: Art,
     mut tally: ResMut<Tally>,
     mut commands: Commands,
 ) {
@@ -128,7 +141,8 @@ fn build(
         commands.spawn((
             Tower(cell),
             NavObstacle::default(),
-            square(map.frame(), cell, 0.8, Color::srgb(0.3, 0.6, 1.0)),
+            art.piece(Piece::Tower, CELL),
+            at(map.frame(), cell, 2.0),
         ));
         "Built."
     };
@@ -147,7 +161,7 @@ fn shoot(
         let Some((entity, at, mut creep)) = alive.find(|(_, at, _)| at.translation.distance(from) < TOWER_RANGE) else {
             continue;
         };
-        gizmos.line(from, at.translation, Color::srgb(0.7, 0.9, 1.0));
+        gizmos.line(from, at.translation, palette::GOLD);
         creep.health -= time.delta_secs();
         if creep.health <= 0.0 {
             tally.stopped += 1;
@@ -159,16 +173,21 @@ fn shoot(
 fn draw(
     field: Res<Field>,
     map: Single<(&NavGrid, &NavFrame)>,
+    creeps: Query<(&Transform, &Creep)>,
     tally: Res<Tally>,
-    mut text: Single<&mut Text>,
+    mut text: Single<&mut Text, With<Status>>,
     mut gizmos: Gizmos,
 ) {
     let (grid, frame) = *map;
     for (cell, next) in grid.iter().filter_map(|(cell, _)| Some((cell, field.0.next(cell)?))) {
         let at = frame.center(cell).truncate();
         let half = (frame.center(next).truncate() - at).normalize() * CELL / 6.0;
-        gizmos.arrow_2d(at - half, at + half, Color::srgba(1.0, 1.0, 1.0, 0.12)).with_tip_length(6.0);
+        gizmos.arrow_2d(at - half, at + half, Color::srgba(1.0, 1.0, 1.0, 0.16)).with_tip_length(6.0);
+    }
+    for (at, creep) in creeps.iter().filter(|(_, creep)| creep.health < HEALTH) {
+        let left = at.translation.xy() + vec2(-0.3, 0.35) * CELL;
+        gizmos.line_2d(left, left + Vec2::X * 0.6 * CELL * creep.health / HEALTH, palette::RED);
     }
     let Tally { stopped, through, news } = *tally;
-    text.0 = format!("Click to build or pull down.   Stopped: {stopped}   Through: {through}   {news}");
+    text.0 = format!("Stopped: {stopped}   Through: {through}   {news}");
 }

@@ -1,21 +1,19 @@
 //! Pan and zoom.
 
-use crate::valley::TILE;
+use super::{look, valley::TILE};
 use bevy::{
     input::mouse::{AccumulatedMouseScroll, MouseScrollUnit},
     prelude::*,
 };
 use bevy_wayline::prelude::*;
 
-const START: Vec2 = Vec2::new(19.5 * TILE, 10.75 * TILE);
+const START: Vec2 = Vec2::new(19.5 * TILE, 11.0 * TILE);
 /// Pixels a second.
 const PAN_SPEED: f32 = 700.0;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, |mut commands: Commands| {
-        _ = commands.spawn((Camera2d, Transform::from_translation(START.extend(0.0))))
-    })
-    .add_systems(Update, pan_and_zoom);
+    app.add_systems(Startup, |mut commands: Commands| _ = commands.spawn(look::camera(START, START * 2.0 + TILE)))
+        .add_systems(Update, pan_and_zoom);
 }
 
 fn pan_and_zoom(

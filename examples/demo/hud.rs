@@ -1,14 +1,25 @@
 //! The controls, the live figures and the latest news.
 
+use super::{
+    look::{Bar, Status},
+    orders::Shape,
+    valley::Tool,
+};
 use bevy::{diagnostic::DiagnosticsStore, prelude::*};
 use bevy_wayline::{NavDiagnostics, NavGizmos, prelude::*};
 
-const CONTROLS: &str = "Drag: select   Right-click: move   H: halt   Hold Q / E: paint / erase   \
-                        F: free or cells   Space: 4 or 8 ways   G: debug   WASD, wheel: camera";
+const HINT: &str = "Drag to select. Right-click or tap to move, and right-drag to form up. Shift queues. WASD and the wheel move the view.";
+const KEYS: &[(KeyCode, &str)] = &[
+    (KeyCode::KeyQ, "Q Build walls"),
+    (KeyCode::KeyR, "R Shape"),
+    (KeyCode::KeyH, "H Halt"),
+    (KeyCode::KeyF, "F Free or cells"),
+    (KeyCode::Space, "Space 4 or 8 ways"),
+    (KeyCode::KeyG, "G Debug"),
+];
 
 #[derive(Resource, Default)]
 struct Figures {
-    routes: u32,
     cost: f64,
     turns: usize,
     /// Of the latest tick that finished a search.
@@ -17,17 +28,14 @@ struct Figures {
     news: String,
 }
 
-#[derive(Component)]
-struct Readout;
-
 pub fn plugin(app: &mut App) {
     app.init_resource::<Figures>()
-        .add_systems(Startup, spawn)
+        .add_plugins(Bar::with(HINT, KEYS))
+        .add_systems(Startup, start)
         .add_systems(FixedUpdate, read_diagnostics.after(NavSystems::Plan))
         .add_systems(Update, (show, toggle_debug))
         .add_observer(|on: On<PathFound>, paths: Query<&Path>, mut figures: ResMut<Figures>| {
             if let Ok(path) = paths.get(on.entity) {
-                figures.routes += 1;
                 figures.cost = path.cost();
                 figures.turns = path.waypoints().len() - 1;
             }
@@ -48,22 +56,8 @@ fn announce(mut figures: ResMut<Figures>, names: &Query<NameOrEntity>, unit: Ent
     }
 }
 
-fn spawn(mut commands: Commands, mut gizmos: ResMut<GizmoConfigStore>) {
+fn start(mut gizmos: ResMut<GizmoConfigStore>) {
     gizmos.config_mut::<NavGizmos>().0.enabled = false;
-    let line = |text: &str| (Text::new(text), TextFont { font_size: FontSize::Px(14.0), ..default() });
-    commands.spawn((
-        Node {
-            position_type: PositionType::Absolute,
-            bottom: px(0),
-            width: percent(100),
-            flex_direction: FlexDirection::Column,
-            padding: UiRect::axes(px(10), px(6)),
-            row_gap: px(2),
-            ..default()
-        },
-        BackgroundColor(Color::srgba(0.04, 0.05, 0.08, 0.94)),
-        children![line(CONTROLS), (line(""), TextColor(Color::srgb(0.55, 1.0, 1.0)), Readout)],
-    ));
     info!("the valley is ready");
 }
 
@@ -78,14 +72,17 @@ fn read_diagnostics(store: Res<DiagnosticsStore>, mut figures: ResMut<Figures>) 
 fn show(
     figures: Res<Figures>,
     nav: Single<&TilemapNav>,
+    shape: Res<Shape>,
+    tool: Res<Tool>,
     free: Query<(), With<Steering>>,
-    mut readout: Single<&mut Text, With<Readout>>,
+    mut readout: Single<&mut Text, With<Status>>,
 ) {
-    let Figures { routes, cost, turns, searches, milliseconds, news } = &*figures;
+    let Figures { cost, turns, searches, milliseconds, news } = &*figures;
     let movement = if free.is_empty() { "On cells" } else { "Free" };
+    let news = if *tool == Tool::Walls { "Drag to build or pull down. Q ends that." } else { news };
     readout.0 = format!(
-        "{movement}, {:?}-way   Routes: {routes}   Last route: cost {cost:.1}, {turns} turns   Last planning: {searches} in {milliseconds:.2} ms   {news}",
-        nav.moves
+        "{movement}, {:?}-way, {:?}   Last route: cost {cost:.1}, {turns} turns   Planned {searches} in {milliseconds:.2} ms   {news}",
+        nav.moves, *shape
     );
 }
 

@@ -2,6 +2,8 @@
 
 mod camera;
 mod hud;
+#[path = "../look/mod.rs"]
+mod look;
 mod orders;
 #[path = "../pointing/mod.rs"]
 mod pointing;
@@ -11,17 +13,10 @@ use bevy::prelude::*;
 use bevy_ecs_tilemap::TilemapPlugin;
 use bevy_wayline::prelude::*;
 
-fn main() {
-    let window = Window { title: "Wayline".into(), ..default() };
+pub(crate) fn main() {
     App::new()
-        .add_plugins(
-            DefaultPlugins
-                .set(ImagePlugin::default_nearest())
-                .set(WindowPlugin { primary_window: Some(window), ..default() }),
-        )
-        .add_plugins((TilemapPlugin, WaylinePlugin::default(), NavGizmosPlugin))
+        .add_plugins((look::plugins("Wayline"), TilemapPlugin, WaylinePlugin::default(), NavGizmosPlugin))
         .add_plugins((valley::plugin, camera::plugin, pointing::plugin, orders::plugin, hud::plugin))
         .insert_resource(pointing::CellSize(valley::TILE))
-        .insert_resource(ClearColor(Color::srgb(0.09, 0.17, 0.12)))
         .run();
 }

@@ -1,26 +1,86 @@
-//! Right-click to move, and the routes that follow.
+//! Right-click to move, drag to form up, and the routes that follow.
 
-use crate::pointing::{CellSize, Marker, Selected, draw_route, select};
+use super::pointing::{Aim, Aiming, CellSize, Marker, Pointing, Selected, draw_route};
 use bevy::prelude::*;
-use bevy_wayline::prelude::*;
+use bevy_wayline::{Formation, prelude::*};
+
+/// The formation that a drag gives.
+#[derive(Resource, Clone, Copy, Debug, Default)]
+pub enum Shape {
+    #[default]
+    Box,
+    Line,
+    Wedge,
+    AsTheyStand,
+}
+
+impl Shape {
+    fn formation(self) -> Formation {
+        match self {
+            Self::Box => Formation::square(),
+            Self::Line => Formation::line(),
+            Self::Wedge => Formation::wedge(),
+            Self::AsTheyStand => Formation::as_they_stand(),
+        }
+    }
+
+    fn next(self) -> Self {
+        match self {
+            Self::Box => Self::Line,
+            Self::Line => Self::Wedge,
+            Self::Wedge => Self::AsTheyStand,
+            Self::AsTheyStand => Self::Box,
+        }
+    }
+}
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (give_orders.after(select), draw_routes));
+    app.init_resource::<Shape>().add_systems(Update, (give_orders.after(Pointing), read_keys, draw_routes));
 }
 
 fn give_orders(
-    mouse: Res<ButtonInput<MouseButton>>,
+    aiming: Res<Aiming>,
     keys: Res<ButtonInput<KeyCode>>,
-    cursor: NavCursor,
+    shape: Res<Shape>,
     selected: Query<Entity, With<Selected>>,
+    navigation: Navigation,
+    cell: Res<CellSize>,
+    mut gizmos: Gizmos,
     mut commands: Commands,
 ) {
-    if let Some(at) = cursor.world().filter(|_| mouse.just_pressed(MouseButton::Right) && !selected.is_empty()) {
-        commands.trigger(GroupMove::new(selected, PathRequest::to_world(at).or_nearest()));
-        commands.spawn(Marker::new(at));
+    let group = |Aim { at, facing }| {
+        let mut request = PathRequest::to_world(at).or_nearest();
+        if let Some(facing) = facing {
+            request = request.in_formation(shape.formation().keeping_pace()).facing(facing.extend(0.0));
+        }
+        GroupMove::new(selected, request)
+    };
+    match *aiming {
+        Aiming::Held(aim) => {
+            for (_, place) in navigation.preview(&group(aim)) {
+                gizmos.circle_2d(place.truncate(), cell.0 * 0.35, Color::WHITE);
+            }
+        }
+        Aiming::Released(aim) if !selected.is_empty() => {
+            let is_queued = keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]);
+            commands.trigger(if is_queued { group(aim).queued() } else { group(aim) });
+            commands.spawn(Marker::new(aim.at));
+        }
+        _ => {}
     }
+}
+
+fn read_keys(
+    keys: Res<ButtonInput<KeyCode>>,
+    selected: Query<Entity, With<Selected>>,
+    mut shape: ResMut<Shape>,
+    mut commands: Commands,
+) {
     if keys.just_pressed(KeyCode::KeyH) {
         selected.iter().for_each(|entity| commands.trigger(Halt { entity }));
+    }
+    if keys.just_pressed(KeyCode::KeyR) {
+        *shape = shape.next();
     }
 }
 

@@ -1,6 +1,9 @@
 //! The map, its units, and painting walls on it.
 
-use crate::pointing::Selectable;
+use super::{
+    look::Tile,
+    pointing::{Aiming, Pointing, Selectable, Selected},
+};
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 use bevy_wayline::prelude::*;
@@ -10,48 +13,54 @@ const PICTURE: &str = include_str!("valley.txt");
 /// Cells of road a second.
 const SPEED: f32 = 9.0;
 
-/// In the order of `tiles.png`.
-#[derive(Clone, Copy)]
-enum Ground {
-    Grass,
-    Road,
-    Mud,
-    Water,
-    Wall,
-    Bridge,
-    Tree,
-    Flowers,
+/// What the left button does.
+#[derive(Resource, Clone, Copy, Default, PartialEq)]
+pub enum Tool {
+    #[default]
+    Select,
+    Walls,
 }
 
-const TERRAIN: [(Ground, Terrain); 8] = [
-    (Ground::Road, Terrain::OPEN),
-    (Ground::Bridge, Terrain::OPEN),
-    (Ground::Grass, Terrain::weighted(2)),
-    (Ground::Flowers, Terrain::weighted(2)),
-    (Ground::Mud, Terrain::weighted(6)),
-    (Ground::Water, Terrain::WALL),
-    (Ground::Wall, Terrain::WALL),
-    (Ground::Tree, Terrain::WALL),
+/// A drag that builds or pulls down, and the cell that it has come to.
+#[derive(Clone, Copy)]
+enum Stroke {
+    Building(UVec2),
+    Razing(UVec2),
+}
+
+const TERRAIN: [(Tile, Terrain); 8] = [
+    (Tile::Road, Terrain::OPEN),
+    (Tile::Bridge, Terrain::OPEN),
+    (Tile::Grass, Terrain::weighted(2)),
+    (Tile::Flowers, Terrain::weighted(2)),
+    (Tile::Mud, Terrain::weighted(6)),
+    (Tile::Water, Terrain::WALL),
+    (Tile::Wall, Terrain::WALL),
+    (Tile::Tree, Terrain::WALL),
 ];
 
 /// What erasing a wall lays bare.
 #[derive(Component)]
-struct Beneath(Ground);
+struct Beneath(Tile);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, (paint, switch_moves, switch_movement, pose_units));
+    app.init_resource::<Tool>()
+        .configure_sets(Update, Pointing.run_if(resource_equals(Tool::Select)))
+        .add_systems(Startup, spawn)
+        .add_systems(Update, (paint.run_if(resource_equals(Tool::Walls)), switch_tool.after(Pointing)))
+        .add_systems(Update, (switch_moves, switch_movement, pose_units));
 }
 
-fn ground(symbol: char, position: TilePos) -> Ground {
+fn ground(symbol: char, position: TilePos) -> Tile {
     match symbol {
-        '=' => Ground::Road,
-        ',' => Ground::Mud,
-        '~' => Ground::Water,
-        '#' => Ground::Wall,
-        'b' => Ground::Bridge,
-        'T' => Ground::Tree,
-        _ if (position.x * position.x + position.y * 7) % 13 == 1 => Ground::Flowers,
-        _ => Ground::Grass,
+        '=' => Tile::Road,
+        ',' => Tile::Mud,
+        '~' => Tile::Water,
+        '#' => Tile::Wall,
+        'b' => Tile::Bridge,
+        'T' => Tile::Tree,
+        _ if (position.x * position.x + position.y * 7) % 13 == 1 => Tile::Flowers,
+        _ => Tile::Grass,
     }
 }
 
@@ -84,33 +93,46 @@ fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
             Steering::default(),
             Solid,
             Selectable,
+            Selected,
         ));
     }
 }
 
 /// Only the picture changes here. The plugin notices, and units reroute.
 fn paint(
-    keys: Res<ButtonInput<KeyCode>>,
+    mouse: Res<ButtonInput<MouseButton>>,
     cursor: NavCursor,
     navigation: Navigation,
     storage: Single<&TileStorage>,
     mut tiles: Query<(&mut TileTextureIndex, &Beneath)>,
-    mut last: Local<Option<UVec2>>,
+    mut stroke: Local<Option<Stroke>>,
 ) {
-    let is_down = |key| keys.pressed(key) || keys.just_pressed(key);
-    let now = cursor.cell().filter(|_| is_down(KeyCode::KeyQ) || is_down(KeyCode::KeyE));
-    let (before, Some(now)) = (std::mem::replace(&mut *last, now), now) else { return };
+    let tile_at = |cell: UVec2| storage.checked_get(&cell.into());
+    let Some(now) = cursor.cell() else { return };
+    if mouse.just_pressed(MouseButton::Left) {
+        let is_wall =
+            tile_at(now).and_then(|tile| tiles.get(tile).ok()).is_some_and(|tile| tile.0.0 == Tile::Wall as u32);
+        *stroke = Some(if is_wall { Stroke::Razing(now) } else { Stroke::Building(now) });
+    }
+    let is_building = matches!(*stroke, Some(Stroke::Building(_)));
+    let Some(Stroke::Building(before) | Stroke::Razing(before)) = &mut *stroke else { return };
     // The mouse may have crossed several cells since the last frame.
-    let before = before.unwrap_or(now);
     let steps = before.manhattan_distance(now).max(1);
     for step in 1..=steps {
         let cell = before.as_vec2().lerp(now.as_vec2(), step as f32 / steps as f32).round().as_uvec2();
         let is_free = navigation.only_map().is_some_and(|map| map.occupant(cell).is_none());
-        if let Some((mut texture, beneath)) =
-            storage.checked_get(&cell.into()).and_then(|tile| tiles.get_mut(tile).ok())
-        {
-            texture.0 = if is_down(KeyCode::KeyQ) && is_free { Ground::Wall } else { beneath.0 } as u32;
+        if let Some((mut texture, beneath)) = tile_at(cell).and_then(|tile| tiles.get_mut(tile).ok()) {
+            texture.0 = if is_building && is_free { Tile::Wall } else { beneath.0 } as u32;
         }
+    }
+    *before = now;
+    stroke.take_if(|_| !mouse.pressed(MouseButton::Left));
+}
+
+fn switch_tool(keys: Res<ButtonInput<KeyCode>>, mut tool: ResMut<Tool>, mut aiming: ResMut<Aiming>) {
+    if keys.just_pressed(KeyCode::KeyQ) {
+        *tool = if *tool == Tool::Select { Tool::Walls } else { Tool::Select };
+        *aiming = Aiming::No;
     }
 }
 

@@ -1,10 +1,12 @@
 //! What the demo and Skirmish both do with the mouse.
 
+mod aiming;
 mod marks;
 mod selection;
 
+pub use aiming::{Aim, Aiming};
 pub use marks::{Marker, draw_route};
-pub use selection::{Selectable, Selected, select};
+pub use selection::{Selectable, Selected};
 
 use bevy::prelude::*;
 
@@ -12,8 +14,15 @@ use bevy::prelude::*;
 #[derive(Resource, Clone, Copy)]
 pub struct CellSize(pub f32);
 
+/// Reads the mouse. Orders are given after it.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Pointing;
+
 pub fn plugin(app: &mut App) {
     let thin_lines =
         |mut store: ResMut<GizmoConfigStore>| store.config_mut::<DefaultGizmoConfigGroup>().0.line.width = 1.3;
-    app.add_systems(Startup, thin_lines).add_systems(Update, (select, selection::draw_rings, marks::draw_markers));
+    app.init_resource::<Aiming>().add_systems(Startup, thin_lines).add_systems(
+        Update,
+        ((aiming::aim, selection::select).chain().in_set(Pointing), selection::draw_rings, marks::draw_markers),
+    );
 }

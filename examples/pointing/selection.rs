@@ -1,6 +1,6 @@
-//! Click or drag to select.
+//! Click or drag to select. A finger has no right button, so its tap on the ground is an order.
 
-use super::CellSize;
+use super::{Aim, Aiming, CellSize};
 use bevy::prelude::*;
 use bevy_wayline::prelude::*;
 
@@ -15,7 +15,9 @@ pub struct Selected;
 pub fn select(
     mouse: Res<ButtonInput<MouseButton>>,
     keys: Res<ButtonInput<KeyCode>>,
+    touches: Res<Touches>,
     cursor: NavCursor,
+    mut aiming: ResMut<Aiming>,
     units: Query<(Entity, &Transform), With<Selectable>>,
     cell: Res<CellSize>,
     mut drag: Local<Option<(Vec2, Vec2)>>,
@@ -33,8 +35,13 @@ pub fn select(
         return;
     }
     *drag = None;
+    let is_inside = |transform: &Transform| area.inflate(cell.0 / 2.0).contains(transform.translation.truncate());
+    if touches.any_just_released() && area.size().length() < cell.0 && !units.iter().any(|(_, at)| is_inside(at)) {
+        *aiming = Aiming::Released(Aim { at: area.center(), facing: None });
+        return;
+    }
     for (unit, transform) in &units {
-        if area.inflate(cell.0 / 2.0).contains(transform.translation.truncate()) {
+        if is_inside(transform) {
             commands.entity(unit).try_insert(Selected);
         } else if !keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]) {
             commands.entity(unit).try_remove::<Selected>();

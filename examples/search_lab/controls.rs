@@ -1,14 +1,31 @@
 //! Buttons, keys and the mouse.
 
-use crate::lab::{Lab, MUD, Playback, SIZE};
+use super::lab::{Lab, MUD, Playback, SIZE};
 use bevy::prelude::*;
 use bevy_wayline::NavCursor;
 use wayline::{Algorithm, Moves, Terrain};
 
 const STEPS_A_SECOND: f32 = 150.0;
 
-#[derive(Component, Clone, Copy, PartialEq)]
-pub enum Action {
+pub const HINT: &str =
+    "Drag to draw walls, or to move the start or the goal. Right-drag lays mud. Drag from either to erase.";
+pub const KEYS: &[(KeyCode, &str)] = &[
+    (KeyCode::Digit1, "1 Default"),
+    (KeyCode::Digit2, "2 A*"),
+    (KeyCode::Digit3, "3 Dijkstra"),
+    (KeyCode::Digit4, "4 Breadth"),
+    (KeyCode::Digit5, "5 Depth"),
+    (KeyCode::Digit6, "6 Greedy"),
+    (KeyCode::Digit7, "7 A* x2"),
+    (KeyCode::Digit8, "8 B*"),
+    (KeyCode::Space, "Space Play/pause"),
+    (KeyCode::KeyS, "S Step"),
+    (KeyCode::KeyR, "R Restart"),
+    (KeyCode::KeyM, "M 4/8 ways"),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Action {
     Choose(Algorithm),
     PlayOrPause,
     Step,
@@ -16,20 +33,23 @@ pub enum Action {
     SwitchMoves,
 }
 
-pub const ACTIONS: [(Action, KeyCode, &str); 12] = [
-    (Action::Choose(Algorithm::Auto), KeyCode::Digit1, "1 Default"),
-    (Action::Choose(Algorithm::AStar), KeyCode::Digit2, "2 A*"),
-    (Action::Choose(Algorithm::Dijkstra), KeyCode::Digit3, "3 Dijkstra"),
-    (Action::Choose(Algorithm::BreadthFirst), KeyCode::Digit4, "4 Breadth"),
-    (Action::Choose(Algorithm::DepthFirst), KeyCode::Digit5, "5 Depth"),
-    (Action::Choose(Algorithm::Greedy), KeyCode::Digit6, "6 Greedy"),
-    (Action::Choose(Algorithm::WeightedAStar(2.0)), KeyCode::Digit7, "7 A* x2"),
-    (Action::Choose(Algorithm::BStar), KeyCode::Digit8, "8 B*"),
-    (Action::PlayOrPause, KeyCode::Space, "Space Play/pause"),
-    (Action::Step, KeyCode::KeyS, "S Step"),
-    (Action::Restart, KeyCode::KeyR, "R Restart"),
-    (Action::SwitchMoves, KeyCode::KeyM, "M 4/8 ways"),
-];
+fn action(key: &KeyCode) -> Option<Action> {
+    Some(match key {
+        KeyCode::Digit1 => Action::Choose(Algorithm::Auto),
+        KeyCode::Digit2 => Action::Choose(Algorithm::AStar),
+        KeyCode::Digit3 => Action::Choose(Algorithm::Dijkstra),
+        KeyCode::Digit4 => Action::Choose(Algorithm::BreadthFirst),
+        KeyCode::Digit5 => Action::Choose(Algorithm::DepthFirst),
+        KeyCode::Digit6 => Action::Choose(Algorithm::Greedy),
+        KeyCode::Digit7 => Action::Choose(Algorithm::WeightedAStar(2.0)),
+        KeyCode::Digit8 => Action::Choose(Algorithm::BStar),
+        KeyCode::Space => Action::PlayOrPause,
+        KeyCode::KeyS => Action::Step,
+        KeyCode::KeyR => Action::Restart,
+        KeyCode::KeyM => Action::SwitchMoves,
+        _ => return None,
+    })
+}
 
 #[derive(Clone, Copy)]
 pub enum Drag {
@@ -42,15 +62,8 @@ pub fn hovered(cursor: &NavCursor) -> Option<UVec2> {
     Some(cursor.world()?.round().as_ivec2().as_uvec2()).filter(|cell| cell.cmplt(SIZE).all())
 }
 
-pub fn press(
-    keys: Res<ButtonInput<KeyCode>>,
-    buttons: Query<(&Action, &Interaction), Changed<Interaction>>,
-    mut lab: ResMut<Lab>,
-) {
-    let typed = ACTIONS.iter().filter(|(_, key, _)| keys.just_pressed(*key)).map(|(action, ..)| action);
-    let clicked =
-        buttons.iter().filter(|(_, interaction)| **interaction == Interaction::Pressed).map(|(action, _)| action);
-    for &action in typed.chain(clicked) {
+pub fn press(keys: Res<ButtonInput<KeyCode>>, mut lab: ResMut<Lab>) {
+    for action in keys.get_just_pressed().filter_map(action) {
         match action {
             Action::Choose(algorithm) => lab.algorithm = algorithm,
             Action::SwitchMoves => {

@@ -3,16 +3,17 @@
 mod board;
 mod controls;
 mod lab;
+#[path = "../look/mod.rs"]
+mod look;
 mod panel;
 
 use bevy::prelude::*;
 
-fn main() -> Result {
+pub(crate) fn main() -> Result {
     App::new()
-        .add_plugins(DefaultPlugins)
-        .insert_resource(ClearColor(Color::srgb(0.07, 0.08, 0.11)))
+        .add_plugins((look::plugins("Search lab"), look::Bar::with(controls::HINT, controls::KEYS)))
         .insert_resource(lab::Lab::new()?)
-        .add_systems(Startup, (board::spawn, panel::spawn))
+        .add_systems(Startup, board::spawn)
         .add_systems(Update, (controls::press, controls::draw, controls::play, board::paint, panel::show).chain())
         .run();
     Ok(())

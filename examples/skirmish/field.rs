@@ -1,29 +1,30 @@
 //! Draws the map that the server sends, one world unit to a cell, and fits the camera to it.
 
-use bevy::{camera::ScalingMode, prelude::*};
+use crate::look::{Fit, Tile};
+use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 use bevy_wayline::prelude::*;
 use skirmish::game::Arena;
 
 const TILE_PIXELS: f32 = 32.0;
-/// The bars above and below take the rest of the window's height.
-const SHARE_OF_HEIGHT: f32 = 0.83;
+/// The scores above the map take this share of its height.
+const HEADROOM: f32 = 0.11;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, |mut commands: Commands| _ = commands.spawn(Camera2d)).add_systems(Update, draw_map);
+    app.add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Camera2d, Msaa::Off)))
+        .add_systems(Update, draw_map);
 }
 
-/// In `tiles.png`.
 fn texture(grid: &Grid, cell: UVec2, terrain: Terrain) -> TileTextureIndex {
     let is_water = |step| grid.get(cell.wrapping_add_signed(step)).is_some_and(|at| at.kind() == TerrainKind::WATER);
     TileTextureIndex(match terrain.weight() {
-        None if is_water(IVec2::ZERO) => 3,
-        None => 4,
-        Some(1) if [IVec2::X, IVec2::Y].into_iter().any(|step| is_water(step) && is_water(-step)) => 5,
-        Some(1) => 1,
-        Some(2) => 0,
-        Some(_) => 2,
-    })
+        None if is_water(IVec2::ZERO) => Tile::Water,
+        None => Tile::Wall,
+        Some(1) if [IVec2::X, IVec2::Y].into_iter().any(|step| is_water(step) && is_water(-step)) => Tile::Bridge,
+        Some(1) => Tile::Road,
+        Some(2) => Tile::Grass,
+        Some(_) => Tile::Mud,
+    } as u32)
 }
 
 fn draw_map(
@@ -52,9 +53,7 @@ fn draw_map(
         ..default()
     });
     let size = grid.size().as_vec2();
-    let scaling_mode = ScalingMode::AutoMin { min_width: size.x, min_height: size.y / SHARE_OF_HEIGHT };
-    commands.entity(*camera).insert((
-        Projection::Orthographic(OrthographicProjection { scaling_mode, ..OrthographicProjection::default_2d() }),
-        Transform::from_translation(((size - 1.0) / 2.0).extend(0.0)),
-    ));
+    let headroom = Vec2::Y * size.y * HEADROOM;
+    let middle = Transform::from_translation(((size - 1.0 + headroom) / 2.0).extend(0.0));
+    commands.entity(*camera).insert((Fit(size + headroom), middle));
 }

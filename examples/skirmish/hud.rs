@@ -1,6 +1,10 @@
 //! The scores above the map, the controls and the connection below it, and news across it.
 
-use crate::pieces::color;
+use crate::{
+    look::{Bar, Status, palette},
+    orders::ChosenShape,
+    pieces::color,
+};
 use bevy::prelude::*;
 use bevy_replicon::prelude::ClientStats;
 use skirmish::{
@@ -9,10 +13,11 @@ use skirmish::{
 };
 use std::time::Duration;
 
-const CONTROLS: &str =
-    "Click or drag: select   A: select all   Right-click: move   H: halt   B: barricade at the cursor";
+const HINT: &str =
+    "Drag to select. Right-click to move, or on a rival to fire. Right-drag to form up. B: barricade at the cursor.";
+const KEYS: &[(KeyCode, &str)] =
+    &[(KeyCode::KeyA, "A Select all"), (KeyCode::KeyR, "R Shape"), (KeyCode::KeyH, "H Halt")];
 const REFUSAL_SHOWN: Duration = Duration::from_secs(3);
-const PANEL: Color = Color::srgba(0.04, 0.05, 0.08, 0.88);
 
 #[derive(Component, Clone, Copy)]
 enum Line {
@@ -27,16 +32,20 @@ enum Line {
 struct Refused(Option<(Refusal, Duration)>);
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Refused>().add_systems(Startup, spawn).add_systems(Update, show).add_observer(
-        |on: On<Refusal>, time: Res<Time>, mut refused: ResMut<Refused>| refused.0 = Some((*on, time.elapsed())),
-    );
+    app.init_resource::<Refused>()
+        .add_plugins(Bar::with(HINT, KEYS))
+        .add_systems(Startup, spawn)
+        .add_systems(Update, show)
+        .add_observer(|on: On<Refusal>, time: Res<Time>, mut refused: ResMut<Refused>| {
+            refused.0 = Some((*on, time.elapsed()))
+        });
 }
 
 fn text(words: &str, size: f32) -> impl Bundle + use<> {
     (Text::new(words), TextFont { font_size: FontSize::Px(size), ..default() }, TextLayout::justify(Justify::Center))
 }
 
-fn spawn(mut commands: Commands) {
+fn spawn(status: Single<Entity, With<Status>>, mut commands: Commands) {
     let column = |justify_content| Node {
         position_type: PositionType::Absolute,
         width: percent(100),
@@ -54,9 +63,9 @@ fn spawn(mut commands: Commands) {
         });
         top.spawn((text("", 14.0), Line::Goal));
     });
-    commands.spawn((column(JustifyContent::End), children![text(CONTROLS, 15.0), (text("", 14.0), Line::Status)]));
+    commands.entity(*status).insert(Line::Status);
     let banner = Node { padding: UiRect::axes(px(18), px(10)), max_width: percent(80), ..default() };
-    let banner = (text("", 26.0), banner, BackgroundColor(PANEL), Line::Banner);
+    let banner = (text("", 26.0), banner, BackgroundColor(palette::PANEL), Line::Banner);
     commands.spawn((Node { top: percent(-15), ..column(JustifyContent::Center) }, children![banner]));
 }
 
@@ -82,6 +91,7 @@ fn show(
     invitation: Res<Invitation>,
     stats: Res<ClientStats>,
     refused: Res<Refused>,
+    shape: Res<ChosenShape>,
     time: Res<Time>,
 ) {
     let refusal = refused.0.filter(|&(_, then)| time.elapsed() - then < REFUSAL_SHOWN).map(|(refusal, _)| refusal);
@@ -103,7 +113,7 @@ fn show(
                 let ping = stats.rtt * 1e3;
                 let loss = stats.packet_loss * 1e2;
                 let quality = format!("Connected to {server}, {ping:.0} ms, {loss:.0}% lost   Join code {code}");
-                (format!("Barricades left: {left}   {quality}"), Some(seat))
+                (format!("Shape: {:?}   Barricades left: {left}   {quality}", shape.0), Some(seat))
             }),
         };
         node.reborrow()

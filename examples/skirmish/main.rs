@@ -2,6 +2,8 @@
 
 mod field;
 mod hud;
+#[path = "../look/mod.rs"]
+mod look;
 mod orders;
 mod pieces;
 #[path = "../pointing/mod.rs"]
@@ -51,17 +53,10 @@ fn play(Arguments { join, code, name, settings }: Arguments) -> Result<(), Box<d
         Some((server, code)) => (server, code, None),
         None => Host::open(settings).map(|host| (own_way_to(host.address()), host.code(), Some(host)))?,
     };
-    let window = Window { title: format!("Skirmish: {name}"), ..default() };
     let mut app = App::new();
-    app.add_plugins(
-        DefaultPlugins
-            .set(skirmish::app::log_plugin())
-            .set(ImagePlugin::default_nearest())
-            .set(WindowPlugin { primary_window: Some(window), ..default() }),
-    )
-    .add_plugins((TilemapPlugin, field::plugin, pieces::plugin, pointing::plugin, orders::plugin, hud::plugin))
-    .insert_resource(pointing::CellSize(1.0))
-    .insert_resource(ClearColor(Color::srgb(0.04, 0.05, 0.08)));
+    app.add_plugins(look::plugins(&format!("Skirmish: {name}")).set(skirmish::app::log_plugin()))
+        .add_plugins((TilemapPlugin, field::plugin, pieces::plugin, pointing::plugin, orders::plugin, hud::plugin))
+        .insert_resource(pointing::CellSize(1.0));
     Invitation { server, code, name }.accept(&mut app)?;
     let _until_the_window_closes = host.map(Host::run_in_background);
     app.run();

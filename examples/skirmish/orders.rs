@@ -1,23 +1,33 @@
 //! From the mouse and the keys to orders.
 
-use crate::pointing::{Marker, Selectable, Selected, select};
+use crate::pointing::{Aim, Aiming, Marker, Pointing, Selectable, Selected};
 use bevy::prelude::*;
 use bevy_wayline::NavCursor;
-use skirmish::{client::Connection, game::Order};
+use skirmish::{client::Connection, game::*};
+
+/// A click within this many cells of a rival is on it.
+const CLICK_RADIUS: f32 = 0.6;
+
+/// The formation that a drag gives.
+#[derive(Resource, Default)]
+pub struct ChosenShape(pub Shape);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(
-        Update,
-        give_orders.after(select).run_if(|connection: Res<Connection>| connection.seat().is_some()),
-    );
+    let is_seated = |connection: Res<Connection>| connection.seat().is_some();
+    app.init_resource::<ChosenShape>().add_systems(Update, (read_keys, read_mouse).after(Pointing).run_if(is_seated));
 }
 
-fn give_orders(
-    mouse: Res<ButtonInput<MouseButton>>,
+/// A cell to the left of the map or below it wraps round, and the server refuses it.
+fn cell_at(point: Vec2) -> UVec2 {
+    point.round().as_ivec2().as_uvec2()
+}
+
+fn read_keys(
     keys: Res<ButtonInput<KeyCode>>,
     cursor: NavCursor,
     own: Query<Entity, With<Selectable>>,
     selected: Query<Entity, With<Selected>>,
+    mut shape: ResMut<ChosenShape>,
     mut orders: MessageWriter<Order>,
     mut commands: Commands,
 ) {
@@ -27,16 +37,35 @@ fn give_orders(
     if keys.just_pressed(KeyCode::KeyH) {
         orders.write(Order::Halt(selected.iter().collect()));
     }
-    let Some(point) = cursor.world().map(Vec2::round) else { return };
-    // A cell to the left of the map or below it wraps round, and the server refuses it.
-    let cell = point.as_ivec2().as_uvec2();
-    let order = if keys.just_pressed(KeyCode::KeyB) {
-        Order::Barricade(cell)
-    } else if mouse.just_pressed(MouseButton::Right) && !selected.is_empty() {
-        Order::Move(selected.iter().collect(), cell)
+    if keys.just_pressed(KeyCode::KeyR) {
+        shape.0 = shape.0.next();
+    }
+    if let Some(point) = cursor.world().filter(|_| keys.just_pressed(KeyCode::KeyB)) {
+        orders.write(Order::Barricade(cell_at(point)));
+        commands.spawn(Marker::new(point.round()));
+    }
+}
+
+fn read_mouse(
+    aiming: Res<Aiming>,
+    selected: Query<Entity, With<Selected>>,
+    rivals: Query<(Entity, &Transform), (With<Soldier>, Without<Selectable>)>,
+    shape: Res<ChosenShape>,
+    mut orders: MessageWriter<Order>,
+    mut manoeuvres: MessageWriter<Manoeuvre>,
+    mut commands: Commands,
+) {
+    let (Aiming::Released(Aim { at, facing }), false) = (*aiming, selected.is_empty()) else { return };
+    let units = selected.iter().collect();
+    if let Some(facing) = facing {
+        let towards = Place::new(at + facing.normalize());
+        manoeuvres.write(Manoeuvre::Form { units, shape: shape.0, at: Place::new(at), towards });
+    } else if let Some((target, _)) =
+        rivals.iter().find(|(_, rival)| rival.translation.xy().distance(at) < CLICK_RADIUS)
+    {
+        manoeuvres.write(Manoeuvre::Engage { units, target });
     } else {
-        return;
-    };
-    orders.write(order);
-    commands.spawn(Marker::new(point));
+        orders.write(Order::Move(units, cell_at(at)));
+    }
+    commands.spawn(Marker::new(at));
 }
