@@ -85,8 +85,9 @@ pub(super) fn choose_jobs(
         let Some(unit) = navigation.unit(seeker).filter(|_| choices_left > 0) else { return true };
         choices_left -= 1;
         let is_claiming = request.terms.contains(&Term::Claiming);
+        let is_any_cut_off = record.passed_over().iter().any(|&job| jobs.contains(job));
         let (mut open, mut refusal) =
-            (Vec::new(), if record.passed_over().is_empty() { PathError::TargetLost } else { PathError::Unreachable });
+            (Vec::new(), if is_any_cut_off { PathError::Unreachable } else { PathError::TargetLost });
         for &job in listed.iter().filter(|&&job| job != seeker && !record.passed_over().contains(&job)) {
             let Ok((claim, job_unit)) = jobs.get(job) else { continue };
             let holder = new_claims.get(&job).copied().or(claim.map(|claim| claim.0)).filter(|_| is_claiming);
@@ -101,6 +102,10 @@ pub(super) fn choose_jobs(
                 open = vec![job];
                 break;
             }
+        }
+        let has_room = |job: &Entity| !places[job].iter().all(|&cell| is_rested_on(&navigation, cell, seeker));
+        if request.range.is_some_and(|range| range < 1.0) && open.iter().any(has_room) {
+            open.retain(has_room);
         }
         let cells = open.iter().flat_map(|job| places[job].iter().map(|&cell| (*job, cell)));
         match unit.cheapest(cells, |query| request.refined(query)).unwrap_or(Err(refusal)) {
@@ -119,6 +124,13 @@ pub(super) fn choose_jobs(
         }
         false
     });
+}
+
+/// A unit that has to stand on its job cannot while another rests there.
+fn is_rested_on(navigation: &Navigation, at: MapCell, seeker: Entity) -> bool {
+    let occupant = navigation.map(at.map).and_then(|map| map.occupant(at.cell.as_uvec2()));
+    let other = occupant.filter(|&occupant| occupant != seeker).and_then(|other| navigation.unit(other));
+    other.is_some_and(|other| other.waypoints().next().is_none())
 }
 
 pub(super) fn release_on_failure(on: On<PathFailed>, claims: Query<&Claims, Allow<Disabled>>, commands: Commands) {

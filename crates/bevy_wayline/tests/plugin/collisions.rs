@@ -134,3 +134,15 @@ fn a_locked_door_is_a_door_for_those_with_its_key_and_a_wall_for_the_rest() {
         game.assert_arrives(unit, Vec3::X * 6.0);
     }
 }
+
+#[test]
+fn a_paused_body_is_thrown_as_far_as_any_other() {
+    let mut game = Game::walled(40, 9, |_, _| false);
+    let units = [2.0, 6.0].map(|y| game.solid(Way::Freely, vec3(1.0, y, 0.0), ()));
+    game.ticks(2);
+    game.edit::<Mover>(units[0]).pause();
+    game.ticks(2);
+    units.into_iter().for_each(|unit| game.world_mut().trigger(Knockback::new(unit, Vec3::X * 24.0)));
+    game.ticks(200);
+    assert!((game.at(units[0]).x - game.at(units[1]).x).abs() < 0.1, "{:?}", game.points(&units));
+}

@@ -2,7 +2,7 @@
 
 use crate::game::*;
 use bevy::prelude::*;
-use bevy_wayline::prelude::*;
+use bevy_wayline::{Formation, prelude::*};
 
 fn enemy(game: &mut Game, x: f32, y: f32) -> Entity {
     game.spawn(x, y, (Solid, NavTeam(1)))
@@ -124,5 +124,123 @@ fn with_no_place_that_will_do_the_request_fails() {
         let unit = game.solid(Way::OnCells, Vec3::ZERO, request);
         game.finish(unit);
         assert_eq!(game.outcomes(unit), [Outcome::Failed(reason)]);
+    }
+}
+
+/// At a pace that a player can follow.
+fn recruit(game: &mut Game, at: Vec2, radius: f32, request: PathRequest) -> Entity {
+    game.spawn(at.x, at.y, (Mover::new(4.0), Steering::new(radius), Solid, request))
+}
+
+fn player(game: &mut Game, x: f32, y: f32) -> Entity {
+    game.spawn(x, y, (Solid, Steering::new(0.4), NavTeam(1)))
+}
+
+/// The requests of a knight and an archer, with their ranges.
+fn stances(request: PathRequest) -> [(PathRequest, f32); 2] {
+    [(request.clone().within(1.5).taking_turns(), 1.5), (request.at_least(3.0).within(7.0).in_sight(), 7.0)]
+}
+
+#[test]
+fn round_bodies_arrive_in_range_of_the_very_point_that_their_target_is_on() {
+    for (stance, radius, turn) in (0..32).map(|at| (at % 2, [0.35, 0.9][at / 2 % 2], at / 4)) {
+        let mut game = Game::walled(31, 31, |_, _| false);
+        let target = player(&mut game, 15.4, 15.45);
+        let (request, range) = stances(PathRequest::to_entity(target))[stance].clone();
+        let unit = recruit(&mut game, Vec2::splat(15.0) + Vec2::from_angle(turn as f32 * 0.8) * 11.0, radius, request);
+        game.finish_all(&[unit]);
+        let distance = game.at(unit).distance(game.at(target));
+        assert!(game.outcomes(unit) == [ARRIVED] && distance <= range, "{distance} of {range}, radius {radius}");
+    }
+}
+
+#[test]
+fn round_bodies_keep_in_range_of_a_target_that_walks_away_or_catch_it() {
+    for (stance, follows) in [(0, true), (1, true), (0, false), (1, false)] {
+        let mut game = Game::walled(60, 11, |_, _| false);
+        let target = player(&mut game, 12.0, 5.0);
+        let request = if follows { PathRequest::follow(target) } else { PathRequest::to_entity(target) };
+        let (request, range) = stances(request)[stance].clone();
+        let unit = recruit(&mut game, vec2(10.0 - range, 5.0), 0.35, request);
+        let mut ticks_in_range = 0;
+        for _ in 0..640 {
+            game.edit::<Transform>(target).translation.x += 3.0 / 64.0;
+            game.ticks(1);
+            ticks_in_range += u32::from(game.at(unit).distance(game.at(target)) <= range);
+        }
+        let has_kept_up = if follows { ticks_in_range > 400 } else { game.outcomes(unit) == [ARRIVED] };
+        assert!(has_kept_up && ticks_in_range > 0, "{ticks_in_range} ticks within {range}, following: {follows}");
+    }
+}
+
+#[test]
+fn attackers_come_to_rest_before_a_door_that_their_target_holds() {
+    let cases = [(14.0, true), (15.0, true), (16.0, true), (15.0, false)];
+    for (way, (x, takes_turns)) in WAYS.into_iter().flat_map(|way| cases.map(|case| (way, case))) {
+        let mut game = Game::walled(30, 15, |x, y| x == 15 && y != 7);
+        let (units, target) = (game.block(way, (5, 3), (1, 8)), player(&mut game, x, 7.0));
+        let request = PathRequest::follow(target).within(1.5);
+        game.trigger(GroupMove::new(units.clone(), if takes_turns { request.taking_turns() } else { request }));
+        game.ticks(640);
+        let points = game.points(&units);
+        game.ticks(320);
+        assert_eq!((game.points(&units), &game.log().outcomes[..]), (points.clone(), &[][..]), "{way:?}, {x}");
+        assert!(points.iter().any(|at| at.distance(game.at(target)) <= 1.5));
+    }
+}
+
+#[test]
+fn those_who_find_no_room_beside_a_target_that_stands_arrive_short() {
+    for (way, speed) in WAYS.into_iter().flat_map(|way| [2.5, 3.0, 4.0, SPEED].map(|speed| (way, speed))) {
+        let mut game = Game::walled(30, 15, |_, _| false);
+        let (units, target) = (game.block(way, (8, 5), (3, 4)), player(&mut game, 20.0, 7.0));
+        units.iter().for_each(|&unit| game.edit::<Mover>(unit).speed = speed);
+        game.trigger(GroupMove::new(units.clone(), PathRequest::to_entity(target)));
+        for _ in 0..1280 {
+            let before = arrived(&game, &units);
+            game.ticks(1);
+            for unit in arrived(&game, &units).into_iter().filter(|unit| !before.contains(unit)) {
+                let distance = game.at(unit).distance(game.at(target));
+                assert!(distance <= 1.01 + speed * TICK.as_secs_f32(), "{way:?} at {speed}: {distance}");
+            }
+        }
+        let is_short = |unit: &&Entity| game.outcomes(**unit) == [Outcome::Arrived(Reach::Short)];
+        let near = arrived(&game, &units);
+        assert!(near.len() >= 3 && near.len() + units.iter().filter(is_short).count() == 12, "{way:?}");
+    }
+}
+
+#[test]
+fn a_follower_that_was_shut_out_sets_off_when_the_door_opens_or_it_gets_the_key() {
+    const KEY: TerrainKind = TerrainKind(7);
+    for (way, gets_key) in WAYS.into_iter().flat_map(|way| [(way, false), (way, true)]) {
+        let mut game = Game::walled(20, 5, |x, y| x == 10 && y != 2);
+        let (door, target) = (game.spawn(10.0, 2.0, NavDoor::default().with_key(KEY)), enemy(&mut game, 17.0, 2.0));
+        game.add_observer(|on: On<WaitingAtDoor>, mut doors: Query<&mut NavDoor>| {
+            doors.get_mut(on.door).unwrap().open()
+        });
+        let unit = game.solid(way, vec3(2.0, 2.0, 0.0), PathRequest::follow(target).or_nearest());
+        game.ticks(100);
+        assert_eq!(game.at(unit), vec2(9.0, 2.0));
+        if gets_key {
+            game.unit(unit).insert(NavKeys(vec![KEY]));
+        } else {
+            game.edit::<NavDoor>(door).open();
+        }
+        game.ticks(150);
+        assert!(game.at(unit).x > 15.0, "{way:?}, key: {gets_key}");
+    }
+}
+
+#[test]
+fn a_group_goes_round_by_another_bridge_when_its_first_finds_one_held() {
+    for formation in [Formation::square(), Formation::square().keeping_pace()] {
+        let mut game = Game::walled(50, 32, |x, y| (30..34).contains(&x) && y != 8 && !(24..27).contains(&y));
+        player(&mut game, 32.0, 8.0);
+        let units = game.block(Way::Freely, (20, 6), (5, 4));
+        units.iter().for_each(|&unit| game.edit::<Mover>(unit).speed = 3.0);
+        game.trigger(GroupMove::new(units.clone(), PathRequest::to_cell((42, 8)).in_formation(formation)));
+        game.ticks(45 * 64);
+        assert_eq!(arrived(&game, &units), units, "{:?}", game.points(&units));
     }
 }

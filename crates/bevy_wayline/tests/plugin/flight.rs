@@ -1,6 +1,9 @@
 //! Getting away.
 
-use crate::game::*;
+use crate::{
+    floors::{House, house, on},
+    game::*,
+};
 use bevy::prelude::*;
 use bevy_wayline::prelude::*;
 
@@ -90,5 +93,16 @@ fn a_herd_runs_for_as_long_as_it_is_chased_and_is_safe_when_the_threat_is_gone()
         game.unit(wolf).despawn();
         assert!(game.finish(herd[0]) < 30);
         assert_eq!([0, 1].map(|at| game.outcomes(herd[at])), [[ARRIVED], [Outcome::Failed(PathError::InvalidRange)]]);
+    }
+}
+
+#[test]
+fn the_head_of_a_stair_is_no_refuge_from_a_threat_at_its_foot() {
+    for way in WAYS {
+        let House { mut game, floors, .. } = house();
+        let raider = game.world_mut().spawn((Transform::from_translation(on(0, 8, 0)), OnMap(floors[0]))).id();
+        let unit = game.solid(way, on(1, 9, 1), (OnMap(floors[1]), PathRequest::away_from([raider], 9.0)));
+        game.finish_all(&[unit]);
+        assert!(game.outcomes(unit) == [ARRIVED] && game.at(unit).distance(vec2(9.0, 0.0)) >= 6.0, "{}", game.at(unit));
     }
 }

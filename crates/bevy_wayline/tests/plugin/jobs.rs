@@ -106,3 +106,26 @@ fn which_of_many_can_be_reached_agrees_with_a_search_for_each() {
         );
     });
 }
+
+#[test]
+fn a_bed_that_another_lies_on_is_passed_over_for_a_free_one() {
+    for way in WAYS {
+        let mut game = Game::open(9, 3);
+        let beds = [4.0, 6.0].map(|x| game.spawn(x, 1.0, ()));
+        game.solid(way, vec3(4.0, 1.0, 0.0), ());
+        let unit = game.solid(way, Vec3::Y, PathRequest::to_any_entity(beds).claiming().within(0.0));
+        game.finish_all(&[unit]);
+        assert!(game.outcomes(unit) == [ARRIVED] && game.at(unit).distance(game.at(beds[1])) < 0.2, "{way:?}");
+    }
+}
+
+#[test]
+fn a_worker_whose_last_job_is_despawned_has_lost_its_target() {
+    let mut game = Game::open(20, 1);
+    let job = game.spawn(19.0, 0.0, ());
+    let unit = game.solid(Way::OnCells, Vec3::ZERO, PathRequest::to_any_entity([job]));
+    game.ticks(10);
+    game.unit(job).despawn();
+    game.finish_all(&[unit]);
+    assert_eq!(game.outcomes(unit), [Outcome::Failed(PathError::TargetLost)]);
+}

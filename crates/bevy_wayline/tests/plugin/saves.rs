@@ -344,3 +344,17 @@ fn a_tilemaps_edges_are_as_they_were_saved() {
         assert_eq!(game.get::<NavGrid>(map).edges().count(), edges);
     }
 }
+
+#[test]
+fn a_request_whose_target_has_just_gone_fails_after_loading() {
+    let mut old = Game::empty().with_map((SaveId(0), open_grid(20, 1)));
+    let target = old.spawn(19.0, 0.0, SaveId(2));
+    old.spawn(0.0, 0.0, (SaveId(1), Mover::new(SPEED), PathRequest::follow(target).with_tag(RequestTag(5))));
+    old.ticks(4);
+    old.unit(target).despawn();
+    let mut new = Game::empty();
+    load(&mut new, &text(&mut old));
+    new.ticks(4);
+    let unit = by_id(&mut new, 1);
+    assert_eq!(new.log().outcomes, [(unit, Outcome::Failed(PathError::TargetLost), RequestTag(5))]);
+}

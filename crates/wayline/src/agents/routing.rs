@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Grid, PathError, PathQuery, Reach, Revision, Route, Work,
-    space::{Cell, Cost, Spread},
+    space::{Cell, Cost, Dirs, Ground, Spread},
 };
 
 /// The route that came with an agent's order, if it can still be walked.
@@ -165,14 +165,31 @@ pub(crate) fn inspect(agent: &mut Agent, grid: &Grid, then: Revision, budget: &m
     }
 }
 
+/// For a flood that looks for a place. It ends on what the agent pursues, which may hold the only way beyond.
+pub(crate) fn exits_round_target<'a>(agents: &'a Agents, ground: &'a Ground, slot: Slot) -> impl Fn(Cell) -> Dirs + 'a {
+    let query = agents[slot].assignment().map(|order| order.query());
+    let pursuit = query.filter(|query| query.range() >= 1.0 && agents.targets().is_pursuing(slot));
+    move |cell| {
+        let is_held = pursuit.is_some_and(|query| query.target_cells(&ground.lattice).any(|own| own == cell));
+        if is_held { Dirs::NONE } else { ground.exits(cell) }
+    }
+}
+
 /// Another cell near `origin` that meets the agent's order and is free, where more than one meets it.
-pub(crate) fn free_goal_near(agent: &Agent, grid: &Grid, origin: Cell, is_free: impl Fn(Cell) -> bool) -> Option<Cell> {
+pub(crate) fn free_goal_near(
+    agents: &Agents,
+    grid: &Grid,
+    slot: Slot,
+    origin: Cell,
+    is_free: impl Fn(Cell) -> bool,
+) -> Option<Cell> {
+    let agent = &agents[slot];
     let query = Some(agent.assignment()?.query()).filter(|query| query.is_area())?;
     let (ground, mut flood) = (grid.ground_for(agent.profile()), Spread::new(origin));
     // The goals that are taken are no more than the agents, so only other cells count against the limit.
     let mut misses = 0;
     while misses < OTHER_GOALS
-        && let Some((cell, _)) = flood.next(&ground.lattice, |cell| ground.exits(cell))
+        && let Some((cell, _)) = flood.next(&ground.lattice, exits_round_target(agents, ground, slot))
     {
         if !query.is_met(grid, cell) {
             misses += 1;

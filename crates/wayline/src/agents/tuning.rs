@@ -72,6 +72,8 @@ pub(super) const SHAPE_SLACK_CELLS: usize = 4;
 pub(super) const TARGET_DRIFT: f32 = 0.25;
 /// A follower that moves freely stays at rest until its target has moved so many cells.
 pub(super) const FOLLOWER_SLACK: f32 = 0.25;
+/// One that is shut out looks this often whether that may have changed.
+pub(super) const TICKS_BETWEEN_TRIES: u64 = 32;
 /// From so many on, pursuers that set off on one tick share a flow field.
 pub(super) const SMALLEST_HORDE: usize = 4;
 /// The most of the field that a horde makes for each member. Those that it has not reached by then search alone.

@@ -24,6 +24,8 @@ const DETOUR: Cost = Cost::steps_of(24);
 const MOST_CELLS: usize = 1 << 15;
 /// Only so many threats count, the nearest first.
 const MOST_THREATS: usize = 64;
+/// And so many links.
+const MOST_OUTLETS: usize = 16;
 const WORK_A_CELL: Work = Work(4);
 
 struct Flight<'a> {
@@ -31,6 +33,8 @@ struct Flight<'a> {
     links: &'a Links,
     query: PathQuery,
     dead_ends: CellSet,
+    /// The exits of the links that a threat is near, each with how far it has to come.
+    outlets: Vec<(Cell, f32)>,
 }
 
 /// `is_free` says where the unit may come to rest.
@@ -49,8 +53,14 @@ pub(crate) fn flee(
     let mut threats: Vec<_> = query.targets().iter().map(|threat| threat.as_uvec2()).collect();
     threats.sort_by_key(|threat| threat.as_i64vec2().distance_squared(start.xy().as_i64vec2()));
     threats.truncate(MOST_THREATS);
-    let mut flight =
-        Flight { ground, links, query: query.clone().ending_on_any(&threats), dead_ends: CellSet::default() };
+    let mut flight = Flight {
+        ground,
+        links,
+        query: query.clone().ending_on_any(&threats),
+        dead_ends: CellSet::default(),
+        outlets: Vec::new(),
+    };
+    flight.find_outlets(least + ENOUGH_ROOM, budget);
     let comfort = flight.distance(start).min(MAX_FLIGHT).max(least.min(COMFORT));
     let mut reached = CellMap::from_iter([(start, (Cost::ZERO, start))]);
     let mut open = BinaryHeap::from([Reverse((Cost::ZERO, start))]);
@@ -68,7 +78,7 @@ pub(crate) fn flee(
         if may_rest && merit > farthest.1 {
             farthest = (cell, merit);
         }
-        if may_rest && flight.query.keeps_distance(lattice, cell) && flight.query.has_view_from(grid, cell) {
+        if may_rest && flight.distance(cell) + 1e-4 >= least && flight.query.has_view_from(grid, cell) {
             let room = if cell == start { ENOUGH_ROOM } else { flight.room_beyond(cell, budget) };
             dearest.get_or_insert(cost * 2 + DETOUR);
             refuge = refuge.filter(|&(_, known)| room < (known + LEEWAY).min(ENOUGH_ROOM)).or(Some((cell, room)));
@@ -101,7 +111,23 @@ pub(crate) fn flee(
 
 impl<'a> Flight<'a> {
     fn distance(&self, cell: Cell) -> f32 {
-        self.query.distance_from(&self.ground.lattice, cell)
+        let lattice = &self.ground.lattice;
+        let by_link = |&(exit, so_far): &(Cell, f32)| {
+            so_far + lattice.tiling.span((lattice.axes(cell) - lattice.axes(exit)).as_vec2())
+        };
+        self.outlets.iter().map(by_link).fold(self.query.distance_from(lattice, cell), f32::min)
+    }
+
+    /// Takes the link that brings the threats nearest, again and again, as Dijkstra would.
+    fn find_outlets(&mut self, farthest: f32, budget: &mut Work) {
+        while self.outlets.len() < MOST_OUTLETS {
+            budget.spend(Work(self.links.shortcuts().len() as u64));
+            let usable = self.links.shortcuts().filter(|hop| self.ground.is_open(hop.from));
+            let outlets = usable.map(|hop| (hop.to, self.distance(hop.from) + hop.cost.steps_roughly()));
+            let nearer = outlets.filter(|&(exit, so_far)| so_far < farthest && so_far < self.distance(exit));
+            let Some(outlet) = nearer.min_by(|a, b| a.1.total_cmp(&b.1)) else { return };
+            self.outlets.push(outlet);
+        }
     }
 
     fn ways_from(&self, cell: Cell) -> impl Iterator<Item = (Cell, Cost)> {

@@ -28,6 +28,11 @@ impl PathQuery {
         self.goals.as_deref().unwrap_or(std::slice::from_ref(&self.goal))
     }
 
+    /// Those that are on the grid.
+    pub(crate) fn target_cells(&self, lattice: &Lattice) -> impl Iterator<Item = Cell> {
+        self.targets().iter().filter_map(|goal| lattice.cell(goal.as_uvec2()))
+    }
+
     /// The goal to get near to, if none can be reached.
     pub(crate) fn aim(&self) -> IVec2 {
         let distance = |goal: &IVec2| goal.as_i64vec2().distance_squared(self.start.as_i64vec2());
@@ -82,6 +87,15 @@ impl PathQuery {
         let gap = |goal: &IVec2| self.profile.extent.gap(lattice.tiling.to_axes(goal.as_uvec2()) - lattice.axes(cell));
         let least = self.targets().iter().map(|goal| lattice.tiling.span_squared(gap(goal))).min();
         least.map_or(f32::MAX, |squared| (squared as f32).sqrt())
+    }
+
+    pub(crate) fn least_range(&self) -> f32 {
+        self.demands().least_range
+    }
+
+    /// Whether a goal on `target` would be seen, or hidden, as it demands.
+    pub(crate) fn has_view_of(&self, grid: &Grid, cell: Cell, target: Cell) -> bool {
+        self.demands().view.is_none_or(|view| (view == GoalView::InSight) == grid.sees(cell.xy(), target.xy()))
     }
 
     pub(super) fn keeps_distance(&self, lattice: &Lattice, cell: Cell) -> bool {

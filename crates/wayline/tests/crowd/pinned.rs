@@ -71,7 +71,7 @@ fn battle(steering: Option<Steering>) -> u64 {
 
 #[test]
 fn a_battle_on_cells() {
-    assert_eq!(battle(None), 8_494_380_192_364_394_847);
+    assert_eq!(battle(None), 812_125_507_723_561_709);
 }
 
 #[test]

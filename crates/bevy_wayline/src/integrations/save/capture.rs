@@ -150,7 +150,7 @@ fn itinerary(world: &World, itinerary: &Itinerary) -> Result<Part, SaveError> {
     Ok(if itinerary.rounds == Rounds::Endless { Part::Patrol(stops) } else { Part::Queue(stops) })
 }
 
-/// `None` if its target or its map is gone, so that it is about to fail. `origin` is the map that it was given on, if
+/// `None` if its map is gone, so that it is about to fail. `origin` is the map that it was given on, if
 /// the unit has left that.
 fn request(world: &World, request: &PathRequest, origin: Option<Entity>) -> Result<Option<Request>, SaveError> {
     let exists = |entity| world.get_entity(entity).is_ok();
@@ -173,15 +173,9 @@ fn request(world: &World, request: &PathRequest, origin: Option<Entity>) -> Resu
         (Goal::Cell(cell), _) => format::Goal::Cell(cell),
         (Goal::Point(point), _) => format::Goal::Point(point),
         (Goal::Any(cells), _) => format::Goal::Any(cells),
-        (
-            Goal::Entity(entity)
-            | Goal::Swap(entity)
-            | Goal::PointOn(entity, _)
-            | Goal::MapCell(MapCell { map: entity, .. }),
-            _,
-        ) if !exists(entity) => {
-            return Ok(None);
-        }
+        // That fails as `TargetLost` too.
+        (Goal::Entity(target) | Goal::Swap(target), _) if !exists(target) => format::Goal::AnyEntity(Vec::new()),
+        (Goal::PointOn(map, _) | Goal::MapCell(MapCell { map, .. }), _) if !exists(map) => return Ok(None),
         (Goal::MapCell(at), _) => format::Goal::MapCell(id_of(world, at.map)?, at.cell),
         (Goal::AnyMapCell(cells), _) => format::Goal::AnyMapCell(
             cells.into_iter().filter(|at| exists(at.map)).map(|at| cell_of(world, at)).collect::<Result<_, _>>()?,

@@ -10,10 +10,13 @@ use crate::{
         tuning::{FLOOD_SLICE, PLACE_A_MEMBER},
     },
     search::Ends,
-    space::{Cell, CellMap, CellSet, Spread},
+    space::{Cell, CellMap, CellSet, Dir, Dirs, Ground, Spread},
 };
 use glam::Vec2;
-use std::{collections::BTreeMap, task::Poll};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    task::Poll,
+};
 
 /// Those that wait look for a free post this often.
 const TICKS_BETWEEN_LOOKS: u64 = 16;
@@ -37,6 +40,8 @@ struct Party<'a> {
     members: Vec<Slot>,
     /// Sorted, taken or not.
     posts: Vec<Cell>,
+    /// The target's cells, if it holds a gap.
+    plug: CellSet,
 }
 
 impl Posts {
@@ -58,7 +63,7 @@ impl Posts {
     /// At least one party has its turn on every tick.
     pub(super) fn plan(&mut self, agents: &mut Agents, grid: &Grid, budget: &mut Work) {
         for (query, members) in parties(agents, self.waiting.drain(..)) {
-            let Some(party) = Party::new(agents, grid, query, &members, budget) else { continue };
+            let Some(party) = Party::new(agents, grid, query, &members, &mut self.finder, budget) else { continue };
             for &slot in party.members.iter().take(party.free_posts(agents).len()) {
                 if let Some((pursuer, _)) = agents.targets_mut().pursuit_of(slot) {
                     pursuer.chase = Chase::Unaimed;
@@ -67,7 +72,7 @@ impl Posts {
         }
         self.calls.retain(|&ticket| agents.is_valid(ticket));
         for (query, members) in parties(agents, self.calls.iter().map(|ticket| ticket.slot)) {
-            if let Some(party) = Party::new(agents, grid, query, &members, budget) {
+            if let Some(party) = Party::new(agents, grid, query, &members, &mut self.finder, budget) {
                 party.place(agents, &mut self.finder, budget);
             }
             members.into_iter().for_each(|slot| agents.ask_for_route(slot));
@@ -92,15 +97,65 @@ fn parties(agents: &Agents, slots: impl Iterator<Item = Slot>) -> Vec<(PathQuery
     by_goal.into_values().flatten().collect()
 }
 
+/// With no diagonals, which would squeeze past.
+fn ways_round(ground: &Ground, held: &CellSet, cell: Cell) -> Dirs {
+    let is_clear = |&dir: &Dir| ground.lattice.neighbour(cell, dir).is_some_and(|next| !held.contains(&next));
+    ground.exits(cell).and(ground.lattice.sides()).filter(is_clear).collect()
+}
+
 impl<'a> Party<'a> {
     /// `None` if none of them can reach a post. A plain search will say why.
-    fn new(agents: &Agents, grid: &'a Grid, query: PathQuery, members: &[Slot], budget: &mut Work) -> Option<Self> {
+    fn new(
+        agents: &Agents,
+        grid: &'a Grid,
+        query: PathQuery,
+        members: &[Slot],
+        finder: &mut Pathfinder,
+        budget: &mut Work,
+    ) -> Option<Self> {
         let mut members = members.to_vec();
         members.sort_by_cached_key(|&slot| query.distance_from(grid.lattice(), agents[slot].cell()).to_bits());
         let query = query.starting_on(agents[*members.first()?].cell().xy());
         let mut posts = Ends::resolve(grid, &query.clone().exactly(), budget).ok()?.goals.into_vec();
         posts.retain(|&post| query.distance_from(grid.lattice(), post) > 0.0 || query.range() < 1.0);
-        Some(Self { grid, query, members, posts })
+        let mut party = Self { grid, query, members, posts, plug: CellSet::default() };
+        party.drop_posts_behind_target(agents, finder, budget);
+        Some(party)
+    }
+
+    /// A target that stands in a door or on a bridge cuts off the posts beyond it.
+    fn drop_posts_behind_target(&mut self, agents: &Agents, finder: &mut Pathfinder, budget: &mut Work) {
+        let ground = self.grid.ground_for(&self.query.profile);
+        let lattice = &ground.lattice;
+        let held: CellSet = self.query.target_cells(lattice).filter(|&cell| ground.is_open(cell)).collect();
+        if held.is_empty() || self.query.range() < 1.0 {
+            return;
+        }
+        let exits = |cell: Cell| ways_round(ground, &held, cell);
+        let flood = |from: Cell| {
+            let mut flood = Spread::new(from);
+            std::iter::from_fn(move || Some(flood.next(lattice, exits)?.0))
+        };
+        let most = FLOOD_A_POST * (self.posts.len() + held.len()) * 2;
+        let beside: BTreeSet<Cell> =
+            held.iter().flat_map(|&cell| exits(cell).map(move |dir| lattice.step(cell, dir))).collect();
+        let Some(&first) = beside.first() else { return };
+        if flood(first).take(most).filter(|cell| beside.contains(cell)).nth(beside.len() - 1).is_some() {
+            return;
+        }
+        let cells = self.members.iter().map(|&slot| agents[slot].cell());
+        let entry = self.entry(agents[self.members[0]].cell(), &self.posts, finder, budget);
+        let mut open = CellSet::default();
+        for origin in
+            cells.filter(|&cell| self.query.distance_from(lattice, cell) <= self.query.range() + 2.0).chain([entry])
+        {
+            if !open.contains(&origin) && !held.contains(&origin) {
+                open.extend(flood(origin).take(most));
+            }
+        }
+        budget.spend(Work((most + open.len()) as u64));
+        self.posts.retain(|post| open.contains(post));
+        self.plug = held;
     }
 
     fn free_posts(&self, agents: &Agents) -> Vec<Cell> {
@@ -134,7 +189,8 @@ impl<'a> Party<'a> {
             self.entry(agents[leader].cell(), if free.is_empty() { &self.posts } else { &free }, finder, budget);
         let ground = self.grid.ground_for(&self.query.profile);
         let mut flood = Spread::new(entry);
-        let mut flood = std::iter::from_fn(|| flood.next(&ground.lattice, |cell| ground.exits(cell)));
+        let exits = |cell| if self.plug.is_empty() { ground.exits(cell) } else { ways_round(ground, &self.plug, cell) };
+        let mut flood = std::iter::from_fn(|| flood.next(&ground.lattice, exits));
         let near: Vec<(Cell, u32)> = flood.by_ref().take(FLOOD_A_POST * self.posts.len()).collect();
         budget.spend(Work(near.len() as u64));
         let steps: CellMap<u32> = near.iter().copied().collect();

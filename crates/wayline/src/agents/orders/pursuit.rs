@@ -2,14 +2,14 @@
 
 use super::Seekers;
 use crate::{
-    PathError,
+    PathError, Reach,
     agents::{
         lifecycle,
         report::{Activity, Notice, WalkerState},
         seam::Movement,
-        store::{Agents, Chase, Intent, Pursuer, Slot, Target, TargetId},
+        store::{Agents, Assignment, Chase, Intent, Pursuer, Slot, Target, TargetId},
         traits::Locomotion,
-        tuning::{FOLLOWER_SLACK, TARGET_DRIFT, THREAT_DRIFT},
+        tuning::{FOLLOWER_SLACK, TARGET_DRIFT, THREAT_DRIFT, TICKS_BETWEEN_TRIES},
     },
 };
 use glam::UVec2;
@@ -23,6 +23,8 @@ pub(super) fn retarget(agents: &mut Agents, movement: &mut impl Movement, seeker
     for slot in pursuers {
         let state = movement.state(agents, slot);
         let (locomotion, lattice) = (agents[slot].locomotion(), *agents.lattice());
+        reconsider_if_shut_out(agents, slot);
+        let ground = agents.revision();
         let Some((pursuer, target)) = agents.targets_mut().pursuit_of(slot) else { continue };
         match target {
             None => give_up(agents, movement, slot, PathError::TargetLost),
@@ -32,6 +34,7 @@ pub(super) fn retarget(agents: &mut Agents, movement: &mut impl Movement, seeker
             Some(target) if needs_new_route(pursuer, target, &state, locomotion) => {
                 pursuer.aim = Some(target.clone());
                 pursuer.chase = Chase::OnTarget;
+                pursuer.ground = Some(ground);
                 let (id, intent) = (pursuer.target, pursuer.intent);
                 let needs_post = intent == Intent::TakeTurns || pursuer.query.is_demanding();
                 let query = pursuer.query.clone();
@@ -62,6 +65,23 @@ pub(super) fn retarget(agents: &mut Agents, movement: &mut impl Movement, seeker
     }
     for pack in packs.values() {
         seekers.hordes.call(agents, pack);
+    }
+}
+
+/// A follower that rests as near as it could get tries again once the ground, or what it can cross, has changed.
+fn reconsider_if_shut_out(agents: &mut Agents, slot: Slot) {
+    if !(agents.clock().tick() + u64::from(slot.0)).is_multiple_of(TICKS_BETWEEN_TRIES) {
+        return;
+    }
+    // A new profile or a teleport has it forget its order.
+    let order = agents.latest_assignment(slot);
+    let fell_short = order.and_then(Assignment::route).is_some_and(|route| route.reach() == Reach::Short);
+    let (ground, is_forgotten) = (agents.revision(), order.is_none());
+    if let Some((pursuer, _)) = agents.targets_mut().pursuit_of(slot)
+        && pursuer.chase == Chase::Resting
+        && (is_forgotten || (fell_short && pursuer.ground != Some(ground)))
+    {
+        pursuer.chase = Chase::Unaimed;
     }
 }
 

@@ -3,7 +3,7 @@
 //! Invariant: an agent pursues at most one target, and a target lasts only while it is pursued.
 
 use super::{clock::Clock, slots::Slot};
-use crate::{PathQuery, limits::MAX_RADIUS, space::Lattice};
+use crate::{PathQuery, Revision, limits::MAX_RADIUS, space::Lattice};
 use glam::{IVec2, UVec2, Vec2};
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
@@ -96,6 +96,8 @@ pub(crate) struct Pursuer {
     /// The target when the agent was last sent there.
     pub(crate) aim: Option<Target>,
     pub(crate) chase: Chase,
+    /// The ground at that time.
+    pub(crate) ground: Option<Revision>,
 }
 
 /// A target with a body, as its pursuer sees it. Points are along the axes.
@@ -132,7 +134,8 @@ impl Targets {
     }
 
     pub(crate) fn pursue(&mut self, slot: Slot, target: TargetId, query: PathQuery, ending: Ending, intent: Intent) {
-        self.pursuers.insert(slot, Pursuer { target, query, ending, intent, aim: None, chase: Chase::Unaimed });
+        self.pursuers
+            .insert(slot, Pursuer { target, query, ending, intent, aim: None, chase: Chase::Unaimed, ground: None });
     }
 
     pub(crate) fn stop_pursuing(&mut self, slot: Slot) {

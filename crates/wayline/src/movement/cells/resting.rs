@@ -35,14 +35,16 @@ pub(super) fn settle_nearby(board: &mut Board, grid: &Grid, slot: Slot) {
     let ground = grid.ground_for(agent.profile());
     let wanted = agent.corridor().end().unwrap_or(agent.cell());
     let rally_point = board.agents.homes().rally_point(slot);
-    if let Some(place) = routing::free_goal_near(agent, grid, wanted, |cell| !board.agents.is_anothers_home(slot, cell))
+    if let Some(place) =
+        routing::free_goal_near(board.agents, grid, slot, wanted, |cell| !board.agents.is_anothers_home(slot, cell))
     {
         return lifecycle::divert(board.agents, board.parts, slot, place, rally_point, Reach::Goal);
     }
     let homes = board.agents.homes();
     let is_in_company = homes.owner(wanted).is_some_and(|owner| homes.rally_point(owner) == rally_point);
     let origin = if is_in_company && ground.is_open(rally_point) { rally_point } else { wanted };
-    let place = free_place_near(board, ground, slot, origin).unwrap_or(agent.cell());
+    let is_pursuer = board.agents.targets().is_pursuing(slot);
+    let place = free_place_near(board, ground, slot, if is_pursuer { wanted } else { origin }).unwrap_or(agent.cell());
     let promised = agent.assignment().filter(|order| !order.query().is_area()).and_then(|order| order.place());
     lifecycle::divert(
         board.agents,
@@ -59,7 +61,7 @@ fn free_place_near(board: &Board, ground: &Ground, slot: Slot, origin: Cell) -> 
     let mut flood = Spread::new(origin);
     let mut best = None;
     let mut limit = u32::MAX;
-    while let Some((cell, steps)) = flood.next(&ground.lattice, |cell| ground.exits(cell))
+    while let Some((cell, steps)) = flood.next(&ground.lattice, routing::exits_round_target(board.agents, ground, slot))
         && steps <= limit
     {
         if !board.agents.is_anothers_home(slot, cell) {

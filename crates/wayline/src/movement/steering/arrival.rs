@@ -4,24 +4,23 @@ use super::{
     body::{Aim, WallContact},
     pilot::{Berth, EndInSight, Errand, Hold, Sight},
     progress::Progress,
+    ranges::{self, Closing, is_still},
     scene::Scene,
     settings::Driver,
     sight::{self, View},
     tuning::{
-        CRAWL, MOST_EVICTIONS, NEAR_THE_POINT, PASSED, QUARRY_STILL, ROUNDING, SETTLE_AFTER, SKIRT_AFTER, SKIRT_UNTIL,
-        TOUCHING, WORTH_SKIRTING,
+        CRAWL, MOST_EVICTIONS, NEAR_THE_POINT, PASSED, ROUNDING, SETTLE_AFTER, SKIRT_AFTER, SKIRT_UNTIL, TOUCHING,
+        WORTH_SKIRTING,
     },
 };
 use crate::{
     PathError, Reach,
-    agents::{Ending, Place, Quarry, Slot, lifecycle, routing},
+    agents::{Place, Quarry, Slot, lifecycle, routing},
     movement::encounters::radius_of_walker,
     space::Cell,
 };
 use glam::Vec2;
 
-/// A pursuer stops this far inside its range, so that rounding never leaves it outside.
-const INSIDE_RANGE: f32 = 0.05;
 /// Beyond this, a body that has seen its point need not work it out afresh.
 const FAR_FROM_THE_END: f32 = 2.0;
 /// Its cosine and sine.
@@ -33,7 +32,8 @@ fn end_point(scene: &Scene, slot: Slot) -> Vec2 {
     let centre = scene.middle(slot, agent.corridor().destination().unwrap_or(agent.cell()));
     match (agent.assignment(), scene.fleet.pilots[slot].berth) {
         (Some(order), _) => {
-            order.end_point().map_or(centre, |point| scene.walls(slot).fit(scene.fleet.plane.point(point), centre))
+            let given = order.end_point().map(|point| scene.walls(slot).fit(scene.fleet.plane.point(point), centre));
+            given.or_else(|| ranges::point_of_post(scene, slot, centre)).unwrap_or(centre)
         }
         (None, Berth::On(point)) => point,
         (None, Berth::WhereItStops) => centre,
@@ -42,8 +42,14 @@ fn end_point(scene: &Scene, slot: Slot) -> Vec2 {
 
 /// The aim of a body whose carrot is the end of its corridor.
 pub(super) fn approach(scene: &mut Scene, slot: Slot) -> Aim {
-    if let Some(aim) = close_in(scene, slot) {
-        return aim;
+    match ranges::close_in(scene, slot) {
+        Some(Closing::Under(aim)) => return aim,
+        Some(Closing::Done(target)) => {
+            scene.agents.targets_mut().note_caught_up(slot);
+            finish(scene, slot, Berth::WhereItStops, Some(target));
+            return Aim::Nowhere;
+        }
+        None => {}
     }
     let (position, carrot) = (scene.position(slot), scene.carrot(slot));
     if let Sight::Good { end: EndInSight::Seen(end), .. } = scene.fleet.pilots[slot].sight
@@ -71,39 +77,6 @@ fn is_on(scene: &Scene, slot: Slot, point: Vec2) -> bool {
         && body.velocity.length() < CRAWL * body.speed
         && body.aim.point() == Some(point);
     (distance <= body.tolerance() && can_stop) || (distance <= NEAR_THE_POINT && is_held_back)
-}
-
-/// The aim of a pursuer that can walk straight to its target.
-fn close_in(scene: &mut Scene, slot: Slot) -> Option<Aim> {
-    let quarry = scene.agents.targets().quarry_of(slot)?;
-    let order =
-        scene.agents[slot].assignment().filter(|order| order.reach() == Reach::Goal && order.place().is_none())?;
-    if order.query().is_demanding() || !scene.agents[slot].stops_anywhere() {
-        return None;
-    }
-    let point = scene.fleet.plane.point(quarry.middle);
-    let body = &scene.fleet.bodies[slot];
-    let touching = if scene.agents[slot].is_solid() { body.radius + quarry.radius + 2.0 * INSIDE_RANGE } else { 0.0 };
-    let range = order.query().range().max(touching).max(2.0 * INSIDE_RANGE);
-    let distance = scene.position(slot).distance(point);
-    let stop = point + (scene.position(slot) - point).clamp_length_max(body.radius);
-    let view = View::new(scene, slot);
-    if !view.still_reaches(stop) || !scene.walls(slot).is_clear(point, 0.0) {
-        return None;
-    }
-    if distance <= range && (quarry.ending == Ending::OnArrival || is_still(scene, &quarry)) {
-        scene.agents.targets_mut().note_caught_up(slot);
-        finish(scene, slot, Berth::WhereItStops, Some(point));
-        return Some(Aim::Nowhere);
-    }
-    if distance <= range + TOUCHING {
-        scene.fleet.pilots[slot].progress.excuse(scene.now);
-    }
-    Some(Aim::Shadow { point, velocity: scene.fleet.plane.point(quarry.velocity), range: range - INSIDE_RANGE })
-}
-
-fn is_still(scene: &Scene, quarry: &Quarry) -> bool {
-    scene.now - quarry.moved_at.as_secs_f64() >= f64::from(QUARRY_STILL)
 }
 
 /// The target of a pursuer that has no place of its own to go to.
@@ -162,12 +135,11 @@ pub(super) fn join_gathering(scene: &mut Scene, slot: Slot) -> Option<Aim> {
     let position = scene.position(slot);
     let point = gathering_point(scene, slot);
     let quarry = quarry_of(scene, slot).filter(|_| scene.agents[slot].has_order());
-    if !is_at_edge(scene, slot, point)
-        || quarry.is_some_and(|quarry| quarry.ending == Ending::OnArrival || !is_still(scene, &quarry))
-    {
+    let is_in_range = quarry.is_some() && ranges::is_in_range(scene, slot);
+    if !(is_in_range || is_at_edge(scene, slot, point)) || quarry.is_some_and(|quarry| !is_still(scene, &quarry)) {
         return None;
     }
-    let way_round = skirt_gathering(scene, slot, point);
+    let way_round = skirt_gathering(scene, slot, point).filter(|_| !is_in_range);
     if way_round.is_some() || !scene.has_stalled(slot, SETTLE_AFTER) {
         return way_round;
     }
@@ -181,10 +153,10 @@ pub(super) fn join_gathering(scene: &mut Scene, slot: Slot) -> Option<Aim> {
         return Some(Aim::Nowhere);
     }
     let cell = scene.fleet.bodies[slot].start;
-
     let order = scene.agents[slot].assignment_mut()?;
     let reach = match order.place() {
         Some(place) => place.reach,
+        None if quarry.is_some() && !is_in_range => Reach::Short,
         None if order.query().is_area() && order.query().is_met(scene.grid, cell) => Reach::Goal,
         None => Reach::Short,
     };
@@ -228,7 +200,7 @@ fn try_another_goal(scene: &mut Scene, slot: Slot) -> bool {
     let is_free = |cell: Cell| {
         !scene.agents.is_anothers_home(slot, cell) && scene.is_vacant(slot, scene.middle(slot, cell), body.radius)
     };
-    let Some(cell) = routing::free_goal_near(agent, scene.grid, end, is_free) else { return false };
+    let Some(cell) = routing::free_goal_near(scene.agents, scene.grid, slot, end, is_free) else { return false };
     let rally_point = scene.agents.homes().rally_point(slot);
     scene.agents[slot].jump_to(body.start);
     lifecycle::divert(scene.agents, scene.fleet, slot, cell, rally_point, Reach::Goal);

@@ -95,7 +95,10 @@ impl Body {
         self.radius = steering.radius();
         self.top_speed = if traits.is_frozen() { 0.0 } else { traits.speed().min(MAX_FREE_SPEED) };
         self.speed = self.top_speed;
-        self.acceleration = steering.acceleration(self.top_speed);
+        // It still brakes after a blow as it did.
+        if !traits.is_frozen() || self.acceleration == 0.0 {
+            self.acceleration = steering.acceleration(self.top_speed);
+        }
         self.driver = steering.driver();
         self.stance = if traits.body() == Build::Firm || traits.is_frozen() { Stance::Firm } else { Stance::Yielding };
         self.team = traits.team();

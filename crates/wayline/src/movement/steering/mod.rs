@@ -22,6 +22,7 @@ mod patience;
 mod pilot;
 mod placing;
 mod progress;
+mod ranges;
 mod rank;
 mod roster;
 mod scene;

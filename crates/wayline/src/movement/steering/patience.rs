@@ -63,7 +63,7 @@ pub(super) fn note_progress(scene: &mut Scene, slot: Slot, elapsed: f32, neighbo
     {
         return give_up(scene, slot);
     }
-    if is_barred && scene.has_stalled(slot, WARY_AFTER) {
+    if scene.has_stalled(slot, WARY_AFTER) && (is_barred || is_warned(scene, slot, neighbours)) {
         search_warily(scene, slot);
     }
     if going == Going::Hindered && scene.is_in_jam(slot, KNOT_AFTER) {
@@ -91,6 +91,15 @@ fn give_up(scene: &mut Scene, slot: Slot) {
     } else {
         lifecycle::fail(scene.agents, scene.fleet, slot, PathError::Blocked);
     }
+}
+
+/// Whether a neighbour has turned back from cells that a body still means to cross. So a whole queue learns of them.
+fn is_warned(scene: &Scene, slot: Slot, neighbours: &[Neighbour]) -> bool {
+    neighbours.iter().filter(|other| scene.agents[other.slot].is_steered()).any(|other| {
+        let Wariness::Shunning(cells) = &scene.fleet.pilots[other.slot].wariness else { return false };
+        let mut ahead = scene.agents[slot].steps(scene.grid.lattice()).take(WARY_SIGHT as usize);
+        ahead.any(|(_, cell)| cells.contains(&cell))
+    })
 }
 
 /// Asks for a route round all those near that will not make way, and any that it has met before.
