@@ -125,7 +125,8 @@ fn span_of(project: &LdtkProject, present: &[(Spawned, Ground)], behaviour: Leve
         }
         LevelSpawnBehavior::UseWorldTranslation { .. } => {
             warn_once!(
-                "an LDtk project spans over {MAX_SIDE} cells, so its cells are renumbered as levels come and go: send units to points"
+                "an LDtk project spans over {MAX_SIDE} cells, so its cells are renumbered as levels come and go: \
+                 send units to points"
             );
         }
         LevelSpawnBehavior::UseZeroTranslation => {}

@@ -94,7 +94,8 @@ impl<'a> Ground<'a> {
         if !has_terrain && !unlisted.is_empty() {
             let (level, layer) = (&self.level.identifier, &lowest.identifier);
             warn!(
-                "level {level:?} has no walls: layer {layer:?} has only the values {unlisted:?}, so list those that block in LdtkNav::new"
+                "level {level:?} has no walls: layer {layer:?} has only the values {unlisted:?}, \
+                 so list those that block in LdtkNav::new"
             );
         }
     }

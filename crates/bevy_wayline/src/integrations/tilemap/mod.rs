@@ -77,7 +77,8 @@ struct Legend {
 ///
 /// ```
 /// # use bevy_wayline::prelude::*;
-/// let nav = TilemapNav::default().with_moves(Moves::Eight).with_textures([(3, Terrain::WALL), (4, Terrain::weighted(2))]);
+/// let textures = [(3, Terrain::WALL), (4, Terrain::weighted(2))];
+/// let nav = TilemapNav::default().with_moves(Moves::Eight).with_textures(textures);
 /// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[type_path = "bevy_wayline::tilemap"]

@@ -119,7 +119,8 @@ pub(super) fn press(scene: &mut Scene, slot: Slot, neighbours: &[Neighbour], hor
 }
 
 fn is_on_errand_for(scene: &Scene, slot: Slot, asker: Slot) -> bool {
-    matches!(scene.fleet.pilots[slot].errand, Some(Errand::MakeWay { asker: known, .. }) if known == scene.agents.id(asker))
+    let id = scene.agents.id(asker);
+    matches!(scene.fleet.pilots[slot].errand, Some(Errand::MakeWay { asker, .. }) if asker == id)
 }
 
 fn lend(scene: &mut Scene, slot: Slot, loan: (Rank, f64)) {
