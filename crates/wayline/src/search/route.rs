@@ -26,7 +26,7 @@ pub enum Reach {
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 pub struct Route {
     start: UVec2,
-    waypoints: SmallVec<[UVec2; 8]>,
+    waypoints: SmallVec<[UVec2; 4]>,
     /// The indices of the waypoints that are reached through a link.
     exits: Vec<usize>,
     pub(crate) cost: Cost,
