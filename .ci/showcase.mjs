@@ -25,7 +25,7 @@ const VISITS = [
   ['crowd', DESKTOP, (page) => drag(page, [550, 330])],
   ['horde', DESKTOP, (page) => drag(page, [550, 200])],
   ['floors', DESKTOP, (page) => drag(page, [760, 190])],
-  ['search_lab', DESKTOP, (page) => drag(page, [162, 333], [250, 160])],
+  ['search_lab', DESKTOP, (page) => drag(page, [162, 317], [250, 160])],
   ['demo', PHONE, (page) => page.touchscreen.tap(330, 350)],
   ['floors', PHONE, (page) => page.touchscreen.tap(300, 310)],
 ];

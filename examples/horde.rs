@@ -17,11 +17,8 @@ const PLAYER_RADIUS: f32 = 0.45;
 const BLOW_REACH: f32 = 7.0;
 const BLOW_SPEED: f32 = 26.0;
 
-#[derive(Component, Default)]
-struct Player {
-    /// The point that was clicked last.
-    goal: Option<Vec2>,
-}
+#[derive(Component)]
+struct Player;
 
 /// The ring that a blow draws.
 #[derive(Component)]
@@ -33,7 +30,7 @@ pub(crate) fn main() {
         .add_plugins(Bar::with("Click where to run, or use WASD.", &[(KeyCode::Space, "Space Strike")]))
         .insert_resource(Gravity::ZERO)
         .add_systems(Startup, (spawn_arena, spawn_units))
-        .add_systems(FixedUpdate, (run, drive_brutes.after(NavSystems::Move)))
+        .add_systems(FixedUpdate, (run, drive).chain().after(NavSystems::Move))
         .add_systems(Update, (point, strike, draw_shockwaves))
         .run();
 }
@@ -75,7 +72,7 @@ fn spawn_units(art: Art, mut commands: Commands) {
 
     // With no `Mover`, it is a body that others avoid.
     let player_look = art.soldier(Side::Blue, 1.6);
-    let player = commands.spawn((Player::default(), player_look, at(SIZE / 2), body(PLAYER_RADIUS), dynamic())).id();
+    let player = commands.spawn((Player, player_look, at(SIZE / 2), body(PLAYER_RADIUS), dynamic())).id();
 
     let mut rng = fastrand::Rng::with_seed(1);
     let mut lairs: Vec<UVec2> = cells().filter(|&cell| !is_wall(cell) && !(12..52).contains(&cell.x)).collect();
@@ -104,22 +101,35 @@ fn spawn_units(art: Art, mut commands: Commands) {
     }
 }
 
-fn point(mouse: Res<ButtonInput<MouseButton>>, cursor: NavCursor, mut player: Single<&mut Player>) {
-    if mouse.get_just_pressed().len() > 0 {
-        player.goal = cursor.world();
+fn point(
+    mouse: Res<ButtonInput<MouseButton>>,
+    cursor: NavCursor,
+    player: Single<Entity, With<Player>>,
+    mut commands: Commands,
+) {
+    if let Some(point) = cursor.world().filter(|_| mouse.get_just_pressed().len() > 0) {
+        let request = PathRequest::to_world(point).or_nearest();
+        commands.entity(*player).insert((Mover::new(PLAYER_SPEED), DesiredVelocity::default(), request));
     }
 }
 
-fn run(keys: Res<ButtonInput<KeyCode>>, player: Single<(&mut Player, &Transform, &mut LinearVelocity)>) {
-    let (mut player, at, mut velocity) = player.into_inner();
+/// The keys take over from a click.
+fn run(
+    keys: Res<ButtonInput<KeyCode>>,
+    player: Single<(Entity, Has<PathRequest>, &mut LinearVelocity), With<Player>>,
+    mut commands: Commands,
+) {
+    let (player, has_request, mut velocity) = player.into_inner();
     let axis = |less, more| f32::from(keys.pressed(more)) - f32::from(keys.pressed(less));
     let wish = Vec2::new(axis(KeyCode::KeyA, KeyCode::KeyD), axis(KeyCode::KeyS, KeyCode::KeyW));
-    player.goal.take_if(|goal| wish != Vec2::ZERO || goal.distance(at.translation.xy()) < PLAYER_RADIUS);
-    velocity.0 = player.goal.map_or(wish, |goal| goal - at.translation.xy()).normalize_or_zero() * PLAYER_SPEED;
+    if wish != Vec2::ZERO || !has_request {
+        commands.entity(player).remove::<(Mover, DesiredVelocity, PathRequest)>();
+        velocity.0 = wish.normalize_or_zero() * PLAYER_SPEED;
+    }
 }
 
-fn drive_brutes(mut brutes: Query<(&DesiredVelocity, &mut LinearVelocity)>) {
-    for (desired, mut velocity) in &mut brutes {
+fn drive(mut bodies: Query<(&DesiredVelocity, &mut LinearVelocity)>) {
+    for (desired, mut velocity) in &mut bodies {
         velocity.0 = desired.get().truncate();
     }
 }
@@ -127,7 +137,7 @@ fn drive_brutes(mut brutes: Query<(&DesiredVelocity, &mut LinearVelocity)>) {
 fn strike(
     keys: Res<ButtonInput<KeyCode>>,
     player: Single<&Transform, With<Player>>,
-    chasers: Query<(Entity, &Transform), With<Mover>>,
+    chasers: Query<(Entity, &Transform), (With<Mover>, Without<Player>)>,
     mut status: Single<&mut Text, With<Status>>,
     mut commands: Commands,
 ) {

@@ -111,7 +111,9 @@ pub fn draw(
         Drag::Brush(terrain) => {
             let steps = from.manhattan_distance(cell).max(1);
             let line = (1..=steps).map(|step| from.as_vec2().lerp(cell.as_vec2(), step as f32 / steps as f32));
-            lab.grid.set_many(line.map(|point| (point.round().as_uvec2(), terrain)))?;
+            let ends = [lab.start, lab.goal];
+            let cells = line.map(|point| point.round().as_uvec2()).filter(|cell| !ends.contains(cell));
+            lab.grid.set_many(cells.map(|cell| (cell, terrain)))?;
         }
     }
     // A finished search stays finished, so that its answer follows the mouse.
