@@ -130,7 +130,7 @@ fn paint(chunks: Query<(&NavGrid, &Sprite)>, mut images: ResMut<Assets<Image>>) 
 
 fn send(cursor: NavCursor, scouts: Query<Entity, With<Mover>>, mut commands: Commands) {
     if let Some(point) = cursor.world() {
-        commands.trigger(GroupMove::new(&scouts, PathRequest::to_world(point).or_nearest()));
+        commands.trigger(GroupMove::new(scouts, PathRequest::to_world(point).or_nearest()));
     }
 }
 

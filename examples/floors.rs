@@ -129,7 +129,7 @@ fn send_everyone(
     mut commands: Commands,
 ) -> Result {
     if let Some(goal) = cursor.map_cells().next() {
-        commands.trigger(GroupMove::new(&units, PathRequest::to_map_cell(goal).or_nearest()));
+        commands.trigger(GroupMove::new(units, PathRequest::to_map_cell(goal).or_nearest()));
         let at = Transform::from_translation(frames.get(goal.map)?.signed_center(goal.cell));
         commands.entity(*flag).insert((at, Visibility::Visible));
     }

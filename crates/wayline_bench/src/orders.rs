@@ -12,6 +12,8 @@ const UNITS: usize = 200;
 const SIDE: u32 = 192;
 /// Long enough for all to get there.
 const TICKS: usize = 64 * 45;
+/// All end within so many cells of the goal.
+const GATHERING: f32 = 25.0;
 const TOWNS: u64 = 5;
 const ENEMY: TargetId = TargetId(0);
 
@@ -43,7 +45,7 @@ fn cells_near(grid: &Grid, point: UVec2) -> Result<Vec<UVec2>> {
 fn measure(seed: u64, way: Way) -> Result<Vec<[f64; 2]>> {
     let mut grid = town(SIDE, &mut Rng::with_seed(seed))?;
     let (camp, goal) = (cells_near(&grid, UVec2::splat(50))?, cells_near(&grid, UVec2::splat(130))?[0]);
-    let run = |(_, order)| {
+    let run = |(name, order)| {
         let mut crowd = Crowd::new(&grid);
         let mut walkers = Vec::new();
         for cell in &camp[..UNITS] {
@@ -56,11 +58,16 @@ fn measure(seed: u64, way: Way) -> Result<Vec<[f64; 2]>> {
             )?;
             walkers.push(walker);
         }
-        crowd.place_target(ENEMY, Target::new([goal]));
         tick(&mut crowd, &mut grid);
-        let ((), giving) = timed(|| crowd.order_group(walkers, order));
+        crowd.place_target(ENEMY, Target::new([goal]));
+        let ((), giving) = timed(|| crowd.order_group(walkers.iter().copied(), order));
         let mut times: Vec<f64> = (0..TICKS).map(|_| tick(&mut crowd, &mut grid)).collect();
         times[0] += giving * 1e3;
+        let is_there =
+            |&walker| crowd.state(walker).is_some_and(|state| state.position.distance(goal.as_vec2()) < GATHERING);
+        if !walkers.iter().all(is_there) {
+            return Err(format!("{name}, {way:?}: some units did not get there").into());
+        }
         Ok([times.iter().sum(), quantile(&times, 1.0)])
     };
     orders(goal).into_iter().map(run).collect()

@@ -34,7 +34,7 @@ enum LastPlayer {
     /// They are preferred, by name.
     Left(PlayerName),
     /// It is theirs alone, until the match is decided.
-    CutOff(Identity),
+    CutOff(Box<Identity>),
 }
 
 /// How well a seat that a bot plays suits a client, from the best on.
@@ -49,7 +49,7 @@ enum Fit {
 impl LastPlayer {
     fn fit(&self, client: &Identity) -> Option<Fit> {
         match self {
-            Self::CutOff(owner) => (owner == client).then_some(Fit::Kept),
+            Self::CutOff(owner) => (**owner == *client).then_some(Fit::Kept),
             Self::Left(name) if *name == client.name => Some(Fit::Familiar),
             Self::Nobody => Some(Fit::Unused),
             Self::Left(_) => Some(Fit::Another),
@@ -139,7 +139,7 @@ fn vacate(
         info!("{} left, and a bot plays {seat}", identity.name);
         *player = Player::Bot;
         *last = if silence.0 >= CRASHED {
-            LastPlayer::CutOff(identity.clone())
+            LastPlayer::CutOff(Box::new(identity.clone()))
         } else {
             LastPlayer::Left(identity.name.clone())
         };

@@ -146,7 +146,8 @@ impl<T: Copy + PartialEq + Send + Sync> Layer<T> {
     /// It takes one chunk's memory until it is written to.
     pub(crate) fn filled(size: UVec2, value: T) -> Self {
         let layout = ChunkLayout::new(size);
-        Self { chunks: vec![Arc::new([value; CHUNK_AREA]); layout.len()], layout }
+        let shared = Arc::new([value; CHUNK_AREA]);
+        Self { chunks: vec![shared; layout.len()], layout }
     }
 
     /// Chunks in which every cell is `blank` share their memory. Those whose corners are known to be so cost no time.

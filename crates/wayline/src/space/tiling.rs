@@ -81,7 +81,6 @@ impl Tiling {
     }
 
     /// The straight distance that an offset along the axes spans, in cells.
-
     pub(crate) fn span(self, offset: Vec2) -> f32 {
         (offset.length_squared() + if self.is_hex() { offset.x * offset.y } else { 0.0 }).sqrt()
     }
