@@ -6,14 +6,13 @@ use crate::{
     report::{figure, print_table, progress, quantile, timed},
 };
 use fastrand::Rng;
-use wayline::{Grid, MoveRange, PathQuery, Profile, UVec2, crowd::*};
+use wayline::{Grid, MoveRange, PathQuery, Profile, UVec2, Vec2, crowd::*};
 
 const UNITS: usize = 200;
 const SIDE: u32 = 192;
-/// Long enough for all to get there.
-const TICKS: usize = 64 * 45;
+const MOST_TICKS: usize = 64 * 600;
 /// All end within so many cells of the goal.
-const GATHERING: f32 = 25.0;
+const GATHERING: f32 = 20.0;
 const TOWNS: u64 = 5;
 const ENEMY: TargetId = TargetId(0);
 
@@ -41,7 +40,7 @@ fn cells_near(grid: &Grid, point: UVec2) -> Result<Vec<UVec2>> {
     Err("the town has no room".into())
 }
 
-/// Milliseconds in all and for the slowest tick, for each order.
+/// Milliseconds until all rest near the goal, and for the slowest tick, for each order.
 fn measure(seed: u64, way: Way) -> Result<Vec<[f64; 2]>> {
     let mut grid = town(SIDE, &mut Rng::with_seed(seed))?;
     let (camp, goal) = (cells_near(&grid, UVec2::splat(50))?, cells_near(&grid, UVec2::splat(130))?[0]);
@@ -61,12 +60,14 @@ fn measure(seed: u64, way: Way) -> Result<Vec<[f64; 2]>> {
         tick(&mut crowd, &mut grid);
         crowd.place_target(ENEMY, Target::new([goal]));
         let ((), giving) = timed(|| crowd.order_group(walkers.iter().copied(), order));
-        let mut times: Vec<f64> = (0..TICKS).map(|_| tick(&mut crowd, &mut grid)).collect();
-        times[0] += giving * 1e3;
-        let is_there =
-            |&walker| crowd.state(walker).is_some_and(|state| state.position.distance(goal.as_vec2()) < GATHERING);
-        if !walkers.iter().all(is_there) {
-            return Err(format!("{name}, {way:?}: some units did not get there").into());
+        let mut times = vec![giving * 1e3 + tick(&mut crowd, &mut grid)];
+        let rests_there =
+            |state: WalkerState| state.velocity == Vec2::ZERO && state.position.distance(goal.as_vec2()) < GATHERING;
+        while !walkers.iter().all(|&walker| crowd.state(walker).is_some_and(rests_there)) {
+            if times.len() == MOST_TICKS {
+                return Err(format!("{name}, {way:?}: some units did not get there").into());
+            }
+            times.push(tick(&mut crowd, &mut grid));
         }
         Ok([times.iter().sum(), quantile(&times, 1.0)])
     };
