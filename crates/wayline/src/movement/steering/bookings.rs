@@ -2,7 +2,7 @@
 //!
 //! Invariant: each step's count is the number of times that it is on bodies' lists.
 
-use super::pilot::Moment;
+use super::{pilot::Moment, tuning::LONG_QUEUE};
 use crate::{
     agents::{PerAgent, Slot},
     space::{Cell, Dirs, Ground},
@@ -124,6 +124,14 @@ impl Bookings {
 
     pub(super) fn next_of(&self, slot: Slot) -> Option<Step> {
         self.claims.lists[slot].front().copied()
+    }
+
+    /// The first cell of the aisle that a body has booked, if a long queue has booked it too.
+    pub(super) fn crowded_mouth(&self, slot: Slot) -> Option<Cell> {
+        let steps = &self.claims.lists[slot];
+        // They come to it from several sides, so only the step inside counts them all.
+        let is_crowded = steps.iter().take(2).any(|step| self.claims.steps[step].count >= LONG_QUEUE);
+        is_crowded.then(|| steps[0].1)
     }
 
     /// Frees the steps that a body has behind it, now that it has gone from one cell to another.

@@ -161,7 +161,13 @@ pub(super) fn rank(scene: &mut Scene, slot: Slot) -> Rank {
             Tier::Boosted
         }
         _ if pilot.errand.is_none() && is_aisle(scene.ground(slot), body.start) => Tier::InAisle,
-        _ => Tier::UnderWay,
+        _ => {
+            // In a long queue the nearest goes first, or those from behind would wedge it in the mouth of the aisle.
+            if let Some(mouth) = scene.fleet.bookings.crowded_mouth(slot) {
+                distance_left = scene.position(slot).distance(scene.middle(slot, mouth));
+            }
+            Tier::UnderWay
+        }
     };
     let own = Rank { tier, distance_left };
     // A loan that outlived its errand would have an idle body push its way back.

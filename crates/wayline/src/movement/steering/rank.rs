@@ -16,7 +16,7 @@ pub(super) enum Tier {
     Resting,
 }
 
-/// The lesser goes first: by tier, and then the nearer to its goal.
+/// The lesser goes first: by tier, and then the nearer to its goal, or to the aisle that it queues for.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 pub(super) struct Rank {
     pub(super) tier: Tier,

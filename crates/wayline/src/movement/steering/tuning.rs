@@ -114,6 +114,8 @@ pub(super) const REFUGE_CELLS: usize = 160;
 /// A body books an aisle from this far before it.
 pub(super) const BOOKING_DISTANCE: f32 = 3.5;
 pub(super) const LONGEST_AISLE_STEPS: usize = 256;
+/// So many that have booked one aisle could form an arch across its mouth.
+pub(super) const LONG_QUEUE: u32 = 12;
 /// Once another has waited so long, no more follow on. After this long, it goes in regardless. Paced.
 pub(super) const FAIR_WAIT: f32 = 4.0;
 pub(super) const LONGEST_WAIT: f32 = 12.0;

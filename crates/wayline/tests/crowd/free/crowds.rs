@@ -92,6 +92,24 @@ fn a_group_of_any_size_gets_through_a_door_to_places_of_its_own() {
 }
 
 #[test]
+fn an_army_keeps_flowing_through_a_gap_in_a_corner() {
+    for size in [(10, 15), (14, 12)] {
+        let is_wall = |cell: UVec2| (20..23).contains(&cell.y) && cell.x != 18 || (cell.y < 20 && cell.x > 18);
+        let terrain = |cell| if is_wall(cell) { Terrain::WALL } else { Terrain::OPEN };
+        let mut yard = Yard::new(Grid::from_fn(UVec2::new(50, 48), Moves::Eight, terrain).unwrap());
+        let mut waiting: Vec<_> = block((1, 1), size).map(|at| yard.add(at)).collect();
+        yard.crowd.order_group(waiting.iter().copied(), yard.order_to((32.0, 34.0)));
+        waiting.iter().for_each(|&walker| yard.watched(walker).has_order = true);
+        yard.run(6);
+        while !waiting.is_empty() {
+            yard.run(3);
+            let passed = waiting.extract_if(.., |&mut walker| yard.at(walker).y > 22.0).count();
+            assert!(passed >= 4 || waiting.is_empty(), "{size:?}: {passed} in 3 s, and {} wait", waiting.len());
+        }
+    }
+}
+
+#[test]
 fn bodies_that_appear_on_one_point_spread_out() {
     let mut yard = Yard::new(open(20, 20));
     (0..100).for_each(|_| _ = yard.add((10.2, 9.9)));
