@@ -71,7 +71,7 @@ impl Crowd {
         self.agents.find(walker).map(|slot| self.movement.state(&self.agents, slot))
     }
 
-    /// The velocity, along the axes, that a walker's [`Driver`] should give it now.
+    /// The velocity, along the axes, that a walker's [`Driver`](super::Driver) should give it now.
     pub fn desired_velocity(&self, walker: WalkerId) -> Option<Vec2> {
         self.agents.find(walker).map(|slot| self.movement.desired_velocity(&self.agents, slot))
     }

@@ -9,8 +9,8 @@ use super::{
     settings::Driver,
     sight::{self, View},
     tuning::{
-        CRAWL, MOST_EVICTIONS, NEAR_THE_POINT, PASSED, ROUNDING, SETTLE_AFTER, SKIRT_AFTER, SKIRT_UNTIL, TOUCHING,
-        WORTH_SKIRTING,
+        CRAWL, MOST_EVICTIONS, MOST_NUDGES, NEAR_THE_POINT, PASSED, ROUNDING, SETTLE_AFTER, SKIRT_AFTER, SKIRT_UNTIL,
+        TOUCHING, WORTH_SKIRTING,
     },
 };
 use crate::{
@@ -238,6 +238,19 @@ pub(super) fn take_berth(scene: &mut Scene, slot: Slot) {
     }
 }
 
+/// Two idle bodies whose berths all but touch could nudge each other off them for ever.
+fn is_tired_of_nudges(scene: &mut Scene, slot: Slot, berth: Vec2) -> bool {
+    let (body, position) = (&scene.fleet.bodies[slot], scene.position(slot));
+    if !matches!(body.aim, Aim::Nowhere) {
+        return false;
+    }
+    let mut is_by_idlers = position.distance(berth) < NEAR_THE_POINT;
+    scene.occupants(slot, position, body.radius + TOUCHING, |other| is_by_idlers &= !scene.agents[other].has_order());
+    let nudges = &mut scene.fleet.pilots[slot].nudges;
+    *nudges = if is_by_idlers && *nudges < MOST_NUDGES { *nudges + 1 } else { 0 };
+    *nudges == MOST_NUDGES
+}
+
 /// The aim of an idle body, unless it must go back to its berth. It falls asleep once it stands there.
 pub(super) fn stay(scene: &mut Scene, slot: Slot) -> Option<Aim> {
     let pilot = &scene.fleet.pilots[slot];
@@ -250,7 +263,10 @@ pub(super) fn stay(scene: &mut Scene, slot: Slot) -> Option<Aim> {
         if is_walled_up || is_as_good || pilot.evictions >= MOST_EVICTIONS {
             rest_here(scene, slot);
         } else if !is_on(scene, slot, berth) {
-            return None;
+            if !is_tired_of_nudges(scene, slot, berth) {
+                return None;
+            }
+            rest_here(scene, slot);
         } else {
             let cell = scene.agents[slot].corridor().destination().unwrap_or(scene.agents[slot].cell());
             scene.agents[slot].rest_on(cell);

@@ -112,6 +112,8 @@ pub(super) struct Pilot {
     pub(super) loan: Option<(Rank, Moment)>,
     /// How often idle bodies have moved it since one with an order did.
     pub(super) evictions: u8,
+    /// How often in a row it has slipped just off its berth, with only idle bodies near.
+    pub(super) nudges: u8,
     /// How long it has been without a corridor.
     pub(super) coasted: f32,
     pub(super) next_detour: Moment,

@@ -167,6 +167,8 @@ pub(super) const WARY_SIGHT: f32 = 12.0;
 /// A body that idle ones have moved so often is in a knot. After this often, it rests where it is.
 pub(super) const EVICTIONS_BEFORE_KNOT: u8 = 2;
 pub(super) const MOST_EVICTIONS: u8 = 16;
+/// It does so too once they have nudged it just off its berth so often.
+pub(super) const MOST_NUDGES: u8 = 12;
 /// Edges this near count as touching, to join a queue or a gathering.
 pub(super) const TOUCHING: f32 = 0.25;
 /// A follower rests once its target has stood for so long.

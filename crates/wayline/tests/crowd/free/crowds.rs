@@ -110,6 +110,20 @@ fn an_army_keeps_flowing_through_a_gap_in_a_corner() {
 }
 
 #[test]
+fn idle_bodies_that_all_but_touch_stop_nudging_each_other() {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    for _ in 0..200 {
+        let mut yard = Yard::new(open(12, 12));
+        let apart = Vec2::from_angle(rng.f32() * std::f32::consts::TAU) * (2.0 * RADIUS + rng.f32() / 250.0);
+        let berths = [Vec2::splat(6.0), Vec2::splat(6.0) + apart];
+        let (idlers, passer) = (berths.map(|at| yard.add(at)), yard.add((1.0, 5.5 + rng.f32())));
+        yard.send(passer, (10.0, 6.0));
+        yard.settle(30);
+        assert!(idlers.into_iter().zip(berths).all(|(idler, berth)| yard.at(idler).distance(berth) < 0.15));
+    }
+}
+
+#[test]
 fn bodies_that_appear_on_one_point_spread_out() {
     let mut yard = Yard::new(open(20, 20));
     (0..100).for_each(|_| _ = yard.add((10.2, 9.9)));
