@@ -135,14 +135,14 @@ impl Default for PlanningBudget {
 
 /// What the [`PlanningBudget`] rises to while a search has waited for more than 128 ticks, or large groups need it.
 ///
-/// Without this resource, the default budget rises to eight times itself, and any other is a hard limit.
+/// Without this resource, a budget rises to eight times the default. One that is below the default is a hard limit.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Resource)]
 pub struct PeakPlanningBudget(pub Work);
 
 impl PeakPlanningBudget {
     pub(crate) fn implied_by(usual: PlanningBudget) -> Self {
-        Self(if usual == PlanningBudget::default() { PEAK_PLANNING_BUDGET } else { usual.0 })
+        Self(if usual.0 >= PLANNING_BUDGET { PEAK_PLANNING_BUDGET.max(usual.0) } else { usual.0 })
     }
 }
 

@@ -2,13 +2,16 @@
 
 use super::{
     chunks::{NavChunk, NavChunks},
-    grid::{NavGrid, OnMap},
+    frame::NavFrame,
+    grid::{MapUnits, NavGrid, OnMap},
     site::Joined,
 };
 use bevy::{
     ecs::{entity_disabling::Disabled, system::SystemParam},
     prelude::*,
 };
+
+use std::sync::Arc;
 
 pub(crate) type IsMap = (Or<(With<NavGrid>, With<NavChunks>)>, Without<NavChunk>);
 
@@ -17,6 +20,35 @@ pub(crate) type IsMap = (Or<(With<NavGrid>, With<NavChunks>)>, Without<NavChunk>
 #[derive(Component)]
 #[cfg_attr(not(feature = "ldtk"), allow(dead_code))]
 pub(crate) struct Annex;
+
+/// On an entity whose [`OnMap`] named a map that has been despawned. It lists the maps that stood beside that one, none
+/// of which is the entity's just because it is the last. A new map may still take the old one's place.
+#[derive(Component, Clone)]
+pub(super) struct Bereft(Arc<[Entity]>);
+
+pub(super) fn bereave(
+    on: On<Despawn, NavFrame>,
+    named_by: Query<&MapUnits, (IsMap, Allow<Disabled>)>,
+    maps: Query<(Entity, &NavFrame), (IsMap, Allow<Disabled>)>,
+    mut commands: Commands,
+) {
+    let Ok(entities) = named_by.get(on.entity) else { return };
+    let placed = maps.iter().filter(|&(map, frame)| map != on.entity && *frame != NavFrame::default());
+    let bereft = Bereft(placed.map(|(map, _)| map).collect());
+    for entity in entities.iter().take_while(|_| !bereft.0.is_empty()) {
+        commands.entity(entity).try_insert(bereft.clone());
+    }
+}
+
+pub(super) fn rehouse(
+    on: On<Insert, OnMap>,
+    bereft: Query<(), (With<Bereft>, Allow<Disabled>)>,
+    mut commands: Commands,
+) {
+    if bereft.contains(on.entity) {
+        commands.entity(on.entity).try_remove::<Bereft>();
+    }
+}
 
 /// It reads only what games cannot write, so it conflicts with none of their queries.
 #[derive(SystemParam)]
@@ -47,6 +79,7 @@ pub(crate) struct MapFinder<'w, 's> {
     disabled: Query<'w, 's, (), (IsMap, With<Disabled>)>,
     chunks: Query<'w, 's, &'static NavChunk>,
     named: Query<'w, 's, &'static OnMap>,
+    bereft: Query<'w, 's, &'static Bereft>,
     parents: Query<'w, 's, &'static ChildOf>,
 }
 
@@ -68,7 +101,11 @@ impl MapFinder<'_, '_> {
     /// For an entity that names none: that of its nearest ancestor that has one, or else the only one.
     pub(crate) fn implied_for(&self, entity: Entity) -> Option<Entity> {
         let of_ancestor = |above| self.map_that_is(self.named_by(above).unwrap_or(above));
-        self.parents.iter_ancestors(entity).find_map(of_ancestor).or_else(|| self.only())
+        let is_foreign = |map: &Entity| {
+            let mut lineage = std::iter::once(entity).chain(self.parents.iter_ancestors(entity));
+            lineage.any(|own| self.bereft.get(own).is_ok_and(|bereft| bereft.0.contains(map)))
+        };
+        self.parents.iter_ancestors(entity).find_map(of_ancestor).or_else(|| self.only().filter(|map| !is_foreign(map)))
     }
 
     fn whole(&self, entity: Entity) -> Entity {

@@ -45,6 +45,8 @@ impl Plugin for MapsPlugin {
         app.register_type::<(NavGrid, GridLayout, NavFrame, OnMap, MapUnits)>()
             .register_type::<(NavChunks, NavChunk, MapLink, MapCell)>()
             .init_resource::<joining::OpenLinks>()
+            .add_observer(finder::bereave)
+            .add_observer(finder::rehouse)
             .add_observer(joining::reopen_links)
             .add_observer(joining::note_enabled_link)
             .init_resource::<MapsRead>()

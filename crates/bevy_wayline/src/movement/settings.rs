@@ -1,6 +1,7 @@
 //! A unit's components in its crowd's terms.
 
 use crate::{
+    fixtures::NavObstacle,
     requests::PathRequest,
     units::{
         AnyAngle, DesiredVelocity, HoldGround, Mover, NavGroups, NavKeys, NavProfile, NavTeam, Papers, Solid, Steering,
@@ -13,7 +14,7 @@ use bevy::{
 use std::collections::BTreeSet;
 use wayline::{
     Grid, PathError, Profile, Revision,
-    crowd::{self, Body, Driver, Gait, Team, Traits},
+    crowd::{self, Body, Driver, Gait, InWall, Team, Traits},
 };
 
 /// What a game has put on a unit.
@@ -25,6 +26,7 @@ pub(super) struct Settings {
     is_any_angle: Has<AnyAngle>,
     steering: Option<&'static Steering>,
     is_driven: Has<DesiredVelocity>,
+    is_obstacle: Has<NavObstacle>,
     has_request: Has<PathRequest>,
     team: Option<&'static NavTeam>,
     profile: Option<&'static NavProfile>,
@@ -42,6 +44,7 @@ impl SettingsItem<'_, '_> {
         self.mover
             .map_or(Traits::new(0.0), Mover::traits)
             .with_body(body)
+            .with_in_wall(if self.is_obstacle { InWall::Stays } else { InWall::Leaves })
             .with_gait(if self.is_any_angle { Gait::AnyAngle } else { Gait::CellByCell })
             .with_team(Team(self.team.map_or(0, |team| team.0)))
     }

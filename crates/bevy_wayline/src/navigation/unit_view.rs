@@ -116,8 +116,8 @@ impl<'a> UnitView<'a> {
         let placed: Vec<(T, UVec2)> =
             things.filter_map(|(thing, at)| Some((thing, self.map.site.place(at)?))).collect();
         let (&(any, _), tiling) = (placed.first()?, self.map.site.grid().tiling());
-        let query = PathQuery::to_any(self.start, placed.iter().map(|&(_, cell)| cell)).with_profile(&self.profile);
-        Some(self.map.search_grid(&refine(query).leaving_walls()).map(|route| {
+        let query = self.own(PathQuery::to_any(self.start, placed.iter().map(|&(_, cell)| cell)));
+        Some(self.map.search_grid(&refine(query)).map(|route| {
             let (grid, end) = (self.map.site.grid(), route.end());
             let distance = |cell: UVec2| (tiling.to_axes(cell) - tiling.to_axes(end)).length_squared();
             let least = placed.iter().map(|&(_, cell)| distance(cell)).min();
@@ -128,6 +128,15 @@ impl<'a> UnitView<'a> {
     }
 
     fn query(&self, goals: impl IntoIterator<Item = MapCell>) -> PathQuery {
-        self.map.query(self.start, goals).with_profile(&self.profile).avoiding(self.avoided.iter().copied())
+        self.own(self.map.query(self.start, goals)).avoiding(self.avoided.iter().copied())
+    }
+
+    /// As an order to the unit would put it.
+    fn own(&self, query: PathQuery) -> PathQuery {
+        self.map
+            .crowd
+            .and_then(|crowd| crowd.query_for(self.walker, query.clone()))
+            .unwrap_or(query)
+            .with_profile(&self.profile)
     }
 }

@@ -41,7 +41,9 @@ pub(super) fn place_targets(
         let Ok((request, record, unit)) = requests.get(pursuer) else { return false };
         let (id, targets) = match (request.goal(), &record.job()) {
             (Goal::Entity(target), _) | (_, Some(target)) => (target_id(*target), vec![*target]),
-            (Goal::AwayFrom(threats), _) => (threats_id(pursuer), threats.clone()),
+            (Goal::AwayFrom(threats), _) => {
+                (threats_id(pursuer), threats.iter().copied().filter(|&threat| threat != pursuer).collect())
+            }
             _ => return false,
         };
         let Some((own_map, holder)) = unit.map().zip(unit.site()).filter(|&(_, holder)| placed.insert((holder, id)))
@@ -63,13 +65,14 @@ pub(super) fn place_targets(
                     map_of(target),
                     units.get(target).ok().and_then(|target| home_of_displaced(target, holder, &crowd)),
                 );
-                locate(
-                    &whereabouts,
-                    site,
-                    map,
-                    target,
-                    home.and_then(|cell| site.name(cell)).filter(|home| home.map == map),
-                )
+                let home = home.and_then(|cell| site.name(cell)).filter(|home| home.map == map);
+                let walker = units
+                    .get(target)
+                    .ok()
+                    .and_then(Unit::membership)
+                    .filter(|own| own.site == holder)
+                    .map(|own| own.walker);
+                Some(walker.into_iter().fold(locate(&whereabouts, site, map, target, home)?, Target::with_walker))
             };
             found.entry((holder, target)).or_insert_with(find).clone()
         });

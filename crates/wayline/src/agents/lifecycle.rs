@@ -44,6 +44,7 @@ pub(crate) fn restart(agents: &mut Agents, movement: &mut impl Movement, slot: S
     } else {
         rest(agents, movement, slot);
     }
+    agents.evacuees_mut().suspect(slot);
     movement.note(agents, slot, Change::Restarted);
 }
 

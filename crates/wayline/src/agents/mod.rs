@@ -1,10 +1,11 @@
 //! Who wants to go where. How they get there is for a [`Movement`] to say.
 //!
 //! An *agent* is what the public API calls a walker. Each module uses only those listed before it: `coast`, `corridor`,
-//! `store`, `seam`, `feeling`, `lifecycle`, `routing`, `orders`, `planner`.
+//! `store`, `seam`, `feeling`, `lifecycle`, `evacuation`, `shortcuts`, `routing`, `orders`, `planner`.
 
 mod coast;
 mod corridor;
+pub(crate) mod evacuation;
 pub(crate) mod feeling;
 pub(crate) mod lifecycle;
 pub(crate) mod orders;
@@ -12,6 +13,7 @@ mod planner;
 mod report;
 pub(crate) mod routing;
 mod seam;
+pub(crate) mod shortcuts;
 mod store;
 mod traits;
 mod tuning;
@@ -29,6 +31,6 @@ pub(crate) use store::{
     Agent, Agents, Caution, Clock, Course, Ending, PerAgent, Place, Presence, Purpose, Quarry, Slot,
 };
 pub use store::{Target, TargetId, WalkerId};
-pub use traits::{Body, Gait, Team, Traits};
+pub use traits::{Body, Gait, InWall, Team, Traits};
 pub(crate) use traits::{Girth, Lines, Locomotion, Outline, Room};
 pub use tuning::{PEAK_PLANNING_BUDGET, PLANNING_BUDGET};

@@ -5,9 +5,10 @@ use super::{
     lifecycle,
     report::Notice,
     seam::{Change, Movement},
+    shortcuts,
     store::{Agent, Agents, Caution, Course, Purpose, Slot},
     traits::Girth,
-    tuning::{CELLS_PER_WORK, HAND_OUT_A_ROUTE, OTHER_GOALS, SHORTCUT_SIGHT},
+    tuning::{CELLS_PER_WORK, HAND_OUT_A_ROUTE, OTHER_GOALS},
 };
 use crate::{
     Grid, PathError, PathQuery, Reach, Revision, Route, Work,
@@ -31,21 +32,29 @@ pub(crate) fn must_not_squeeze(agents: &Agents, slot: Slot) -> bool {
 
 /// What to search for, for an agent that has asked.
 pub(super) fn query_of(agents: &Agents, movement: &dyn Movement, slot: Slot) -> PathQuery {
-    let query = query_on_cells(agents, movement, slot);
+    suited_to(agents, slot, query_on_cells(agents, movement, slot))
+}
+
+/// A query with all that an agent's own searches heed: its profile, its girth and the walls that it is in.
+pub(crate) fn suited_to(agents: &Agents, slot: Slot, query: PathQuery) -> PathQuery {
+    let query = query.with_profile(agents[slot].profile()).leaving_walls();
+    let query = agents.evacuees().get(slot).map(|own| &own.walls).into_iter().fold(query, PathQuery::leaving_through);
     if must_not_squeeze(agents, slot) { query.without_squeezing() } else { query }
 }
 
 fn query_on_cells(agents: &Agents, movement: &dyn Movement, slot: Slot) -> PathQuery {
     let agent = &agents[slot];
-    let start = agent.cell().xy();
+    // A round body that walks on while it waits heads for a cell that may be far ahead.
+    let walks_on = agent.search_purpose() == Some(Purpose::Shortcut) || agent.corridor().is_guess();
+    let start = if walks_on && agent.is_steered() { movement.own_cell(agents, slot) } else { agent.cell() }.xy();
     let Some(assignment) = agent.assignment() else {
-        let home = agents.homes().of(slot).unwrap_or(agent.cell());
-        return PathQuery::new(start, home.xy()).with_profile(agent.profile());
+        let refuge = agents.evacuees().get(slot).and_then(|own| own.refuge);
+        return PathQuery::new(start, agents.homes().of(slot).or(refuge).unwrap_or(agent.cell()).xy());
     };
     let mut query = assignment.query().clone();
     query.start = start;
     if let Some(place) = assignment.place() {
-        query = query.ending_on(place.cell);
+        query = query.ending_on(place.cell).exactly();
     }
     if assignment.caution() == Caution::Trusting {
         return query;
@@ -77,14 +86,22 @@ pub(super) fn accept(agents: &mut Agents, movement: &mut impl Movement, grid: &G
     let mut corridor = Corridor::along(&route, ground, &grid.fixtures.links);
     let mut at = Cell::new(route.start().x, route.start().y);
     let purpose = agent.search_purpose();
-    for dir in agent.end_search() {
+    // A round body finds its own way into a route that starts a little way off.
+    for dir in agent.end_search().into_iter().filter(|_| !agent.is_steered()) {
         at = corridor.follow(ground, at, dir);
     }
     corridor.keep_link_wait_of(agent.corridor());
-    if purpose == Some(Purpose::Shortcut) && !is_better(&corridor, agent) {
+    let old_cost = shortcuts::cost_from(agent, ground, if agent.is_steered() { at } else { agent.cell() });
+    if purpose != Some(Purpose::Shortcut) {
+        shortcuts::note_setback(agents, slot, &route, old_cost);
+    } else if !shortcuts::weigh(agents, slot, &route, &corridor, old_cost) {
         return;
     }
-    let change = Change::Routed { old_cost: agent.corridor().whole_cost(), old_course: agent.course() };
+    let agent = &mut agents[slot];
+    let change = Change::Routed { old_cost, old_course: agent.course() };
+    if agent.is_steered() {
+        agent.jump_to(at);
+    }
     *agent.corridor_mut() = corridor;
     agent.set_course(Course::AsPlanned);
     if let Some(assignment) = agent.assignment_mut() {
@@ -93,6 +110,14 @@ pub(super) fn accept(agents: &mut Agents, movement: &mut impl Movement, grid: &G
     }
     movement.note(agents, slot, change);
     lifecycle::arrive_if_there(agents, movement, slot);
+}
+
+/// Sets an agent off on a route that only heads the right way, while it waits for the true one.
+pub(super) fn take_guess(agents: &mut Agents, movement: &mut impl Movement, grid: &Grid, slot: Slot, guess: &Route) {
+    let agent = &mut agents[slot];
+    *agent.corridor_mut() = Corridor::guessed(guess, grid.ground_for(agent.profile()));
+    agent.set_course(Course::AsPlanned);
+    movement.note(agents, slot, Change::Routed { old_cost: Cost::ZERO, old_course: Course::Unplanned });
 }
 
 /// Takes the news that an agent's search found no route.
@@ -122,17 +147,6 @@ pub(super) fn refuse(agents: &mut Agents, movement: &mut impl Movement, grid: &G
             lifecycle::fail(agents, movement, slot, error);
         }
     }
-}
-
-/// Whether a corridor is cheaper than an agent's own or, if that falls short of the goal, ends elsewhere.
-fn is_better(corridor: &Corridor, agent: &Agent) -> bool {
-    corridor.whole_cost() < agent.corridor().whole_cost()
-        || (falls_short(agent) && corridor.destination() != agent.corridor().destination())
-}
-
-/// Whether walls keep it from its goal.
-fn falls_short(agent: &Agent) -> bool {
-    agent.assignment().is_some_and(|assignment| assignment.reach() == Reach::Short && assignment.place().is_none())
 }
 
 /// What edits have done to a corridor.
@@ -198,43 +212,4 @@ pub(crate) fn free_goal_near(
         }
     }
     None
-}
-
-/// Has an agent search for a better way, if ground has opened near its own since `then`. It walks on meanwhile.
-pub(crate) fn look_for_shortcut(agents: &mut Agents, grid: &Grid, slot: Slot, then: Revision, budget: &mut Work) {
-    let agent = &agents[slot];
-    let may_look = agent.search_purpose().is_none() && agent.assignment().is_some_and(|order| order.takes_shortcuts());
-    let Some(destination) = agent.corridor().destination().filter(|_| may_look) else { return };
-    let ground = grid.ground_for(agent.profile());
-    let lattice = &ground.lattice;
-    let runs = || {
-        let later = agent.corridor().later_legs().flat_map(|(exit, leg)| leg.runs(exit));
-        agent.corridor().runs(agent.cell()).chain(later)
-    };
-    let has_one_end = agent.assignment().is_some_and(|order| order.place().is_some() || !order.query().is_area());
-    let could_save = |cell: Cell| {
-        let least = lattice.distance_between(agent.cell(), cell) + lattice.distance_between(cell, destination);
-        let is_bound = has_one_end && grid.fixtures.links.is_empty() && !falls_short(agent) && !agent.is_large();
-        !is_bound || least * ground.lightest() < agent.corridor().whole_cost()
-    };
-    let is_near = |cell: Cell| {
-        runs().any(|(from, to)| {
-            let nearest = cell.xy().clamp(from.xy().min(to.xy()), from.xy().max(to.xy()));
-            nearest.chebyshev_distance(cell.xy()) <= SHORTCUT_SIGHT
-        })
-    };
-    let is_promising = match grid.history.openings_since(then) {
-        Some(mut openings) => openings.any(|cell| {
-            budget.spend(Work(1));
-            could_save(cell) && is_near(cell)
-        }),
-        None => runs().any(|(from, to)| grid.history.may_have_changed(then, from, to)),
-    };
-    let is_eased = || {
-        grid.was_eased_for(agent.profile(), then)
-            && runs().any(|(from, to)| grid.history.may_have_changed_near(then, from, to, SHORTCUT_SIGHT))
-    };
-    if is_promising || is_eased() {
-        agents.search_for(slot, Purpose::Shortcut);
-    }
 }

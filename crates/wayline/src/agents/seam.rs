@@ -4,7 +4,10 @@ use super::{
     report::WalkerState,
     store::{Agents, Course, Slot},
 };
-use crate::space::{CellSet, Cost};
+use crate::{
+    Grid,
+    space::{Cell, CellSet, Cost},
+};
 use std::sync::Arc;
 
 /// Something that has just happened to an agent's order or corridor.
@@ -20,6 +23,8 @@ pub(crate) enum Change {
     Routed { old_cost: Cost, old_course: Course },
     /// It came to the end of its corridor, and another agent has the right to rest there.
     DestinationTaken,
+    /// It has no order, and has asked for a route to this cell, where it is to rest.
+    Rehomed(Cell),
     /// Its order has ended.
     Rested,
 }
@@ -30,6 +35,12 @@ pub(crate) trait Movement: Sync {
     fn interrupt(&mut self, agents: &mut Agents, slot: Slot);
 
     fn note(&mut self, agents: &mut Agents, slot: Slot, change: Change);
+
+    /// The cell that a new route would start from.
+    fn own_cell(&self, agents: &Agents, slot: Slot) -> Cell;
+
+    /// Whether the agent is inside a wall, and not only against one.
+    fn is_in_wall(&self, agents: &Agents, grid: &Grid, slot: Slot) -> bool;
 
     /// Whether the agent stands at the end of its corridor.
     fn is_at_destination(&self, agents: &Agents, slot: Slot) -> bool;

@@ -31,6 +31,17 @@ pub enum Gait {
     AnyAngle,
 }
 
+/// What an idle walker does when it finds itself inside a wall.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InWall {
+    /// It walks out to the nearest free ground.
+    #[default]
+    Leaves,
+    /// It stays, as one that is an obstacle itself must.
+    Stays,
+}
+
 /// Which way of moving an agent is in the hands of.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Locomotion {
@@ -82,6 +93,7 @@ pub struct Traits {
     speed: f32,
     body: Body,
     gait: Gait,
+    in_wall: InWall,
     team: Team,
     patience: Duration,
     /// In seconds, which keeps an agent within two cache lines.
@@ -98,6 +110,7 @@ impl Traits {
             speed,
             body: Body::Ghost,
             gait: Gait::CellByCell,
+            in_wall: InWall::Leaves,
             team: Team::default(),
             patience: Self::PATIENCE,
             door_patience: f32::INFINITY,
@@ -119,6 +132,11 @@ impl Traits {
         Self { gait, ..self }
     }
 
+    /// With another answer to being inside a wall.
+    pub fn with_in_wall(self, in_wall: InWall) -> Self {
+        Self { in_wall, ..self }
+    }
+
     /// On another team than `Team(0)`.
     pub fn with_team(self, team: Team) -> Self {
         Self { team, ..self }
@@ -132,6 +150,10 @@ impl Traits {
     /// How long it waits before a closed door, after which it goes round or fails as `Blocked`. For ever, unless set.
     pub fn with_door_patience(self, patience: Duration) -> Self {
         Self { door_patience: patience.as_secs_f32(), ..self }
+    }
+
+    pub(crate) fn in_wall(&self) -> InWall {
+        self.in_wall
     }
 
     pub(crate) fn gives_up_on_door_after(&self, waited: Duration) -> bool {

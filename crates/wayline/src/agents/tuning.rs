@@ -1,6 +1,7 @@
 //! The numbers that planning is tuned by. A unit of [`Work`] is about 80 ns.
 
 use crate::{Work, space::Cost};
+use std::time::Duration;
 
 /// A tick's planning, unless the caller says otherwise: about three milliseconds of one core.
 pub const PLANNING_BUDGET: Work = Work(39_000);
@@ -33,9 +34,18 @@ pub(super) const REJOIN_AHEAD: usize = 16;
 pub(super) const CELLS_PER_WORK: u64 = 6;
 /// How many cells round a taken goal are looked through for a free one.
 pub(super) const OTHER_GOALS: usize = 512;
-/// An agent notices ground that opens within so many cells of its way. Farther off, it would cost a search for each
-/// agent on the map whenever any wall fell.
+/// An agent searches at once when ground opens within so many cells of its way.
 pub(super) const SHORTCUT_SIGHT: u32 = 16;
+/// For ground that opens farther off it waits so long, which gathers many edits into one search, and only so many
+/// agents begin such a search on a tick.
+pub(super) const SECOND_LOOK_AFTER: Duration = Duration::from_millis(250);
+pub(super) const SECOND_LOOKS_A_TICK: usize = 32;
+/// A way is much better if it saves this much, and one part in so many.
+pub(super) const MUCH_BETTER: Cost = Cost::steps_of(4);
+pub(super) const MUCH_BETTER_SHARE: u64 = 8;
+
+/// For finding refuges for those that are inside walls. The rest wait for the next tick.
+pub(super) const EVACUATION_BUDGET: Work = Work(250_000);
 
 /// Up to this many members, a group keeps its shape and searches one by one. Beyond it a flow field is cheaper.
 pub(super) const SMALL_GROUP: usize = 32;
@@ -62,6 +72,11 @@ pub(super) const MUSTER_A_MEMBER: Work = Work(4);
 pub(super) const PLACE_A_MEMBER: Work = Work(12);
 /// Members leave the field for their own places this far before the gathering's edge, so that they fan out in time.
 pub(super) const APPROACH: Cost = Cost::steps_of(8);
+/// After an edit, the places of a group are checked on every tick if it has fewer members than this, and a larger
+/// group's less often. If more than so many must move, the group is placed afresh.
+pub(super) const MEMBERS_SURVEYED_A_TICK: usize = 64;
+pub(super) const MOST_PLACES_MOVED: usize = 64;
+
 /// A place in a kept shape may be so many steps farther on foot than across open ground. More means a wall between.
 pub(super) const SHAPE_DETOUR_STEPS: u32 = 2;
 /// A group that spans this many cells more than it has members is too scattered to have a shape.
@@ -81,3 +96,5 @@ pub(super) const FLOOD_A_PURSUER: Work = Work(1_000);
 
 /// One that flees plans again when a threat has moved by more cells than this.
 pub(super) const THREAT_DRIFT: u32 = 2;
+/// So few flights are all planned within a few ticks. If there are more, they set off on guesses.
+pub(super) const FEW_FLIGHTS: usize = 8;

@@ -24,7 +24,7 @@
 mod questions;
 
 pub use crate::agents::{
-    Activity, Body, Bump, Bumps, Coast, Departure, Entries, Formation, Gait, Headway, Notice, Order,
+    Activity, Body, Bump, Bumps, Coast, Departure, Entries, Formation, Gait, Headway, InWall, Notice, Order,
     PEAK_PLANNING_BUDGET, PLANNING_BUDGET, PlanningStats, PlanningTask, Target, TargetId, Team, Traits, WalkerId,
     WalkerState,
 };
@@ -33,7 +33,7 @@ pub use crate::movement::{Driver, Groups, Steering, WALKER_RADIUS};
 
 use crate::{
     Grid, PathError, PathQuery, Profile, Route, Work,
-    agents::{Agents, Orders, Planner, Slot, lifecycle},
+    agents::{Agents, Orders, Planner, Slot, evacuation, lifecycle},
     movement::Movements,
 };
 use glam::Vec2;
@@ -135,7 +135,7 @@ impl Crowd {
     /// Walls and bodies stop it, and its order goes on.
     pub fn knock_back(&mut self, walker: WalkerId, velocity: Vec2) -> Result<(), PathError> {
         let Some(slot) = self.agents.find(walker) else { return Ok(()) };
-        self.movement.knock_back(&self.agents, slot, velocity)
+        self.movement.knock_back(&mut self.agents, slot, velocity)
     }
 
     /// Has a walker that has just been added go on with the velocity that it had in another crowd, along the axes.
@@ -269,9 +269,7 @@ impl Crowd {
             return;
         }
         self.orders.retarget(&mut self.agents, &mut self.movement);
-        if grid.has_grown_since(self.agents.revision()) {
-            self.orders.push_frontier(&mut self.agents, &mut self.movement);
-        }
+        self.orders.review(&mut self.agents, &mut self.movement, grid);
         for (slot, speed) in self.orders.new_speeds(&self.agents, &self.movement) {
             let traits = self.agents[slot].traits().with_speed(speed);
             self.movement.set_traits(&mut self.agents, slot, traits);
@@ -281,6 +279,7 @@ impl Crowd {
             self.movement.exchange(&mut self.agents, exchange);
         }
         let walking = self.movement.begin_tick(&mut self.agents, grid, last_tick);
+        evacuation::run(&mut self.agents, &mut self.movement, grid, last_tick);
         self.planner.expect_walking(walking);
     }
 

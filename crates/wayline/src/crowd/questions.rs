@@ -2,8 +2,8 @@
 
 use super::{Coast, Crowd, Headway, Notice, Order, WalkerId, WalkerState};
 use crate::{
-    Grid, Overlay,
-    agents::{Movement, Orders, Slot, feeling},
+    Grid, Overlay, PathQuery,
+    agents::{Movement, Orders, Slot, feeling, routing},
     space::Cell,
 };
 use glam::{UVec2, Vec2};
@@ -59,6 +59,14 @@ impl Crowd {
         let slot = self.agents.find(walker)?;
         let [start, _] = self.movement.start_and_next(&self.agents, slot);
         Some(self.agents.latest_assignment(slot)?.allowance()?.left_on(self.agents.lattice(), start).steps())
+    }
+
+    /// A query as a walker's own orders would put it: from its cell, for its profile and girth, and out of any wall that
+    /// it is in. `None` if the walker was removed.
+    pub fn query_for(&self, walker: WalkerId, query: PathQuery) -> Option<PathQuery> {
+        let slot = self.agents.find(walker)?;
+        let [start, _] = self.movement.start_and_next(&self.agents, slot);
+        Some(routing::suited_to(&self.agents, slot, query.starting_on(start.xy())))
     }
 
     /// How many walkers were still waiting for searches after the last [`Crowd::plan`].

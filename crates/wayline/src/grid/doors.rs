@@ -163,7 +163,7 @@ impl Grid {
         let edges = if profile.extent.is_single() {
             self.ground_for(profile).sides(cell)
         } else {
-            Sides::walled(self.footing(profile, cell).sides.fenced())
+            self.footing(profile, cell).sides
         };
         edges.or(Sides::walled(self.shut_sides(cell)))
     }

@@ -27,6 +27,7 @@ impl Grid {
         let old = self.surface.terrain.replace(cell, terrain);
         if old != terrain {
             self.history.record(cell);
+            self.history.record_replacement(cell, old);
             edits.cells.push(cell);
         }
         // Another kind of ground may be cheaper for some profile.

@@ -25,6 +25,7 @@ pub enum Fixture {
     Obstacle(Vec<UVec2>, Terrain),
     /// Routes lead through these cells, but walkers wait before them until the fixture is removed.
     /// A terrain, if given, lies there as an obstacle's does, and so decides which profiles may use the door.
+    /// Those that can pass such a lock still pay for an obstacle on the same cells.
     ClosedDoor(Vec<UVec2>, Option<Terrain>),
     /// A portal or a stair.
     Link(Link),
@@ -154,6 +155,11 @@ impl Fixtures {
             stack.beneath = terrain;
             stack.top()
         })
+    }
+
+    /// The fixtures that give a cell a terrain, each with that terrain.
+    pub(super) fn covers(&self, cell: Cell) -> &[(FixtureId, Terrain)] {
+        self.stacks.get(&cell).map_or(&[], |stack| &stack.covers)
     }
 
     pub(super) fn on_edges(&self) -> Vec<(FixtureId, Fixture)> {
@@ -288,9 +294,25 @@ impl Grid {
         touched.cells.extend(cells);
     }
 
+    fn put_behind_lock(&mut self, cell: Cell, edits: &mut Edits) {
+        let covers = self.fixtures.covers(cell);
+        let is_lock = |cover: &(FixtureId, Terrain)| {
+            cover.1.is_wall() && matches!(self.fixture(cover.0), Some(Fixture::ClosedDoor(..)))
+        };
+        let has_lock = covers.len() > 1 && covers.iter().any(is_lock);
+        let top = covers.iter().map(|cover| cover.1).max().filter(|_| has_lock);
+        let behind = top.and_then(|top| covers.iter().map(|cover| cover.1).filter(|&terrain| terrain != top).max());
+        let old = match behind {
+            Some(terrain) => self.surface.behind_locks.insert(cell, terrain),
+            None => self.surface.behind_locks.remove(&cell),
+        };
+        edits.cells.extend((old != behind).then_some(cell));
+    }
+
     fn restack(&mut self, Touched { cells, mut edits }: Touched) {
         for cell in cells {
             self.history.record(cell);
+            self.put_behind_lock(cell, &mut edits);
             if let Some(stack) = self.fixtures.stacks.get(&cell) {
                 let top = stack.top();
                 if stack.covers.is_empty() {

@@ -1,4 +1,8 @@
-use crate::{limits::MAX_UNIT_SIZE, space::Cell};
+use crate::{
+    Terrain,
+    limits::MAX_UNIT_SIZE,
+    space::{Cell, CellMap},
+};
 use glam::UVec2;
 use std::{
     collections::VecDeque,
@@ -11,6 +15,8 @@ const MARGIN: u32 = 1 + MAX_UNIT_SIZE as u32 / 2;
 
 /// So many openings are remembered one by one.
 const OPENINGS_KEPT: usize = 256;
+/// So many changes of terrain are.
+const REPLACEMENTS_KEPT: usize = 4096;
 
 /// A moment in one grid's life. It changes with every edit, and no two grids share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +46,8 @@ pub(crate) struct History {
     patches: Vec<u64>,
     /// The latest cells that may have become cheaper, with when.
     openings: VecDeque<(u64, Cell)>,
+    /// The latest cells whose terrain has changed, with when, and what it was.
+    replacements: VecDeque<(u64, Cell, Terrain)>,
     across: u32,
     size: UVec2,
 }
@@ -53,6 +61,7 @@ impl History {
             now,
             patches: vec![0; patches.element_product() as usize],
             openings: VecDeque::new(),
+            replacements: VecDeque::new(),
             across: patches.x,
             size,
         }
@@ -75,6 +84,21 @@ impl History {
             self.openings.pop_front();
         }
         self.openings.push_back((self.now.edits, cell));
+    }
+
+    /// The edit that was recorded last replaced the terrain `old`.
+    pub(super) fn record_replacement(&mut self, cell: Cell, old: Terrain) {
+        if self.replacements.len() == REPLACEMENTS_KEPT {
+            self.replacements.pop_front();
+        }
+        self.replacements.push_back((self.now.edits, cell, old));
+    }
+
+    /// What each cell that has changed was at `then`. `None` if there have been too many to list.
+    pub(crate) fn terrain_at(&self, then: Revision) -> Option<CellMap<Terrain>> {
+        let is_complete = self.replacements.len() < REPLACEMENTS_KEPT || self.replacements[0].0 <= then.edits;
+        let newest_first = self.replacements.iter().rev().take_while(|change| change.0 > then.edits);
+        is_complete.then(|| newest_first.map(|&(_, cell, old)| (cell, old)).collect())
     }
 
     /// The newest first. `None` if there have been too many to list.

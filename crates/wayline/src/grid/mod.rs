@@ -12,6 +12,7 @@ mod profiles;
 #[cfg(feature = "serde")]
 mod saved;
 mod sight;
+mod soft_walls;
 mod surface;
 mod view;
 
@@ -21,6 +22,7 @@ pub use fixtures::{Fixture, Link};
 pub use history::Revision;
 #[cfg(feature = "serde")]
 pub use saved::FormatVersion;
+pub(crate) use soft_walls::SoftWalls;
 pub use view::Tables;
 pub(crate) use view::View;
 

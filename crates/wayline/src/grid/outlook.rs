@@ -113,7 +113,9 @@ impl Outlook {
 
     fn made_anew(&self, grid: &Grid) -> Current {
         let default = &grid.view;
-        let mut ground = grid.surface.lens(grid.lattice(), &self.profile).ground();
+        let lens = grid.surface.lens(grid.lattice(), &self.profile);
+        let mut ground = lens.ground();
+        lens.hide_links(&mut ground, &grid.fixtures.links, grid.fixtures.links.entries());
         let chunks: Vec<usize> = (0..ground.layout().len()).collect();
         ground.share_with(&default.ground, &chunks);
         let mut differences = Differences::default();
@@ -139,6 +141,7 @@ impl Outlook {
         let lens = grid.surface.lens(grid.lattice(), &self.profile);
         let footings = cells.iter().map(|&cell| (cell, lens.footing_of_unit(cell)));
         let (_, mut toggled): (Changes, _) = reweigh(&mut ground, footings);
+        lens.hide_links(&mut ground, &grid.fixtures.links, edited.iter().copied());
         let chunks = ground.layout().numbers_near(cells.iter().copied(), REACH);
         ground.share_with(&default.ground, &chunks);
         differences.compare(&ground, &default.ground, &chunks);

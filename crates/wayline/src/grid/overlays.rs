@@ -39,8 +39,8 @@ impl Overlays {
         profile.overlays().find_map(|overlay| Some((overlay, self.fog(overlay)?)))
     }
 
-    pub(super) fn costs_for(&self, profile: &Profile) -> impl Iterator<Item = &Layer<u8>> {
-        profile.overlays().filter_map(|overlay| self.laid.get(&overlay)?.costs.as_ref())
+    pub(super) fn costs_for(&self, profile: &Profile) -> impl Iterator<Item = (Overlay, &Layer<u8>)> {
+        profile.overlays().filter_map(|overlay| Some((overlay, self.laid.get(&overlay)?.costs.as_ref()?)))
     }
 
     pub(super) fn fog(&self, overlay: Overlay) -> Option<&Layer<Belief>> {
@@ -120,8 +120,9 @@ impl Grid {
 
     /// Hides every cell from the profiles that heed the overlay, or with `None` lifts the fog.
     ///
-    /// They take a cell to be `assumed`, with no edges, until it is [revealed](Grid::reveal), and then to be as they
-    /// last saw it. Links and costs are not hidden.
+    /// Until a cell is [revealed](Grid::reveal) they take it to be `assumed`, with no edges, no link from it, and no
+    /// costs but this overlay's. After that its terrain and edges are as they last saw them. Unless `assumed` is a wall,
+    /// each takes it to be ground that it can cross.
     pub fn set_fog(&mut self, overlay: Overlay, assumed: Option<Terrain>) -> Result<(), GridError> {
         if assumed.is_none() && !self.has_fog(overlay) {
             return Ok(());
@@ -189,6 +190,22 @@ impl Grid {
         profile.overlays().filter_map(eased_on).any(|moment| moment.is_after(since))
     }
 
+    /// Whether some way may have become cheaper for anyone.
+    pub(crate) fn has_opened_since(&self, then: Revision) -> bool {
+        self.history.openings_since(then).is_none_or(|mut openings| openings.next().is_some())
+            || self.surface.overlays.laid.values().any(|laid| laid.eased_on.is_some_and(|moment| moment.is_after(then)))
+    }
+
+    /// Whether exploring a cell shows anything but its terrain and edges: a link, another overlay's costs, or that a unit
+    /// cannot cross it after all.
+    fn hides_more(&self, overlay: Overlay, cell: Cell, assumed: Terrain) -> bool {
+        self.fixtures.links.leads_from(cell)
+            || self.overlays().any(|other| other != overlay && self.surface.overlays.cost(other, cell) > 0)
+            || self.profiles.any(|profile| {
+                profile.heeds(overlay) && profile.footing_of_unexplored(assumed) != profile.footing(assumed)
+            })
+    }
+
     pub(super) fn believed_ledges(&self, cell: Cell) -> Dirs {
         let ledges = |fog: &Layer<Belief>| {
             let said_by = |cell| match fog.get(cell) {
@@ -232,6 +249,11 @@ impl Grid {
             Belief::Assumed(terrain) => (terrain, Sides::OPEN),
             Belief::Seen(terrain, sides) => (terrain, sides),
         });
+        let shows_more = match (old, belief) {
+            (Belief::Assumed(_), Belief::Assumed(_)) => false,
+            (Belief::Assumed(assumed), _) | (_, Belief::Assumed(assumed)) => self.hides_more(overlay, cell, assumed),
+            _ => false,
+        };
         let neighbourhood = self.with_neighbours(cell);
         let overlays = &mut self.surface.overlays;
         overlays.history_mut(size).record(cell);
@@ -241,7 +263,7 @@ impl Grid {
         edits.sides.extend((sides != old_sides).then_some(cell));
         // Whether a door is locked shows only once its cell is known.
         let has_other_sides = sides != old_sides || self.surface.edges.is_covered(cell);
-        if terrain == old_terrain && !has_other_sides {
+        if terrain == old_terrain && !has_other_sides && !shows_more {
             return;
         }
         self.history.record(cell);
@@ -249,7 +271,10 @@ impl Grid {
             .overlaid
             .extend(neighbourhood.filter(|&near| has_other_sides || near == cell).map(|near| (overlay, near)));
         let is_no_dearer = terrain < old_terrain || terrain.kind() != old_terrain.kind();
-        if (terrain != Terrain::WALL && is_no_dearer) || old_sides.or(sides) != sides {
+        if (terrain != Terrain::WALL && is_no_dearer)
+            || old_sides.or(sides) != sides
+            || self.fixtures.links.leads_from(cell)
+        {
             laid.eased_on = Some(self.history.now());
         }
     }

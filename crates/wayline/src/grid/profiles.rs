@@ -37,6 +37,10 @@ impl Profiles {
         self.outlooks.iter_mut().map_while(|slot| slot.get_mut().map(Box::as_mut))
     }
 
+    pub(super) fn any(&self, is_so: impl Fn(&Profile) -> bool) -> bool {
+        self.iter().any(|outlook| is_so(&outlook.profile))
+    }
+
     /// They are made again when next needed.
     pub(super) fn drop_views(&mut self, is_affected: impl Fn(&Profile) -> bool) {
         for outlook in self.iter_mut().filter(|outlook| is_affected(&outlook.profile)) {

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::agents::{PerAgent, Slot};
 use glam::{IVec2, UVec2, Vec2};
+use std::time::Duration;
 
 /// The side of a bucket, in cells.
 const BUCKET: f32 = 2.0;
@@ -26,6 +27,8 @@ struct Disc {
 
 pub(super) struct Discs {
     discs: PerAgent<Disc>,
+    /// The latest gain that each body knows of, for those on cells that queue behind it.
+    gained_at: PerAgent<Duration>,
     /// The first disc of each bucket. Empty until there is a solid one.
     buckets: Vec<u32>,
     side: u32,
@@ -37,7 +40,14 @@ pub(super) struct Discs {
 impl Discs {
     pub(super) fn new(size: UVec2) -> Self {
         let side = size.max_element().next_power_of_two().clamp(16, MOST_BUCKETS);
-        Self { discs: PerAgent::default(), buckets: Vec::new(), side, solid: 0, largest_radius: 0.0 }
+        Self {
+            discs: PerAgent::default(),
+            gained_at: PerAgent::default(),
+            buckets: Vec::new(),
+            side,
+            solid: 0,
+            largest_radius: 0.0,
+        }
     }
 
     #[inline]
@@ -55,9 +65,18 @@ impl Discs {
         self.discs[slot].radius
     }
 
+    pub(super) fn gained_at(&self, slot: Slot) -> Duration {
+        self.gained_at[slot]
+    }
+
+    pub(super) fn note_gain(&mut self, slot: Slot, at: Duration) {
+        self.gained_at[slot] = at;
+    }
+
     /// For a disc that is not solid.
     pub(super) fn put(&mut self, slot: Slot, position: Vec2, radius: f32, groups: Groups) {
         self.discs.put_among_defaults(slot, Disc { position, radius, next: END, groups });
+        self.gained_at.put_among_defaults(slot, Duration::ZERO);
     }
 
     pub(super) fn make_solid(&mut self, slot: Slot) {

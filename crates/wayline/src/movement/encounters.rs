@@ -9,6 +9,7 @@ use crate::{
     space::{Cell, Extent},
 };
 use glam::Vec2;
+use std::time::Duration;
 
 /// To round bodies, a solid walker on cells has this radius: half the least distance between two of them.
 pub const WALKER_RADIUS: f32 = 0.35;
@@ -45,6 +46,9 @@ pub(super) fn radius_of_walker(extent: Extent) -> f32 {
 pub(super) trait Walkers: Sync {
     /// Visits all whose steps may come within `distance` of a point.
     fn near(&self, agents: &Agents, point: Vec2, distance: f32, visit: &mut dyn FnMut(Walking));
+
+    /// The latest gain that one of them knows of.
+    fn gained_at(&self, slot: Slot) -> Duration;
 }
 
 /// Asks an agent to get off the way of one that moves in the other manner.

@@ -63,7 +63,7 @@ impl Movements {
         }
     }
 
-    pub(crate) fn knock_back(&mut self, agents: &Agents, slot: Slot, velocity: Vec2) -> Result<(), PathError> {
+    pub(crate) fn knock_back(&mut self, agents: &mut Agents, slot: Slot, velocity: Vec2) -> Result<(), PathError> {
         match agents[slot].locomotion() {
             Locomotion::Cells => Err(PathError::NeedsSteering),
             Locomotion::Steering => self.free.knock_back(agents, slot, velocity),
@@ -138,8 +138,10 @@ impl Movements {
 impl Movements {
     /// Returns how many agents have routes to follow.
     pub(crate) fn begin_tick(&mut self, agents: &mut Agents, grid: &Grid, last_tick: Revision) -> usize {
-        self.cells.begin_tick(agents, self.free.discs(), grid, last_tick)
-            + self.free.begin_tick(agents, grid, last_tick)
+        let on_cells = self.cells.begin_tick(agents, self.free.discs(), grid, last_tick);
+        // Before any agent on cells begins a step, or it would walk through a body that has only just come.
+        self.free.place_newcomers(agents, self.cells.walkers(), grid);
+        on_cells + self.free.begin_tick(agents, grid, last_tick)
     }
 
     pub(crate) fn end_coasting(&mut self, agents: &mut Agents) {
@@ -225,6 +227,18 @@ impl Movement for Movements {
             Locomotion::Cells => self.cells.seam_mut().note(agents, slot, change),
             Locomotion::Steering => self.free.seam_mut().note(agents, slot, change),
         }
+    }
+
+    #[inline]
+    fn own_cell(&self, agents: &Agents, slot: Slot) -> Cell {
+        match agents[slot].locomotion() {
+            Locomotion::Cells => self.cells.seam().own_cell(agents, slot),
+            Locomotion::Steering => self.free.seam().own_cell(agents, slot),
+        }
+    }
+
+    fn is_in_wall(&self, agents: &Agents, grid: &Grid, slot: Slot) -> bool {
+        self.seam(agents, slot).is_in_wall(agents, grid, slot)
     }
 
     fn is_at_destination(&self, agents: &Agents, slot: Slot) -> bool {

@@ -135,6 +135,14 @@ impl Profile {
         self.rules.as_ref().is_none_or(|rules| rules.walls == Walls::Block)
     }
 
+    /// What it takes a cell under fog to be. A boat hopes for water as a footman hopes for land.
+    pub(crate) fn footing_of_unexplored(&self, assumed: Terrain) -> Footing {
+        match (self.footing(assumed), assumed.weight()) {
+            (Footing { weight: 0, .. }, Some(weight)) => Footing { weight, pace: weight, sides: Sides::OPEN },
+            (footing, _) => footing,
+        }
+    }
+
     /// What one cell is to this profile.
     #[inline]
     pub(crate) fn footing(&self, terrain: Terrain) -> Footing {

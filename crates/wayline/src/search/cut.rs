@@ -30,12 +30,10 @@ impl Space for Connections<'_> {
     fn expand(&mut self, node: u32, _: u32, mut visit: impl FnMut(&Self, u32, Cost)) -> Work {
         let cell = Cell(node);
         let lattice = &self.ground.lattice;
-        let steps = self.ground.exits(cell).and(lattice.connecting_dirs()).map(|dir| lattice.step(cell, dir));
-        for next in steps.chain(self.links.leaving(self.ground, cell).map(|hop| hop.to)) {
-            if !self.query.avoids(next) {
-                visit(self, next.0, Cost::ZERO);
-            }
-        }
+        let dirs = self.ground.exits(cell).and(lattice.connecting_dirs());
+        let steps = dirs.filter(|&dir| !self.query.bars(self.ground, cell, dir)).map(|dir| lattice.step(cell, dir));
+        let hops = self.links.leaving(self.ground, cell).filter(|&hop| !self.query.bars_hop(self.ground, hop));
+        steps.chain(hops.map(|hop| hop.to)).for_each(|next| visit(self, next.0, Cost::ZERO));
         Work(1)
     }
 }

@@ -7,10 +7,11 @@ use super::{
 };
 use crate::{
     Grid, PathError, Work,
-    grid::View,
-    space::{Cell, Spread},
+    grid::{SoftWalls, View},
+    space::Cell,
     tables::Region,
 };
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 #[derive(Clone)]
@@ -24,6 +25,18 @@ pub(crate) struct Ends {
 }
 
 impl Ends {
+    /// The open cell that a query's routes begin on, if it has no goal.
+    pub(super) fn start(grid: &Grid, query: &PathQuery, budget: &mut Work) -> Result<Cell, PathError> {
+        let view = grid.view_for(&query.profile)?;
+        let start = grid.existing(query.start).ok_or(PathError::StartOutside)?;
+        if view.ground.is_open(start) || query.walled_in == WalledIn::Fail {
+            return Ok(start);
+        }
+        way_out_of_walls(grid, view, query, start, &[], budget)
+            .and_then(|mut way| way.pop())
+            .ok_or(PathError::StartBlocked)
+    }
+
     pub(crate) fn resolve(grid: &Grid, query: &PathQuery, budget: &mut Work) -> Result<Self, PathError> {
         let view = grid.view_for(&query.profile)?;
         let ground = &view.ground;
@@ -42,11 +55,7 @@ impl Ends {
         }
         let mut way_out = Vec::new();
         if !ground.is_open(start) && query.walled_in == WalledIn::WalkOut {
-            let wanted = goals.first().and_then(|&goal| view.region(goal));
-            let aim = query.aim().as_i64vec2();
-            let preference = |cell: Cell| (view.region(cell) != wanted, cell.xy().as_i64vec2().distance_squared(aim));
-            way_out = Spread::way_out_of_walls(ground, start, |cell| grid.surface.has(cell), preference, budget)
-                .ok_or(PathError::StartBlocked)?;
+            way_out = way_out_of_walls(grid, view, query, start, &goals, budget).ok_or(PathError::StartBlocked)?;
             start = way_out.pop().unwrap_or(start);
         }
         let region = view.region(start).ok_or(PathError::StartBlocked)?;
@@ -74,6 +83,51 @@ impl Ends {
         }
         Ok(Self { way_out, start, goals, reach })
     }
+}
+
+/// The cells from a start that is a wall to open ground: the nearest that leads on to a goal, or else is no pocket.
+fn way_out_of_walls(
+    grid: &Grid,
+    view: &View,
+    query: &PathQuery,
+    start: Cell,
+    goals: &[Cell],
+    budget: &mut Work,
+) -> Option<Vec<Cell>> {
+    let soft = query.soft_walls().cloned().unwrap_or_else(|| grid.soft_walls_at(&query.profile, start));
+    let mut exits = grid.exits(&query.profile, &soft, start, |cell| !query.avoids(cell));
+    let mut prospects = FxHashMap::default();
+    let mut best: Option<((Prospect, u32, i64), Cell)> = None;
+    for (exit, steps) in exits.by_ref() {
+        // In the map's own rock, a farther exit may be on another side of it.
+        let is_settled = |(prospect, least, _)| steps > least && (prospect == Prospect::Goal || soft == SoftWalls::All);
+        if best.is_some_and(|(rank, _)| is_settled(rank)) {
+            break;
+        }
+        let Some(region) = view.region(exit) else { continue };
+        let prospect = *prospects.entry(region).or_insert_with(|| {
+            let mut in_reach = view.regions_in_reach(&grid.fixtures.links, region, budget);
+            if in_reach.any(|reached| goals.iter().any(|&goal| view.region(goal) == Some(reached))) {
+                Prospect::Goal
+            } else if grid.is_pocket(&query.profile, exit) {
+                Prospect::Pocket
+            } else {
+                Prospect::Room
+            }
+        });
+        let rank = (prospect, steps, exit.xy().as_i64vec2().distance_squared(query.aim().as_i64vec2()));
+        best = best.filter(|&(known, _)| known <= rank).or(Some((rank, exit)));
+    }
+    budget.spend(exits.work);
+    best.map(|(_, exit)| exits.way_to(exit))
+}
+
+/// What a way out of walls leads to, the best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Prospect {
+    Goal,
+    Room,
+    Pocket,
 }
 
 /// Only cells of the goal's floor count.

@@ -9,6 +9,7 @@ use std::{fmt, task::Poll};
 
 /// The fixed effort of starting any search.
 const SETUP: Work = Work(16);
+const MOST_FRESH_STARTS: u8 = 2;
 
 /// Scratch memory for searches, on any grid. Keep one and reuse it: once grown, it allocates only the routes.
 ///
@@ -24,6 +25,8 @@ pub struct Pathfinder {
     explorer: Explorer,
     trail: Trail,
     paused: Option<Job>,
+    /// How often edits have made the paused job throw away more than one budget.
+    fresh_starts: u8,
 }
 
 impl Pathfinder {
@@ -45,8 +48,9 @@ impl Pathfinder {
 
     /// Searches until the budget is spent. After `Poll::Pending`, a call with the same grid and query carries on.
     ///
-    /// The grid may be edited in between. A search that has had no more than one such budget then starts again. A
-    /// longer one finishes, and is mended where the edits broke it: its route is legal, but may not be the cheapest.
+    /// The grid may be edited in between, and the search then starts again. So that edits cannot starve it, a long one
+    /// does so only twice. After that it finishes, and is mended where the edits broke it: that route is legal, but
+    /// may not be the cheapest.
     pub fn find_within(&mut self, grid: &Grid, query: &PathQuery, budget: &mut Work) -> Poll<Result<Route, PathError>> {
         self.advance(grid, query, &mut (), budget)
     }
@@ -76,10 +80,13 @@ impl Pathfinder {
         let paused = self.paused.take().filter(|job| job.query == *query && job.can_resume_on(grid));
         if paused.is_none() {
             self.explorer.stats = SearchStats::default();
+            self.fresh_starts = 0;
         }
+        let is_long = self.stats().work > given;
         let job = match paused {
-            Some(job) if job.began == grid.revision() || self.stats().work > given => Ok(job),
+            Some(job) if job.began == grid.revision() || (is_long && self.fresh_starts == MOST_FRESH_STARTS) => Ok(job),
             _ => {
+                self.fresh_starts += u8::from(is_long);
                 budget.spend(SETUP);
                 Job::new(grid, query, budget)
             }

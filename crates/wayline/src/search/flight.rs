@@ -6,6 +6,7 @@
 use super::{PathQuery, Reach, Route};
 use crate::{
     Grid, PathError, Work,
+    grid::SoftWalls,
     limits::MAX_FLIGHT,
     space::{Cell, CellMap, CellSet, Cost, Ground, Links},
 };
@@ -29,12 +30,51 @@ const MOST_OUTLETS: usize = 16;
 const WORK_A_CELL: Work = Work(4);
 
 struct Flight<'a> {
+    grid: &'a Grid,
     ground: &'a Ground,
     links: &'a Links,
     query: PathQuery,
+    /// If it starts inside one.
+    soft_walls: Option<SoftWalls>,
     dead_ends: CellSet,
     /// The exits of the links that a threat is near, each with how far it has to come.
     outlets: Vec<(Cell, f32)>,
+}
+
+/// A guess leads so many steps, and heeds so many threats.
+const GUESSED_STEPS: usize = 24;
+const GUESSED_THREATS: usize = 8;
+
+/// The query with only the `most` threats that are nearest to its start.
+fn with_nearest_threats(query: &PathQuery, most: usize, budget: &mut Work) -> PathQuery {
+    let mut threats: Vec<_> = query.targets().iter().map(|threat| threat.as_uvec2()).collect();
+    budget.spend(Work(threats.len() as u64 / 16));
+    if threats.len() > most {
+        threats.select_nth_unstable_by_key(most, |threat| {
+            (threat.as_i64vec2().distance_squared(query.start.as_i64vec2()), threat.to_array())
+        });
+    }
+    threats.truncate(most);
+    query.clone().ending_on_any(&threats)
+}
+
+/// Straight away from the threats, for a unit that must not stand while it waits for [`flee`]. `None` if it is far
+/// enough already, or has no step that leads farther.
+pub(crate) fn bolt(grid: &Grid, query: &PathQuery, budget: &mut Work) -> Option<Route> {
+    let (query, ground) = (with_nearest_threats(query, GUESSED_THREATS, budget), grid.ground_for(&query.profile));
+    let distance = |cell: Cell| query.distance_from(&ground.lattice, cell);
+    let onward = |&cell: &Cell| {
+        let here = Some(distance(cell)).filter(|&here| here < query.least_range())?;
+        let ways = grid.open_ways(&query.profile, cell).filter(|&dir| !query.bars(ground, cell, dir));
+        let gains = ways.map(|dir| {
+            let next = ground.lattice.step(cell, dir);
+            ((distance(next) - here) / ground.step_cost(dir, next).steps_roughly(), next)
+        });
+        gains.filter(|&(gain, _)| gain > 0.0).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, next)| next)
+    };
+    let cells: Vec<Cell> = std::iter::successors(grid.existing(query.start), onward).take(GUESSED_STEPS + 1).collect();
+    budget.spend(Work(WORK_A_CELL.0 * cells.len() as u64));
+    Route::over(ground, &Links::default(), Some(&cells[..]).filter(|cells| cells.len() > 1)?)
 }
 
 /// `is_free` says where the unit may come to rest.
@@ -50,26 +90,30 @@ pub(crate) fn flee(
     if !(0.0..=MAX_FLIGHT).contains(&least) {
         return Err(PathError::InvalidRange);
     }
-    let mut threats: Vec<_> = query.targets().iter().map(|threat| threat.as_uvec2()).collect();
-    threats.sort_by_key(|threat| threat.as_i64vec2().distance_squared(start.xy().as_i64vec2()));
-    threats.truncate(MOST_THREATS);
+
     let mut flight = Flight {
+        grid,
         ground,
         links,
-        query: query.clone().ending_on_any(&threats),
+        query: with_nearest_threats(query, MOST_THREATS, budget),
+        soft_walls: query.soft_walls().cloned().filter(|_| !ground.is_open(start)),
         dead_ends: CellSet::default(),
         outlets: Vec::new(),
     };
     flight.find_outlets(least + ENOUGH_ROOM, budget);
     let comfort = flight.distance(start).min(MAX_FLIGHT).max(least.min(COMFORT));
     let mut reached = CellMap::from_iter([(start, (Cost::ZERO, start))]);
-    let mut open = BinaryHeap::from([Reverse((Cost::ZERO, start))]);
+    // No step gains more distance than its length, though a link may.
+    let lightest = if links.shortcuts().len() == 0 { ground.lightest() } else { 0 };
+    let estimate =
+        |distance: f32| Cost(((least - distance - 0.01).max(0.0) * Cost::STRAIGHT.0 as f32) as u64) * lightest;
+    let mut open = BinaryHeap::from([Reverse((Cost::ZERO, Cost::ZERO, start))]);
     let (mut refuge, mut dearest, mut farthest) = (None::<(Cell, f32)>, None, (start, f32::MIN));
-    while let Some(Reverse((cost, cell))) = open.pop().filter(|_| reached.len() < MOST_CELLS) {
+    while let Some(Reverse((total, cost, cell))) = open.pop().filter(|_| reached.len() < MOST_CELLS) {
         if cost > reached[&cell].0 {
             continue;
         }
-        if dearest.is_some_and(|dearest| cost > dearest) {
+        if dearest.is_some_and(|dearest| total > dearest) {
             break;
         }
         budget.spend(WORK_A_CELL);
@@ -87,11 +131,12 @@ pub(crate) fn flee(
             }
         }
         for (next, step) in flight.ways_from(cell) {
-            let danger = DANGER * (comfort - flight.distance(next)).max(0.0);
+            let distance = flight.distance(next);
+            let danger = DANGER * (comfort - distance).max(0.0);
             let cost = cost + step + Cost((danger * Cost::STRAIGHT.0 as f32) as u64);
             if reached.get(&next).is_none_or(|&(known, _)| cost < known) {
                 reached.insert(next, (cost, cell));
-                open.push(Reverse((cost, next)));
+                open.push(Reverse((cost + estimate(distance), cost, next)));
             }
         }
     }
@@ -122,7 +167,10 @@ impl<'a> Flight<'a> {
     fn find_outlets(&mut self, farthest: f32, budget: &mut Work) {
         while self.outlets.len() < MOST_OUTLETS {
             budget.spend(Work(self.links.shortcuts().len() as u64));
-            let usable = self.links.shortcuts().filter(|hop| self.ground.is_open(hop.from));
+            let usable = self
+                .links
+                .shortcuts()
+                .filter(|hop| self.ground.is_open(hop.from) && !self.ground.hides_links(hop.from));
             let outlets = usable.map(|hop| (hop.to, self.distance(hop.from) + hop.cost.steps_roughly()));
             let nearer = outlets.filter(|&(exit, so_far)| so_far < farthest && so_far < self.distance(exit));
             let Some(outlet) = nearer.min_by(|a, b| a.1.total_cmp(&b.1)) else { return };
@@ -133,10 +181,16 @@ impl<'a> Flight<'a> {
     fn ways_from(&self, cell: Cell) -> impl Iterator<Item = (Cell, Cost)> {
         let Self { ground, links, query, .. } = self;
         let lattice = &ground.lattice;
-        let dirs = if ground.is_open(cell) { ground.exits(cell) } else { ground.ways_out(cell) };
+        let soft = self.soft_walls.as_ref().filter(|_| !ground.is_open(cell));
+        let dirs = match soft {
+            Some(soft) => self.grid.ways_through(&query.profile, soft, cell),
+            None if ground.is_open(cell) => ground.exits(cell),
+            None => ground.ways_out(cell),
+        };
         let steps = dirs.filter_map(move |dir| Some((dir, lattice.neighbour(cell, dir)?)));
-        let steps = steps
-            .filter(move |&(dir, next)| ground.is_open(next) && !(query.may_bar() && query.bars(ground, cell, dir)));
+        let steps = steps.filter(move |&(dir, next)| {
+            (soft.is_some() || ground.is_open(next)) && !(query.may_bar() && query.bars(ground, cell, dir))
+        });
         let hops = links.leaving(ground, cell).filter(move |&hop| !query.bars_hop(ground, hop));
         steps.map(move |(dir, next)| (next, ground.step_cost(dir, next))).chain(hops.map(|hop| (hop.to, hop.cost)))
     }

@@ -1,6 +1,7 @@
 use super::Algorithm;
 use crate::{
     FloorCell, Profile,
+    grid::SoftWalls,
     limits::{MAX_GOALS, MAX_SIDE},
     space::{Border, Cell, CellSet, Dir, Ground, Hop, HopKind, Sheets},
 };
@@ -44,6 +45,8 @@ struct Extras {
     cast_goals: Vec<UVec2>,
     cast_avoided: Vec<UVec2>,
     demands: Demands,
+    /// What has been built over the unit, if that is known.
+    soft_walls: Option<SoftWalls>,
 }
 
 /// What an end must be, besides in range.
@@ -137,9 +140,20 @@ impl PathQuery {
         Self { out_of_reach: OutOfReach::GoNear, ..self }
     }
 
-    /// If the start is a wall, begins by walking through walls to the nearest open ground, instead of failing.
+    /// If the start is a wall, begins by walking out of it instead of failing. From inside an obstacle, the way out
+    /// passes through no wall of the map's own.
     pub fn leaving_walls(self) -> Self {
         Self { walled_in: WalledIn::WalkOut, ..self }
+    }
+
+    /// [`PathQuery::leaving_walls`] through these only.
+    pub(crate) fn leaving_through(mut self, walls: &SoftWalls) -> Self {
+        self.extras_mut().soft_walls = Some(walls.clone());
+        self.leaving_walls()
+    }
+
+    pub(super) fn soft_walls(&self) -> Option<&SoftWalls> {
+        self.extras.as_ref()?.soft_walls.as_ref()
     }
 
     /// Ends on the cheapest cell that is at most so many cells from a goal, in a straight line, walls or not. The
@@ -323,6 +337,11 @@ impl PathQuery {
             HopKind::Link(_) => self.avoids(hop.to),
             HopKind::Ledge(dir) => self.bars(ground, hop.from, dir),
         }
+    }
+
+    /// Whether it bars the steps between two walls, which regions know nothing of.
+    pub(super) fn bars_squeezes(&self) -> bool {
+        self.diagonals == Diagonals::Impassable
     }
 
     /// Whether it [bars](Self::bars) any step at all.

@@ -1,7 +1,12 @@
 //! Which cells a unit can get to, at any cost.
 
-use super::PathQuery;
-use crate::{Grid, PathError, Work, grid::View, space::Cell, tables::Region};
+use super::{Ends, PathQuery};
+use crate::{
+    Grid, PathError, Work,
+    grid::View,
+    space::{Cell, CellSet},
+    tables::Region,
+};
 use glam::UVec2;
 use std::fmt;
 
@@ -19,18 +24,30 @@ pub struct Reachable<'a> {
     view: &'a View,
     /// Sorted.
     regions: Vec<Region>,
+    /// For a round body that does not fit every step, the cells themselves.
+    cells: Option<CellSet>,
 }
 
 impl Grid {
     /// For a query's start and profile. Its goal and the cells that it avoids play no part.
     pub fn reachable(&self, query: &PathQuery) -> Result<Reachable<'_>, PathError> {
         let view = self.view_for(&query.profile)?;
-        let start =
-            view.region(self.existing(query.start).ok_or(PathError::StartOutside)?).ok_or(PathError::StartBlocked)?;
-        let mut regions: Vec<_> =
-            view.regions_in_reach(&self.fixtures.links, start, &mut { Work::UNLIMITED }).collect();
+        let budget = &mut { Work::UNLIMITED };
+        let start = Ends::start(self, query, budget)?;
+        let region = view.region(start).ok_or(PathError::StartBlocked)?;
+        let mut regions: Vec<_> = view.regions_in_reach(&self.fixtures.links, region, budget).collect();
         regions.sort_unstable();
-        Ok(Reachable { view, regions })
+        Ok(Reachable { view, regions, cells: query.bars_squeezes().then(|| self.flood_without_squeezing(view, start)) })
+    }
+
+    fn flood_without_squeezing(&self, View { ground, .. }: &View, start: Cell) -> CellSet {
+        let (mut reached, mut open) = (CellSet::from_iter([start]), vec![start]);
+        while let Some(cell) = open.pop() {
+            let steps = ground.neighbours(cell).filter(|&(dir, _)| !ground.is_squeeze(cell, dir)).map(|(_, next)| next);
+            let hops = self.fixtures.links.leaving(ground, cell).map(|hop| hop.to);
+            open.extend(steps.chain(hops).filter(|&next| reached.insert(next)));
+        }
+        reached
     }
 }
 
@@ -52,6 +69,7 @@ impl Reachable<'_> {
 
     fn has(&self, cell: Cell) -> bool {
         self.view.region(cell).is_some_and(|region| self.regions.binary_search(&region).is_ok())
+            && self.cells.as_ref().is_none_or(|cells| cells.contains(&cell))
     }
 }
 

@@ -1,6 +1,6 @@
 use super::{
-    BlockCounts, CHUNK, CHUNK_AREA, Cell, ChunkLayout, Cost, Counted, Dir, Dirs, Lattice, Layer, Sides, Vicinity,
-    cells_of_chunk,
+    BlockCounts, CHUNK, CHUNK_AREA, Cell, CellSet, ChunkLayout, Cost, Counted, Dir, Dirs, Lattice, Layer, Sides,
+    Vicinity, cells_of_chunk,
 };
 
 /// What a cell is to a unit.
@@ -52,6 +52,8 @@ pub(crate) struct Ground {
     lightest: u8,
     /// Counts the cells beside an edge too.
     walls: BlockCounts,
+    /// The entries of links that are under fog.
+    hidden_entries: CellSet,
 }
 
 impl Ground {
@@ -72,6 +74,7 @@ impl Ground {
             census: Box::new([0; 256]),
             lightest: 1,
             walls: BlockCounts::new(size),
+            hidden_entries: CellSet::default(),
         };
         ground.layout().corners().for_each(|corner| ground.count_chunk(corner));
         ground.exits =
@@ -120,6 +123,19 @@ impl Ground {
             (true, false) => self.walls.remove(cell),
             _ => {}
         }
+    }
+
+    pub(crate) fn hide_links(&mut self, entry: Cell) {
+        self.hidden_entries.insert(entry);
+    }
+
+    pub(crate) fn show_links(&mut self, entry: Cell) {
+        self.hidden_entries.remove(&entry);
+    }
+
+    #[inline]
+    pub(crate) fn hides_links(&self, entry: Cell) -> bool {
+        !self.hidden_entries.is_empty() && self.hidden_entries.contains(&entry)
     }
 
     /// Catches up with edits, of which these have made or removed a wall or an edge.

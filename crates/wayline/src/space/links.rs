@@ -46,7 +46,8 @@ pub(crate) enum Passage {
 /// The hops at each cell, by kind.
 type HopsByCell = CellMap<SmallVec<[Hop; 1]>>;
 
-/// The ways between cells that are not exits. A hop can be used where both its ends are open.
+/// The ways between cells that are not exits. A hop can be used where both its ends are open, and fog does not
+/// hide its entry.
 #[derive(Clone, Default)]
 pub(crate) struct Links {
     by_entry: HopsByCell,
@@ -106,6 +107,16 @@ impl Links {
         !self.is_empty() && (self.by_entry.contains_key(&cell) || self.by_exit.contains_key(&cell))
     }
 
+    /// Whether a link, and not only a ledge, begins on a cell.
+    pub(crate) fn leads_from(&self, cell: Cell) -> bool {
+        self.by_entry.get(&cell).is_some_and(|hops| hops.iter().any(|hop| hop.link().is_some()))
+    }
+
+    /// The cells on which hops begin, in no set order.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = Cell> {
+        self.by_entry.keys().copied()
+    }
+
     /// The other end and the cost of each hop that begins or ends on a cell, usable or not.
     pub(crate) fn far_ends(&self, cell: Cell) -> impl Iterator<Item = (Cell, Cost)> {
         let exits = self.by_entry.get(&cell).into_iter().flatten().map(|hop| (hop.to, hop.cost));
@@ -146,7 +157,9 @@ impl Links {
 
 fn only_usable<'a>(hops: impl Iterator<Item = &'a Hop>, ground: &Ground) -> impl Iterator<Item = Hop> {
     hops.filter_map(|&hop| match hop.kind {
-        HopKind::Link(_) => (ground.is_open(hop.from) && ground.is_open(hop.to)).then_some(hop),
+        HopKind::Link(_) => {
+            (ground.is_open(hop.from) && ground.is_open(hop.to) && !ground.hides_links(hop.from)).then_some(hop)
+        }
         HopKind::Ledge(dir) => {
             ground.ledges(hop.from).has(dir).then(|| Hop { cost: ground.step_cost(dir, hop.to), ..hop })
         }

@@ -23,7 +23,8 @@ pub enum Edge {
     Open,
     /// A thin wall.
     Wall,
-    /// A ledge or a turnstile, to be crossed only from the first cell. To a unit larger than a cell, it is a wall.
+    /// A ledge or a turnstile, to be crossed only from the first cell. A larger unit crosses it where
+    /// the whole of its side fits.
     OneWay,
     /// The same, only from the second.
     OneWayBack,

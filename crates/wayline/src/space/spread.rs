@@ -1,5 +1,4 @@
-use super::{Cell, CellMap, Dirs, Ground, Lattice};
-use crate::Work;
+use super::{Cell, CellMap, Dirs, Lattice};
 use std::collections::{VecDeque, hash_map::Entry};
 
 /// A flood from one cell, fewest steps first. Its memory follows the cells it has met, not the grid.
@@ -10,9 +9,6 @@ pub(crate) struct Spread {
 }
 
 impl Spread {
-    /// How many cells of solid wall a unit looks through for a way out.
-    const THICKEST_WALL: u32 = 64;
-
     pub(crate) fn new(origin: Cell) -> Self {
         Self { parents: CellMap::from_iter([(origin, origin)]), queue: VecDeque::from([(origin, 0)]) }
     }
@@ -32,31 +28,5 @@ impl Spread {
     /// The cells from `end` back to the origin.
     pub(crate) fn way_back(&self, end: Cell) -> impl Iterator<Item = Cell> {
         std::iter::successors(Some(end), |cell| self.parents.get(cell).copied().filter(|parent| parent != cell))
-    }
-
-    /// The cells from `start` to the nearest open one; among those, the lowest by `preference`.
-    pub(crate) fn way_out_of_walls<K: Ord>(
-        ground: &Ground,
-        start: Cell,
-        exists: impl Fn(Cell) -> bool,
-        preference: impl Fn(Cell) -> K,
-        budget: &mut Work,
-    ) -> Option<Vec<Cell>> {
-        let mut spread = Self::new(start);
-        let mut nearest = Vec::new();
-        let mut limit = Self::THICKEST_WALL;
-        while let Some((cell, steps)) =
-            spread.next(&ground.lattice, |cell| if exists(cell) { ground.ways_out(cell) } else { Dirs::NONE })
-            && steps <= limit
-        {
-            budget.spend(Work(3));
-            if ground.is_open(cell) {
-                limit = steps;
-                nearest.push(cell);
-            }
-        }
-        let mut way: Vec<Cell> = spread.way_back(nearest.into_iter().min_by_key(|&cell| preference(cell))?).collect();
-        way.reverse();
-        Some(way)
     }
 }

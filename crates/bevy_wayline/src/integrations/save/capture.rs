@@ -70,6 +70,7 @@ fn parts(world: &World, entity: EntityRef) -> Result<Vec<Part>, SaveError> {
         entity.get().map(|own| itinerary(world, own)).transpose()?,
         entity.get().map(|&NavObstacle(terrain)| Part::Obstacle(terrain)),
         entity.get().map(|door: &NavDoor| Part::Door { is_open: door.is_open(), terrain: door.terrain }),
+        entity.get().and_then(|door: &NavDoor| door.key).map(Part::DoorKey),
         entity.get().map(|&NavLink(link)| Part::Link(link)),
         entity.get().zip(entity.get::<GridLayout>()).map(|(&NavChunks { moves, tiling }, layout)| Part::Chunks {
             moves,

@@ -12,7 +12,7 @@ use wayline::{
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename = "NavSave", deny_unknown_fields)]
 pub(super) struct File {
-    pub(super) version: FormatVersion<4>,
+    pub(super) version: FormatVersion<5>,
     pub(super) entities: Vec<Record>,
 }
 
@@ -104,6 +104,9 @@ pub(super) enum Part {
     Groups(Groups),
     Keys(Vec<TerrainKind>),
     ClaimedBy(SaveId),
+    // From version 5 on.
+    /// Of the `Door` before it.
+    DoorKey(TerrainKind),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

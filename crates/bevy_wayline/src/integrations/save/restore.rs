@@ -139,6 +139,10 @@ fn insert(entity: &mut EntityCommands, part: Part, entities: &Entities) {
             }
             entity.try_insert(door)
         }
+        Part::DoorKey(key) => {
+            entity.entry::<NavDoor>().and_modify(move |mut door| *door = door.with_key(key));
+            entity
+        }
         Part::Marks(grid) => entity.try_insert(SavedMarks(grid)),
         Part::Chunks { moves, tiling, origin, axes: (x, y) } => {
             entity.try_insert((NavChunks { moves, tiling }, GridLayout::from_axes(x, y).with_origin(origin)))

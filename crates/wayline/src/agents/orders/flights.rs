@@ -1,4 +1,4 @@
-//! Agents that wait for a way to flee.
+//! Agents that wait for a way to flee. Those whose turn does not come at once bolt on a guess.
 
 use super::ticket_without_guess;
 use crate::{
@@ -7,22 +7,29 @@ use crate::{
         lifecycle, routing,
         seam::Movement,
         store::{Agents, Slot, Ticket},
+        tuning::FEW_FLIGHTS,
     },
-    search::flee,
+    search::{bolt, flee},
     space::Cell,
 };
 use std::collections::VecDeque;
 
 #[derive(Default)]
-pub(super) struct Flights(VecDeque<Ticket>);
+pub(super) struct Flights {
+    queue: VecDeque<Ticket>,
+    /// Those of them that have had no guess yet.
+    standing: Vec<Ticket>,
+}
 
 impl Flights {
     pub(super) fn call(&mut self, agents: &mut Agents, slot: Slot) {
-        self.0.push_back(ticket_without_guess(agents, slot));
+        let ticket = ticket_without_guess(agents, slot);
+        self.queue.push_back(ticket);
+        self.standing.push(ticket);
     }
 
     pub(super) fn queued(&self) -> usize {
-        self.0.len()
+        self.queue.len()
     }
 
     /// At least one has its turn on every tick. Returns how many did.
@@ -33,9 +40,12 @@ impl Flights {
         grid: &Grid,
         budget: &mut Work,
     ) -> usize {
+        if self.queue.len() > FEW_FLIGHTS {
+            self.bolt(agents, movement, grid, budget);
+        }
         let mut searches = 0;
         while (searches == 0 || !budget.is_spent())
-            && let Some(ticket @ Ticket { slot, .. }) = self.0.pop_front()
+            && let Some(ticket @ Ticket { slot, .. }) = self.queue.pop_front()
         {
             if !agents.is_valid(ticket) {
                 continue;
@@ -52,6 +62,22 @@ impl Flights {
                 Err(error) => lifecycle::fail(agents, movement, slot, error),
             }
         }
+        if self.queue.is_empty() {
+            self.standing.clear();
+        }
         searches
+    }
+
+    fn bolt(&mut self, agents: &mut Agents, movement: &mut impl Movement, grid: &Grid, budget: &mut Work) {
+        while !budget.is_spent()
+            && let Some(ticket @ Ticket { slot, .. }) = self.standing.pop()
+        {
+            if agents.is_valid(ticket)
+                && !agents[slot].is_planned()
+                && let Some(guess) = bolt(grid, &routing::query_of(agents, movement, slot), budget)
+            {
+                routing::take_guess(agents, movement, grid, slot, &guess);
+            }
+        }
     }
 }

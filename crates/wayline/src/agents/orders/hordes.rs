@@ -7,6 +7,7 @@ use crate::{
     agents::{
         routing,
         seam::Movement,
+        shortcuts,
         store::{Agents, Purpose, Slot, Ticket},
         tuning::{FLOOD_A_PURSUER, FLOOD_SLICE, SMALLEST_HORDE},
     },
@@ -112,6 +113,9 @@ impl Horde {
                 Some(route) => {
                     budget.spend(routing::effort_of_handing_out(&route));
                     routing::accept(agents, movement, grid, ticket.slot, route);
+                    if flood.field().may_miss_openings(grid) {
+                        shortcuts::book_second_look(agents, ticket.slot);
+                    }
                 }
                 None => agents.ask_for_route(ticket.slot),
             }

@@ -2,13 +2,14 @@
 
 mod flights;
 mod formations;
-mod frontier;
+
 mod groups;
 mod hordes;
 mod order;
 mod pairing;
 mod posts;
 mod pursuit;
+mod review;
 mod steps;
 
 pub use formations::Formation;
@@ -21,6 +22,7 @@ use groups::Groups;
 use hordes::Hordes;
 use order::Kind;
 use posts::Posts;
+use review::Party;
 use steps::Steps;
 
 use super::{
@@ -45,6 +47,7 @@ enum Company {
 pub(crate) struct Orders {
     /// By slot.
     last: Vec<Option<(Arc<Order>, Company)>>,
+    parties: Vec<Party>,
     groups: Groups,
     formations: Formations,
     steps: Steps,
@@ -138,7 +141,7 @@ impl Orders {
 
     /// Gives one agent an order, in place of any that it has.
     pub(crate) fn give(&mut self, agents: &mut Agents, movement: &mut impl Movement, slot: Slot, order: Order) {
-        let order = Arc::new(Order { point: order.point.filter(|_| agents[slot].stops_anywhere()), ..order });
+        let order = Arc::new(order);
         if !self.take_as_repeat(agents, movement, slot, &order, Company::Alone) {
             self.start(agents, movement, slot, &order);
         }
@@ -175,6 +178,9 @@ impl Orders {
                 self.start(agents, movement, slot, &order);
             }
         }
+        if !members.is_empty() {
+            self.parties.push(Party::new(agents, order.clone(), members.iter().map(|ticket| ticket.slot).collect()));
+        }
         if has_formation {
             self.formations.call(members, order);
         } else {
@@ -192,9 +198,10 @@ impl Orders {
         company: Company,
     ) -> bool {
         self.last.resize(self.last.len().max(slot.index() + 1), None);
-        let given = Some((order.clone(), company));
-        let is_same = |(last, own): &(Arc<Order>, Company)| *own == company && last == order;
-        if !std::mem::replace(&mut self.last[slot.index()], given).as_ref().is_some_and(is_same) {
+        let last = &mut self.last[slot.index()];
+        let is_same = |(last, own): &(Arc<Order>, Company)| *own == company && order.repeats(last, &agents[slot]);
+        if !last.as_ref().is_some_and(is_same) {
+            *last = Some((order.clone(), company));
             return false;
         }
         if agents[slot].has_order() || agents.targets().is_pursuing(slot) {
@@ -203,6 +210,7 @@ impl Orders {
             }
             return true;
         }
+        *last = Some((order.clone(), company));
         let Some(reach) = still_fulfilled(agents, slot).filter(|_| order.kind == Kind::Go && order.points.is_none())
         else {
             return false;
@@ -276,7 +284,8 @@ fn still_fulfilled(agents: &Agents, slot: Slot) -> Option<Reach> {
 
 /// An agent of even size that stands on the cell of a point may be a whole cell from it.
 fn query_for(agents: &Agents, slot: Slot, order: &Order) -> PathQuery {
-    let point = order.point.filter(|_| agents[slot].is_large() && !order.query.is_area());
+    let point =
+        order.point.filter(|_| agents[slot].stops_anywhere() && agents[slot].is_large() && !order.query.is_area());
     match point.and_then(|point| agents.cell_under(point - agents[slot].extent().shift()).ok()) {
         Some(cell) => order.query.clone().ending_on(cell),
         None => order.query.clone(),

@@ -3,7 +3,7 @@
 use super::formations::Formation;
 use crate::{
     PathError, PathQuery, Route,
-    agents::store::{Ending, Intent, TargetId, WalkerId},
+    agents::store::{Agent, Ending, Intent, TargetId, WalkerId},
 };
 use glam::{UVec2, Vec2};
 
@@ -98,6 +98,14 @@ impl Order {
     /// on the last free cell that it can pay for.
     pub fn spending_at_most(self, points: f64) -> Self {
         Self { points: Some(points), ..self }
+    }
+
+    /// Whether it asks the same of an agent as another does. One that rests on centres has no use for a point.
+    pub(super) fn repeats(&self, other: &Self, agent: &Agent) -> bool {
+        let heeds_point = agent.stops_anywhere() || self.formation.is_some();
+        (&self.query, &self.kind, &self.formation, self.points)
+            == (&other.query, &other.kind, &other.formation, other.points)
+            && (self.point == other.point || !heeds_point)
     }
 
     pub(super) fn check(&self) -> Result<(), PathError> {

@@ -5,7 +5,7 @@ use crate::{
     PathError, Reach,
     agents::{
         lifecycle,
-        report::{Activity, Notice, WalkerState},
+        report::{Activity, Notice},
         seam::Movement,
         store::{Agents, Assignment, Chase, Intent, Pursuer, Slot, Target, TargetId},
         traits::Locomotion,
@@ -22,6 +22,7 @@ pub(super) fn retarget(agents: &mut Agents, movement: &mut impl Movement, seeker
     let pursuers: Vec<Slot> = agents.targets_mut().pursuers().collect();
     for slot in pursuers {
         let state = movement.state(agents, slot);
+        let is_waiting = state.activity == Activity::Planning || agents[slot].corridor().is_guess();
         let (locomotion, lattice) = (agents[slot].locomotion(), *agents.lattice());
         reconsider_if_shut_out(agents, slot);
         let ground = agents.revision();
@@ -31,7 +32,7 @@ pub(super) fn retarget(agents: &mut Agents, movement: &mut impl Movement, seeker
             Some(target) if target.cells().is_empty() && pursuer.intent != Intent::Flee => {
                 give_up(agents, movement, slot, PathError::GoalOutside)
             }
-            Some(target) if needs_new_route(pursuer, target, &state, locomotion) => {
+            Some(target) if needs_new_route(pursuer, target, (!is_waiting).then_some(state.cell), locomotion) => {
                 pursuer.aim = Some(target.clone());
                 pursuer.chase = Chase::OnTarget;
                 pursuer.ground = Some(ground);
@@ -91,7 +92,8 @@ fn give_up(agents: &mut Agents, movement: &mut impl Movement, slot: Slot, error:
     lifecycle::halt(agents, movement, slot);
 }
 
-fn needs_new_route(pursuer: &Pursuer, target: &Target, state: &WalkerState, locomotion: Locomotion) -> bool {
+/// `cell` is where the pursuer is, unless it still waits for a route.
+fn needs_new_route(pursuer: &Pursuer, target: &Target, cell: Option<UVec2>, locomotion: Locomotion) -> bool {
     let Some(aim) = &pursuer.aim else { return true };
     let distance = |from: UVec2| from.as_vec2().distance(target.cells()[0].as_vec2());
     match pursuer.chase {
@@ -102,11 +104,11 @@ fn needs_new_route(pursuer: &Pursuer, target: &Target, state: &WalkerState, loco
                 || (locomotion == Locomotion::Steering && target.shift_from(aim) > FOLLOWER_SLACK)
         }
         // A new search would go to the back of the queue, so a restless target could starve it.
-        _ if state.activity == Activity::Planning => false,
+        _ if cell.is_none() => false,
         _ if pursuer.intent == Intent::Flee => {
             let has_moved = |(old, new): (&UVec2, &UVec2)| old.chebyshev_distance(*new) > THREAT_DRIFT;
             aim.cells().len() != target.cells().len() || aim.cells().iter().zip(target.cells()).any(has_moved)
         }
-        _ => distance(aim.cells()[0]) > distance(state.cell) * TARGET_DRIFT,
+        _ => cell.is_some_and(|cell| distance(aim.cells()[0]) > distance(cell) * TARGET_DRIFT),
     }
 }

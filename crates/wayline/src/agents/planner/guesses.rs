@@ -5,10 +5,9 @@
 use crate::{
     Grid, Route, Work,
     agents::{
-        corridor::Corridor,
         routing,
-        seam::{Change, Movement},
-        store::{Agents, Caution, Course, Slot, Ticket},
+        seam::Movement,
+        store::{Agents, Caution, Slot, Ticket},
         tuning::{GUESS, REJOIN, REJOIN_AHEAD},
     },
     search::Guesser,
@@ -63,14 +62,7 @@ impl Guesses {
             let guess = self.guesser.toward(grid, &query, Cell::new(aim.x, aim.y), &mut slice);
             budget.spend(Work(GUESS.0 - slice.0));
             if let Some(guess) = guess {
-                let agent = &mut agents[slot];
-                *agent.corridor_mut() = Corridor::guessed(&guess, grid.ground_for(agent.profile()));
-                agent.set_course(Course::AsPlanned);
-                movement.note(
-                    agents,
-                    slot,
-                    Change::Routed { old_cost: Default::default(), old_course: Course::Unplanned },
-                );
+                routing::take_guess(agents, movement, grid, slot, &guess);
             }
         }
     }

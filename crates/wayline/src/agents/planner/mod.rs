@@ -13,6 +13,7 @@ use super::{
     orders::Orders,
     routing,
     seam::Movement,
+    shortcuts,
     store::Agents,
     tuning::{LEAST_SHARE, MANY_SEARCHES, PAIR_OF_WALKERS, SEARCH_QUEUES},
 };
@@ -78,6 +79,9 @@ impl Planner {
         budget: Work,
         execute: impl FnOnce(Vec<PlanningTask>),
     ) -> PlanningStats {
+        if self.queued() == 0 {
+            shortcuts::take_second_looks(agents);
+        }
         let for_groups = Self::share_for_groups(budget, orders.pace(agents));
         let budget = Work(budget.0 - for_groups);
         let third = budget.0 / 3;
@@ -137,6 +141,7 @@ impl Planner {
             if let Some(ticket) = queue.paused().filter(|&ticket| agents.is_valid(ticket)) {
                 agents[ticket.slot].note_search_paused();
             }
+            results.doubtful.into_iter().for_each(|slot| shortcuts::book_second_look(agents, slot));
             for (ticket, answer) in results.answers {
                 match answer {
                     Ok(route) => {

@@ -3,11 +3,11 @@
 //! Invariant: at most one search is paused, and new searches get half of any budget while a long one waits.
 
 use crate::{
-    Grid, PathError, PathQuery, Pathfinder, Route, Work,
+    Grid, PathError, PathQuery, Pathfinder, Revision, Route, Work,
     agents::{
         routing,
         seam::Movement,
-        store::{Agents, Ticket},
+        store::{Agents, Slot, Ticket},
         tuning::{FIRST_TRY, SEARCH_OVERHEAD},
     },
 };
@@ -19,6 +19,8 @@ pub(super) struct SearchQueue {
     long: VecDeque<Ticket>,
     /// The search that is paused in `long_finder`.
     paused: Option<(Ticket, PathQuery)>,
+    /// The grid when that began.
+    paused_on: Option<Revision>,
     finder: Pathfinder,
     long_finder: Pathfinder,
     results: Results,
@@ -27,6 +29,8 @@ pub(super) struct SearchQueue {
 #[derive(Default)]
 pub(super) struct Results {
     pub(super) answers: Vec<(Ticket, Result<Route, PathError>)>,
+    /// Those whose searches spanned an edit, and so may have missed the cheapest route.
+    pub(super) doubtful: Vec<Slot>,
     pub(super) work: Work,
 }
 
@@ -93,6 +97,7 @@ impl SearchQueue {
                 Poll::Pending if self.paused.is_none() && self.long.is_empty() => {
                     std::mem::swap(&mut self.finder, &mut self.long_finder);
                     self.paused = Some((ticket, query));
+                    self.paused_on = Some(grid.revision());
                 }
                 Poll::Pending => self.long.push_back(ticket),
             }
@@ -106,12 +111,16 @@ impl SearchQueue {
             let next =
                 || self.long.pop_front().map(|ticket| (ticket, routing::query_of(agents, movement, ticket.slot)));
             let Some((ticket, query)) = self.paused.take().or_else(next) else { break };
+            let began = self.paused_on.take().unwrap_or(grid.revision());
             if !agents.is_valid(ticket) {
                 continue;
             }
             match self.long_finder.find_within(grid, &query, &mut left) {
-                Poll::Ready(answer) => self.results.answers.push((ticket, answer)),
-                Poll::Pending => self.paused = Some((ticket, query)),
+                Poll::Ready(answer) => {
+                    self.results.doubtful.extend((began != grid.revision()).then_some(ticket.slot));
+                    self.results.answers.push((ticket, answer));
+                }
+                Poll::Pending => (self.paused, self.paused_on) = (Some((ticket, query)), Some(began)),
             }
         }
         self.results.work.0 += budget.0 - left.0;

@@ -1,6 +1,6 @@
 //! One agent's share of an order, and what has been settled about it so far.
 
-use super::allowance::Allowance;
+use super::{allowance::Allowance, second_looks::Trust};
 use crate::{
     PathError, PathQuery, Profile, Reach, Route,
     grid::Doorway,
@@ -43,6 +43,8 @@ pub(crate) struct Assignment {
     excuse: Option<PathError>,
     allowance: Option<Box<Allowance>>,
     march: Option<MarchId>,
+    /// `None` until it has taken a shortcut.
+    trust: Option<Box<Trust>>,
 }
 
 /// Tells one formation that keeps pace from another.
@@ -51,8 +53,10 @@ pub(crate) struct MarchId(pub(crate) u32);
 
 /// Whether an agent may leave its route for a better one.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Liberty {
+pub(crate) enum Liberty {
     Free,
+    /// Only together with its formation.
+    Marching,
     KeepsToRoute,
 }
 
@@ -70,6 +74,7 @@ impl Assignment {
             excuse: None,
             allowance: None,
             march: None,
+            trust: None,
         }
     }
 
@@ -149,7 +154,21 @@ impl Assignment {
 
     pub(crate) fn join_march(&mut self, march: MarchId) {
         self.march = Some(march);
-        self.keep_to_route();
+        if self.liberty == Liberty::Free {
+            self.liberty = Liberty::Marching;
+        }
+    }
+
+    pub(crate) fn liberty(&self) -> Liberty {
+        self.liberty
+    }
+
+    pub(crate) fn trust(&self) -> Option<&Trust> {
+        self.trust.as_deref()
+    }
+
+    pub(crate) fn set_trust(&mut self, trust: Option<Trust>) {
+        self.trust = trust.map(Box::new);
     }
 
     pub(crate) fn route(&self) -> Option<&Route> {
@@ -176,10 +195,8 @@ impl Assignment {
         self.excuse.clone()
     }
 
-    /// A place that was chosen for another size or sort of unit may not suit.
     pub(super) fn set_profile(&mut self, profile: &Profile) {
         self.query.profile = profile.clone();
-        self.place = None;
     }
 
     /// Notes that the agent is taking this route, and marks on it whether it meets the order.

@@ -4,14 +4,18 @@ mod agent;
 mod allowance;
 mod assignment;
 mod clock;
+mod evacuees;
 mod homes;
+mod second_looks;
 mod slots;
 mod targets;
 
 pub(crate) use agent::{Agent, Course, Presence, Purpose};
 pub(crate) use allowance::Allowance;
-pub(crate) use assignment::{Assignment, Caution, MarchId, Place};
+pub(crate) use assignment::{Assignment, Caution, Liberty, MarchId, Place};
 pub(crate) use clock::Clock;
+pub(crate) use evacuees::Evacuee;
+pub(crate) use second_looks::Trust;
 pub use slots::WalkerId;
 pub(crate) use slots::{PerAgent, Slot};
 pub(crate) use targets::{Chase, Ending, Intent, Pursuer, Quarry};
@@ -25,8 +29,10 @@ use crate::{
     Grid, PathError, Reach, Revision,
     space::{Cell, Hop, Lattice},
 };
+use evacuees::Evacuees;
 use glam::Vec2;
 use homes::Homes;
+use second_looks::SecondLooks;
 use slots::Slots;
 use std::{
     ops::{Index, IndexMut},
@@ -58,6 +64,8 @@ pub(crate) struct Agents {
     fulfilled: PerAgent<Option<Fulfilled>>,
     homes: Homes,
     targets: Targets,
+    evacuees: Evacuees,
+    second_looks: SecondLooks,
     tickets_issued: u64,
     /// The searches that the planner has yet to hear of.
     new_searches: Vec<Ticket>,
@@ -78,6 +86,8 @@ impl Agents {
             fulfilled: PerAgent::default(),
             homes: Homes::new(grid.size()),
             targets: Targets::default(),
+            evacuees: Evacuees::default(),
+            second_looks: SecondLooks::default(),
             tickets_issued: 0,
             new_searches: Vec::new(),
             without_routes: Vec::new(),
@@ -135,6 +145,7 @@ impl Agents {
     pub(crate) fn remove(&mut self, slot: Slot) {
         self.set_home(slot, None);
         self.targets.stop_pursuing(slot);
+        self.evacuees.by_slot.remove(&slot);
         self[slot] = Agent::new(self[slot].cell(), Traits::new(0.0));
         self.slots.vacate(slot);
     }
@@ -147,6 +158,11 @@ impl Agents {
     #[inline]
     pub(crate) fn find(&self, id: WalkerId) -> Option<Slot> {
         self.slots.find(id)
+    }
+
+    /// Whether a slot has an agent, and not what a removed one left behind.
+    pub(crate) fn is_present(&self, slot: Slot) -> bool {
+        self.slots.is_in_use(slot)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Slot, &Agent)> {
@@ -199,9 +215,9 @@ impl Agents {
     /// The same, with the point in it on which an agent that moves freely is to stop.
     pub(crate) fn promise(&mut self, slot: Slot, place: Place, rally_point: Cell) {
         self.promise_place(slot, place.cell, rally_point, place.reach);
-        let point = place.point.filter(|_| self[slot].stops_anywhere());
+
         if let Some(assignment) = self[slot].assignment_mut() {
-            assignment.set_place(Some(Place { point, ..place }));
+            assignment.set_place(Some(place));
         }
     }
 
@@ -215,12 +231,41 @@ impl Agents {
         }
     }
 
+    /// Whether an agent that another holds up is in a queue behind it, and so may count that one's gains as its own. That
+    /// is so whatever their teams, unless the other is there because of it.
+    pub(crate) fn queues_behind(&self, slot: Slot, other: Slot) -> bool {
+        let theirs = &self[other];
+        theirs.has_order()
+            && theirs.is_planned()
+            && !theirs.is_frozen()
+            && (theirs.makes_way_for(&self[slot]) || self.leader_of(other) != Some(slot))
+    }
+
+    /// The agent that this one catches or follows.
+    #[inline]
+    pub(crate) fn leader_of(&self, slot: Slot) -> Option<Slot> {
+        self.find(self.targets.leader_of(slot)?)
+    }
+
     pub(crate) fn targets(&self) -> &Targets {
         &self.targets
     }
 
     pub(crate) fn targets_mut(&mut self) -> &mut Targets {
         &mut self.targets
+    }
+
+    #[inline]
+    pub(crate) fn evacuees(&self) -> &Evacuees {
+        &self.evacuees
+    }
+
+    pub(crate) fn evacuees_mut(&mut self) -> &mut Evacuees {
+        &mut self.evacuees
+    }
+
+    pub(super) fn second_looks_mut(&mut self) -> &mut SecondLooks {
+        &mut self.second_looks
     }
 
     /// Voids the agent's last ticket.

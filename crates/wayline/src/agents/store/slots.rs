@@ -54,6 +54,10 @@ impl Slots {
         self.vacated.push(slot);
     }
 
+    pub(super) fn is_in_use(&self, slot: Slot) -> bool {
+        self.serials[slot] != VACANT
+    }
+
     pub(super) fn recycle(&mut self) {
         self.free.append(&mut self.vacated);
     }

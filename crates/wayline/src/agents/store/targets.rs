@@ -2,7 +2,10 @@
 //!
 //! Invariant: an agent pursues at most one target, and a target lasts only while it is pursued.
 
-use super::{clock::Clock, slots::Slot};
+use super::{
+    clock::Clock,
+    slots::{Slot, WalkerId},
+};
 use crate::{PathQuery, Revision, limits::MAX_RADIUS, space::Lattice};
 use glam::{IVec2, UVec2, Vec2};
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
@@ -17,12 +20,13 @@ pub struct Target {
     cells: Arc<[UVec2]>,
     /// Its middle and its radius.
     body: Option<(Vec2, f32)>,
+    walker: Option<WalkerId>,
 }
 
 impl Target {
     /// Something that covers these cells.
     pub fn new(cells: impl IntoIterator<Item = UVec2>) -> Self {
-        Self { cells: cells.into_iter().collect(), body: None }
+        Self { cells: cells.into_iter().collect(), body: None, walker: None }
     }
 
     /// Says where exactly it is, along the axes, and how wide. Walkers that move freely then measure their range from
@@ -30,6 +34,12 @@ impl Target {
     #[must_use]
     pub fn with_body(self, middle: Vec2, radius: f32) -> Self {
         Self { body: (middle.is_finite() && radius.is_finite()).then_some((middle, radius.max(0.0))), ..self }
+    }
+
+    /// Says that it is this walker of the crowd. Teammates that catch or follow it then make way for it, and never push it.
+    #[must_use]
+    pub fn with_walker(self, walker: WalkerId) -> Self {
+        Self { walker: Some(walker), ..self }
     }
 
     pub(crate) fn covers_same_cells(&self, other: &Self) -> bool {
@@ -182,6 +192,19 @@ impl Targets {
             pursuer.aim = target.cloned();
             pursuer.chase = Chase::OnTarget;
         }
+    }
+
+    /// A follower that was at rest has been thrown from its place.
+    pub(crate) fn note_displaced(&mut self, slot: Slot) {
+        if let Some(pursuer) = self.pursuers.get_mut(&slot).filter(|pursuer| pursuer.intent != Intent::Flee) {
+            pursuer.chase = Chase::Unaimed;
+        }
+    }
+
+    /// The walker that an agent catches or follows.
+    pub(crate) fn leader_of(&self, slot: Slot) -> Option<WalkerId> {
+        let pursuer = self.pursuers.get(&slot).filter(|pursuer| pursuer.intent != Intent::Flee)?;
+        self.targets.get(&pursuer.target)?.walker
     }
 
     pub(crate) fn is_pursuing(&self, slot: Slot) -> bool {

@@ -30,14 +30,15 @@ fn is_clear(shortcut: &Shortcut, grid: &Grid, agent: &Agent, budget: &mut Work) 
     })
 }
 
-/// A large agent's ground has walls for edges, but not for doors.
+/// A large agent's ground has walls for edges, but not for doors or ledges.
 fn fences_under(grid: &Grid, agent: &Agent, cell: Cell) -> Sides {
     if !agent.is_large() {
         return grid.fences(agent.profile(), cell);
     }
     let mut under = agent.extent().cells(cell, grid.size());
     let is_by_door = agent.profile().heeds_doors() && under.any(|cell| !grid.shut_sides(cell).is_empty());
-    Sides::walled(if is_by_door { Dirs::FOUR } else { Dirs::NONE })
+    let is_by_ledge = !grid.ground_for(agent.profile()).sides(cell).fenced().is_empty();
+    Sides::walled(if is_by_door || is_by_ledge { Dirs::FOUR } else { Dirs::NONE })
 }
 
 /// Sets a standing agent off on the longest shortcut that it finds. Returns whether there was one.

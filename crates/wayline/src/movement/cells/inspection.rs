@@ -8,6 +8,7 @@ use crate::{
     agents::{
         Slot,
         routing::{self, Verdict},
+        shortcuts,
     },
 };
 
@@ -61,7 +62,8 @@ impl Inspection {
             if then != grid.revision() {
                 self.clean = 0;
                 check_corridor(board, grid, slot, then, &mut budget);
-                routing::look_for_shortcut(board.agents, grid, slot, then, &mut budget);
+                let from = board.agents[slot].cell();
+                shortcuts::note_edits(board.agents, grid, slot, from, then, &mut budget);
             }
         }
     }

@@ -11,10 +11,10 @@ use super::{
     walker::Walker,
 };
 use crate::{
-    Revision,
+    Grid, Revision,
     agents::{Activity, Agents, Change, Movement, PerAgent, Slot, WalkerState},
     movement::encounters::Appeal,
-    space::CellSet,
+    space::{Cell, CellSet},
 };
 use glam::UVec2;
 use std::sync::Arc;
@@ -143,6 +143,7 @@ impl Movement for Parts {
                 self.inspected[slot] = agents.revision();
                 self.wake(agents, slot);
             }
+            Change::Rehomed(_) => self.progress[slot].set_out(agents.clock()),
             Change::DestinationTaken => self.mishaps.homeless.push(slot),
             Change::Rested => {
                 self.waiting[slot].forget();
@@ -153,6 +154,15 @@ impl Movement for Parts {
                 }
             }
         }
+    }
+
+    #[inline]
+    fn own_cell(&self, agents: &Agents, slot: Slot) -> Cell {
+        agents[slot].cell()
+    }
+
+    fn is_in_wall(&self, agents: &Agents, grid: &Grid, slot: Slot) -> bool {
+        !grid.ground_for(agents[slot].profile()).is_open(agents[slot].cell())
     }
 
     #[inline]

@@ -15,7 +15,7 @@ use crate::{
 use glam::UVec2;
 
 pub(super) fn wait_for(board: &mut Board, slot: Slot, other: Slot, priority: Priority) {
-    if board.agents[other].is_teammate_of(&board.agents[slot]) {
+    if board.agents[other].is_teammate_of(&board.agents[slot]) || board.agents.queues_behind(slot, other) {
         share_gains(board, slot, other);
     }
     if board.parts.waiting[other].is_in_knot() {
@@ -23,6 +23,9 @@ pub(super) fn wait_for(board: &mut Board, slot: Slot, other: Slot, priority: Pri
     }
     if board.agents[other].is_steered() {
         round_bodies::appeal(board, slot, other);
+        if board.agents.queues_behind(slot, other) {
+            board.parts.progress[slot].share_gain_at(board.discs.gained_at(other).min(board.agents.clock().now()));
+        }
     }
     let awaited = board.walker(other);
     let cell = awaited.cell();

@@ -75,7 +75,9 @@ impl Placing {
                 continue;
             }
             let ground = grid.ground_for(walker.profile());
-            let exits = |cell| if ground.is_open(cell) { ground.exits(cell) } else { open_sides(ground, cell) };
+            let exits = |cell| {
+                if ground.is_open(cell) { grid.open_ways(walker.profile(), cell) } else { open_sides(ground, cell) }
+            };
             let is_free = |cell| is_vacant(board, slot, cell);
             let vacancies = vacancies.entry(walker.profile().clone()).or_default();
             let Some(way) = vacancies.way_back(&ground.lattice, walker.cell(), exits, is_free, &mut budget) else {

@@ -132,6 +132,13 @@ impl Progress {
         self.trip.stance == Stance::Conceding
     }
 
+    /// An idle agent has a new home, and gains as it nears that.
+    pub(super) fn set_out(&mut self, clock: &Clock) {
+        self.trip =
+            Trip { least: Cost(u64::MAX / 2), most: Cost(u64::MAX / 2), since: clock.tick(), ..Trip::default() };
+        self.renew_patience(clock);
+    }
+
     /// Getting home again is no gain, so that agents who keep displacing each other give up in the end.
     pub(super) fn come_to_rest(&mut self) {
         self.trip = Trip::default();
@@ -162,6 +169,15 @@ impl Progress {
             (self.gained_at, self.others_setback).max((other.gained_at, other.others_setback));
         self.others_setback = self.others_setback.max(other.own_setback());
         is_news
+    }
+
+    pub(super) fn gained_at(&self) -> Duration {
+        self.gained_at
+    }
+
+    /// The same for a round body's gain.
+    pub(super) fn share_gain_at(&mut self, time: Duration) {
+        self.gained_at = self.gained_at.max(time);
     }
 
     pub(super) fn share_disturbance(&mut self, other: Self) {

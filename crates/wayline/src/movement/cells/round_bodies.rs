@@ -11,6 +11,7 @@ use crate::{
     space::Cell,
 };
 use glam::Vec2;
+use std::time::Duration;
 
 /// A body that only touches is not in the way.
 const TOUCH: f32 = 0.002;
@@ -65,6 +66,10 @@ pub(super) fn unyielding(board: &Board, team: Team) -> impl Iterator<Item = Cell
 }
 
 impl Walkers for Parts {
+    fn gained_at(&self, slot: Slot) -> Duration {
+        self.progress_now(slot).gained_at()
+    }
+
     fn near(&self, agents: &Agents, point: Vec2, distance: f32, visit: &mut dyn FnMut(Walking)) {
         if self.occupancy.is_unused() {
             return;

@@ -114,7 +114,8 @@ pub(super) mod push {
     pub(crate) const ROUSING: Cost = Cost::eighths(8);
     /// More for a step onto the pusher's way, from which it would have to be pushed again.
     pub(crate) const HINDRANCE: Cost = Cost::eighths(6);
-    /// More for a step into another's empty home. In a packed block that is the nearest free cell, and the worst.
+    /// More for a step into another's empty home, or a cell that has been cleared for a large agent. In a packed block
+    /// that is the nearest free cell, and the worst.
     pub(crate) const SQUATTING: Cost = Cost::steps_of(25);
     /// For a step into an aisle in which it could never be passed.
     pub(crate) const TRAP: Cost = Cost::steps_of(64);

@@ -46,7 +46,7 @@ impl Walker<'_> {
         match self.stepper.motion() {
             Motion::Standing => false,
             Motion::Stepping(_) => true,
-            Motion::Gliding(glide) => glide.done > 0 || self.is_solid() || (self.has_order() && self.is_planned()),
+            Motion::Gliding(glide) => glide.done > 0 || self.is_solid() || (self.is_planned() && !self.is_at_rest()),
         }
     }
 

@@ -14,7 +14,7 @@ use super::{
     },
 };
 use crate::{
-    PathError, Reach,
+    Reach,
     agents::{Place, Quarry, Slot, lifecycle, routing},
     movement::encounters::radius_of_walker,
     space::Cell,
@@ -32,7 +32,10 @@ fn end_point(scene: &Scene, slot: Slot) -> Vec2 {
     let centre = scene.middle(slot, agent.corridor().destination().unwrap_or(agent.cell()));
     match (agent.assignment(), scene.fleet.pilots[slot].berth) {
         (Some(order), _) => {
-            let given = order.end_point().map(|point| scene.walls(slot).fit(scene.fleet.plane.point(point), centre));
+            let given = order
+                .end_point()
+                .filter(|_| agent.stops_anywhere())
+                .map(|point| scene.walls(slot).fit(scene.fleet.plane.point(point), centre));
             given.or_else(|| ranges::point_of_post(scene, slot, centre)).unwrap_or(centre)
         }
         (None, Berth::On(point)) => point,
@@ -97,7 +100,7 @@ pub(super) fn gathering_point(scene: &Scene, slot: Slot) -> Vec2 {
 /// Whether another agent rests on the point that a body is bound for, or has gathered round it.
 pub(super) fn was_there_first(scene: &Scene, slot: Slot, point: Vec2, other: Slot) -> bool {
     let agent = &scene.agents[other];
-    if agent.has_order() {
+    if agent.has_order() || (agent.makes_way_for(&scene.agents[slot]) && scene.agents.leader_of(other) == Some(slot)) {
         return false;
     }
     let overlaps = |rest: Vec2, radius: f32| {
@@ -251,14 +254,39 @@ fn is_tired_of_nudges(scene: &mut Scene, slot: Slot, berth: Vec2) -> bool {
     *nudges == MOST_NUDGES
 }
 
+/// Gives a body that keeps to cells, and has stopped between them, the next free centre for its berth.
+fn return_to_centre(scene: &mut Scene, slot: Slot) {
+    let (agent, body, pilot) = (&scene.agents[slot], &scene.fleet.bodies[slot], &scene.fleet.pilots[slot]);
+    if agent.stops_anywhere() || pilot.berth != Berth::WhereItStops || pilot.evictions >= MOST_EVICTIONS {
+        return;
+    }
+    let ahead = scene.position(slot) + body.velocity.normalize_or_zero() * (0.5 - NEAR_THE_POINT);
+    let beside =
+        scene.grid.open_ways(agent.profile(), body.start).map(|dir| scene.grid.lattice().step(body.start, dir));
+    let is_free = |&cell: &Cell| {
+        !scene.agents.is_anothers_home(slot, cell) && scene.is_vacant(slot, scene.middle(slot, cell), body.radius)
+    };
+    let distance = |&cell: &Cell| scene.middle(slot, cell).distance_squared(ahead);
+    let free = std::iter::once(body.start).chain(beside).filter(is_free);
+    let Some(cell) = free.min_by(|a, b| distance(a).total_cmp(&distance(b))) else { return };
+    let centre = scene.middle(slot, cell);
+    scene.agents[slot].rest_on(cell);
+    scene.agents.set_home(slot, Some(cell));
+    let pilot = &mut scene.fleet.pilots[slot];
+    (pilot.berth, pilot.progress) = (Berth::On(centre), Progress::default());
+    pilot.evictions += 1;
+}
+
 /// The aim of an idle body, unless it must go back to its berth. It falls asleep once it stands there.
 pub(super) fn stay(scene: &mut Scene, slot: Slot) -> Option<Aim> {
+    return_to_centre(scene, slot);
     let pilot = &scene.fleet.pilots[slot];
     if let Berth::On(berth) = pilot.berth {
         let is_walled_up = scene.walls(slot).fit(berth, Vec2::INFINITY).distance(berth) > 2.0 * ROUNDING;
         // In a gathering one place is as good as the next.
         let is_as_good = pilot.gathering.is_some()
-            && (scene.position(slot).distance(berth) < 2.0 * scene.fleet.bodies[slot].radius
+            && ((scene.agents[slot].stops_anywhere()
+                && scene.position(slot).distance(berth) < 2.0 * scene.fleet.bodies[slot].radius)
                 || scene.has_stalled(slot, SETTLE_AFTER));
         if is_walled_up || is_as_good || pilot.evictions >= MOST_EVICTIONS {
             rest_here(scene, slot);
@@ -306,11 +334,8 @@ pub(super) fn stand_frozen(scene: &mut Scene, slot: Slot) -> Aim {
     Aim::Nowhere
 }
 
-/// For a body that is in a wall with no way out. An edit wakes it.
+/// For a body that is in a wall and has nowhere to go. An edit, an order or a refuge wakes it.
 pub(super) fn stand_walled_in(scene: &mut Scene, slot: Slot) -> Aim {
-    if scene.agents[slot].has_order() && scene.agents[slot].is_planned() {
-        lifecycle::fail(scene.agents, scene.fleet, slot, PathError::StartBlocked);
-    }
     scene.fleet.bodies[slot].velocity = Vec2::ZERO;
     sleep(scene, slot);
     Aim::Nowhere

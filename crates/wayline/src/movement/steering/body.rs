@@ -6,7 +6,7 @@ use super::{
     tuning::{BRAKING, BRISK, CLOSING_RATE, CORNER_RUN_OUT, NEAR_THE_POINT, ON_THE_POINT},
 };
 use crate::{
-    agents::{Body as Build, Team, Traits},
+    agents::{Body as Build, Slot, Team, Traits},
     limits::MAX_FREE_SPEED,
     movement::Groups,
     space::Cell,
@@ -50,7 +50,7 @@ pub(super) enum Stance {
 pub(super) enum WallContact {
     #[default]
     Open,
-    /// Its centre is in one. It walks out, and no wall stops it meanwhile.
+    /// It is inside one. It walks out, and its soft walls do not stop it meanwhile.
     InWall,
     /// It is idle between walls that are too near together, and has stopped trying to part from them.
     Wedged,
@@ -67,6 +67,8 @@ pub(super) struct Body {
     pub(super) driver: Driver,
     pub(super) stance: Stance,
     pub(super) team: Team,
+    /// The agent that it catches or follows. It makes way for that, and never pushes it.
+    pub(super) leader: Option<Slot>,
     pub(super) groups: Groups,
     pub(super) wall_contact: WallContact,
     pub(super) rank: Rank,
@@ -122,11 +124,10 @@ impl Body {
         seconds * (BRISK / self.speed.max(0.01)).max(1.0)
     }
 
-    /// Where it is thrown to, or else means to go.
+    /// Where its route leads. It crosses a ledge only toward that.
     #[inline]
-    pub(super) fn bound_for(&self, position: Vec2) -> Option<Vec2> {
-        let is_thrown = self.velocity.length_squared() > self.speed * self.speed * 1.01;
-        if is_thrown { Some(position + self.velocity) } else { self.aim.point() }
+    pub(super) fn bound_for(&self) -> Option<Vec2> {
+        self.aim.point()
     }
 
     /// How near to a point it must be to be on it.
@@ -146,7 +147,10 @@ impl Body {
                 let room = (distance - range).max(0.0);
                 // Inside the range it drops back, rather than tread on the target's heels.
                 let escort = velocity * (distance / range.max(ON_THE_POINT)).min(1.0);
-                (escort + toward * to_stop_in(room).min(room * 2.0 * CLOSING_RATE)).clamp_length_max(self.speed)
+                let closing = to_stop_in(room).min(room * 2.0 * CLOSING_RATE);
+                // Closing in comes first, so from afar it heads for the target and does not copy its moves.
+                let spare = (self.speed * self.speed - closing * closing).max(0.0).sqrt();
+                (escort.clamp_length_max(spare) + toward * closing).clamp_length_max(self.speed)
             }
             Aim::StopOn(_) if self.driver == Driver::Caller => {
                 toward * to_stop_in(distance).min(distance * CLOSING_RATE)

@@ -112,9 +112,8 @@ impl Batch {
             (near.bodies.start, near.faces.start) = (self.bodies.len(), self.faces.len());
             let walls = || scene.walls(slot).faces(position, range).into_iter();
             match body.wall_contact {
-                WallContact::Open => self.faces.extend(walls()),
+                WallContact::Open | WallContact::InWall => self.faces.extend(walls()),
                 WallContact::Wedged => self.faces.extend(walls().map(|face| Face { gap: face.gap.max(0.0), ..face })),
-                WallContact::InWall => {}
             }
             if scene.agents[slot].is_solid() {
                 scene.discs_near(slot, position, body.radius + range, |other, at, _| {
@@ -152,7 +151,9 @@ impl Batch {
                 }
                 Sharing::FirstAlone => {
                     if allowed < 0.0
-                        || (bodies[second].yields_to(&bodies[first]) && bodies[first].rank < bodies[second].rank)
+                        || (bodies[second].yields_to(&bodies[first])
+                            && bodies[first].rank < bodies[second].rank
+                            && bodies[first].leader != Some(second))
                     {
                         scene.fleet.roster.wake(second);
                     }
@@ -207,7 +208,6 @@ impl Batch {
             let walls = scene.walls(slot);
             let depth = |point| walls.distance(point, body.radius + ROUNDING);
             if !near.faces.is_empty()
-                && body.wall_contact != WallContact::InWall
                 && depth(position + step)
                     < (depth(position).min(walls.radius()) - ROUNDING / 2.0).max(f32::MIN_POSITIVE)
             {
@@ -241,8 +241,10 @@ impl Pair {
                 && back.preferred.dot(normal) > 0.0
                 && front.preferred.dot(back.preferred) > 0.0
         };
-        let is_pushable = |body: &Body, by: &Body| body.yields_to(by) && body.driver == Driver::Crowd;
-        let sharing = match (is_pushable(first, second), is_pushable(second, first)) {
+        let is_pushable = |slot, body: &Body, by: &Body| {
+            body.yields_to(by) && body.driver == Driver::Crowd && by.leader != Some(slot)
+        };
+        let sharing = match (is_pushable(slots[0], first, second), is_pushable(slots[1], second, first)) {
             _ if second.slices_left == 0 => Sharing::FirstAlone,
             (true, false) => Sharing::Split(1.0),
             (false, true) => Sharing::Split(0.0),

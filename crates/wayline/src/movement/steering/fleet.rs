@@ -12,7 +12,7 @@ use crate::{
     Grid,
     agents::{Activity, Agents, Caution, Change, Movement, PerAgent, Slot, WalkerState},
     movement::{discs::Discs, plane::Plane},
-    space::CellSet,
+    space::{Cell, CellSet},
 };
 use glam::Vec2;
 use std::sync::Arc;
@@ -114,8 +114,21 @@ impl Movement for Fleet {
                 let cells = pilot.wariness.cells().filter(|_| is_wary).cloned();
                 pilot.wariness = cells.map_or(Wariness::None, Wariness::Shunning);
             }
+            Change::Rehomed(cell) => pilot.berth = Berth::On(self.plane.middle(cell, agents[slot].extent())),
             Change::CorridorDropped | Change::DestinationTaken => {}
         }
+    }
+
+    #[inline]
+    fn own_cell(&self, _: &Agents, slot: Slot) -> Cell {
+        self.bodies[slot].start
+    }
+
+    /// A large body can stand nearer to a corner than its square could, so only its centre counts.
+    fn is_in_wall(&self, agents: &Agents, grid: &Grid, slot: Slot) -> bool {
+        let (profile, centre) = (agents[slot].profile(), self.plane.tile(self.discs.position(slot)));
+        let is_wall = |cell| !grid.ground_for(profile).is_open(cell) && grid.footing(profile, cell).weight == 0;
+        grid.lattice().cell_at_axes(centre).is_none_or(is_wall)
     }
 
     /// A body knows that only when it thinks.

@@ -16,12 +16,8 @@ use super::{
 };
 use crate::{
     agents::{Movement, Purpose, Slot, lifecycle},
-    space::Spread,
+    space::Cost,
 };
-use glam::Vec2;
-
-/// How many cells a body in a wall looks through for the way out.
-const THICKEST_WALL_CELLS: usize = 16_384;
 
 pub(super) fn aim(scene: &mut Scene, slot: Slot, elapsed: f32) -> Aim {
     if let Some(aim) = leave_wall(scene, slot) {
@@ -91,48 +87,41 @@ fn follow_corridor(scene: &mut Scene, slot: Slot, elapsed: f32) -> Aim {
     }
 }
 
-/// The aim of a body whose centre is in a wall.
+/// The aim of a body that is inside a wall. It keeps to its route from cell to cell, since that shuns the hard walls.
 fn leave_wall(scene: &mut Scene, slot: Slot) -> Option<Aim> {
-    let lattice = scene.grid.lattice();
-    let plane = scene.fleet.plane;
-    let position = scene.position(slot);
-    let walls = scene.walls(slot);
-    let own = lattice.cell_at_axes(plane.tile(position));
-    if own.is_some_and(|cell| walls.is_open(cell)) {
-        scene.fleet.bodies[slot].wall_contact = WallContact::Open;
-        return None;
+    let (start, ground) = (scene.fleet.bodies[slot].start, scene.ground(slot));
+    let is_evacuee = !ground.is_open(start) && scene.agents.evacuees().get(slot).is_some();
+    scene.fleet.bodies[slot].wall_contact = if is_evacuee { WallContact::InWall } else { WallContact::Open };
+    if !is_evacuee {
+        let is_in_wall =
+            !ground.is_open(scene.fleet.bodies[slot].cell) && scene.fleet.is_in_wall(scene.agents, scene.grid, slot);
+        return is_in_wall.then(|| {
+            scene.fleet.bodies[slot].start = scene.fleet.bodies[slot].cell;
+            scene.agents.evacuees_mut().suspect(slot);
+            Aim::Nowhere
+        });
     }
-    let body = &scene.fleet.bodies[slot];
-    let leads_out = |point: &Vec2| lattice.cell_at_axes(plane.tile(*point)).is_some_and(|cell| walls.is_open(cell));
-    let mut flood = Spread::new(own.unwrap_or(body.cell));
-    let way_out = || {
-        let cells = std::iter::from_fn(|| flood.next(lattice, |cell| scene.ground(slot).ways_out(cell)))
-            .take(THICKEST_WALL_CELLS);
-        let mut open = cells.filter(|&(cell, _)| walls.is_open(cell));
-        let (first, steps) = open.next()?;
-        let ring = open.take(8).take_while(|&(_, own)| own == steps).map(|(cell, _)| cell);
-        let points = ring.chain([first]).map(|cell| plane.centre(cell));
-        points.min_by(|a, b| a.distance_squared(position).total_cmp(&b.distance_squared(position)))
-    };
-    let was_in_wall = body.wall_contact == WallContact::InWall;
-    let known = || body.aim.point().filter(|point| was_in_wall && leads_out(point));
-    let point = way_out_by_corridor(scene, slot).or_else(known).or_else(way_out);
-    scene.fleet.bodies[slot].wall_contact = WallContact::InWall;
-    scene.fleet.pilots[slot].look_again();
-    match point {
-        Some(point) => Some(Aim::Through(point)),
-        None => Some(arrival::stand_walled_in(scene, slot)),
+    let pilot = &mut scene.fleet.pilots[slot];
+    pilot.errand = None;
+    pilot.look_again();
+    let agent = &mut scene.agents[slot];
+    if agent.is_frozen() || (agent.is_at_rest() && agent.cell() == start && agent.search_purpose().is_none()) {
+        return Some(arrival::stand_walled_in(scene, slot));
     }
-}
-
-/// Where a route that starts in a wall leaves it. Another way out may be nearer, and lead into a pocket.
-fn way_out_by_corridor(scene: &Scene, slot: Slot) -> Option<Vec2> {
-    let (agent, ground) = (&scene.agents[slot], scene.ground(slot));
-    if !agent.is_planned() || ground.is_open(agent.cell()) {
-        return None;
+    if !agent.is_planned() || agent.is_searching() {
+        return Some(Aim::Nowhere);
     }
-    let (_, cell) = agent.steps(&ground.lattice).find(|&(_, cell)| ground.is_open(cell))?;
-    Some(scene.middle(slot, cell))
+    if agent.cell() == start
+        && let Some((dir, _)) = agent.next_step(&ground.lattice)
+    {
+        agent.take_step(ground, dir);
+    }
+    let carrot = agent.cell();
+    if carrot == start || ground.lattice.distance_between(start, carrot) > Cost::STRAIGHT * 2 {
+        patience::note_lost_way(scene, slot);
+        return Some(Aim::Nowhere);
+    }
+    Some(Aim::Through(scene.carrot(slot)))
 }
 
 fn run_errand(scene: &mut Scene, slot: Slot) -> Option<Aim> {

@@ -2,12 +2,13 @@
 //!
 //! Invariant: walls stop a body whatever its corridor says, so one whose turn here comes late still never enters one.
 
-use super::{fleet::Fleet, tuning::INSPECTION_BUDGET};
+use super::{fleet::Fleet, pilot::Sight, tuning::INSPECTION_BUDGET, walls::Walls};
 use crate::{
     Grid, Revision, Work,
     agents::{
         Agents, Movement, Slot, lifecycle,
         routing::{self, Verdict},
+        shortcuts,
     },
     space::{Segment, Touch},
 };
@@ -42,10 +43,15 @@ impl Inspection {
             let then = fleet.pilots[slot].inspected.replace(grid.revision());
             let Some(then) = then.filter(|&then| then != grid.revision() && agents[slot].has_order()) else { continue };
             let is_walled_up = !grid.ground_for(agents[slot].profile()).is_open(agents[slot].cell())
-                && agents[slot].cell() != fleet.bodies[slot].start;
+                && agents[slot].cell() != fleet.bodies[slot].start
+                && agents.evacuees().get(slot).is_none();
             match routing::inspect(&mut agents[slot], grid, then, &mut budget) {
-                Verdict::Sound if !is_walled_up && !is_line_dearer(agents, fleet, grid, slot, then) => {
-                    routing::look_for_shortcut(agents, grid, slot, then, &mut budget)
+                Verdict::Sound
+                    if !is_walled_up
+                        && !is_line_cut(agents, fleet, grid, slot, then)
+                        && !is_line_dearer(agents, fleet, grid, slot, then) =>
+                {
+                    shortcuts::note_edits(agents, grid, slot, fleet.bodies[slot].start, then, &mut budget)
                 }
                 _ if agents[slot].is_searching() => {}
                 _ => {
@@ -55,6 +61,16 @@ impl Inspection {
             }
         }
     }
+}
+
+/// Whether a wall has been raised across the straight line that a body is on.
+fn is_line_cut(agents: &Agents, fleet: &Fleet, grid: &Grid, slot: Slot, then: Revision) -> bool {
+    let (agent, body, carrot) = (&agents[slot], &fleet.bodies[slot], fleet.carrot(agents, slot));
+    let walls = || Walls::new(grid, agent.profile(), fleet.discs.position(slot), Some(carrot), body.radius);
+    matches!(fleet.pilots[slot].sight, Sight::Good { .. })
+        && body.start.xy().chebyshev_distance(agent.cell().xy()) > 1
+        && grid.history.may_have_changed(then, body.start, agent.cell())
+        && !walls().is_clear(carrot, 0.0)
 }
 
 /// Whether slow ground may have been laid across the straight line that a body is on.

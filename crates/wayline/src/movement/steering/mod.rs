@@ -206,7 +206,7 @@ impl FreeMovement {
         (body.velocity, body.desired) = (velocity, velocity);
     }
 
-    pub(super) fn knock_back(&mut self, agents: &Agents, slot: Slot, velocity: Vec2) -> Result<(), PathError> {
+    pub(super) fn knock_back(&mut self, agents: &mut Agents, slot: Slot, velocity: Vec2) -> Result<(), PathError> {
         let blow = Some(self.fleet.plane.point(velocity)).filter(|blow| blow.length() <= MAX_FREE_SPEED);
         let blow = blow.ok_or(PathError::InvalidKnockback)?;
         let body = &mut self.fleet.bodies[slot];
@@ -217,6 +217,7 @@ impl FreeMovement {
         pilot.progress.rebase();
         if !agents[slot].has_order() {
             pilot.berth = Berth::WhereItStops;
+            agents.targets_mut().note_displaced(slot);
         }
         self.fleet.rouse(slot);
         Ok(())
@@ -250,6 +251,23 @@ impl FreeMovement {
         self.running.len()
     }
 
+    /// Makes solid the newcomers that have room, and sends the others to where there is some.
+    pub(super) fn place_newcomers(&mut self, agents: &mut Agents, walkers: &impl Walkers, grid: &Grid) {
+        let Self { fleet, search, stuck, appeals, placing, .. } = self;
+        let now = agents.clock().now().as_secs_f64();
+        placing.place_newcomers(&mut Scene {
+            agents,
+            fleet,
+            grid,
+            walkers,
+            search,
+            appeals,
+            stuck,
+            now,
+            foreseen: None,
+        });
+    }
+
     pub(super) fn has_time_left(&self) -> bool {
         !self.running.is_empty()
     }
@@ -267,7 +285,6 @@ impl FreeMovement {
             &mut Scene { agents, fleet, grid, walkers, search, appeals: &mut self.appeals, stuck, now, foreseen: None };
         appeals.iter().for_each(|appeal| yielding::heed(scene, appeal));
         if std::mem::replace(&mut self.round, Round::Later) == Round::First {
-            self.placing.place_newcomers(scene);
             self.knots.run(scene);
         }
         if scene.agents.clock().delta() as f32 <= 0.0 {

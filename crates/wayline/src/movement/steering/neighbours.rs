@@ -63,6 +63,10 @@ pub(super) fn of(scene: &Scene, slot: Slot) -> Neighbours {
         let other = &scene.fleet.bodies[slot_of_other];
         let standing = if !other.yields_to(body) {
             Standing::Unyielding
+        } else if body.leader == Some(slot_of_other) && body.yields_to(other) {
+            Standing::Superior
+        } else if other.leader == Some(slot) {
+            Standing::Inferior
         } else if goes_round_resting && other.rank.tier == Tier::Resting {
             Standing::Superior
         } else if !body.yields_to(other) || (body.rank, slot) < (other.rank, slot_of_other) {
@@ -85,7 +89,7 @@ pub(super) fn of(scene: &Scene, slot: Slot) -> Neighbours {
         let other = &scene.agents[walking.slot];
         let standing = match other.makes_way_for(&scene.agents[slot]) {
             false => Standing::Unyielding,
-            true if other.has_order() => Standing::Superior,
+            true if other.has_order() || body.leader == Some(walking.slot) => Standing::Superior,
             true => Standing::Inferior,
         };
         let (offset, reach) = (walking.position - position, body.radius + walking.radius);

@@ -46,14 +46,18 @@ pub(super) fn note_progress(scene: &mut Scene, slot: Slot, elapsed: f32, neighbo
         return;
     }
     pilots[slot].look_again();
-    let is_barred = neighbours.iter().any(|other| other.standing == Standing::Unyielding && other.gap < 2.0 * TOUCHING);
-    for other in neighbours.iter().map(|neighbour| neighbour.slot) {
-        let theirs = &scene.agents[other];
-        if theirs.is_steered() && theirs.has_order() && theirs.is_planned() && theirs.makes_way_for(agent) && !is_barred
-        {
-            let gains = pilots[other].progress;
-            pilots[slot].progress.share_gains(gains);
-        }
+    let in_way =
+        || neighbours.iter().filter(|other| other.standing == Standing::Unyielding && other.gap < 2.0 * TOUCHING);
+    let is_barred = in_way().any(|other| !scene.agents.queues_behind(slot, other.slot));
+    for other in neighbours
+        .iter()
+        .map(|neighbour| neighbour.slot)
+        .filter(|&other| !is_barred && scene.agents.queues_behind(slot, other))
+    {
+        let is_steered = scene.agents[other].is_steered();
+        let gained_at =
+            if is_steered { pilots[other].progress.gained_at() } else { scene.walkers.gained_at(other).as_secs_f64() };
+        pilots[slot].progress.share_gain_at(gained_at);
     }
     if matches!(pilots[slot].hold, Hold::Aisle { .. }) {
         return;
@@ -63,7 +67,10 @@ pub(super) fn note_progress(scene: &mut Scene, slot: Slot, elapsed: f32, neighbo
     {
         return give_up(scene, slot);
     }
-    if scene.has_stalled(slot, WARY_AFTER) && (is_barred || is_warned(scene, slot, neighbours)) {
+    let is_locked_with_strangers = in_way().next().is_some() && scene.is_in_jam(slot, WARY_AFTER);
+    if scene.has_stalled(slot, WARY_AFTER)
+        && (is_barred || is_locked_with_strangers || is_warned(scene, slot, neighbours))
+    {
         search_warily(scene, slot);
     }
     if going == Going::Hindered && scene.is_in_jam(slot, KNOT_AFTER) {
@@ -87,7 +94,7 @@ fn give_up(scene: &mut Scene, slot: Slot) {
     if !scene.agents[slot].has_order() {
         arrival::rest_here(scene, slot);
     } else if is_following {
-        scene.fleet.pilots[slot].progress.excuse(scene.now);
+        scene.fleet.pilots[slot].progress.persist();
     } else {
         lifecycle::fail(scene.agents, scene.fleet, slot, PathError::Blocked);
     }
@@ -169,12 +176,31 @@ pub(super) fn rank(scene: &mut Scene, slot: Slot) -> Rank {
             Tier::UnderWay
         }
     };
-    let own = Rank { tier, distance_left };
+    let own = behind_leader(scene, slot, Rank { tier, distance_left });
     // A loan that outlived its errand would have an idle body push its way back.
     if !has_order && pilot.errand.is_none() {
         return own;
     }
     pilot.loan.filter(|&(loan, until)| scene.now < until && loan < own).map_or(own, |(loan, _)| loan)
+}
+
+/// A follower never outranks a leader that is under way, so that a whole pack parts before it.
+fn behind_leader(scene: &Scene, slot: Slot, own: Rank) -> Rank {
+    let is_going = |&leader: &Slot| {
+        let agent = &scene.agents[leader];
+        agent.is_steered()
+            && agent.has_order()
+            && !agent.is_frozen()
+            && scene.agents[slot].makes_way_for(agent)
+            && scene.fleet.bodies[leader].leader.is_none()
+    };
+    let Some(leader) = scene.fleet.bodies[slot].leader.filter(is_going) else { return own };
+    let theirs = scene.fleet.bodies[leader].rank;
+    if own.tier > theirs.tier || own.tier == Tier::InKnot {
+        own
+    } else {
+        Rank { distance_left: theirs.distance_left + own.distance_left, ..theirs }.just_below()
+    }
 }
 
 /// A number from 1 to 1025 that looks random, by Fibonacci hashing.

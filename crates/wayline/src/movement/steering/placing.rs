@@ -174,7 +174,7 @@ pub(super) fn find_start(scene: &mut Scene, slot: Slot) {
     let ground = scene.ground(slot);
     let cell = scene.fleet.bodies[slot].cell;
     let mut start = cell;
-    if !ground.is_open(cell) && scene.agents[slot].is_large() {
+    if !ground.is_open(cell) && scene.agents[slot].is_large() && scene.agents.evacuees().get(slot).is_none() {
         let distance = |&cell: &Cell| scene.middle(slot, cell).distance_squared(scene.position(slot));
         let beside = Dirs::EIGHT.filter_map(|dir| ground.lattice.neighbour(cell, dir));
         start = beside

@@ -22,7 +22,7 @@ pub(super) struct Progress {
     new_ways: u8,
     /// Since its own last gain.
     stalled: f32,
-    /// The latest gain that it knows of: its own, or a teammate's near it.
+    /// The latest gain that it knows of: its own, or that of one that it queues with.
     gained_at: Moment,
 }
 
@@ -70,8 +70,17 @@ impl Progress {
         self.gained_at = now;
     }
 
-    pub(super) fn share_gains(&mut self, other: Self) {
-        self.gained_at = self.gained_at.max(other.gained_at);
+    /// It waits on, though nobody has gained.
+    pub(super) fn persist(&mut self) {
+        self.stalled = 0.0;
+    }
+
+    pub(super) fn gained_at(&self) -> Moment {
+        self.gained_at
+    }
+
+    pub(super) fn share_gain_at(&mut self, moment: Moment) {
+        self.gained_at = self.gained_at.max(moment);
     }
 
     pub(super) fn stalled(&self) -> f32 {

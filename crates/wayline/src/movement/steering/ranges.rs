@@ -98,6 +98,9 @@ fn walk_up(scene: &mut Scene, slot: Slot, band: &Band, quarry: &Quarry) -> Optio
     excuse_if_at_heel(scene, slot, band, quarry);
     let velocity = scene.fleet.plane.point(quarry.velocity);
     let range = (band.most - velocity.length() * LAG).max(band.touching) - INSIDE_RANGE;
+    // It stands its ground before a target that comes at it.
+    let toward = (point - position).normalize_or_zero();
+    let velocity = velocity - toward * velocity.dot(toward).min(0.0);
     Some(Closing::Under(Aim::Shadow { point, velocity, range }))
 }
 

@@ -1,6 +1,8 @@
 //! All that the rules of free movement work on, borrowed for one round.
 
-use super::{fleet::Fleet, local_search::LocalSearch, pilot::Moment, sight::Foresight, walls::Walls};
+use super::{
+    body::WallContact, fleet::Fleet, local_search::LocalSearch, pilot::Moment, sight::Foresight, walls::Walls,
+};
 use crate::{
     Grid,
     agents::{Agents, Slot},
@@ -52,7 +54,11 @@ impl<'a> Scene<'a> {
     #[inline]
     pub(super) fn walls(&self, slot: Slot) -> Walls<'_> {
         let (body, position) = (&self.fleet.bodies[slot], self.position(slot));
-        Walls::new(self.grid, self.agents[slot].profile(), position, body.bound_for(position), body.radius)
+        let walls = Walls::new(self.grid, self.agents[slot].profile(), position, body.bound_for(), body.radius);
+        match body.wall_contact {
+            WallContact::InWall => walls.less(self.agents.evacuees().get(slot).map(|own| &own.walls)),
+            _ => walls,
+        }
     }
 
     /// The moment after a time that is paced for this body.

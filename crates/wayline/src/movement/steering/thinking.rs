@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{agents::Slot, parallel};
 use glam::Vec2;
+use std::time::Duration;
 
 /// Bodies that are told something on one tick spread their thinking over so many phases.
 const PHASES: u32 = 4;
@@ -56,6 +57,7 @@ pub(super) fn think(scene: &mut Scene, running: &[Slot]) {
 fn take_aim(scene: &mut Scene, slot: Slot) -> f32 {
     let elapsed = std::mem::take(&mut scene.fleet.bodies[slot].unthought);
     placing::find_start(scene, slot);
+    scene.fleet.bodies[slot].leader = scene.agents.leader_of(slot);
     let body = &mut scene.fleet.bodies[slot];
     let period = THINK_EVERY.min(THINK_AFTER / body.speed.max(body.velocity.length()));
     let is_early = elapsed < period * 0.99 && body.think_in == 0.0;
@@ -90,6 +92,7 @@ fn act_on(scene: &mut Scene, slot: Slot, Choice { neighbours, horizon, dodge }: 
     yielding::press(scene, slot, &neighbours, horizon);
     if scene.fleet.roster.is_awake(slot) {
         patience::note_progress(scene, slot, elapsed, &neighbours);
+        scene.fleet.discs.note_gain(slot, Duration::from_secs_f64(scene.fleet.pilots[slot].progress.gained_at()));
     }
     scene.fleet.bodies[slot].pass_slice();
 }

@@ -32,7 +32,7 @@ pub(super) fn of(
                 .extend((walking.position.distance(position) < reach + walking.radius).then_some(Some(walking.slot)));
         });
     }
-    let walls = Walls::new(grid, agents[slot].profile(), position, body.bound_for(position), body.radius);
+    let walls = Walls::new(grid, agents[slot].profile(), position, body.bound_for(), body.radius);
     touched.extend(walls.faces(position, WALL_GAP).iter().any(|face| face.gap < WALL_GAP).then_some(None));
     touched.into_iter()
 }

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     Grid, Profile,
+    grid::SoftWalls,
     movement::plane::{Plane, Tiles},
     space::{Cell, Ground},
 };
@@ -37,6 +38,7 @@ pub(super) struct Walls<'a> {
     position: Vec2,
     bound_for: Option<Vec2>,
     radius: f32,
+    soft: Option<&'a SoftWalls>,
 }
 
 impl<'a> Walls<'a> {
@@ -57,7 +59,13 @@ impl<'a> Walls<'a> {
             position,
             bound_for,
             radius,
+            soft: None,
         }
+    }
+
+    /// Without those that the body may walk out through.
+    pub(super) fn less(self, soft: Option<&'a SoftWalls>) -> Self {
+        Self { soft, ..self }
     }
 
     /// The body's, as far as walls go.
@@ -67,9 +75,11 @@ impl<'a> Walls<'a> {
     }
 
     #[inline]
-    pub(super) fn is_open(&self, cell: Cell) -> bool {
+    fn is_open(&self, cell: Cell) -> bool {
         let has_footing = || self.grid.footing(self.profile, cell).weight > 0;
-        self.ground.is_open(cell) || (!self.profile.extent.is_single() && has_footing())
+        self.ground.is_open(cell)
+            || (!self.profile.extent.is_single() && has_footing())
+            || self.soft.is_some_and(|soft| soft.contains(cell))
     }
 
     /// True only if none of the tiles is a wall, or has a fence.
@@ -126,8 +136,13 @@ impl<'a> Walls<'a> {
         for tile in tiles.iter().filter(|&tile| self.is_wall(tile)) {
             let toward = self.toward(tile, point);
             let distance = toward.length();
-            if distance < self.radius + reach && distance > 0.0 {
-                faces.push(Face { normal: toward / distance, gap: distance - self.radius });
+            // A point on a wall's very side has no direction to its nearest point.
+            let inward = || (self.plane.point(tile.as_vec2()) - point).normalize_or_zero();
+            if distance < self.radius + reach {
+                faces.push(Face {
+                    normal: if distance > 0.0 { toward / distance } else { inward() },
+                    gap: distance - self.radius,
+                });
             }
         }
         for fence in self.fences(tiles, point, self.bound_for) {

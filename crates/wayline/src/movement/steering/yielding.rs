@@ -87,7 +87,8 @@ pub(super) fn press(scene: &mut Scene, slot: Slot, neighbours: &[Neighbour], hor
             continue;
         }
         let is_idle = !scene.agents[other].has_order();
-        if is_idle && scene.fleet.pilots[slot].errand.is_none() {
+        let is_follower = scene.agents.leader_of(other) == Some(slot);
+        if is_idle && !is_follower && scene.fleet.pilots[slot].errand.is_none() {
             let goal = *goal.get_or_insert_with(|| arrival::gathering_point(scene, slot));
             if scene.fleet.pilots[slot].gathering.is_some() || arrival::was_there_first(scene, slot, goal, other) {
                 continue;
@@ -108,7 +109,7 @@ pub(super) fn press(scene: &mut Scene, slot: Slot, neighbours: &[Neighbour], hor
         };
         let is_cornered = (is_hindered && (scene.is_in_jam(slot, ASK_AFTER) || is_locked()))
             || is_aisle(scene.ground(other), theirs.start);
-        if is_on_errand_for(scene, other, slot) || (!is_going_ahead && (stands || is_cornered)) {
+        if is_follower || is_on_errand_for(scene, other, slot) || (!is_going_ahead && (stands || is_cornered)) {
             lend(scene, other, loan);
             ask(scene, slot, other, |scene| Way::of(scene, slot));
         } else if scene.fleet.pilots[slot].errand.is_some() || loan.0.tier < Tier::UnderWay {

@@ -82,6 +82,11 @@ impl FlowField {
         self.revision == grid.revision()
     }
 
+    /// Whether some way may have become cheaper since it was begun.
+    pub(crate) fn may_miss_openings(&self, grid: &Grid) -> bool {
+        grid.has_opened_since(self.revision)
+    }
+
     #[inline]
     pub(crate) fn cost_from(&self, cell: Cell) -> Option<Cost> {
         self.labels.get(cell).map(Label::cost)

@@ -1,12 +1,13 @@
 //! Sets a formation down on the ground round its goal.
 
 use crate::{
-    Grid, Profile, Reach, Work,
+    Grid, Profile, Reach, Tiling, Work,
     agents::{
         orders::{
             order::Order,
             pairing::{middle, pair},
         },
+        routing,
         seam::Movement,
         store::{Agents, Place, Slot},
         tuning::SHAPE_DETOUR_STEPS,
@@ -42,7 +43,7 @@ pub(super) fn turned(offset: Vec2, facing: Vec2) -> Vec2 {
 }
 
 /// The cost of two straight runs from one cell to another, and where they meet.
-pub(super) fn plain_way(ground: &Ground, from: Cell, to: Cell) -> Option<(Cost, Cell)> {
+pub(in crate::agents::orders) fn plain_way(ground: &Ground, from: Cell, to: Cell) -> Option<(Cost, Cell)> {
     let lattice = &ground.lattice;
     let sweep = lattice.elbow(lattice.axes(to) - lattice.axes(from));
     let by =
@@ -56,6 +57,17 @@ pub(super) fn cell_under(ground: &Ground, profile: &Profile, point: Vec2) -> Opt
     let axes =
         Some(tiling.off_plane(point) - profile.extent.shift() + BIAS).filter(|axes| axes.abs().max_element() < 1e6)?;
     ground.lattice.cell_at_axes(tiling.nearest_axes(axes))
+}
+
+/// Shifts a formation by less than a cell, so that its middle place is on a centre. Places that lay on the borders of
+/// cells would fall to either side at the least slant.
+fn settle_on_centres(offsets: &mut [Vec2], tiling: Tiling, origin: Vec2, facing: Vec2) {
+    let Some(&middle) = offsets.iter().min_by(|a, b| a.length_squared().total_cmp(&b.length_squared())) else { return };
+    let point = origin + turned(middle, facing);
+    let shift = tiling.to_plane(tiling.nearest_axes(tiling.off_plane(point) + BIAS).as_vec2()) - point;
+    if shift.length() < 1.0 {
+        offsets.iter_mut().for_each(|offset| *offset += Vec2::new(shift.perp_dot(facing), shift.dot(facing)));
+    }
 }
 
 impl Layout {
@@ -72,8 +84,8 @@ impl Layout {
         let mut by_size = members.to_vec();
         by_size.sort_by_key(|&slot| Reverse(agents[slot].extent().0));
         let resolve = |slot: Slot, budget: &mut Work| {
-            let query = order.query.clone().starting_on(agents[slot].cell().xy()).with_profile(agents[slot].profile());
-            Some((slot, Ends::resolve(grid, &query.leaving_walls(), budget).ok()?))
+            let query = order.query.clone().starting_on(agents[slot].cell().xy());
+            Some((slot, Ends::resolve(grid, &routing::suited_to(agents, slot, query), budget).ok()?))
         };
         let (leader, ends) = by_size.into_iter().find_map(|slot| resolve(slot, budget))?;
         let (centre, extent) = (*ends.goals.first()?, agents[leader].extent());
@@ -88,8 +100,11 @@ impl Layout {
         let present = positions.iter().map(|&at| Vec2::new((at - here).perp_dot(travel), (at - here).dot(travel)));
         // On a slant, places must be this far apart to fall on different cells.
         let least = f32::from(extent.0) / if lattice.tiling.is_hex() { 1.0 } else { facing.abs().max_element() };
-        let offsets =
+        let mut offsets =
             formation.offsets(present.collect(), least, f32::from(extent.0) + if is_free { 0.5 } else { 0.0 });
+        if !is_free {
+            settle_on_centres(&mut offsets, lattice.tiling, origin - extent.shift(), facing);
+        }
         Some(Self {
             profile: agents[leader].profile().clone(),
             centre,

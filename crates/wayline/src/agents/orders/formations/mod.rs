@@ -7,6 +7,7 @@ mod march;
 mod paces;
 mod shape;
 
+pub(super) use layout::plain_way;
 pub use shape::Formation;
 
 use super::{order::Order, pairing::middle};

@@ -68,7 +68,7 @@ impl Paces {
     pub(super) fn enlist(&mut self, agents: &Agents, slot: Slot, march: MarchId, marks: Vec<Mark>) {
         let speed = agents[slot].traits().speed();
         let (own_speed, limit) =
-            self.marchers.get(&agents.id(slot)).map_or((speed, speed), |known| (known.own_speed, known.limit));
+            self.marchers.get(&agents.id(slot)).map_or((speed, f32::INFINITY), |known| (known.own_speed, known.limit));
         self.marchers.insert(agents.id(slot), Marcher { march, own_speed, limit, marks });
         self.is_stale = true;
     }

@@ -32,6 +32,10 @@ impl Column {
         self.members.len()
     }
 
+    pub(super) fn is_outdated(&self, grid: &Grid) -> bool {
+        self.march.is_outdated(grid)
+    }
+
     pub(super) fn take_routes(&mut self) -> impl Iterator<Item = (Slot, Option<Route>)> {
         self.routes.drain(..)
     }

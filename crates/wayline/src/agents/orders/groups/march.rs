@@ -38,6 +38,11 @@ impl March {
         Self { flood, centre, edge, leader, model }
     }
 
+    /// Whether ground may have opened since the field was begun.
+    pub(super) fn is_outdated(&self, grid: &Grid) -> bool {
+        self.flood.field().may_miss_openings(grid)
+    }
+
     /// `None` if the field does not reach `start`, or an edit has spoilt it on the way.
     pub(super) fn route_from(&self, grid: &Grid, profile: &Profile, start: Cell, budget: &mut Work) -> Option<Route> {
         let ground = grid.ground_for(profile);

@@ -14,6 +14,7 @@ use crate::{
     agents::{
         routing,
         seam::Movement,
+        shortcuts,
         store::{Agents, Ticket},
         tuning::{GROUP_DEADLINE_TICKS, GROUP_LANES, LATE_GROUP_TICKS, ROUTE_A_MEMBER},
     },
@@ -127,8 +128,12 @@ impl Groups {
         let mut routes = 0;
         for at in (0..self.jobs.len().min(GROUP_LANES)).rev() {
             let Stage::Routing(column) = &mut self.jobs[at].stage else { continue };
+            let is_outdated = column.is_outdated(grid);
             for (slot, route) in column.take_routes() {
                 routes += usize::from(route.is_some());
+                if is_outdated {
+                    shortcuts::book_second_look(agents, slot);
+                }
                 match route {
                     Some(route) => routing::accept(agents, movement, grid, slot, route),
                     None => agents.ask_for_route(slot),

@@ -24,6 +24,7 @@ pub(super) fn make_room(
 ) -> bool {
     board.parts.occupancy.cancel_reservations(slot);
     let others = giving_way::others_on(board, slot, cells.iter().copied());
+
     let agent = &board.agents[slot];
     if let Some(&other) = others.iter().find(|&&other| board.walker(other).is_unyielding_to(agent)) {
         patience::wait_before_unyielding(board, slot, other);

@@ -95,14 +95,17 @@ impl Chains<'_> {
     /// What a step costs the agent that is made to take it.
     fn setback(&self, agent: &Agent, dir: Dir, next: Cell) -> Cost {
         let wanted = agent.next_step(&self.ground.lattice).map(|(dir, _)| dir);
-        if wanted == Some(dir) {
+        let is_empty = self.board.claimant(next).is_none();
+        let is_cleared = is_empty && self.board.parts.occupancy.holder(next).is_some();
+        if wanted == Some(dir) && !is_cleared {
             return push::WILLING;
         }
         let is_home = self.pusher.corridor().end() == Some(next) || self.board.agents.homes().owner(next).is_some();
+
         push::UNWILLING
             + push::ROUSING * wanted.is_none().into()
             + push::HINDRANCE * self.push.way.contains(&next).into()
-            + push::SQUATTING * (is_home && self.board.claimant(next).is_none()).into()
+            + push::SQUATTING * ((is_home && is_empty) || is_cleared).into()
     }
 
     /// A little noise, the same on every run, so that no tie is broken the same way for ever.

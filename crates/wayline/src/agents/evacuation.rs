@@ -1,0 +1,223 @@
+//! Gets agents out of the walls that are built over them, or that they are set down in.
+//!
+//! An agent with an order walks out on its route. An idle one is given a *refuge*: the nearest free cell outside.
+
+use super::{
+    lifecycle,
+    seam::{Change, Movement},
+    store::{Agents, Evacuee, Presence, Slot},
+    traits::InWall,
+    tuning::{EVACUATION_BUDGET, TICKS_BETWEEN_TRIES},
+};
+use crate::{
+    Grid, Profile, Revision, Work,
+    grid::SoftWalls,
+    space::{Cell, CellSet, Vacancies},
+};
+
+use std::{cmp::Reverse, sync::Arc};
+
+/// Takes in the edits since `last_tick`, and those that have been set down.
+pub(crate) fn run(agents: &mut Agents, movement: &mut impl Movement, grid: &Grid, last_tick: Revision) {
+    if last_tick != grid.revision() {
+        note_new_walls(agents, movement, grid, last_tick);
+    }
+    let mut shared = SharedWalls::default();
+    for slot in agents.evacuees_mut().take_suspects() {
+        if !agents.is_present(slot) || !movement.is_in_wall(agents, grid, slot) {
+            continue;
+        }
+        let (profile, cell) = (agents[slot].profile(), movement.own_cell(agents, slot));
+        if agents.evacuees().get(slot).is_none_or(|known| !grid.is_passable(profile, &known.walls, cell)) {
+            let walls = shared.get_or_make(grid, profile, cell, None, || Some(grid.soft_walls_at(profile, cell)));
+            walls.into_iter().for_each(|walls| enlist(agents, movement, slot, walls));
+        }
+    }
+    let mut stranded = Vec::new();
+    for slot in agents.evacuees().by_slot.keys().copied().collect::<Vec<_>>() {
+        let agent = &agents[slot];
+        let is_resting = agent.is_at_rest() && agent.search_purpose().is_none();
+        if !is_covered(agents, movement, grid, slot) {
+            if is_resting || agent.has_order() {
+                agents.evacuees_mut().by_slot.remove(&slot);
+            }
+        } else if is_resting && !agent.is_frozen() && agent.traits().in_wall() == InWall::Leaves {
+            stranded.push(slot);
+        }
+    }
+    stranded.retain(|&slot| agents.evacuees().get(slot).is_some_and(|own| own.next_try <= agents.clock().tick()));
+    if !stranded.is_empty() {
+        find_refuges(agents, movement, grid, stranded);
+    }
+}
+
+fn is_covered(agents: &Agents, movement: &impl Movement, grid: &Grid, slot: Slot) -> bool {
+    !grid.ground_for(agents[slot].profile()).is_open(movement.own_cell(agents, slot))
+}
+
+fn note_new_walls(agents: &mut Agents, movement: &mut impl Movement, grid: &Grid, last_tick: Revision) {
+    let former = grid.history.terrain_at(last_tick).unwrap_or_default();
+    let is_hit = |&slot: &Slot| {
+        let cell = movement.own_cell(agents, slot);
+        grid.history.may_have_changed(last_tick, cell, cell)
+            && agents.is_present(slot)
+            && is_covered(agents, movement, grid, slot)
+    };
+    let mut shared = SharedWalls::default();
+    for slot in agents.iter().map(|(slot, _)| slot).filter(is_hit).collect::<Vec<_>>() {
+        let (profile, cell) = (agents[slot].profile(), movement.own_cell(agents, slot));
+        let known = agents.evacuees().get(slot).map(|own| &own.walls);
+        let walls =
+            shared.get_or_make(grid, profile, cell, known, || grid.walls_raised_over(profile, cell, &former, known));
+        match (walls, agents.evacuees_mut().by_slot.get_mut(&slot)) {
+            (Some(walls), Some(evacuee)) => evacuee.walls = walls,
+            (Some(walls), None) => enlist(agents, movement, slot, walls),
+            (None, _) => agents.evacuees_mut().suspect(slot),
+        }
+    }
+}
+
+/// Whatever route the agent has was planned from outside the wall.
+pub(crate) fn enlist(agents: &mut Agents, movement: &mut impl Movement, slot: Slot, walls: SoftWalls) {
+    agents.evacuees_mut().by_slot.insert(slot, Evacuee { walls, refuge: None, next_try: 0 });
+    if !agents[slot].has_order() {
+        lifecycle::rest(agents, movement, slot);
+    } else if agents[slot].is_planned() {
+        movement.interrupt(agents, slot);
+        lifecycle::plan_afresh(agents, movement, slot);
+    }
+}
+
+/// Lets the agents under one building share one set of its cells.
+#[derive(Default)]
+struct SharedWalls(Vec<(Profile, Option<SoftWalls>, SoftWalls)>);
+
+impl SharedWalls {
+    /// Only so many of the latest sets are tried.
+    const TRIED: usize = 8;
+
+    /// `known` is what the agent had before.
+    fn get_or_make(
+        &mut self,
+        grid: &Grid,
+        profile: &Profile,
+        cell: Cell,
+        known: Option<&SoftWalls>,
+        make: impl FnOnce() -> Option<SoftWalls>,
+    ) -> Option<SoftWalls> {
+        let suits = |(own, before, walls): &&(Profile, Option<SoftWalls>, SoftWalls)| {
+            own == profile
+                && before.as_ref().map(identity) == known.map(identity)
+                && *walls != SoftWalls::All
+                && profile.extent.cells(cell, grid.size()).all(|under| walls.contains(under))
+        };
+        if let Some((.., walls)) = self.0.iter().rev().take(Self::TRIED).find(suits) {
+            return Some(walls.clone());
+        }
+        make().inspect(|walls| self.0.push((profile.clone(), known.cloned(), walls.clone())))
+    }
+}
+
+/// Tells sets apart without comparing their cells.
+fn identity(walls: &SoftWalls) -> Option<*const CellSet> {
+    if let SoftWalls::These(cells) = walls { Some(Arc::as_ptr(cells)) } else { None }
+}
+
+/// What a flood from inside a wall looks for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Wanted {
+    AnyGround,
+    FreeCell,
+    FreeCellOutsidePockets,
+}
+
+/// One tick's floods, which each agent takes up where the last under the same building left off.
+struct Floods<'a> {
+    grid: &'a Grid,
+    labels: Vec<(Profile, SoftWalls, Wanted, Vacancies)>,
+    budget: Work,
+}
+
+impl Floods<'_> {
+    /// The cells from the nearest that is wanted back to `start`.
+    fn way_back(
+        &mut self,
+        (profile, walls, start): (&Profile, &SoftWalls, Cell),
+        wanted: Wanted,
+        is_free: impl Fn(Cell) -> bool,
+    ) -> Option<Vec<Cell>> {
+        let Self { grid, labels, budget } = self;
+        let known =
+            labels.iter().position(|own| (&own.0, identity(&own.1), own.2) == (profile, identity(walls), wanted));
+        let at = known.unwrap_or_else(|| {
+            labels.push((profile.clone(), walls.clone(), wanted, Vacancies::default()));
+            labels.len() - 1
+        });
+        budget.spend(Work(labels.len() as u64));
+        let ground = grid.ground_for(profile);
+        let onward = |cell| {
+            if ground.is_open(cell) { grid.open_ways(profile, cell) } else { grid.ways_through(profile, walls, cell) }
+        };
+        let will_do = |cell| {
+            ground.is_open(cell)
+                && (wanted == Wanted::AnyGround || is_free(cell))
+                && (wanted != Wanted::FreeCellOutsidePockets || !grid.is_pocket(profile, cell))
+        };
+        labels[at].3.way_back(&ground.lattice, start, onward, will_do, budget)
+    }
+}
+
+/// The innermost choose first. So the outermost go farthest, and shut nobody in even if they hold their ground.
+fn find_refuges(agents: &mut Agents, movement: &mut impl Movement, grid: &Grid, stranded: Vec<Slot>) {
+    let floods = &mut Floods { grid, labels: Vec::new(), budget: EVACUATION_BUDGET };
+    let mut by_depth = Vec::new();
+    for slot in stranded {
+        let next_try = agents.clock().tick() + TICKS_BETWEEN_TRIES;
+        let Some(evacuee) = agents.evacuees_mut().by_slot.get_mut(&slot).filter(|_| !floods.budget.is_spent()) else {
+            break;
+        };
+        (evacuee.refuge, evacuee.next_try) = (None, next_try);
+        let (walls, start) = (evacuee.walls.clone(), movement.own_cell(agents, slot));
+        let mut exits = grid.exits(agents[slot].profile(), &walls, start, |_| true);
+        // Rock may be vast, so only this flood, which has a limit, says whether there is a way out of it.
+        let depth = match walls {
+            SoftWalls::All => exits.next().map(|(_, steps)| steps as usize),
+            SoftWalls::These(_) => floods
+                .way_back((agents[slot].profile(), &walls, start), Wanted::AnyGround, |_| true)
+                .map(|way| way.len()),
+        };
+        floods.budget.spend(exits.work);
+        drop(exits);
+        by_depth.extend(depth.map(|depth| (Reverse(depth), slot, walls, start)));
+    }
+    by_depth.sort_by_key(|&(depth, slot, ..)| (depth, slot));
+
+    // An agent that has no room yet has no home either.
+    let mut promised = CellSet::default();
+    for (&slot, evacuee) in &agents.evacuees().by_slot {
+        promised.extend(evacuee.refuge.iter().flat_map(|&cell| agents[slot].extent().cells(cell, grid.size())));
+    }
+    for (_, slot, walls, start) in by_depth {
+        let (profile, takes_room) = (agents[slot].profile(), agents[slot].presence() != Presence::Ghost);
+        let under = |cell| profile.extent.cells(cell, grid.size());
+        let is_anothers =
+            |cell| promised.contains(&cell) || agents.homes().owner(cell).is_some_and(|owner| owner != slot);
+        let is_free = |cell| !takes_room || !under(cell).any(is_anothers);
+        let refuge = match walls {
+            SoftWalls::All => grid
+                .exits(profile, &walls, start, |_| true)
+                .next()
+                .and_then(|(exit, _)| floods.way_back((profile, &walls, exit), Wanted::FreeCell, is_free)),
+            SoftWalls::These(_) => [Wanted::FreeCellOutsidePockets, Wanted::FreeCell]
+                .into_iter()
+                .find_map(|wanted| floods.way_back((profile, &walls, start), wanted, is_free)),
+        };
+        let Some(refuge) = refuge.map(|way| way[0]) else { continue };
+        promised.extend(under(refuge).filter(|_| takes_room));
+        agents.evacuees_mut().by_slot.entry(slot).and_modify(|evacuee| evacuee.refuge = Some(refuge));
+        lifecycle::rest(agents, movement, slot);
+        agents.set_home(slot, Some(refuge));
+        lifecycle::plan_afresh(agents, movement, slot);
+        movement.note(agents, slot, Change::Rehomed(refuge));
+    }
+}

@@ -1,0 +1,36 @@
+//! The agents that are inside walls, and the walls that each may walk out through.
+
+use super::slots::Slot;
+use crate::{grid::SoftWalls, space::Cell};
+use std::collections::BTreeMap;
+
+pub(crate) struct Evacuee {
+    pub(crate) walls: SoftWalls,
+    /// The open cell that it is on its way to, if it has no order.
+    pub(crate) refuge: Option<Cell>,
+    /// The tick from which it may look for one.
+    pub(crate) next_try: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Evacuees {
+    pub(in crate::agents) by_slot: BTreeMap<Slot, Evacuee>,
+    /// Those that have been set down since the last tick.
+    suspects: Vec<Slot>,
+}
+
+impl Evacuees {
+    #[inline]
+    pub(crate) fn get(&self, slot: Slot) -> Option<&Evacuee> {
+        self.by_slot.get(&slot)
+    }
+
+    /// Has the next tick look whether an agent is in a wall.
+    pub(crate) fn suspect(&mut self, slot: Slot) {
+        self.suspects.push(slot);
+    }
+
+    pub(in crate::agents) fn take_suspects(&mut self) -> Vec<Slot> {
+        std::mem::take(&mut self.suspects)
+    }
+}
