@@ -152,7 +152,7 @@ pub struct NavKeys(pub Vec<TerrainKind>);
 /// Whom a [`Solid`] unit keeps apart from. It passes through the rest.
 ///
 /// With other groups than the default, a unit that has no [`Steering`](crate::Steering) is moved as a round body that
-/// keeps to the lines between centres. A `Halt` may stop it between two cells.
+/// keeps to the lines between centres.
 ///
 /// ```
 /// # use bevy::prelude::*;

@@ -58,3 +58,22 @@ fn a_system_in_the_substep_sees_a_unit_on_every_centre_that_it_passes() {
     game.finish(unit);
     assert_eq!(game.log().entered, (1..12).map(|x| UVec2::new(x, 0)).collect::<Vec<_>>());
 }
+
+#[test]
+fn a_larger_planning_budget_is_never_slower() {
+    let ticks = |times: u64| {
+        let is_rubble =
+            |x: u32, y: u32| y > 0 && y < 159 && fastrand::Rng::with_seed(u64::from(x << 16 | y)).u8(..5) == 0;
+        let mut game = Game::walled(160, 160, is_rubble);
+        let usual = bevy_wayline::PlanningBudget::default().0.0;
+        game.insert_resource(bevy_wayline::PlanningBudget(bevy_wayline::wayline::Work(usual * times / 8)));
+        let request = |number: u32| PathRequest::to_cell((number % 160, 159)).with_algorithm(Algorithm::Dijkstra);
+        (0..500).for_each(|number| _ = game.spawn((number * 7 % 160) as f32, 0.0, request(number)));
+        (1..).find(|_| {
+            game.ticks(1);
+            game.log().paths + game.log().outcomes.len() == 500
+        })
+    };
+    let (usual, larger) = (ticks(8), ticks(9));
+    assert!(larger <= usual, "{larger:?} ticks, and {usual:?} by default");
+}

@@ -88,3 +88,43 @@ fn costs_that_are_laid_for_a_team_turn_its_walking_units_aside() {
     assert!((6 + game.finish(unit)).abs_diff(15 * 4) <= 2);
     assert!(game.log().entered.contains(&UVec2::new(8, 2)));
 }
+
+#[test]
+fn fog_hides_links_and_the_costs_that_are_not_the_teams_own() {
+    use bevy_wayline::wayline::Overlay;
+    const LIGHT: Overlay = Overlay::Custom(0);
+    let mut game = Game::open(30, 1);
+    let map = game.map;
+    game.unit(map).insert(NavFog::for_teams([0]));
+    game.world_mut().spawn(NavLink(Link::one_way((10, 0), (25, 0))));
+    for (overlay, x, cost) in [(LIGHT, 6, 40), (Overlay::Team(0), 7, 100)] {
+        game.edit::<NavGrid>(map).lay_costs(overlay, [(UVec2::new(x, 0), cost)]).unwrap();
+    }
+    let unit = game.solid(Way::OnCells, Vec3::ZERO, NavProfile(Profile::default().with_overlay(LIGHT)));
+    let cost = |game: &mut Game| {
+        game.ticks(2);
+        game.with::<Navigation, _>(|navigation| navigation.unit(unit).unwrap().preview((29, 0)).unwrap().cost())
+    };
+    assert_eq!(cost(&mut game), 129.0);
+    game.unit(unit).insert(bevy_wayline::Sight(8.0));
+    assert_eq!(cost(&mut game), 169.0);
+    game.unit(unit).insert(bevy_wayline::Sight(12.0));
+    assert_eq!(cost(&mut game), 155.0);
+}
+
+#[test]
+fn a_boat_takes_unexplored_ground_for_water() {
+    for way in WAYS {
+        let water = Terrain::WALL.with_kind(TerrainKind::WATER);
+        let terrain = |cell: UVec2| if cell.x == 15 && cell.y < 9 { Terrain::OPEN } else { water };
+        let sea = NavGrid::new(Grid::from_fn(UVec2::new(30, 12), Moves::Eight, terrain).unwrap());
+        let mut game = Game::empty().with_map((sea, NavFog::for_teams([0])));
+        let boat = Profile::default().with_kind(TerrainKind::WATER, Terrain::OPEN).with_other_kinds(Terrain::WALL);
+        let unit = game.solid(way, Vec3::new(2.0, 2.0, 0.0), (NavProfile(boat), PathRequest::to_cell((27, 2))));
+        for _ in 0..256 {
+            game.ticks(1);
+            assert!(game.at(unit).round().x != 15.0 || game.at(unit).y > 8.5, "{way:?} is aground");
+        }
+        assert_eq!(game.outcomes(unit), [ARRIVED], "{way:?}");
+    }
+}

@@ -3,6 +3,7 @@
 mod armies;
 mod chunks;
 mod collisions;
+mod company;
 mod crowds;
 #[cfg(feature = "cursor")]
 mod cursor;
@@ -23,12 +24,15 @@ mod jobs;
 #[cfg(all(feature = "asset", feature = "ldtk", feature = "tiled"))]
 mod ldtk_levels;
 mod maps;
+#[cfg(feature = "serde")]
+mod mixtures;
 mod movement;
 mod orders;
 #[cfg(feature = "tilemap")]
 pub mod prelude;
 mod profiles;
 mod questions;
+mod regrouping;
 mod requests;
 #[cfg(feature = "serde")]
 mod saves;
@@ -39,4 +43,5 @@ mod tiled_levels;
 #[cfg(feature = "tilemap")]
 mod tilemaps;
 mod turns;
+mod walls;
 mod wiring;

@@ -62,3 +62,29 @@ fn a_system_that_asks_questions_may_change_teams() {
     game.ticks(2);
     assert_eq!(game.get::<NavTeam>(unit).0, 2);
 }
+
+#[test]
+fn a_question_about_a_body_knows_the_gaps_that_it_does_not_fit() {
+    let diagonal = Grid::from_picture("..#\n.#.\n#..", Moves::EightCutting(Corners::Both)).unwrap();
+    let corridor = Grid::from_picture("..###..\n.......\n..###..", Moves::Four).unwrap().with_tiling(Tiling::HexRowOdd);
+    for (grid, start, goal) in [(diagonal, (0, 2), (2, 0)), (corridor, (0, 1), (6, 1))] {
+        for way in WAYS {
+            let at = NavFrame::new(&grid, default()).center(start);
+            let mut game = Game::empty().with_map(NavGrid::new(grid.clone()));
+            let (unit, goal_cell) = (game.solid(way, at, ()), MapCell::new(game.map, UVec2::from(goal).as_ivec2()));
+            game.ticks(2);
+            let answers = game.with::<Navigation, _>(|navigation| {
+                let unit = navigation.unit(unit).unwrap();
+                let is_in_range = unit.range(20.0).unwrap().cells().any(|(cell, _)| cell == goal.into());
+                [unit.can_reach(goal), unit.preview(goal).is_ok(), unit.reachable()(goal_cell), is_in_range]
+            });
+            game.unit(unit).insert(PathRequest::to_cell(goal));
+            game.finish(unit);
+            assert_eq!(
+                (answers, game.outcomes(unit) == [ARRIVED]),
+                ([way == Way::OnCells; 4], way == Way::OnCells),
+                "{way:?} to {goal:?}"
+            );
+        }
+    }
+}

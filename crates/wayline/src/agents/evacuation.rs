@@ -17,6 +17,9 @@ use crate::{
 
 use std::{cmp::Reverse, sync::Arc};
 
+/// Every so many rows and columns are a lane.
+const LANE_PITCH: u32 = 3;
+
 /// Takes in the edits since `last_tick`, and those that have been set down.
 pub(crate) fn run(agents: &mut Agents, movement: &mut impl Movement, grid: &Grid, last_tick: Revision) {
     if last_tick != grid.revision() {
@@ -167,7 +170,8 @@ impl Floods<'_> {
     }
 }
 
-/// The innermost choose first. So the outermost go farthest, and shut nobody in even if they hold their ground.
+/// The innermost choose first, so that the outermost go farthest. Those that will not make way for each other leave
+/// lanes between them.
 fn find_refuges(agents: &mut Agents, movement: &mut impl Movement, grid: &Grid, stranded: Vec<Slot>) {
     let floods = &mut Floods { grid, labels: Vec::new(), budget: EVACUATION_BUDGET };
     let mut by_depth = Vec::new();
@@ -184,7 +188,7 @@ fn find_refuges(agents: &mut Agents, movement: &mut impl Movement, grid: &Grid, 
             SoftWalls::All => exits.next().map(|(_, steps)| steps as usize),
             SoftWalls::These(_) => floods
                 .way_back((agents[slot].profile(), &walls, start), Wanted::AnyGround, |_| true)
-                .map(|way| way.len()),
+                .map(|way| way.len() - 1),
         };
         floods.budget.spend(exits.work);
         drop(exits);
@@ -192,6 +196,11 @@ fn find_refuges(agents: &mut Agents, movement: &mut impl Movement, grid: &Grid, 
     }
     by_depth.sort_by_key(|&(depth, slot, ..)| (depth, slot));
 
+    let is_deep = by_depth.first().is_some_and(|&(Reverse(depth), ..)| depth > 1);
+    let would_shut_in = |&(_, slot, ..): &(_, Slot, _, _)| {
+        agents[slot].presence() != Presence::Ghost && !agents[slot].makes_way_for(&agents[by_depth[0].1])
+    };
+    let leaves_lanes = is_deep && by_depth.len() > 2 && by_depth.iter().any(would_shut_in);
     // An agent that has no room yet has no home either.
     let mut promised = CellSet::default();
     for (&slot, evacuee) in &agents.evacuees().by_slot {
@@ -202,7 +211,8 @@ fn find_refuges(agents: &mut Agents, movement: &mut impl Movement, grid: &Grid, 
         let under = |cell| profile.extent.cells(cell, grid.size());
         let is_anothers =
             |cell| promised.contains(&cell) || agents.homes().owner(cell).is_some_and(|owner| owner != slot);
-        let is_free = |cell| !takes_room || !under(cell).any(is_anothers);
+        let is_lane = |cell: Cell| leaves_lanes && (cell.xy() % LANE_PITCH).min_element() == 0;
+        let is_free = |cell| !takes_room || !(is_lane(cell) || under(cell).any(is_anothers));
         let refuge = match walls {
             SoftWalls::All => grid
                 .exits(profile, &walls, start, |_| true)

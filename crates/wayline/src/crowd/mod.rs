@@ -135,7 +135,7 @@ impl Crowd {
     /// Walls and bodies stop it, and its order goes on.
     pub fn knock_back(&mut self, walker: WalkerId, velocity: Vec2) -> Result<(), PathError> {
         let Some(slot) = self.agents.find(walker) else { return Ok(()) };
-        self.movement.knock_back(&mut self.agents, slot, velocity)
+        self.movement.knock_back(&self.agents, slot, velocity)
     }
 
     /// Has a walker that has just been added go on with the velocity that it had in another crowd, along the axes.

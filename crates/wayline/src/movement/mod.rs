@@ -63,7 +63,7 @@ impl Movements {
         }
     }
 
-    pub(crate) fn knock_back(&mut self, agents: &mut Agents, slot: Slot, velocity: Vec2) -> Result<(), PathError> {
+    pub(crate) fn knock_back(&mut self, agents: &Agents, slot: Slot, velocity: Vec2) -> Result<(), PathError> {
         match agents[slot].locomotion() {
             Locomotion::Cells => Err(PathError::NeedsSteering),
             Locomotion::Steering => self.free.knock_back(agents, slot, velocity),

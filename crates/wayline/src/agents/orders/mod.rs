@@ -11,6 +11,7 @@ mod posts;
 mod pursuit;
 mod review;
 mod steps;
+mod waiting_lists;
 
 pub use formations::Formation;
 pub use order::Order;
@@ -24,6 +25,7 @@ use order::Kind;
 use posts::Posts;
 use review::Party;
 use steps::Steps;
+use waiting_lists::{Turn, WaitingLists};
 
 use super::{
     lifecycle,
@@ -31,7 +33,7 @@ use super::{
     seam::Movement,
     store::{Agents, Allowance, Assignment, Place, Purpose, Slot, Ticket},
 };
-use crate::{Grid, PathQuery, Reach, Work, limits::MAX_FORMATION};
+use crate::{Grid, PathQuery, Reach, Work, limits::MAX_FORMATION, space::Cell};
 use glam::Vec2;
 use std::sync::Arc;
 
@@ -52,6 +54,7 @@ pub(crate) struct Orders {
     formations: Formations,
     steps: Steps,
     seekers: Seekers,
+    waiting_lists: WaitingLists,
 }
 
 /// Those whose routes depend on where a target is, or on who else is bound there.
@@ -66,6 +69,7 @@ impl Orders {
     /// Sends pursuers after targets that have moved.
     pub(crate) fn retarget(&mut self, agents: &mut Agents, movement: &mut impl Movement) {
         pursuit::retarget(agents, movement, &mut self.seekers);
+        self.waiting_lists.strike_lapsed(agents);
     }
 
     /// Finds routes for those that plan together. Returns how many searches that took.
@@ -201,6 +205,7 @@ impl Orders {
         let last = &mut self.last[slot.index()];
         let is_same = |(last, own): &(Arc<Order>, Company)| *own == company && order.repeats(last, &agents[slot]);
         if !last.as_ref().is_some_and(is_same) {
+            self.waiting_lists.leave(agents.id(slot));
             *last = Some((order.clone(), company));
             return false;
         }
@@ -211,10 +216,21 @@ impl Orders {
             return true;
         }
         *last = Some((order.clone(), company));
-        let Some(reach) = still_fulfilled(agents, slot).filter(|_| order.kind == Kind::Go && order.points.is_none())
-        else {
+        if order.kind != Kind::Go || order.points.is_some() {
             return false;
-        };
+        }
+        if let Some(goal) = self.waiting_lists.goal_of(agents, slot).or_else(|| contested_goal(agents, slot)) {
+            match self.waiting_lists.ask(agents, slot, goal) {
+                Turn::Own => {
+                    self.start(agents, movement, slot, order);
+                    agents.set_home(slot, agents[slot].has_order().then_some(goal).or(agents.homes().of(slot)));
+                }
+                // It stays idle, and so makes way for the one whose turn it is.
+                Turn::Anothers => agents.notify(slot, Notice::Arrived(agents[slot].cell().xy(), Reach::Short)),
+            }
+            return true;
+        }
+        let Some(reach) = still_fulfilled(agents, slot) else { return false };
         let place = agents.homes().of(slot).unwrap_or(agents[slot].cell());
         let point = agents.latest_assignment(slot).and_then(Assignment::end_point);
         let rally_point = agents.homes().rally_point(slot);
@@ -265,20 +281,24 @@ fn ticket_without_guess(agents: &mut Agents, slot: Slot) -> Ticket {
     agents.issue_ticket(slot, Purpose::Route)
 }
 
+/// The goal that another agent kept this one from.
+fn contested_goal(agents: &Agents, slot: Slot) -> Option<Cell> {
+    let assignment = &agents.fulfilled(slot)?.assignment;
+    let goal = agents.lattice().cell(assignment.query().goal.as_uvec2())?;
+    let is_in_reach = assignment.has_seen_way_to_goal()
+        || (goal == agents.homes().rally_point(slot) && agents.is_anothers_home(slot, goal));
+    (assignment.reach() == Reach::Short && !assignment.query().is_area() && is_in_reach).then_some(goal)
+}
+
 /// How an agent arrived, if it would do no better now.
 fn still_fulfilled(agents: &Agents, slot: Slot) -> Option<Reach> {
     let fulfilled = agents.fulfilled(slot)?;
-    let query = fulfilled.assignment.query();
     let reach = fulfilled.assignment.reach();
-    let goal = agents.lattice().cell(query.goal.as_uvec2());
-    let holds = match goal.filter(|&goal| goal == agents.homes().rally_point(slot)) {
-        _ if reach == Reach::Goal => true,
-        _ if query.is_area() => false,
-        // Another agent kept it from the goal.
-        Some(goal) => agents.homes().owner(goal).is_some(),
-        // Walls did.
-        None => fulfilled.revision == agents.revision(),
-    };
+    let query = fulfilled.assignment.query();
+    // Only walls keep an agent from a goal for as long as the ground stays the same.
+    let is_walled_off = || agents.lattice().cell(query.goal.as_uvec2()) != Some(agents.homes().rally_point(slot));
+    let holds =
+        reach == Reach::Goal || (!query.is_area() && is_walled_off() && fulfilled.revision == agents.revision());
     holds.then_some(reach)
 }
 

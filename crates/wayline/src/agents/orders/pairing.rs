@@ -7,8 +7,8 @@ const WINDOW: usize = 256;
 const MOST_PASSES: usize = 24;
 /// A larger group starts from rows, and comes near the least sum by exchanges.
 const MOST_PAIRED_EXACTLY: usize = 256;
-/// One that is so many cells farther ahead than another is in another rank.
-const RANK_DEPTH: f32 = 0.7;
+/// Two shapes are the same if their points are this near in the mean square, each shape having a spread of 1.
+const SAME_SHAPE: f32 = 0.04;
 
 pub(super) fn middle(points: &[Vec2]) -> Vec2 {
     points.first().map_or(Vec2::ZERO, |&first| {
@@ -19,12 +19,17 @@ pub(super) fn middle(points: &[Vec2]) -> Vec2 {
 /// For each start, the number of its end. There are as many of both, in the plane.
 ///
 /// The least sum of squares keeps everyone's neighbours, and sends the front to the front. Ways that still cross are
-/// then exchanged, unless one is a rank ahead of the other at both ends, so that they never meet.
+/// then exchanged, unless the group keeps its shape: then those in one file never meet, though their ways may cross.
 pub(super) fn pair(starts: &[Vec2], ends: &[Vec2]) -> Vec<usize> {
     let forward = (middle(ends) - middle(starts)).normalize_or(Vec2::X);
     let (movers, mut places) = (in_rows(starts, forward), in_rows(ends, forward));
     if starts.len() <= MOST_PAIRED_EXACTLY {
-        let exact = least_squares(&normalised(starts), &normalised(ends));
+        let (from, to) = (normalised(starts), normalised(ends));
+        let exact = least_squares(&from, &to);
+        let unlikeness = from.iter().zip(&exact).map(|(start, &end)| start.distance_squared(to[end])).sum::<f32>();
+        if unlikeness <= SAME_SHAPE * starts.len() as f32 {
+            return exact;
+        }
         places = movers.iter().map(|&mover| exact[mover]).collect();
     }
     let mut exchange_while = |is_better: &dyn Fn([Vec2; 2], [Vec2; 2]) -> bool| {
@@ -42,11 +47,7 @@ pub(super) fn pair(starts: &[Vec2], ends: &[Vec2]) -> Vec<usize> {
         }
     };
     exchange_while(&|a, b| (a[0] - b[0]).dot(a[1] - b[1]) < -1e-3);
-    let would_invert_ranks = |a: [Vec2; 2], b: [Vec2; 2]| {
-        let [before, after] = [0, 1].map(|end| (a[end] - b[end]).dot(forward));
-        before * after > 0.0 && before.abs().min(after.abs()) > RANK_DEPTH
-    };
-    exchange_while(&|a, b| parts(a, b) && parts(b, a) && !would_invert_ranks(a, b));
+    exchange_while(&|a, b| parts(a, b) && parts(b, a));
     let mut paired = vec![0; starts.len()];
     movers.into_iter().zip(places).for_each(|(mover, place)| paired[mover] = place);
     paired

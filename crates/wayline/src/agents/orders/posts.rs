@@ -16,6 +16,7 @@ use glam::Vec2;
 use std::{
     collections::{BTreeMap, BTreeSet},
     task::Poll,
+    time::Duration,
 };
 
 /// Those that wait look for a free post this often.
@@ -24,6 +25,8 @@ const TICKS_BETWEEN_LOOKS: u64 = 16;
 const DEPTH_PENALTY: f32 = 4.0;
 /// The flood that measures the way to the posts takes so many cells for each.
 const FLOOD_A_POST: usize = 4;
+/// One that has waited so long for a post goes before those that are nearer.
+const FAIR_WAIT: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
 pub(super) struct Posts {
@@ -36,7 +39,7 @@ pub(super) struct Posts {
 struct Party<'a> {
     grid: &'a Grid,
     query: PathQuery,
-    /// The nearest first.
+    /// Those that have waited too long first, and then the nearest.
     members: Vec<Slot>,
     /// Sorted, taken or not.
     posts: Vec<Cell>,
@@ -114,7 +117,14 @@ impl<'a> Party<'a> {
         budget: &mut Work,
     ) -> Option<Self> {
         let mut members = members.to_vec();
-        members.sort_by_cached_key(|&slot| query.distance_from(grid.lattice(), agents[slot].cell()).to_bits());
+        let overdue_since =
+            |slot| agents.targets().queued_at(slot).filter(|&since| agents.clock().now() - since >= FAIR_WAIT);
+        members.sort_by_cached_key(|&slot| {
+            (
+                overdue_since(slot).unwrap_or(Duration::MAX),
+                query.distance_from(grid.lattice(), agents[slot].cell()).to_bits(),
+            )
+        });
         let query = query.starting_on(agents[*members.first()?].cell().xy());
         let mut posts = Ends::resolve(grid, &query.clone().exactly(), budget).ok()?.goals.into_vec();
         posts.retain(|&post| query.distance_from(grid.lattice(), post) > 0.0 || query.range() < 1.0);
@@ -235,10 +245,14 @@ impl<'a> Party<'a> {
         let ends: Vec<Vec2> = places.iter().copied().map(point).collect();
         for (&slot, place) in members.iter().zip(pair(&starts, &ends)) {
             agents.promise_place(slot, places[place], agents.homes().rally_point(slot), reach);
-            if let Some((pursuer, _)) = agents.targets_mut().pursuit_of(slot).filter(|_| reach == Reach::Short)
-                && pursuer.intent == Intent::TakeTurns
-            {
-                pursuer.chase = Chase::Queued;
+            let now = agents.clock().now();
+            match agents.targets_mut().pursuit_of(slot) {
+                Some((pursuer, _)) if reach == Reach::Goal => pursuer.queued_at = None,
+                Some((pursuer, _)) if pursuer.intent == Intent::TakeTurns => {
+                    pursuer.chase = Chase::Queued;
+                    pursuer.queued_at.get_or_insert(now);
+                }
+                _ => {}
             }
         }
     }

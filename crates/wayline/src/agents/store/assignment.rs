@@ -34,6 +34,8 @@ pub(crate) struct Assignment {
     /// Of the latest route.
     reach: Reach,
     caution: Caution,
+    /// Whether some route has led to the goal itself.
+    goal_in_reach: bool,
     /// A route to try before any search.
     given: Option<Box<Route>>,
     /// The latest, to be told again if the order is repeated.
@@ -68,6 +70,7 @@ impl Assignment {
             place: None,
             reach: Reach::Goal,
             caution: Caution::Trusting,
+            goal_in_reach: false,
             given: None,
             route: None,
             liberty: Liberty::Free,
@@ -111,6 +114,10 @@ impl Assignment {
 
     pub(crate) fn reach(&self) -> Reach {
         self.reach
+    }
+
+    pub(crate) fn has_seen_way_to_goal(&self) -> bool {
+        self.goal_in_reach
     }
 
     pub(crate) fn caution(&self) -> Caution {
@@ -209,6 +216,7 @@ impl Assignment {
             None => Reach::Short,
         };
         route.reach = self.reach;
+        self.goal_in_reach |= self.reach == Reach::Goal && self.place.is_none();
         self.route = Some(Box::new(route.clone()));
     }
 }

@@ -108,6 +108,8 @@ pub(crate) struct Pursuer {
     pub(crate) chase: Chase,
     /// The ground at that time.
     pub(crate) ground: Option<Revision>,
+    /// When it first had to wait for a place at the target, unless it has had one since.
+    pub(crate) queued_at: Option<Duration>,
 }
 
 /// A target with a body, as its pursuer sees it. Points are along the axes.
@@ -144,8 +146,10 @@ impl Targets {
     }
 
     pub(crate) fn pursue(&mut self, slot: Slot, target: TargetId, query: PathQuery, ending: Ending, intent: Intent) {
-        self.pursuers
-            .insert(slot, Pursuer { target, query, ending, intent, aim: None, chase: Chase::Unaimed, ground: None });
+        self.pursuers.insert(
+            slot,
+            Pursuer { target, query, ending, intent, aim: None, chase: Chase::Unaimed, ground: None, queued_at: None },
+        );
     }
 
     pub(crate) fn stop_pursuing(&mut self, slot: Slot) {
@@ -194,7 +198,7 @@ impl Targets {
         }
     }
 
-    /// A follower that was at rest has been thrown from its place.
+    /// A follower has come to rest where a blow has thrown it.
     pub(crate) fn note_displaced(&mut self, slot: Slot) {
         if let Some(pursuer) = self.pursuers.get_mut(&slot).filter(|pursuer| pursuer.intent != Intent::Flee) {
             pursuer.chase = Chase::Unaimed;
@@ -205,6 +209,15 @@ impl Targets {
     pub(crate) fn leader_of(&self, slot: Slot) -> Option<WalkerId> {
         let pursuer = self.pursuers.get(&slot).filter(|pursuer| pursuer.intent != Intent::Flee)?;
         self.targets.get(&pursuer.target)?.walker
+    }
+
+    pub(crate) fn queued_at(&self, slot: Slot) -> Option<Duration> {
+        self.pursuers.get(&slot)?.queued_at
+    }
+
+    #[inline]
+    pub(crate) fn has_pursuers(&self) -> bool {
+        !self.pursuers.is_empty()
     }
 
     pub(crate) fn is_pursuing(&self, slot: Slot) -> bool {

@@ -69,7 +69,11 @@ impl Board<'_> {
     #[inline]
     pub(super) fn current_wait(&self, slot: Slot) -> Option<&Wait> {
         let wait = self.parts.waiting[slot].wait()?;
-        (self.agents.clock().now() < wait.until && self.look_at(wait.cell) == wait.seen).then_some(wait)
+        let is_still_barred = |next| self.body_in_way(self.agents[slot].cell(), next).is_some();
+        (self.agents.clock().now() < wait.until
+            && self.look_at(wait.cell) == wait.seen
+            && wait.barred_step.is_none_or(is_still_barred))
+        .then_some(wait)
     }
 
     #[inline]

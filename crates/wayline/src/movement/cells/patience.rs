@@ -4,7 +4,7 @@ use super::{
     board::Board,
     progress::Priority,
     round_bodies, sightings,
-    tuning::{EARSHOT_CELLS, LONGEST_WAIT_STEPS, WAITS_BEFORE_SEARCH, WAITS_BETWEEN_SEARCHES},
+    tuning::{EARSHOT_CELLS, LONGEST_WAIT_STEPS, WAITS_BEFORE_SEARCH, WAITS_BETWEEN_SEARCHES, WAITS_FOR_BODIES},
     waiting::{Closing, Wait},
 };
 use crate::{
@@ -23,6 +23,9 @@ pub(super) fn wait_for(board: &mut Board, slot: Slot, other: Slot, priority: Pri
     }
     if board.agents[other].is_steered() {
         round_bodies::appeal(board, slot, other);
+        if board.parts.waiting[slot].count() % WAITS_BETWEEN_SEARCHES == WAITS_FOR_BODIES {
+            search_warily(board, slot);
+        }
         if board.agents.queues_behind(slot, other) {
             board.parts.progress[slot].share_gain_at(board.discs.gained_at(other).min(board.agents.clock().now()));
         }
@@ -34,8 +37,15 @@ pub(super) fn wait_for(board: &mut Board, slot: Slot, other: Slot, priority: Pri
         Some(step) => awaited.time_for(step.cost).clamp(own_step, own_step.saturating_mul(LONGEST_WAIT_STEPS)),
         None => own_step,
     };
-    let wait =
-        Wait { cell, seen: board.look_at(cell), until: board.agents.clock().now().saturating_add(time), priority };
+    let next = board.next_step(slot).map(|(_, next)| next);
+    let barred_step = next.filter(|&next| board.body_in_way(board.agents[slot].cell(), next) == Some(other));
+    let wait = Wait {
+        barred_step,
+        cell,
+        seen: board.look_at(cell),
+        until: board.agents.clock().now().saturating_add(time),
+        priority,
+    };
     board.parts.waiting[slot].begin(wait);
 }
 

@@ -1,6 +1,10 @@
 //! This side of the encounters with agents that move freely.
 
-use super::{board::Board, parts::Parts, tuning::APPEAL_STEPS};
+use super::{
+    board::Board,
+    parts::Parts,
+    tuning::{APPEAL_STEPS, WAITS_FOR_BODIES},
+};
 use crate::{
     agents::{Agent, Agents, Body, Slot, Team},
     movement::{
@@ -54,10 +58,27 @@ pub(super) fn appeal(board: &mut Board, slot: Slot, other: Slot) {
 /// The cells that round bodies keep a team off, since they will not make way for it.
 pub(super) fn unyielding(board: &Board, team: Team) -> impl Iterator<Item = Cell> {
     let plane = Plane(board.lattice().tiling);
-    let is_stubborn =
-        move |agent: &Agent| agent.is_frozen() || agent.traits().body() == Body::Firm || agent.traits().team() != team;
-    let bodies =
-        board.agents.iter().filter(move |(_, agent)| agent.is_steered() && agent.needs_home() && is_stubborn(agent));
+    let long_awaited = |&slot: &Slot| {
+        let (dir, next) = board.next_step(slot).filter(|_| board.parts.waiting[slot].count() >= WAITS_FOR_BODIES)?;
+        let agent = &board.agents[slot];
+        let mut found = board.blocker(agent.cell(), dir, next);
+        agent
+            .extent()
+            .swept(agent.cell(), next, board.lattice().size)
+            .filter(|_| agent.is_large())
+            .for_each(|cell| board.bodies_on(cell, |body| found = Some(body)));
+        found
+    };
+    let awaited: Vec<Slot> = board.parts.rounds.busy().iter().filter_map(long_awaited).collect();
+    let is_stubborn = move |slot: Slot, agent: &Agent| {
+        // One that has been asked in vain is as good as a wall.
+        let is_stuck = awaited.contains(&slot);
+        agent.is_frozen() || agent.traits().body() == Body::Firm || agent.traits().team() != team || is_stuck
+    };
+    let bodies = board
+        .agents
+        .iter()
+        .filter(move |&(slot, agent)| agent.is_steered() && agent.needs_home() && is_stubborn(slot, agent));
     bodies.flat_map(move |(slot, _)| {
         // Half a step more, so that no step between two free cells hits it either.
         let reach = Vec2::new(board.discs.radius(slot) + WALKER_RADIUS, 0.5).length();

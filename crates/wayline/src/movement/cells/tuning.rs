@@ -92,8 +92,14 @@ pub(super) mod toll {
 /// How many steps of its corridor count as the pusher's way, and where either of the two is large.
 pub(super) const PUSHER_WAY: usize = 4;
 pub(super) const LARGE_PUSHER_WAY: usize = 12;
+/// How many steps its followers are to keep off.
+pub(super) const PARTING_STEPS: usize = 3;
 /// How many steps a round body is asked to keep off.
 pub(super) const APPEAL_STEPS: usize = 24;
+/// How many cells of a round body's way are kept clear for it, for each cell of its width.
+pub(super) const KEPT_CLEAR: usize = 6;
+/// After so many waits before round bodies of its own team, an agent searches for a route round them too.
+pub(super) const WAITS_FOR_BODIES: u32 = 8;
 /// How far a large agent looks for a place off that way, and how many such agents one push may move in a row.
 pub(super) const GIVING_WAY_EFFORT: Work = Work(600);
 pub(super) const LONGEST_LARGE_CHAIN: usize = 12;

@@ -17,6 +17,8 @@ pub(super) enum Posture {
 pub(super) struct Wait {
     pub(super) cell: Cell,
     pub(super) seen: Option<(Slot, Posture)>,
+    /// The step that a round body bars. The wait ends as soon as that is clear.
+    pub(super) barred_step: Option<Cell>,
     pub(super) until: Duration,
     /// Its own, or inherited from an agent that is about to push it.
     pub(super) priority: Priority,

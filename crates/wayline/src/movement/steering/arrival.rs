@@ -2,21 +2,21 @@
 
 use super::{
     body::{Aim, WallContact},
-    pilot::{Berth, EndInSight, Errand, Hold, Sight},
+    pilot::{Berth, EndInSight, Errand, Flight, Hold, Sight},
     progress::Progress,
     ranges::{self, Closing, is_still},
     scene::Scene,
     settings::Driver,
     sight::{self, View},
     tuning::{
-        CRAWL, MOST_EVICTIONS, MOST_NUDGES, NEAR_THE_POINT, PASSED, ROUNDING, SETTLE_AFTER, SKIRT_AFTER, SKIRT_UNTIL,
-        TOUCHING, WORTH_SKIRTING,
+        CRAWL, LONGEST_UNREST, MOST_EVICTIONS, MOST_NUDGES, NEAR_ITS_PLACE, NEAR_THE_POINT, PASSED, ROUNDING,
+        SETTLE_AFTER, SKIRT_AFTER, SKIRT_UNTIL, TOUCHING, WORTH_SKIRTING,
     },
 };
 use crate::{
     Reach,
     agents::{Place, Quarry, Slot, lifecycle, routing},
-    movement::encounters::radius_of_walker,
+    movement::encounters::{COVERED_CELL_RADIUS, WALKER_RADIUS},
     space::Cell,
 };
 use glam::Vec2;
@@ -108,7 +108,11 @@ pub(super) fn was_there_first(scene: &Scene, slot: Slot, point: Vec2, other: Slo
     };
     if !agent.is_steered() {
         let home = scene.agents.homes().of(other).unwrap_or(agent.cell());
-        return overlaps(scene.middle(other, home), radius_of_walker(agent.extent()));
+        let radius = if agent.is_large() { COVERED_CELL_RADIUS } else { WALKER_RADIUS };
+        return agent
+            .extent()
+            .cells(home, scene.grid.size())
+            .any(|cell| overlaps(scene.fleet.plane.centre(cell), radius));
     }
     let (pilot, radius) = (&scene.fleet.pilots[other], scene.fleet.bodies[other].radius);
     match (pilot.gathering, pilot.berth) {
@@ -254,6 +258,21 @@ fn is_tired_of_nudges(scene: &mut Scene, slot: Slot, berth: Vec2) -> bool {
     *nudges == MOST_NUDGES
 }
 
+/// A short sleep does not end a body's unrest.
+pub(super) fn note_unrest(scene: &mut Scene, slot: Slot) {
+    let (since, last) = scene.fleet.pilots[slot].unrest;
+    let goes_on = !scene.agents[slot].has_order() && !scene.has_passed(slot, last, SKIRT_UNTIL);
+    scene.fleet.pilots[slot].unrest = (if goes_on { since } else { scene.now }, scene.now);
+}
+
+/// Whether a member of a group has jostled for its place for long enough, and is near enough to it.
+fn is_weary(scene: &Scene, slot: Slot, berth: Vec2) -> bool {
+    scene.has_passed(slot, scene.fleet.pilots[slot].unrest.0, LONGEST_UNREST)
+        && scene.agents.latest_assignment(slot).is_some_and(|order| order.place().is_some())
+        && scene.position(slot).distance(berth) < NEAR_ITS_PLACE + 2.0 * scene.fleet.bodies[slot].radius
+        && !is_on(scene, slot, berth)
+}
+
 /// Gives a body that keeps to cells, and has stopped between them, the next free centre for its berth.
 fn return_to_centre(scene: &mut Scene, slot: Slot) {
     let (agent, body, pilot) = (&scene.agents[slot], &scene.fleet.bodies[slot], &scene.fleet.pilots[slot]);
@@ -288,7 +307,7 @@ pub(super) fn stay(scene: &mut Scene, slot: Slot) -> Option<Aim> {
             && ((scene.agents[slot].stops_anywhere()
                 && scene.position(slot).distance(berth) < 2.0 * scene.fleet.bodies[slot].radius)
                 || scene.has_stalled(slot, SETTLE_AFTER));
-        if is_walled_up || is_as_good || pilot.evictions >= MOST_EVICTIONS {
+        if is_walled_up || is_as_good || is_weary(scene, slot, berth) || pilot.evictions >= MOST_EVICTIONS {
             rest_here(scene, slot);
         } else if !is_on(scene, slot, berth) {
             if !is_tired_of_nudges(scene, slot, berth) {
@@ -310,6 +329,9 @@ pub(super) fn stay(scene: &mut Scene, slot: Slot) -> Option<Aim> {
     if body.velocity == Vec2::ZERO && body.desired == Vec2::ZERO && (is_wedged || !is_in_wall()) {
         take_berth(scene, slot);
         sleep(scene, slot);
+        if std::mem::take(&mut scene.fleet.pilots[slot].flight) == Flight::Thrown {
+            scene.agents.targets_mut().note_displaced(slot);
+        }
     }
     Some(Aim::Nowhere)
 }

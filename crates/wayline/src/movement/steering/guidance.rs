@@ -26,6 +26,7 @@ pub(super) fn aim(scene: &mut Scene, slot: Slot, elapsed: f32) -> Aim {
     if scene.agents[slot].is_frozen() {
         return arrival::stand_frozen(scene, slot);
     }
+    arrival::note_unrest(scene, slot);
     if let Some(aim) = run_errand(scene, slot) {
         return aim;
     }

@@ -55,7 +55,7 @@ use glam::Vec2;
 use inspection::Inspection;
 use knots::Knots;
 use local_search::LocalSearch;
-use pilot::{Berth, Errand, Pilot};
+use pilot::{Berth, Errand, Flight, Pilot};
 use placing::Placing;
 use scene::Scene;
 use tuning::{JUMP, LONGEST_SLICE, LONGEST_STEP, MOST_SLICES, SNUG_FIT};
@@ -206,7 +206,7 @@ impl FreeMovement {
         (body.velocity, body.desired) = (velocity, velocity);
     }
 
-    pub(super) fn knock_back(&mut self, agents: &mut Agents, slot: Slot, velocity: Vec2) -> Result<(), PathError> {
+    pub(super) fn knock_back(&mut self, agents: &Agents, slot: Slot, velocity: Vec2) -> Result<(), PathError> {
         let blow = Some(self.fleet.plane.point(velocity)).filter(|blow| blow.length() <= MAX_FREE_SPEED);
         let blow = blow.ok_or(PathError::InvalidKnockback)?;
         let body = &mut self.fleet.bodies[slot];
@@ -215,9 +215,9 @@ impl FreeMovement {
         body.slice = body.slice.min(LONGEST_STEP / thrown.length().max(1.0));
         let pilot = &mut self.fleet.pilots[slot];
         pilot.progress.rebase();
+        pilot.flight = Flight::Thrown;
         if !agents[slot].has_order() {
             pilot.berth = Berth::WhereItStops;
-            agents.targets_mut().note_displaced(slot);
         }
         self.fleet.rouse(slot);
         Ok(())

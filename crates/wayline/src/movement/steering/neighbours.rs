@@ -89,7 +89,10 @@ pub(super) fn of(scene: &Scene, slot: Slot) -> Neighbours {
         let other = &scene.agents[walking.slot];
         let standing = match other.makes_way_for(&scene.agents[slot]) {
             false => Standing::Unyielding,
-            true if other.has_order() || body.leader == Some(walking.slot) => Standing::Superior,
+            true if body.leader == Some(walking.slot) => Standing::Superior,
+            true if scene.agents.leader_of(walking.slot) == Some(slot) => Standing::Inferior,
+            // One on cells has right of way, until that has plainly got nobody anywhere.
+            true if other.has_order() && body.rank.tier > Tier::Boosted => Standing::Superior,
             true => Standing::Inferior,
         };
         let (offset, reach) = (walking.position - position, body.radius + walking.radius);

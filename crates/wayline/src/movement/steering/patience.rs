@@ -12,8 +12,8 @@ use super::{
     rank::{Rank, Tier},
     scene::Scene,
     tuning::{
-        BOOST_AFTER, EVICTIONS_BEFORE_KNOT, HINDERED, KNOT_AFTER, SETBACK, SETTLE_AFTER, TOUCHING, WARY_AFTER,
-        WARY_SIGHT,
+        BOOST_AFTER, EVICTIONS_BEFORE_KNOT, GO_ROUND_AFTER, HINDERED, KNOT_AFTER, SETBACK, SETTLE_AFTER, TOUCHING,
+        WARY_AFTER, WARY_SIGHT,
     },
 };
 use crate::{
@@ -68,8 +68,10 @@ pub(super) fn note_progress(scene: &mut Scene, slot: Slot, elapsed: f32, neighbo
         return give_up(scene, slot);
     }
     let is_locked_with_strangers = in_way().next().is_some() && scene.is_in_jam(slot, WARY_AFTER);
+    let is_locked =
+        scene.is_in_jam(slot, GO_ROUND_AFTER) && !neighbours.is_empty() && !is_aisle(scene.ground(slot), body.start);
     if scene.has_stalled(slot, WARY_AFTER)
-        && (is_barred || is_locked_with_strangers || is_warned(scene, slot, neighbours))
+        && (is_barred || is_locked_with_strangers || is_locked || is_warned(scene, slot, neighbours))
     {
         search_warily(scene, slot);
     }
@@ -109,7 +111,7 @@ fn is_warned(scene: &Scene, slot: Slot, neighbours: &[Neighbour]) -> bool {
     })
 }
 
-/// Asks for a route round all those near that will not make way, and any that it has met before.
+/// Asks for a route round all those near that will not make way or have failed to, and any that it has met before.
 fn search_warily(scene: &mut Scene, slot: Slot) {
     let agent = &scene.agents[slot];
     let pilot = &scene.fleet.pilots[slot];
@@ -123,8 +125,12 @@ fn search_warily(scene: &mut Scene, slot: Slot) {
     let (position, plane) = (scene.position(slot), scene.fleet.plane);
     let body = &scene.fleet.bodies[slot];
     let mut cells: CellSet = pilot.wariness.cells().map(|cells| CellSet::clone(cells)).unwrap_or_default();
+    let shuns_team = scene.is_in_jam(slot, GO_ROUND_AFTER) && pilot.wary_searches.is_multiple_of(2);
     let mut shun = |other: Slot, at: Vec2, radius: f32, velocity: Vec2| {
-        if other != slot && !scene.agents[other].makes_way_for(agent) && velocity.length() <= HINDERED * body.speed {
+        if other != slot
+            && (shuns_team || !scene.agents[other].makes_way_for(agent))
+            && velocity.length() <= HINDERED * body.speed
+        {
             // Half a step more, so that no step between two free cells hits it either.
             let reach = Vec2::new(radius + body.radius.min(0.5), 0.5).length();
             cells.extend(plane.cells_within(scene.grid.lattice(), at, reach));
@@ -137,6 +143,9 @@ fn search_warily(scene: &mut Scene, slot: Slot) {
         shun(other.slot, other.position, other.radius, other.velocity)
     });
     agent.extent().cells(body.start, scene.grid.size()).for_each(|cell| _ = cells.remove(&cell));
+    let end = agent.corridor().destination().unwrap_or(agent.cell());
+    agent.extent().cells(end, scene.grid.size()).filter(|_| shuns_team).for_each(|cell| _ = cells.remove(&cell));
+    scene.fleet.pilots[slot].wary_searches = pilot.wary_searches.wrapping_add(1);
     scene.fleet.pilots[slot].next_wary_search = scene.after(slot, 2.0 * WARY_AFTER);
     if local_search::rejoin(scene, slot) == Outcome::Joined
         && let Some(assignment) = scene.agents[slot].assignment_mut()

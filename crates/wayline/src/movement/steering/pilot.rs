@@ -49,6 +49,14 @@ pub(super) enum Berth {
     On(Vec2),
 }
 
+/// Whether a body has had a blow since it last came to rest.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Flight {
+    #[default]
+    None,
+    Thrown,
+}
+
 /// When a body last checked its straight line.
 #[derive(Clone, Copy, Default)]
 pub(super) enum Sight {
@@ -103,6 +111,7 @@ pub(super) struct Pilot {
     pub(super) errand: Option<Errand>,
     pub(super) hold: Hold,
     pub(super) berth: Berth,
+    pub(super) flight: Flight,
     /// The point that it rests near, since others were there first or since it follows a target.
     pub(super) gathering: Option<Vec2>,
     pub(super) sight: Sight,
@@ -114,10 +123,14 @@ pub(super) struct Pilot {
     pub(super) evictions: u8,
     /// How often in a row it has slipped just off its berth, with only idle bodies near.
     pub(super) nudges: u8,
+    /// Since when it has been idle and awake, with nobody about that has an order, and when it last was.
+    pub(super) unrest: (Moment, Moment),
     /// How long it has been without a corridor.
     pub(super) coasted: f32,
     pub(super) next_detour: Moment,
     pub(super) next_wary_search: Moment,
+    /// How many it has begun. Every other one in a jam goes round its own team too.
+    pub(super) wary_searches: u8,
     pub(super) next_knot: Moment,
     /// The grid that its corridor was last checked against.
     pub(super) inspected: Option<Revision>,

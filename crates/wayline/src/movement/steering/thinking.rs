@@ -89,6 +89,7 @@ fn choose(scene: &Scene, slot: Slot) -> Choice {
 
 fn act_on(scene: &mut Scene, slot: Slot, Choice { neighbours, horizon, dodge }: Choice, elapsed: f32) {
     scene.fleet.bodies[slot].dodge = dodge;
+
     yielding::press(scene, slot, &neighbours, horizon);
     if scene.fleet.roster.is_awake(slot) {
         patience::note_progress(scene, slot, elapsed, &neighbours);

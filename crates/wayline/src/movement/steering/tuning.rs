@@ -156,6 +156,8 @@ pub(super) const SKIRT_UNTIL: f32 = 1.2;
 pub(super) const ASK_AFTER: f32 = 1.0;
 pub(super) const BOOST_AFTER: f32 = 3.0;
 pub(super) const KNOT_AFTER: f32 = 4.0;
+/// After so long in a jam, it looks for a way round its own team too. Paced.
+pub(super) const GO_ROUND_AFTER: f32 = 2.0;
 /// After so long without a gain of its own, it has one that it meets head on step aside, jam or not. Paced.
 pub(super) const LOCKED_AFTER: f32 = 4.0;
 /// The cosine of the least angle between two ways that meet head on.
@@ -169,6 +171,9 @@ pub(super) const EVICTIONS_BEFORE_KNOT: u8 = 2;
 pub(super) const MOST_EVICTIONS: u8 = 16;
 /// It does so too once they have nudged it just off its berth so often.
 pub(super) const MOST_NUDGES: u8 = 12;
+/// A member of a group does so after this long without rest, if it is this near to its place. Paced.
+pub(super) const LONGEST_UNREST: f32 = 3.0;
+pub(super) const NEAR_ITS_PLACE: f32 = 1.5;
 /// Edges this near count as touching, to join a queue or a gathering.
 pub(super) const TOUCHING: f32 = 0.25;
 /// A follower rests once its target has stood for so long.

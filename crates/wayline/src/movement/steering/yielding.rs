@@ -21,9 +21,10 @@ use crate::{
         encounters::{Appeal, radius_of_walker},
         plane::nearest_on_segment,
     },
-    space::{Cell, Dirs, Spread},
+    space::{Cell, CellSet, Dirs, Spread},
 };
 use glam::Vec2;
+use std::f32::consts::FRAC_1_SQRT_2;
 
 /// Where an agent means to go, and how wide it is.
 struct Way {
@@ -53,7 +54,7 @@ impl Way {
         nearest.fold(self.points[0], |a, b| if b.distance_squared(point) < a.distance_squared(point) { b } else { a })
     }
 
-    /// For an agent on cells to keep off.
+    /// For an agent on cells to keep off, the nearest first.
     fn cells(&self, scene: &Scene) -> Vec<Cell> {
         let lattice = scene.grid.lattice();
         let along = |line: &[Vec2]| {
@@ -64,8 +65,8 @@ impl Way {
         let reach = self.radius + radius_of_walker(Default::default()) + ASIDE_MARGIN / 2.0;
         let mut cells: Vec<Cell> =
             points.flat_map(|point| scene.fleet.plane.cells_within(lattice, point, reach)).collect();
-        cells.sort_unstable();
-        cells.dedup();
+        let mut listed = CellSet::default();
+        cells.retain(|&cell| listed.insert(cell));
         cells
     }
 }
@@ -159,7 +160,11 @@ pub(super) fn heed(scene: &mut Scene, appeal: &Appeal) {
     if !scene.agents[appeal.to].is_steered() || !scene.agents[appeal.to].is_solid() || appeal.way.is_empty() {
         return;
     }
-    let radius = radius_of_walker(asker.extent());
+    if scene.agents.leader_of(appeal.from) == Some(appeal.to) && scene.agents[appeal.to].has_order() {
+        return;
+    }
+    // A large one needs the whole box round each diagonal step.
+    let radius = radius_of_walker(asker.extent()) + if asker.is_large() { FRAC_1_SQRT_2 } else { 0.0 };
     let points = appeal.way.iter().chain(appeal.way.last()).map(|&cell| scene.middle(appeal.from, cell)).collect();
     lend(scene, appeal.to, (Rank { tier: Tier::InAisle, distance_left: 0.0 }, scene.after(appeal.to, LOAN)));
     ask(scene, appeal.from, appeal.to, |_| Way { points, radius });
@@ -201,6 +206,9 @@ fn ask(scene: &mut Scene, asker: Slot, slot: Slot, way_of_asker: impl FnOnce(&Sc
     };
     arrival::take_berth(scene, slot);
     let pilot = &mut scene.fleet.pilots[slot];
+    if has_order {
+        pilot.unrest = (now, now);
+    }
     pilot.evictions = if has_order { 0 } else { pilot.evictions.saturating_add(u8::from(is_eviction)) };
     pilot.errand = Some(Errand::MakeWay { asker: scene.agents.id(asker), asked_at: now, needed_at: need, way });
     scene.fleet.bookings.release(slot);

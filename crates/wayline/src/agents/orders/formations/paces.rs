@@ -107,6 +107,9 @@ impl Paces {
             let pace = members.iter().map(|(.., marcher)| marcher.own_speed).fold(f32::MAX, f32::min);
             let progresses = || members.iter().filter_map(|&(_, progress, _)| progress).map(|(progress, _)| progress);
             let mean = progresses().sum::<f32>() / progresses().count().max(1) as f32;
+            // A few stragglers hardly move the mean, and cannot catch up unless the rest slow down.
+            let mean =
+                mean - ((mean - progresses().fold(mean, f32::min) - 2.0 * IN_STEP) / 2.0).clamp(0.0, 2.0 * IN_STEP);
             for (slot, progress, marcher) in members {
                 let parts = match progress.map(|(progress, width)| (progress - mean, width)) {
                     Some((lead, Width::Full)) if lead > IN_STEP => {

@@ -7,7 +7,7 @@ use super::{giving_way, scratch::Scratch};
 use crate::{
     Grid,
     agents::Slot,
-    movement::cells::{board::Board, patience, progress::Priority},
+    movement::cells::{board::Board, patience, progress::Priority, round_bodies},
     space::Cell,
 };
 
@@ -41,6 +41,8 @@ pub(super) fn make_room(
     giving_way::reserve_briefly(board, slot, cells);
     let way = [cells, beyond].concat();
     if giving_way::clear_off(board, grid, &others, &way, &mut vec![slot], priority, scratch) {
+        let bodies = others[1..].iter().filter(|&&other| board.agents[other].is_steered());
+        bodies.copied().collect::<Vec<_>>().into_iter().for_each(|body| round_bodies::appeal(board, slot, body));
         patience::wait_for(board, slot, first, board.priority(slot));
     } else {
         patience::wait_before_unyielding(board, slot, first);

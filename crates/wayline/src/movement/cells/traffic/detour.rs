@@ -87,6 +87,7 @@ impl Surroundings<'_> {
         }
         Some(match heading {
             _ if !other.has_order() && resting::are_companions(board, self.slot, slot) => toll::COMPANION,
+            _ if board.agents.leader_of(slot) == Some(self.slot) && other.makes_way_for(walker) => toll::PASSING,
             None => toll::RESTING,
             Some(heading) if self.ground.lattice.alignment(heading, dir) < 0 => {
                 if aisle::is_aisle(self.ground, next) {

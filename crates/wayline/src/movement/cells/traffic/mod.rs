@@ -11,6 +11,7 @@ mod giving_way;
 mod knots;
 mod large;
 mod links;
+mod parting;
 mod priority_inheritance;
 mod scratch;
 mod swap;
@@ -21,7 +22,7 @@ use super::{
     patience,
     progress::Priority,
     resting, stepping,
-    tuning::{SHORTCUT_BUDGET, TRAFFIC_BUDGET},
+    tuning::{KEPT_CLEAR, SHORTCUT_BUDGET, TRAFFIC_BUDGET},
 };
 use crate::{
     Grid, PathError, Work,
@@ -51,10 +52,15 @@ impl Traffic {
         self.shortcut_budget = SHORTCUT_BUDGET;
     }
 
-    /// Pushes an idle agent off the way of a round body.
+    /// Pushes an agent off the way of a round body, and keeps the start of that way clear until the body has had its chance.
     pub(super) fn make_way(&mut self, board: &mut Board, grid: &Grid, appeal: &Appeal) {
         let agent = &board.agents[appeal.to];
-        if agent.is_solid() && !agent.is_steered() && !agent.has_order() {
+        if agent.is_solid() && !agent.is_steered() && !board.parts.waiting[appeal.to].is_in_knot() {
+            let near = appeal.way.iter().copied().take(KEPT_CLEAR * usize::from(board.agents[appeal.from].extent().0));
+            let near: Vec<_> = near
+                .filter(|&cell| board.parts.occupancy.holder(cell).is_none_or(|holder| holder == appeal.from))
+                .collect();
+            giving_way::reserve_briefly(board, appeal.from, &near);
             let pushers = &mut vec![appeal.from];
             giving_way::clear_off(board, grid, &[appeal.to], &appeal.way, pushers, Priority::FIRST, &mut self.scratch);
         }
@@ -187,6 +193,7 @@ fn decide_for_solid(board: &mut Board, grid: &Grid, slot: Slot, scratch: &mut Sc
         detour::keep_lane(board, grid, slot);
     }
     let Some((dir, next)) = stepping::legal_next_step(board, grid, slot) else { return };
+    parting::call_ahead(board, slot);
     if board.agents[slot].is_large() {
         return large::decide(board, grid, slot, next, scratch);
     }
