@@ -150,6 +150,12 @@ pub(super) fn are_companions(board: &Board, slot: Slot, other: Slot) -> bool {
     };
     // One that others gather round keeps its place.
     let is_at_centre = |slot| agents.homes().of(slot) == Some(agents.homes().rally_point(slot));
+    // So does one that has waited for its turn there.
+    let has_its_turn = |slot| {
+        is_at_centre(slot)
+            && !agents[slot].is_large()
+            && agents[slot].assignment().is_some_and(|order| order.place().is_none())
+    };
     let kind_of_order = |slot| {
         (
             agents.targets().is_pursuing(slot),
@@ -160,6 +166,8 @@ pub(super) fn are_companions(board: &Board, slot: Slot, other: Slot) -> bool {
         && (!agents[other].has_order() || agents[other].corridor().cost() < NEARLY_THERE)
         && agents[other].makes_way_for(&agents[slot])
         && agents[other].profile() == agents[slot].profile()
+        && !has_its_turn(slot)
+        && !has_its_turn(other)
         && can_trade(slot)
         && can_trade(other)
         && is_indifferent(slot)
