@@ -105,3 +105,29 @@ fn a_hundred_gather_on_empty_ground() {
         assert!(watched.outcome == ARRIVED && watched.position.distance(Vec2::new(105.0, 70.0)) < 24.0);
     }
 }
+
+/// Large units of one size, with footmen behind them, meet villagers in a gate that is hardly wider than they are.
+fn meet_in_a_gate(seed: u64) -> Scene {
+    let rng = &mut fastrand::Rng::with_seed(seed);
+    let mut scene = if rng.bool() { Scene::open(60, 30) } else { Scene::eight_way(60, 30) };
+    let size = rng.u8(2..=3);
+    let gate = 14..14 + u32::from(size) + rng.u32(0..=1);
+    (0..30).filter(|y| !gate.contains(y)).for_each(|y| scene.grid.set((30, y), Terrain::WALL).unwrap());
+    let mut spots: Vec<(u32, u32)> = (0..12).map(|at| (18 + at / 4 * 4, 8 + at % 4 * 4)).collect();
+    rng.shuffle(&mut spots);
+    let mut army: Vec<WalkerId> = spots[..rng.usize(3..8)].iter().map(|&spot| giant(&mut scene, spot, size)).collect();
+    army.extend((0..rng.u32(0..40)).map(|at| scene.add((6 + at % 8, 11 + at / 8), solid())));
+    let villagers: Vec<_> = (0..rng.u32(15..35)).map(|at| scene.add((41 + at % 5, 12 + at / 5), solid())).collect();
+    scene.order(&army, PathQuery::new((0, 0), (50, 15)));
+    scene.order(&villagers, PathQuery::new((0, 0), (6, 15)));
+    scene
+}
+
+#[test]
+fn large_and_small_of_one_team_get_through_a_gate_from_both_sides() {
+    for seed in 0..24 {
+        let mut scene = meet_in_a_gate(seed);
+        scene.settle(64 * 120);
+        assert!(scene.walkers.values().all(|watched| watched.outcome == ARRIVED), "seed {seed}");
+    }
+}

@@ -71,10 +71,10 @@ fn battle(steering: Option<Steering>) -> u64 {
 
 #[test]
 fn a_battle_on_cells() {
-    assert_eq!(battle(None), 812_125_507_723_561_709);
+    assert_eq!(battle(None), 13_287_197_566_325_439_404);
 }
 
 #[test]
 fn a_battle_of_round_bodies() {
-    assert_eq!(battle(Some(Steering::new(0.35))), 7_076_686_863_223_731_625);
+    assert_eq!(battle(Some(Steering::new(0.35))), 3_097_379_414_147_355_512);
 }

@@ -38,11 +38,15 @@ impl WaitingLists {
     pub(super) fn ask(&mut self, agents: &Agents, slot: Slot, goal: Cell) -> Turn {
         let (walker, asked_at) = (agents.id(slot), agents.clock().now());
         self.issued += 1;
+        let has_asked_before = self.entries.contains_key(&walker);
         let entry = self.entries.entry(walker).or_insert(Entry { goal, number: self.issued, asked_at });
         entry.asked_at = asked_at;
-        self.lists.insert((entry.goal, entry.number), walker);
-        let first = self.lists.range((goal, 0)..).next().map(|(_, &first)| first);
-        if first != Some(walker) || agents.is_anothers_home(slot, goal) {
+        // A free goal is not kept for one that may never ask again.
+        if has_asked_before {
+            self.lists.insert((entry.goal, entry.number), walker);
+        }
+        let has_others_ahead = self.lists.range((goal, 0)..(goal, entry.number)).next().is_some();
+        if has_others_ahead || agents.is_anothers_home(slot, goal) {
             return Turn::Anothers;
         }
         // It keeps its number, in case the crowd stops it short.

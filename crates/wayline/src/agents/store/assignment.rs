@@ -35,7 +35,7 @@ pub(crate) struct Assignment {
     reach: Reach,
     caution: Caution,
     /// Whether some route has led to the goal itself.
-    goal_in_reach: bool,
+    best_reach: Reach,
     /// A route to try before any search.
     given: Option<Box<Route>>,
     /// The latest, to be told again if the order is repeated.
@@ -70,7 +70,7 @@ impl Assignment {
             place: None,
             reach: Reach::Goal,
             caution: Caution::Trusting,
-            goal_in_reach: false,
+            best_reach: Reach::Short,
             given: None,
             route: None,
             liberty: Liberty::Free,
@@ -117,7 +117,7 @@ impl Assignment {
     }
 
     pub(crate) fn has_seen_way_to_goal(&self) -> bool {
-        self.goal_in_reach
+        self.best_reach == Reach::Goal
     }
 
     pub(crate) fn caution(&self) -> Caution {
@@ -216,7 +216,9 @@ impl Assignment {
             None => Reach::Short,
         };
         route.reach = self.reach;
-        self.goal_in_reach |= self.reach == Reach::Goal && self.place.is_none();
+        if self.reach == Reach::Goal && self.place.is_none() {
+            self.best_reach = Reach::Goal;
+        }
         self.route = Some(Box::new(route.clone()));
     }
 }

@@ -80,7 +80,7 @@ impl Board<'_> {
     pub(super) fn priority(&self, slot: Slot) -> Priority {
         let agent = &self.agents[slot];
         if agent.wants_to_walk() || agent.is_at_link() {
-            self.parts.progress[slot].priority(slot)
+            self.parts.progress[slot].priority(agent, slot)
         } else {
             Priority::NONE
         }

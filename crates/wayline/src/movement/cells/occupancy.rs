@@ -106,6 +106,11 @@ impl Occupancy {
         });
     }
 
+    #[inline]
+    pub(super) fn has_reservations(&self) -> bool {
+        !self.reservations.is_empty()
+    }
+
     pub(super) fn holder(&self, cell: Cell) -> Option<Slot> {
         self.reservations.get(&cell).map(|reservation| reservation.holder)
     }

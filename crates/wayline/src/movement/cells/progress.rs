@@ -10,7 +10,8 @@ use crate::{
 };
 use std::time::Duration;
 
-/// Right of way. The lowest value goes first: the oldest order, then the shortest.
+/// Right of way. The lowest value goes first: a large agent's order, then the oldest, then the shortest. The small can
+/// always be pushed through a crowd, and the large cannot.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Priority(u128);
 
@@ -67,13 +68,11 @@ struct Trip {
 
 impl Progress {
     #[inline]
-    pub(super) fn priority(&self, slot: Slot) -> Priority {
+    pub(super) fn priority(&self, agent: &Agent, slot: Slot) -> Priority {
         let cost = self.trip.first_cost.0.min(u32::MAX.into());
-        Priority(
-            u128::from(self.trip.deferring_since.unwrap_or(self.trip.since)) << 64
-                | u128::from(cost) << 32
-                | u128::from(slot.0),
-        )
+        let goes_first = agent.is_large() && agent.has_order() && self.trip.deferring_since.is_none();
+        let since = self.trip.deferring_since.unwrap_or(self.trip.since);
+        Priority(u128::from(!goes_first) << 127 | u128::from(since) << 64 | u128::from(cost) << 32 | u128::from(slot.0))
     }
 
     /// Its right of way counts from now, so all who are under way go before it.

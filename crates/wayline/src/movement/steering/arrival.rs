@@ -2,7 +2,7 @@
 
 use super::{
     body::{Aim, WallContact},
-    pilot::{Berth, EndInSight, Errand, Flight, Hold, Sight},
+    pilot::{Berth, EndInSight, Errand, Flight, Hold, Sight, Unrest},
     progress::Progress,
     ranges::{self, Closing, is_still},
     scene::Scene,
@@ -260,14 +260,14 @@ fn is_tired_of_nudges(scene: &mut Scene, slot: Slot, berth: Vec2) -> bool {
 
 /// A short sleep does not end a body's unrest.
 pub(super) fn note_unrest(scene: &mut Scene, slot: Slot) {
-    let (since, last) = scene.fleet.pilots[slot].unrest;
+    let Unrest { since, last } = scene.fleet.pilots[slot].unrest;
     let goes_on = !scene.agents[slot].has_order() && !scene.has_passed(slot, last, SKIRT_UNTIL);
-    scene.fleet.pilots[slot].unrest = (if goes_on { since } else { scene.now }, scene.now);
+    scene.fleet.pilots[slot].unrest = Unrest { since: if goes_on { since } else { scene.now }, last: scene.now };
 }
 
 /// Whether a member of a group has jostled for its place for long enough, and is near enough to it.
 fn is_weary(scene: &Scene, slot: Slot, berth: Vec2) -> bool {
-    scene.has_passed(slot, scene.fleet.pilots[slot].unrest.0, LONGEST_UNREST)
+    scene.has_passed(slot, scene.fleet.pilots[slot].unrest.since, LONGEST_UNREST)
         && scene.agents.latest_assignment(slot).is_some_and(|order| order.place().is_some())
         && scene.position(slot).distance(berth) < NEAR_ITS_PLACE + 2.0 * scene.fleet.bodies[slot].radius
         && !is_on(scene, slot, berth)

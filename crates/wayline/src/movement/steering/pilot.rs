@@ -103,6 +103,13 @@ impl Wariness {
     }
 }
 
+/// A time of being idle and awake, with nobody about that has an order.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Unrest {
+    pub(super) since: Moment,
+    pub(super) last: Moment,
+}
+
 #[derive(Default)]
 pub(super) struct Pilot {
     /// As the caller gave them.
@@ -123,8 +130,7 @@ pub(super) struct Pilot {
     pub(super) evictions: u8,
     /// How often in a row it has slipped just off its berth, with only idle bodies near.
     pub(super) nudges: u8,
-    /// Since when it has been idle and awake, with nobody about that has an order, and when it last was.
-    pub(super) unrest: (Moment, Moment),
+    pub(super) unrest: Unrest,
     /// How long it has been without a corridor.
     pub(super) coasted: f32,
     pub(super) next_detour: Moment,

@@ -5,7 +5,7 @@ use super::{
     body::Aim,
     bookings::is_aisle,
     neighbours::{Neighbour, Standing},
-    pilot::{Errand, Hold},
+    pilot::{Errand, Hold, Unrest},
     rank::{Rank, Tier},
     scene::Scene,
     sight::View,
@@ -207,7 +207,7 @@ fn ask(scene: &mut Scene, asker: Slot, slot: Slot, way_of_asker: impl FnOnce(&Sc
     arrival::take_berth(scene, slot);
     let pilot = &mut scene.fleet.pilots[slot];
     if has_order {
-        pilot.unrest = (now, now);
+        pilot.unrest = Unrest { since: now, last: now };
     }
     pilot.evictions = if has_order { 0 } else { pilot.evictions.saturating_add(u8::from(is_eviction)) };
     pilot.errand = Some(Errand::MakeWay { asker: scene.agents.id(asker), asked_at: now, needed_at: need, way });

@@ -24,7 +24,6 @@ pub(super) fn make_room(
 ) -> bool {
     board.parts.occupancy.cancel_reservations(slot);
     let others = giving_way::others_on(board, slot, cells.iter().copied());
-
     let agent = &board.agents[slot];
     if let Some(&other) = others.iter().find(|&&other| board.walker(other).is_unyielding_to(agent)) {
         patience::wait_before_unyielding(board, slot, other);
@@ -48,4 +47,18 @@ pub(super) fn make_room(
         patience::wait_before_unyielding(board, slot, first);
     }
     false
+}
+
+/// The one with right of way that is having the ground under an agent cleared. Until that is done the agent moves only
+/// when it is pushed, or it would undo each push with a step of its own.
+#[inline]
+pub(super) fn pusher_of(board: &Board, slot: Slot) -> Option<Slot> {
+    if !board.parts.occupancy.has_reservations() {
+        return None;
+    }
+    let agent = &board.agents[slot];
+    let holders =
+        agent.extent().cells(agent.cell(), board.lattice().size).filter_map(|cell| board.parts.occupancy.holder(cell));
+    let holders = holders.filter(|&holder| agent.is_large() || board.agents[holder].is_large());
+    holders.min_by_key(|&holder| board.priority(holder)).filter(|&holder| board.priority(holder) < board.priority(slot))
 }

@@ -97,9 +97,7 @@ fn push_large(
     priority: Priority,
     scratch: &mut Scratch,
 ) -> bool {
-    let dir = own_step_ahead(board, grid, slot, pushers)
-        .or_else(|| first_step_clear(board, grid, slot, way, pushers, priority, scratch));
-    let Some(dir) = dir else { return false };
+    let Some(dir) = first_step_clear(board, grid, slot, way, pushers, priority, scratch) else { return false };
     let agent = &board.agents[slot];
     let swept: Vec<Cell> =
         agent.extent().swept(agent.cell(), grid.lattice().step(agent.cell(), dir), grid.size()).collect();
@@ -110,28 +108,14 @@ fn push_large(
         board.parts.wake(board.agents, slot);
         return true;
     };
-    reserve_briefly(board, slot, &swept);
+    // In the first pusher's name, since this one would give them up as soon as it thought of its own way again.
+    reserve_briefly(board, pushers[0], &swept);
     pushers.push(slot);
     let can_clear = pushers.len() <= LONGEST_LARGE_CHAIN
         && clear_off(board, grid, &others, &[&swept, way].concat(), pushers, priority, scratch);
     pushers.pop();
     patience::wait_for(board, slot, first, priority);
     can_clear
-}
-
-/// An agent's own next step, if it goes the same way as the first pusher. It then goes first, with that one's priority,
-/// since in a crowd that is far quicker than getting out of the way.
-fn own_step_ahead(board: &Board, grid: &Grid, slot: Slot, pushers: &[Slot]) -> Option<Dir> {
-    let (agent, lattice) = (&board.agents[slot], grid.lattice());
-    let course = |own: Slot| {
-        let (_, end) = board.agents[own].steps(lattice).take(LARGE_PUSHER_WAY).last()?;
-        Some(lattice.axes(end) - lattice.axes(board.agents[own].cell()))
-    };
-    let (dir, next) =
-        board.next_step(slot).filter(|&(dir, _)| grid.open_ways(agent.profile(), agent.cell()).has(dir))?;
-    let will_stay = |other: &Slot| pushers.contains(other) || board.walker(*other).is_unyielding_to(agent);
-    let is_free = !others_on(board, slot, agent.extent().swept(agent.cell(), next, lattice.size)).iter().any(will_stay);
-    (agent.has_order() && is_free && course(slot)?.dot(course(pushers[0])?) > 0).then_some(dir)
 }
 
 struct Escape<'a> {

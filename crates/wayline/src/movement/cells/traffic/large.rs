@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Grid,
-    agents::{Course, Slot},
+    agents::{Course, Slot, lifecycle},
     movement::cells::{
         board::{Board, is_slower},
         resting, stepping,
@@ -43,7 +43,9 @@ pub(super) fn decide(board: &mut Board, grid: &Grid, slot: Slot, next: Cell, scr
     {
         return;
     }
-    let Some((dir, next)) = stepping::legal_next_step(board, grid, slot) else { return };
+    let Some((dir, next)) = stepping::legal_next_step(board, grid, slot) else {
+        return lifecycle::arrive_if_there(board.agents, board.parts, slot);
+    };
     let swept: Vec<Cell> = extent.swept(cell, next, size).collect();
     if clearing::make_room(board, grid, slot, &swept, &giving_way::way_of(board, slot), board.priority(slot), scratch) {
         giving_way::step_large(board, grid, slot, dir);

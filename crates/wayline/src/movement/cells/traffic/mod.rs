@@ -186,6 +186,9 @@ fn decide_for_ghost(board: &mut Board, grid: &Grid, slot: Slot, budget: &mut Wor
 fn decide_for_solid(board: &mut Board, grid: &Grid, slot: Slot, scratch: &mut Scratch) {
     let ground = grid.ground_for(board.agents[slot].profile());
     board.parts.waiting[slot].end();
+    if let Some(pusher) = clearing::pusher_of(board, slot) {
+        return patience::wait_for(board, slot, pusher, board.inherited_priority(pusher));
+    }
     if board.parts.progress[slot].has_strayed() {
         board.agents.ask_for_route_unless_searching(slot);
     }

@@ -101,7 +101,6 @@ impl Chains<'_> {
             return push::WILLING;
         }
         let is_home = self.pusher.corridor().end() == Some(next) || self.board.agents.homes().owner(next).is_some();
-
         push::UNWILLING
             + push::ROUSING * wanted.is_none().into()
             + push::HINDRANCE * self.push.way.contains(&next).into()
