@@ -1,6 +1,9 @@
 //! Joins a server, and says how the connection stands.
 
-use super::glide;
+use super::{
+    glide,
+    knocking::{self, Knocking},
+};
 use crate::{
     game::{PlayerName, Seat},
     net::{self, Hello, JoinCode, PlayerKey, Rejection, VERSION, Verdict, transport},
@@ -44,9 +47,12 @@ impl Connection {
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum Loss {
-    /// A server says nothing at all to a wrong code, so that cannot be told from there being no server.
-    #[error("no answer from {0}: the join code is wrong, or no server is running there")]
+    #[error("no answer from {0}: no server of this version is running there, or its port is closed")]
     NoAnswer(SocketAddr),
+    #[error("the join code is wrong for the server at {0}, which makes a new one each time that it starts")]
+    WrongCode(SocketAddr),
+    #[error("{0} knows the join code, but is not the server that made it")]
+    Impostor(SocketAddr),
     #[error(transparent)]
     Rejected(Rejection),
     #[error("the server closed the connection")]
@@ -63,12 +69,16 @@ impl Invitation {
 
     /// The same, with another key than the [stored](PlayerKey::stored) one.
     pub fn accept_with(self, key: PlayerKey, app: &mut App) -> io::Result<()> {
-        app.insert_resource(transport::dial(self.server, self.code, key)?)
+        app.insert_resource(Knocking::new(&self, key)?)
             .insert_resource(self)
             .insert_resource(Connection::Connecting)
             .add_plugins((net::plugin, glide::plugin))
             .add_systems(OnEnter(ClientState::Connected), say_hello)
-            .add_systems(PreUpdate, notice_loss.after(ClientSystems::Receive))
+            .add_systems(PreUpdate, knocking::knock.after(ClientSystems::Receive).run_if(resource_exists::<Knocking>))
+            .add_systems(
+                PreUpdate,
+                notice_loss.after(ClientSystems::Receive).run_if(resource_exists::<NetcodeClientTransport>),
+            )
             .add_observer(hear_verdict);
         app.insert_resource(RenetClient::new(transport::client_config(app)));
         Ok(())

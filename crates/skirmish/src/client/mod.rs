@@ -2,6 +2,7 @@
 
 mod connection;
 mod glide;
+mod knocking;
 
 pub use connection::{Connection, Invitation, Loss};
 

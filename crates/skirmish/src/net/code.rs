@@ -1,7 +1,7 @@
-//! The secret that lets a player in.
+//! The secret that lets a player in, and tells them that it is the right server.
 
 use argon2::Argon2;
-use bevy_replicon_renet::netcode::{NETCODE_KEY_BYTES, generate_random_bytes};
+use bevy_replicon_renet::netcode::generate_random_bytes;
 use std::{fmt, str::FromStr};
 
 /// It leaves out I, L, O and U, which are taken for other symbols.
@@ -9,6 +9,7 @@ const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 const SECRET_SYMBOLS: usize = 11;
 /// A client knows nothing but the code, so the salt is fixed. The 55 random bits must do.
 const SALT: &[u8] = b"wayline skirmish join code";
+const SERVER_SALT: &[u8] = b"wayline skirmish server key";
 
 /// Twelve symbols, such as `7K2M-X9QD-4TBW`. The last is a check, so that a slip in typing is told at once.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,9 +26,14 @@ pub enum BadCode {
 }
 
 impl JoinCode {
-    /// A new code from the system's source of randomness.
+    /// A code that is no server's.
     pub fn random() -> Self {
         Self(generate_random_bytes().map(|byte| byte % 32))
+    }
+
+    /// The fingerprint of a server's public key. Argon2 makes it hopeless to look for another key that has the same.
+    pub(super) fn of_server(public_key: &[u8]) -> Self {
+        Self(stretched(public_key, SERVER_SALT).map(|byte| byte % 32))
     }
 
     /// The weights are odd, so any one wrong symbol changes it.
@@ -35,12 +41,16 @@ impl JoinCode {
         (self.0.iter().zip((3..).step_by(2)).map(|(&value, weight)| u32::from(value) * weight).sum::<u32>() % 32) as u8
     }
 
-    /// Argon2 makes each guess at a recorded handshake slow.
-    pub(crate) fn key(self) -> [u8; NETCODE_KEY_BYTES] {
-        let mut key = [0; NETCODE_KEY_BYTES];
-        Argon2::default().hash_password_into(&self.0, SALT, &mut key).expect("the lengths are fixed and legal");
-        key
+    /// The key that all who have the code share. Argon2 makes each guess at a recorded handshake slow.
+    pub fn shared_key(self) -> [u8; 32] {
+        stretched(&self.0, SALT)
     }
+}
+
+pub(super) fn stretched<const BYTES: usize>(secret: &[u8], salt: &[u8]) -> [u8; BYTES] {
+    let mut hash = [0; BYTES];
+    Argon2::default().hash_password_into(secret, salt, &mut hash).expect("the lengths are fixed and legal");
+    hash
 }
 
 impl FromStr for JoinCode {

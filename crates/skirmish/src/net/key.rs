@@ -1,7 +1,6 @@
 //! The secret by which a server knows a player again.
 
-use super::JoinCode;
-use argon2::Argon2;
+use super::{JoinCode, code::stretched};
 use bevy::log::warn;
 use bevy_replicon_renet::netcode::{NETCODE_USER_DATA_BYTES, generate_random_bytes};
 use std::{fs, io, path::Path};
@@ -10,7 +9,7 @@ use std::{fs, io, path::Path};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct PlayerKey([u8; 32]);
 
-/// What a [`PlayerKey`] shows to one server. It is of no use on another.
+/// The public key under which one server knows a player. Only they can open a token that has it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Pass(pub(crate) [u8; NETCODE_USER_DATA_BYTES]);
 
@@ -44,10 +43,8 @@ impl PlayerKey {
         fs::read(&path)?.try_into().map(Self).map_err(damaged)
     }
 
-    pub(crate) fn pass(self, code: JoinCode) -> Pass {
-        let mut pass = [0; NETCODE_USER_DATA_BYTES];
-        let hashed = Argon2::default().hash_password_into(&self.0, code.to_string().as_bytes(), &mut pass);
-        hashed.expect("the lengths are fixed and legal");
-        Pass(pass)
+    /// Each server sees another, so that none can tell where else its players go.
+    pub(super) fn private_key_for(self, code: JoinCode) -> [u8; 32] {
+        stretched(&self.0, code.to_string().as_bytes())
     }
 }

@@ -1,9 +1,10 @@
-//! Netcode's secure mode over UDP, keyed by a join code.
+//! Netcode's secure mode over UDP.
 
-use super::{JoinCode, PlayerKey};
+use super::Pass;
 use bevy::prelude::*;
 use bevy_replicon::prelude::RepliconChannels;
 use bevy_replicon_renet::{RenetChannelsExt, netcode::*, renet::ConnectionConfig};
+use renetcode::NetcodeServer;
 use std::{
     io,
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket},
@@ -15,15 +16,15 @@ pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOC
 /// Either side gives the other up after hearing nothing for this long.
 pub const SILENCE: Duration = Duration::from_secs(6);
 
+/// A token lasts this long by the server's clock, and so does a handshake that was begun with it.
+pub const TOKEN_LIFE: Duration = Duration::from_secs(10);
+
 /// The same in every version, since netcode would meet another with silence.
 const PROTOCOL_ID: u64 = u64::from_be_bytes(*b"skirmish");
 /// Netcode wants a token to list the server's address, which behind a router or a relay the server does not know.
-/// So both sides name this one, which is never dialled.
+/// So tokens name this one, and a client puts the one that it knows in its place.
 const ANY_SERVER: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFIED), 0);
-/// Netcode refuses a token once the server's clock has passed this, and that clock starts at zero with the server:
-/// after 136 years, then. Clients mint their own tokens, so a shorter life would guard nothing, and need clocks that
-/// agree.
-const TOKEN_LIFE: u64 = u32::MAX as u64;
+
 /// Seats, and as many again that are being told why they get none.
 const MOST_CONNECTIONS: usize = 8;
 /// A client that has more than this waiting on one channel is disconnected.
@@ -49,31 +50,40 @@ pub(crate) fn server_config(app: &App) -> ConnectionConfig {
     config
 }
 
-pub(crate) fn listen(socket: UdpSocket, code: JoinCode) -> io::Result<NetcodeServerTransport> {
-    let config = ServerConfig {
+/// It stays on the server, and seals its tokens.
+pub(crate) type PrivateKey = [u8; NETCODE_KEY_BYTES];
+
+pub(crate) fn netcode_server(private_key: PrivateKey) -> NetcodeServer {
+    NetcodeServer::new(ServerConfig {
         current_time: Duration::ZERO,
         max_clients: MOST_CONNECTIONS,
         protocol_id: PROTOCOL_ID,
         public_addresses: vec![ANY_SERVER],
-        authentication: ServerAuthentication::Secure { private_key: code.key() },
-    };
-    NetcodeServerTransport::new(config, socket)
+        authentication: ServerAuthentication::Secure { private_key },
+    })
 }
 
-pub(crate) fn dial(server: SocketAddr, code: JoinCode, key: PlayerKey) -> io::Result<NetcodeClientTransport> {
+pub(crate) fn token(now: Duration, pass: Pass, key: &PrivateKey) -> Result<ConnectToken, TokenGenerationError> {
+    let (id, timeout) = (u64::from_le_bytes(generate_random_bytes()), SILENCE.as_secs() as i32);
+    ConnectToken::generate(now, PROTOCOL_ID, TOKEN_LIFE.as_secs(), id, timeout, vec![ANY_SERVER], Some(&pass.0), key)
+}
+
+pub(crate) fn socket_toward(server: SocketAddr) -> io::Result<UdpSocket> {
     let own: IpAddr = match server.ip() {
         loopback if loopback.is_loopback() => loopback,
         IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
         IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
     };
-    let id = u64::from_le_bytes(generate_random_bytes());
-    let timeout = SILENCE.as_secs() as i32;
-    let now = Duration::ZERO;
-    let listed = vec![server, ANY_SERVER];
-    let mut connect_token =
-        ConnectToken::generate(now, PROTOCOL_ID, TOKEN_LIFE, id, timeout, listed, Some(&key.pass(code).0), &code.key())
-            .map_err(io::Error::other)?;
-    connect_token.server_addresses[1] = None;
-    NetcodeClientTransport::new(now, ClientAuthentication::Secure { connect_token }, UdpSocket::bind((own, 0))?)
-        .map_err(io::Error::other)
+    let socket = UdpSocket::bind((own, 0))?;
+    socket.set_nonblocking(true)?;
+    Ok(socket)
+}
+
+pub(crate) fn dial(
+    socket: UdpSocket,
+    server: SocketAddr,
+    mut connect_token: ConnectToken,
+) -> Result<NetcodeClientTransport, NetcodeError> {
+    connect_token.server_addresses[0] = Some(server);
+    NetcodeClientTransport::new(Duration::ZERO, ClientAuthentication::Secure { connect_token }, socket)
 }

@@ -3,5 +3,5 @@
 mod relay;
 mod table;
 
-pub use relay::{Conditions, Relay};
+pub use relay::{Conditions, Recorded, Relay};
 pub use table::{FRAME, Table, on_board};

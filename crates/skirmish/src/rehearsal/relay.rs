@@ -29,6 +29,15 @@ pub struct Relay {
     rng: fastrand::Rng,
     held: Vec<(Duration, SocketAddr, Vec<u8>)>,
     bytes_from_server: usize,
+    recording: Option<Vec<Recorded>>,
+}
+
+/// A datagram that a [`Relay`] has seen.
+#[derive(Clone)]
+#[allow(missing_docs)]
+pub enum Recorded {
+    FromClient(Vec<u8>),
+    FromServer(Vec<u8>),
 }
 
 impl Relay {
@@ -37,7 +46,16 @@ impl Relay {
         let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
         let rng = fastrand::Rng::with_seed(1);
         socket.set_nonblocking(true)?;
-        Ok(Self { socket, server, client: None, conditions, rng, held: Vec::new(), bytes_from_server: 0 })
+        Ok(Self {
+            socket,
+            server,
+            client: None,
+            conditions,
+            rng,
+            held: Vec::new(),
+            bytes_from_server: 0,
+            recording: None,
+        })
     }
 
     /// Where the client finds it.
@@ -50,10 +68,24 @@ impl Relay {
         self.bytes_from_server
     }
 
+    /// From now on it keeps a copy of each datagram, as an eavesdropper would.
+    pub fn record(&mut self) {
+        self.recording.get_or_insert_default();
+    }
+
+    /// Those copies.
+    pub fn recording(&self) -> &[Recorded] {
+        self.recording.as_deref().unwrap_or_default()
+    }
+
     /// Takes in what has come, and passes on what is due at this time on the caller's clock.
     pub fn pump(&mut self, now: Duration) {
         let mut buffer = [0; 2048];
         while let Ok((length, from)) = self.socket.recv_from(&mut buffer) {
+            if let Some(recording) = &mut self.recording {
+                let sent = if from == self.server { Recorded::FromServer } else { Recorded::FromClient };
+                recording.push(sent(buffer[..length].to_vec()));
+            }
             let to = if from == self.server {
                 self.bytes_from_server += length;
                 self.client

@@ -1,12 +1,13 @@
 //! Limits what a connection can make the server do. It looks at bytes, before anything is decoded.
 
+use super::port::Port;
 use crate::{
     game::{Refusal, Seat},
-    net::{ClientChannel, MANOEUVRE_CHANNEL, SILENCE},
+    net::{ClientChannel, MANOEUVRE_CHANNEL},
 };
 use bevy::prelude::*;
 use bevy_replicon::{prelude::*, shared::backend::connected_client::NetworkId};
-use bevy_replicon_renet::netcode::NetcodeServerTransport;
+
 use std::time::Duration;
 
 /// A connection that has no seat after this long is closed. That also leaves a rejection time to get through.
@@ -83,17 +84,16 @@ fn screen_orders(mut messages: ResMut<ServerMessages>, mut clients: Query<(&mut 
 
 fn judge_conduct(
     mut clients: Query<(Entity, &NetworkId, &mut Conduct, &mut Silence, Has<Seat>)>,
-    transport: Res<NetcodeServerTransport>,
+    port: Res<Port>,
     time: Res<Time<Real>>,
     mut disconnects: MessageWriter<DisconnectRequest>,
     mut commands: Commands,
 ) {
     for (client, id, mut conduct, mut silence, is_seated) in &mut clients {
-        silence.0 = transport.time_since_last_received_packet(id.get()).unwrap_or(silence.0);
-        // A token names its own timeout, so netcode's cannot be relied on.
-        let is_silent = silence.0 > SILENCE;
+        silence.0 = port.silence_of(id.get()).unwrap_or(silence.0);
+
         let is_flooding = conduct.debt > ORDER_INTERVAL * (ORDER_BURST + FLOOD);
-        if is_silent || is_flooding || (!is_seated && conduct.age > TIME_TO_GREET) {
+        if is_flooding || (!is_seated && conduct.age > TIME_TO_GREET) {
             disconnects.write(DisconnectRequest { client });
         } else if let Some(message) = conduct.fault.take() {
             commands.server_trigger(ToClients { targets: SendTargets::Single(client.into()), message });

@@ -1,17 +1,21 @@
 //! Opens a port and assembles the server's app.
 
-use super::{Settings, fire, gate, news, orders, referee, seats, squads};
+use super::{
+    Settings, fire, gate, news, orders,
+    port::{self, Port},
+    referee, seats, squads,
+};
 use crate::{
     game::{Arena, Beacon, Contest, Score, Seat, Spot, Stage, rules},
     net::{self, JoinCode, addresses, transport},
 };
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
-use bevy_replicon_renet::{RenetServer, netcode::NetcodeServerTransport};
+use bevy_replicon_renet::RenetServer;
 use bevy_wayline::{Smoothing, prelude::*};
 use std::{
     io,
-    net::{SocketAddr, UdpSocket},
+    net::SocketAddr,
     sync::{Arc, OnceLock},
     thread::JoinHandle,
 };
@@ -38,7 +42,7 @@ pub enum HostError {
 pub struct Host {
     address: SocketAddr,
     code: JoinCode,
-    transport: NetcodeServerTransport,
+    port: Port,
     arena: Arena,
     muster: squads::Muster,
     seats: u8,
@@ -57,13 +61,12 @@ impl Host {
         (1..=rules::LARGEST_SQUAD).contains(&squad).then_some(()).ok_or(HostError::Squad)?;
         let camps = arena.camps().get(..seats.into()).ok_or(HostError::TooFewCamps(arena.camps().len()))?;
         let muster = squads::Muster::new(arena.grid(), camps, squad).ok_or(HostError::NoRoom)?;
-        let code = JoinCode::random();
-        let listen = |socket: UdpSocket| Ok((socket.local_addr()?, transport::listen(socket, code)?));
-        let (address, transport) = UdpSocket::bind(address).and_then(listen).map_err(|error| match error.kind() {
-            io::ErrorKind::AddrInUse => HostError::PortInUse(address),
-            _ => HostError::Socket(address, error),
-        })?;
-        Ok(Self { address, code, transport, target: settings.target_on(&arena), arena, muster, seats })
+        let (address, port) =
+            Port::open(address).and_then(|port| Ok((port.address()?, port))).map_err(|error| match error.kind() {
+                io::ErrorKind::AddrInUse => HostError::PortInUse(address),
+                _ => HostError::Socket(address, error),
+            })?;
+        Ok(Self { address, code: port.code(), port, target: settings.target_on(&arena), arena, muster, seats })
     }
 
     /// Where it listens.
@@ -89,10 +92,11 @@ impl Host {
     pub fn install(self, app: &mut App) {
         let addresses = self.addresses_to_join();
         app.add_plugins((net::plugin, WaylinePlugin::default().with_smoothing(Smoothing::Off)))
+            .add_plugins(port::plugin)
             .add_plugins((gate::plugin, seats::plugin, orders::plugin, news::plugin, fire::plugin, referee::plugin))
             .insert_resource(Time::<Fixed>::from_duration(rules::TICK))
             .insert_resource(self.muster)
-            .insert_resource(self.transport);
+            .insert_resource(self.port);
         app.insert_resource(RenetServer::new(transport::server_config(app)));
         let world = app.world_mut();
         world.spawn(NavGrid::new(self.arena.grid().clone()));

@@ -1,10 +1,12 @@
 //! The side that decides.
 
+mod desk;
 mod fire;
 mod gate;
 mod host;
 mod news;
 mod orders;
+mod port;
 mod referee;
 mod seats;
 mod settings;

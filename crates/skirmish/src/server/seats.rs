@@ -1,13 +1,13 @@
 //! Hands seats from bots to clients, and back.
 
-use super::gate::Silence;
+use super::{gate::Silence, port::Port};
 use crate::{
     game::{Bot, Contest, Player, PlayerName, Score, Seat, Stage},
     net::{Hello, Pass, Rejection, VERSION, Verdict},
 };
 use bevy::prelude::*;
 use bevy_replicon::{prelude::*, shared::backend::connected_client::NetworkId};
-use bevy_replicon_renet::netcode::NetcodeServerTransport;
+
 use std::time::Duration;
 
 /// A game that is running is heard from many times in this.
@@ -79,7 +79,7 @@ fn greet(
     mut hellos: MessageReader<FromClient<Hello>>,
     ids: Query<&NetworkId>,
     protocol: Res<ProtocolHash>,
-    transport: Res<NetcodeServerTransport>,
+    port: Res<Port>,
     mut commands: Commands,
 ) {
     for FromClient { client_id, message: hello } in hellos.read() {
@@ -89,7 +89,7 @@ fn greet(
         if (hello.version, hello.protocol) != (VERSION, *protocol) {
             answer(&mut commands, client, Err(Rejection::OtherVersion));
         } else if let Ok(name) = hello.name.parse() {
-            let pass = transport.user_data(id.get()).map(Pass);
+            let pass = port.pass_of(id.get());
             commands.entity(client).insert((Identity { name, pass }, Waited::default()));
         } else {
             answer(&mut commands, client, Err(Rejection::BadName));

@@ -25,14 +25,18 @@ fn assert_kept_out(scene: &mut Scene, index: usize, loss: Loss, message: &str) {
 }
 
 #[test]
-fn a_wrong_code_gets_no_connection() {
+fn a_wrong_code_and_a_server_that_does_not_answer_are_told_apart() {
     let mut scene = Scene::open(yard());
     scene.code = JoinCode::random();
     scene.add("Eve", default());
-    scene.run(SILENCE * 2);
+    scene.wait(1.5);
     let dialled = scene.clients[0].1.address().unwrap();
-    assert_kept_out(&mut scene, 0, Loss::NoAnswer(dialled), "join code is wrong");
-    assert_eq!((scene.clients[0].1.bytes_from_server(), scene.stage()), (0, Stage::Waiting));
+    assert_kept_out(&mut scene, 0, Loss::WrongCode(dialled), "join code is wrong");
+    assert_eq!(scene.stage(), Stage::Waiting);
+    scene.add("Ann", default());
+    (0..300).for_each(|_| scene.step_clients());
+    let dialled = scene.clients[1].1.address().unwrap();
+    assert_kept_out(&mut scene, 1, Loss::NoAnswer(dialled), "no server");
 }
 
 #[test]
