@@ -16,11 +16,15 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        script: [.ci/run, .ci/features, .ci/headless]
+        # .ci/run calls the others.
+        script: [.ci/run, .ci/features, .ci/newcomer, .ci/api, .ci/showcase]
     env:
       RUSTUP_TOOLCHAIN: "1.95"
     steps:
       - uses: actions/checkout@v4
+        with:
+          # .ci/api reads the last release.
+          fetch-depth: 0
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - uses: actions/cache@v4
         with:
