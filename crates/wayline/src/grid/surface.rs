@@ -115,6 +115,10 @@ impl Lens<'_> {
         Ground::new(*self.lattice, variety, is_void, |cell| self.worst_under(cell, |under| seen.get(under)))
     }
 
+    pub(super) fn has_edges(&self) -> bool {
+        self.has_edges
+    }
+
     /// Brings up to date which of these cells have links that the fog hides.
     pub(super) fn hide_links(&self, ground: &mut Ground, links: &Links, cells: impl Iterator<Item = Cell>) {
         for cell in cells.take_while(|_| self.fog.is_some()) {
@@ -135,10 +139,10 @@ impl Lens<'_> {
     /// A large unit cannot stand off the grid, nor astride an edge that it is not crossing.
     fn worst_under(&self, cell: Cell, footing: impl Fn(Cell) -> Footing) -> Footing {
         let extent = self.profile.extent;
-        let mut is_by_edge = false;
+
         let worst = extent.cells(cell, self.lattice.size).try_fold((0, Footing::WALL), |(count, worst), under| {
             let Footing { weight, pace, sides } = footing(under);
-            is_by_edge |= sides != Sides::OPEN;
+
             let can_stand =
                 weight > 0 && sides.no_exit.and(sides.no_entry).and(extent.inner_sides(cell, under)).is_empty();
             can_stand.then_some((
@@ -148,7 +152,11 @@ impl Lens<'_> {
         });
         let worst =
             worst.filter(|&(count, _)| count == self.profile.size().pow(2)).map_or(Footing::WALL, |(_, worst)| worst);
-        if is_by_edge {
+        let is_ledge = |near: Cell| {
+            let Sides { no_exit, no_entry } = footing(near).sides;
+            no_exit != no_entry
+        };
+        if self.has_edges && extent.widened().cells(cell, self.lattice.size).any(is_ledge) {
             Footing { sides: self.sides_of_large_unit(cell, |under| footing(under).sides), ..worst }
         } else {
             worst

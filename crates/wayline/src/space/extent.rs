@@ -23,6 +23,11 @@ impl Extent {
         (u32::from(self.0.saturating_sub(1) / 2), u32::from(self.0 / 2))
     }
 
+    /// With the cells that a step would bring under it.
+    pub(crate) fn widened(self) -> Self {
+        Self(self.0 + 2)
+    }
+
     /// From the centre of its cell to its own centre.
     #[inline]
     pub(crate) fn shift(self) -> Vec2 {

@@ -1,6 +1,7 @@
 //! A plain model of floors, edges, laid costs and fog, with its own Dijkstra.
 
 use crate::reference::{Map, close};
+use glam::Vec2Swizzles;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use wayline::*;
 
@@ -47,6 +48,7 @@ pub struct ModelCell {
     /// The steps that its own edges bar, into it or out of it.
     pub barred: HashSet<(IVec2, IVec2)>,
     pub cost: u8,
+    pub is_unexplored: bool,
     /// Under fog: its weight and barred steps as they are believed to be.
     pub belief: Option<(u8, HashSet<(IVec2, IVec2)>)>,
 }
@@ -77,7 +79,25 @@ impl World {
     }
 
     fn is_fenced(&self, sort: Sort, floor: u64, a: IVec2, b: IVec2) -> bool {
-        self.is_barred(sort, floor, a, b) || self.is_barred(sort, floor, b, a)
+        self.is_stopped(sort, floor, a, b) || self.is_stopped(sort, floor, b, a)
+    }
+
+    /// Which ways an edge is barred: from the first cell, and from the second.
+    fn bars(&self, sort: Sort, floor: u64, a: IVec2, b: IVec2) -> [bool; 2] {
+        [self.is_barred(sort, floor, a, b), self.is_barred(sort, floor, b, a)]
+    }
+
+    /// Whether edges stop a straight step. A giant goes over a ledge as its own cell does, if the cell abreast agrees, and
+    /// never steps along one that is under it.
+    fn is_stopped(&self, sort: Sort, floor: u64, from: IVec2, to: IVec2) -> bool {
+        if !sort.is_giant() {
+            return self.is_barred(sort, floor, from, to);
+        }
+        let (across, is_ledge) = ((to - from).abs().yx(), |[there, back]: [bool; 2]| there != back);
+        let lengthwise = [from, to].into_iter().flat_map(|cell| [cell, cell + (to - from).abs()]);
+        let is_astride = lengthwise.into_iter().any(|cell| is_ledge(self.bars(sort, floor, cell, cell + across)));
+        let [own, abreast] = [IVec2::ZERO, across].map(|lane| self.bars(sort, floor, from + lane, to + lane));
+        is_astride || (is_ledge(own) && own[0]) || (is_ledge(abreast) && abreast != own)
     }
 
     /// Zero where the unit cannot stand.
@@ -93,14 +113,14 @@ impl World {
         };
         let under = Self::under(sort, at);
         let is_astride =
-            sort.is_giant() && (0..4).any(|n| self.is_fenced(sort, at.0, under[n].1, under[(n + 1) % 4].1));
+            sort.is_giant() && (0..4).any(|n| self.bars(sort, at.0, under[n].1, under[(n + 1) % 4].1) == [true; 2]);
         if is_astride || under.iter().any(|at| of_cell(at) == 0) { 0 } else { under.iter().map(of_cell).max().unwrap() }
     }
 
     fn step_cost(&self, sort: Sort, (floor, from): At, to: IVec2) -> Option<f64> {
         let (span, weight) = (self.shape.span(from, to), self.weight(sort, (floor, to)));
         let is_legal = if weight == 0 || close(span, 1.0) {
-            weight > 0 && (sort.is_giant() || !self.is_barred(sort, floor, from, to))
+            weight > 0 && !self.is_stopped(sort, floor, from, to)
         } else {
             close(span, std::f64::consts::SQRT_2) && self.is_legal_diagonal(sort, (floor, from), to)
         };
@@ -117,12 +137,13 @@ impl World {
             Moves::EightCutting(Corners::Both) => 0,
             _ => 3,
         };
-        open >= wanted && (sort.is_giant() || !is_fenced)
+        open >= wanted && !is_fenced
     }
 
     pub fn passages(&self, sort: Sort, at: At) -> Vec<(At, f64)> {
         let steps = Map::around(at.1).filter_map(|to| Some(((at.0, to), self.step_cost(sort, at, to)?)));
-        let links = self.links.iter().filter(|link| link.0 == at && self.weight(sort, link.1) > 0);
+        let is_hidden = sort.is_scout() && self.cells[&at].is_unexplored;
+        let links = self.links.iter().filter(|link| link.0 == at && !is_hidden && self.weight(sort, link.1) > 0);
         steps.chain(links.map(|&(_, to, cost)| (to, cost.into()))).collect()
     }
 

@@ -40,9 +40,10 @@ impl Twin {
         (0..self.rng.u32(..self.size.element_product() / 16 + 2)).for_each(|_| self.build_fence(id));
         if self.rng.u8(..3) == 0 {
             self.chunks.get_mut(&id).unwrap().grid.set_fog(OVERLAY, Some(Terrain::OPEN)).unwrap();
-            self.cells_of(id)
-                .iter()
-                .for_each(|at| self.world.cells.get_mut(at).unwrap().belief = Some((1, Default::default())));
+            for at in self.cells_of(id) {
+                let cell = self.world.cells.get_mut(&at).unwrap();
+                (cell.belief, cell.is_unexplored) = (Some((1, Default::default())), true);
+            }
         }
     }
 
@@ -114,6 +115,7 @@ impl Twin {
         let (at, own) = self.any_cell(id);
         self.chunks.get_mut(&id).unwrap().grid.reveal(OVERLAY, [own]);
         let cell = self.world.cells.get_mut(&at).unwrap();
+        cell.is_unexplored = false;
         cell.belief = cell.belief.take().map(|_| (cell.weight, cell.barred.clone()));
     }
 
