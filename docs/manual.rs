@@ -14,9 +14,27 @@
 #[doc = include_str!("skirmish.md")]
 mod pages {}
 
+#[cfg(test)]
+mod physics;
+
 #[test]
 fn the_readme_shows_the_minimal_example_which_has_at_most_fifteen_lines_about_navigation() {
     let minimal = include_str!("../examples/minimal.rs");
     assert!(include_str!("../README.md").contains(minimal));
     assert!(minimal.lines().filter(|line| line.ends_with("// nav")).count() <= 15);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_workflow_runs_every_check_and_names_no_other() {
+    use std::{collections::BTreeSet, fs, os::unix::fs::PermissionsExt};
+    let is_script = |file: &fs::DirEntry| file.metadata().unwrap().permissions().mode() & 0o100 != 0;
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.ci")).unwrap().map(Result::unwrap);
+    let scripts: BTreeSet<_> =
+        files.filter(is_script).map(|file| format!(".ci/{}", file.file_name().display())).collect();
+    let matrix =
+        include_str!("../.github/workflows/ci.yml").lines().find_map(|line| line.split_once("script: [")).unwrap().1;
+    let called = include_str!("../.ci/run").lines().filter_map(|line| line.split(' ').next());
+    let run = matrix.trim_end_matches(']').split(", ").chain(called.filter(|word| word.starts_with(".ci/")));
+    assert_eq!(run.map(String::from).collect::<BTreeSet<_>>(), scripts);
 }

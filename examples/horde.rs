@@ -130,7 +130,7 @@ fn run(
 
 fn drive(mut bodies: Query<(&DesiredVelocity, &mut LinearVelocity)>) {
     for (desired, mut velocity) in &mut bodies {
-        velocity.0 = desired.get().truncate();
+        velocity.0 = desired.in_world().truncate();
     }
 }
 

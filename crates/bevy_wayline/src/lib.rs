@@ -81,6 +81,7 @@ mod navigation;
 mod plugin;
 mod requests;
 mod schedule;
+mod seniority;
 mod units;
 
 pub use fixtures::{Footprint, NavDoor, NavEdge, NavLink, NavObstacle};

@@ -44,6 +44,9 @@ mod movement;
 mod overlay;
 mod parallel;
 mod profile;
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+pub mod reals;
 mod search;
 mod space;
 mod tables;
@@ -60,7 +63,9 @@ pub use grid::FormatVersion;
 pub use grid::{Fixture, Grid, Link, Revision, Tables};
 pub use overlay::Overlay;
 pub use profile::Profile;
-pub use search::{Algorithm, FlowField, MoveRange, PathQuery, Pathfinder, Reach, Reachable, Route, SearchStats};
+pub use search::{
+    Algorithm, FlowField, MoveRange, PathQuery, Pathfinder, Reach, Reachable, Route, SearchStats, Stretch,
+};
 pub use space::{Corners, Edge, FixtureId, FloorCell, FloorId, Moves, Tiling};
 pub use terrain::{Terrain, TerrainKind};
 pub use work::Work;

@@ -3,7 +3,7 @@
 use super::components::{NavFog, Sight};
 use crate::{
     fixtures::Whereabouts,
-    maps::{MapCell, MapCrowd, NavChunk, NavGrid, Site, SiteData, SiteGrid, entity_of},
+    maps::{MapCell, MapCrowd, NavChunk, NavGrid, Site, SiteData, SiteGrid},
     schedule::SameThread,
     units::{NavTeam, Unit, overlay_of},
 };
@@ -91,18 +91,23 @@ pub(super) fn discover(
             news.entry((holder, overlay)).or_default().extend(site.grid().discoveries(overlay, eye, sight.0));
         }
     }
-    for ((holder, overlay), cells) in news.into_iter().filter(|(_, cells)| !cells.is_empty()) {
+    for ((holder, overlay), mut cells) in news.into_iter().filter(|(_, cells)| !cells.is_empty()) {
+        // The eyes came in the order of a query.
+        cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
         reveal(&mut sites.p1(), holder, overlay, cells);
     }
 }
 
 fn reveal(grids: &mut Query<SiteGrid>, site: Entity, overlay: Overlay, cells: Vec<UVec2>) {
-    let chunks = match grids.get_mut(site) {
-        Ok((Some(mut atlas), _)) => atlas.reveal(overlay, &cells),
+    let chunks: Vec<_> = match grids.get_mut(site) {
+        Ok((Some(mut atlas), _)) => {
+            let ids = atlas.reveal(overlay, &cells);
+            ids.into_iter().filter_map(|id| Some((id, atlas.entity_of(id)?))).collect()
+        }
         Ok((_, Some(mut grid))) => return grid.bypass_change_detection().reveal(overlay, cells),
         _ => return,
     };
-    for (id, chunk) in chunks.into_iter().filter_map(|id| Some((id, entity_of(id)?))) {
+    for (id, chunk) in chunks {
         if let Ok([(Some(mut atlas), _), (_, Some(mut grid))]) = grids.get_many_mut([site, chunk]) {
             atlas.pass_on_discoveries(id, grid.bypass_change_detection());
         }

@@ -32,11 +32,14 @@ impl Plugin for IntegrationsPlugin {
         app.register_type::<cursor::CursorCamera>();
         #[cfg(feature = "ldtk")]
         app.register_type::<(ldtk::LdtkNav, ldtk::LdtkFloor)>()
-            .add_systems(ReadMaps, ldtk::read_levels.in_set(MapSystems::Files));
+            .add_observer(ldtk::note_birthplace)
+            .add_systems(ReadMaps, (ldtk::read_levels, ldtk::house_worldly).chain().in_set(MapSystems::Files));
         #[cfg(feature = "serde")]
         app.register_type::<save::SaveId>().add_systems(ReadMaps, save::restore_marks.in_set(MapSystems::Saves));
         #[cfg(feature = "tiled")]
-        app.register_type::<tiled::TiledNav>().add_systems(ReadMaps, tiled::read_levels.in_set(MapSystems::Files));
+        app.register_type::<tiled::TiledNav>()
+            .add_systems(ReadMaps, tiled::read_levels.in_set(MapSystems::Files))
+            .add_systems(Last, (tiled::warn_of_panics, tiled::warn_of_empty_worlds));
         #[cfg(feature = "tilemap")]
         app.add_plugins(tilemap::plugin);
         #[cfg(feature = "tilemap_chunk")]

@@ -1,7 +1,7 @@
 //! Cells that say which map they are on.
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
-use wayline::{FloorCell, FloorId};
+use wayline::{FloorCell, FloorId, Route};
 
 /// A cell of a particular map. On a map of [`NavChunks`](crate::NavChunks), its numbers may be negative.
 ///
@@ -35,7 +35,7 @@ impl MapCell {
     }
 
     pub(crate) fn from_floor(at: FloorCell) -> Option<Self> {
-        Some(Self::new(Entity::try_from_bits(at.floor.0)?, at.cell))
+        Some(Self::new(map_of(at.floor)?, at.cell))
     }
 
     pub(crate) fn on_floor(self) -> FloorCell {
@@ -45,4 +45,12 @@ impl MapCell {
 
 pub(crate) fn floor_of(map: Entity) -> FloorId {
     FloorId(map.to_bits())
+}
+
+pub(crate) fn map_of(floor: FloorId) -> Option<Entity> {
+    Entity::try_from_bits(floor.0)
+}
+
+pub(crate) fn map_floors(route: &mut Route, mapper: &mut impl EntityMapper) {
+    route.rename_floors(|floor| map_of(floor).map_or(floor, |map| floor_of(mapper.get_mapped(map))));
 }

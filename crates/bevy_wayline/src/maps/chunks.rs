@@ -1,6 +1,7 @@
 //! Maps without bounds, whose ground comes and goes.
 
 use super::frame::{GridLayout, NavFrame};
+use crate::seniority::Seniority;
 use bevy::prelude::*;
 use wayline::{Moves, Tiling};
 
@@ -22,7 +23,7 @@ use wayline::{Moves, Tiling};
 /// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Default)]
-#[require(Transform, GridLayout, NavFrame)]
+#[require(Transform, GridLayout, NavFrame, Seniority)]
 #[must_use]
 pub struct NavChunks {
     pub(crate) moves: Moves,

@@ -4,7 +4,7 @@ use super::{
     cell::MapCell,
     chunks::NavChunks,
     grid::NavGrid,
-    site::{Joined, MapAtlas, entity_of},
+    site::{Joined, MapAtlas},
 };
 use bevy::{
     ecs::{entity::EntityHashMap, system::SystemParam},
@@ -69,12 +69,11 @@ impl NavEditor<'_, '_> {
 
     fn locate(&self, at: MapCell) -> Option<(Entity, UVec2)> {
         let (holder, cell) = match self.endless.get(at.map) {
-            Ok(site) => self
-                .atlases
-                .get(site.0)
-                .ok()?
-                .chunk_at(at.on_floor())
-                .and_then(|(id, cell)| Some((entity_of(id)?, cell)))?,
+            Ok(site) => {
+                let atlas = self.atlases.get(site.0).ok()?;
+                let (id, cell) = atlas.chunk_at(at.on_floor())?;
+                (atlas.entity_of(id)?, cell)
+            }
             Err(_) => (at.map, at.cell.as_uvec2()),
         };
         self.grids.get(holder).ok()?.get(cell).map(|_| (holder, cell))

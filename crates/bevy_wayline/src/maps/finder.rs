@@ -78,9 +78,9 @@ pub(crate) struct MapFinder<'w, 's> {
     sites: MapSites<'w, 's>,
     disabled: Query<'w, 's, (), (IsMap, With<Disabled>)>,
     chunks: Query<'w, 's, &'static NavChunk>,
-    named: Query<'w, 's, &'static OnMap>,
-    bereft: Query<'w, 's, &'static Bereft>,
-    parents: Query<'w, 's, &'static ChildOf>,
+    named: Query<'w, 's, &'static OnMap, Allow<Disabled>>,
+    bereft: Query<'w, 's, &'static Bereft, Allow<Disabled>>,
+    parents: Query<'w, 's, &'static ChildOf, Allow<Disabled>>,
 }
 
 impl MapFinder<'_, '_> {

@@ -1,10 +1,12 @@
 //! Maps, and which units are on them.
 
+use super::hierarchy::Hierarchy;
 use super::{
     chunks::NavChunks,
     frame::{GridLayout, NavFrame},
 };
-use bevy::{ecs::entity::EntityHashSet, prelude::*, transform::helper::TransformHelper};
+use crate::seniority::Seniority;
+use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use wayline::{Grid, GridError, Terrain};
 
 /// Makes its entity a map. It derefs to the [`Grid`], and an edit counts from the next tick.
@@ -22,7 +24,7 @@ use wayline::{Grid, GridError, Terrain};
 #[derive(Component, Clone, Debug, Deref, DerefMut, Reflect)]
 #[type_path = "bevy_wayline::map"]
 #[reflect(Component)]
-#[require(Transform, GridLayout, NavFrame)]
+#[require(Transform, GridLayout, NavFrame, Seniority)]
 pub struct NavGrid(Grid);
 
 impl NavGrid {
@@ -66,14 +68,13 @@ pub struct MapUnits(EntityHashSet);
 #[derive(Component)]
 pub(crate) struct Flattened;
 
-/// `GlobalTransform` is a frame late, and absent from headless apps, so the hierarchy is read directly.
 pub(super) fn place_maps(
     mut maps: Query<(Entity, AnyOf<(&NavChunks, &NavGrid)>, &GridLayout, &mut NavFrame, Has<Flattened>)>,
-    hierarchy: TransformHelper,
+    hierarchy: Hierarchy,
     mut commands: Commands,
 ) {
     for (map, (chunks, grid), own, mut frame, was_flattened) in &mut maps {
-        let layout = own.transformed(hierarchy.compute_global_transform(map).unwrap_or_default().affine());
+        let layout = own.transformed(hierarchy.global(map).unwrap_or_default().affine());
         let is_flattened = own.has_area() && !layout.has_area();
         match (was_flattened, is_flattened) {
             (false, true) => _ = commands.entity(map).try_insert(Flattened),

@@ -11,8 +11,9 @@ use super::{
     frame::NavFrame,
     grid::NavGrid,
     link::MapLink,
-    site::{Coverage, Joined, JoinedMaps, MapAtlas, entity_of},
+    site::{Coverage, Joined, JoinedMaps, MapAtlas},
 };
+use crate::seniority::Seniority;
 use bevy::{
     ecs::{
         entity::{EntityHashMap, EntityHashSet, EntityIndexSet},
@@ -49,18 +50,20 @@ pub(super) fn note_enabled_link(
 
 pub(super) fn join_maps(
     changed: Query<Entity, Changed<MapLink>>,
+    seniorities: Query<&Seniority>,
     links: Query<&MapLink>,
     maps: Query<Ground, IsMap>,
-    alone: Query<(Entity, &NavChunks), Without<Joined>>,
+    alone: Query<(Entity, &NavChunks, &Seniority), Without<Joined>>,
     mut open: ResMut<OpenLinks>,
     mut commands: Commands,
 ) {
-    for (map, own) in &alone {
+    for (map, own, _) in alone.iter().sort::<&Seniority>() {
         let shape = (own.moves, own.tiling);
         commands.queue(move |world: &mut World| join(world, [map; 2], shape));
     }
     let OpenLinks { links: open, complained_of } = &mut *open;
     open.extend(&changed);
+    open.sort_by_cached_key(|&owner| seniorities.get(owner).ok().copied());
     open.retain(|&owner| {
         let Some(ends) = links.get(owner).ok().map(|link| link.ends().map(|end| end.map)).filter(|[a, b]| a != b)
         else {
@@ -80,7 +83,7 @@ pub(super) fn join_maps(
 fn join(world: &mut World, maps: [Entity; 2], (moves, tiling): (Moves, Tiling)) {
     let sites = maps.map(|map| world.get::<Joined>(map).map(|joined| joined.0));
     let site = sites[0].or(sites[1]).unwrap_or_else(|| {
-        world.spawn((MapAtlas(Atlas::new(moves, tiling)), Coverage::default(), Name::new("Wayline atlas"))).id()
+        world.spawn((MapAtlas::new(Atlas::new(moves, tiling)), Coverage::default(), Name::new("Wayline atlas"))).id()
     });
     for (map, old) in maps.into_iter().zip(sites).filter(|&(_, old)| old != Some(site)) {
         let movers =
@@ -110,15 +113,15 @@ pub(super) fn prepare_chunks(
 
 pub(super) fn follow_chunks(
     mut atlases: Query<(Entity, &mut MapAtlas, &mut Coverage, Option<&JoinedMaps>)>,
-    maps: Query<(Entity, Ground, &NavFrame), IsMap>,
-    chunks: Query<(Entity, &NavChunk, &NavGrid, &NavFrame)>,
+    maps: Query<((Entity, &Seniority), Ground, &NavFrame), IsMap>,
+    chunks: Query<(Entity, &Seniority, &NavChunk, &NavGrid, &NavFrame)>,
     mut commands: Commands,
 ) {
-    let mut by_map = EntityHashMap::<Vec<(ChunkId, FloorCell, &Grid)>>::new();
-    for (entity, chunk, grid, frame) in &chunks {
+    let mut by_map = EntityHashMap::<Vec<(Entity, (ChunkId, FloorCell, &Grid))>>::new();
+    for (entity, seniority, chunk, grid, frame) in chunks.iter().sort::<&Seniority>() {
         let corner = maps.get(chunk.map).ok().and_then(|(.., whole)| chunk.corner(frame, whole));
         let placed =
-            corner.map(|corner| (ChunkId(entity.to_bits()), MapCell::new(chunk.map, corner).on_floor(), &**grid));
+            corner.map(|corner| (entity, (ChunkId(seniority.0), MapCell::new(chunk.map, corner).on_floor(), &**grid)));
         by_map.entry(chunk.map).or_default().extend(placed);
     }
     for (site, mut atlas, mut coverage, members) in &mut atlases {
@@ -132,15 +135,21 @@ pub(super) fn follow_chunks(
         }
         agreed.into_iter().for_each(|(moves, _)| atlas.grid_mut().set_moves(moves));
         let mut ground = Vec::new();
-        for (map, (endless, grid), _) in floors() {
+        for ((map, seniority), (endless, grid), _) in floors() {
             match grid.filter(|_| endless.is_none()) {
-                Some(grid) => ground.push((ChunkId(map.to_bits()), MapCell::new(map, IVec2::ZERO).on_floor(), &**grid)),
+                Some(grid) => {
+                    ground.push((map, (ChunkId(seniority.0), MapCell::new(map, IVec2::ZERO).on_floor(), &**grid)))
+                }
                 None => ground.extend(by_map.remove(&map).into_iter().flatten()),
             }
         }
-        coverage.set_if_neq(Coverage(ground.iter().map(|&(id, corner, grid)| (id, corner, grid.size())).collect()));
-        for (chunk, error) in atlas.follow(ground) {
-            error!("the ground of {} is left out: {error}", entity_of(chunk).unwrap_or(site));
+        if coverage
+            .set_if_neq(Coverage(ground.iter().map(|&(_, (id, corner, grid))| (id, corner, grid.size())).collect()))
+        {
+            atlas.chunks = ground.iter().map(|&(entity, (id, ..))| (id, entity)).collect();
+        }
+        for (chunk, error) in atlas.follow(ground.into_iter().map(|(_, chunk)| chunk)) {
+            error!("the ground of {} is left out: {error}", atlas.entity_of(chunk).unwrap_or(site));
         }
     }
 }

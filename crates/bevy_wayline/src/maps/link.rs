@@ -1,6 +1,7 @@
 //! Links between maps.
 
 use super::cell::MapCell;
+use crate::seniority::Seniority;
 use bevy::prelude::*;
 use wayline::{FloorFixture, Link};
 
@@ -26,6 +27,7 @@ pub(crate) enum Ways {
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component)]
 #[must_use]
+#[require(Seniority)]
 pub struct MapLink {
     #[entities]
     pub(crate) from: MapCell,

@@ -7,12 +7,15 @@ mod editor;
 mod finder;
 mod frame;
 mod grid;
+mod hierarchy;
 mod joining;
 mod link;
 mod site;
 
 pub use cell::MapCell;
-pub(crate) use cell::floor_of;
+#[cfg(feature = "serde")]
+pub(crate) use cell::map_of;
+pub(crate) use cell::{floor_of, map_floors};
 pub use chunks::{NavChunk, NavChunks};
 pub(crate) use crowd::MapCrowd;
 pub use editor::NavEditor;
@@ -22,10 +25,11 @@ pub(crate) use finder::{IsMap, MapFinder, MapSites};
 pub use frame::{GridLayout, NavFrame};
 pub(crate) use grid::Flattened;
 pub use grid::{MapUnits, NavGrid, OnMap};
+pub(crate) use hierarchy::Hierarchy;
 pub use link::MapLink;
 #[cfg(feature = "serde")]
 pub(crate) use link::Ways;
-pub(crate) use site::{Coverage, Joined, JoinedMaps, MapAtlas, Site, SiteData, SiteGrid, entity_of, grid_mut};
+pub(crate) use site::{Coverage, Joined, JoinedMaps, MapAtlas, Site, SiteData, SiteGrid, grid_mut};
 
 use crate::schedule::{MapSystems, ReadMaps, SyncSystems};
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};

@@ -5,7 +5,8 @@ use super::{
     cell::{MapCell, floor_of},
     grid::NavGrid,
 };
-use bevy::{ecs::query::QueryItem, prelude::*};
+use crate::seniority::Seniority;
+use bevy::{ecs::query::QueryItem, platform::collections::HashMap, prelude::*};
 use wayline::{Atlas, ChunkId, FixtureId, FloorCell, Grid, MoveRange, PathError, PathQuery, Route};
 
 /// The site of a map that is not its own.
@@ -19,7 +20,23 @@ pub(crate) struct Joined(pub(crate) Entity);
 pub(crate) struct JoinedMaps(Vec<Entity>);
 
 #[derive(Component, Deref, DerefMut)]
-pub(crate) struct MapAtlas(pub(super) Atlas);
+#[require(Seniority)]
+pub(crate) struct MapAtlas {
+    #[deref]
+    atlas: Atlas,
+    /// A chunk's id is its entity's seniority, so that the newest of those that overlap counts.
+    pub(super) chunks: HashMap<ChunkId, Entity>,
+}
+
+impl MapAtlas {
+    pub(super) fn new(atlas: Atlas) -> Self {
+        Self { atlas, chunks: HashMap::new() }
+    }
+
+    pub(crate) fn entity_of(&self, chunk: ChunkId) -> Option<Entity> {
+        self.chunks.get(&chunk).copied()
+    }
+}
 
 /// Changes whenever an atlas's ground comes or goes.
 #[derive(Component, Default, PartialEq)]
@@ -40,12 +57,12 @@ pub(crate) fn grid_mut<'a>(site: &'a mut QueryItem<SiteGrid>) -> Option<&'a mut 
 #[derive(Clone, Copy)]
 pub(crate) enum Site<'a> {
     Map(Entity, &'a Grid),
-    Atlas(&'a Atlas),
+    Atlas(&'a MapAtlas),
 }
 
 impl<'a> Site<'a> {
     pub(crate) fn new((entity, (atlas, grid)): QueryItem<'a, '_, SiteData>) -> Option<Self> {
-        atlas.map(|atlas| Self::Atlas(atlas)).or(grid.map(|grid| Self::Map(entity, grid)))
+        atlas.map(Self::Atlas).or(grid.map(|grid| Self::Map(entity, grid)))
     }
 
     pub(crate) fn grid(self) -> &'a Grid {
@@ -127,11 +144,9 @@ impl<'a> Site<'a> {
     pub(crate) fn name_fixture(self, id: FixtureId) -> Option<(Option<Entity>, FixtureId)> {
         match self {
             Self::Map(map, _) => Some((Some(map), id)),
-            Self::Atlas(atlas) => atlas.fixture_source(id).map(|(chunk, id)| (chunk.and_then(entity_of), id)),
+            Self::Atlas(atlas) => {
+                atlas.fixture_source(id).map(|(chunk, id)| (chunk.and_then(|chunk| atlas.entity_of(chunk)), id))
+            }
         }
     }
-}
-
-pub(crate) fn entity_of(chunk: ChunkId) -> Option<Entity> {
-    Entity::try_from_bits(chunk.0)
 }

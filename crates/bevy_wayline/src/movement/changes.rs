@@ -1,8 +1,12 @@
 //! Notices what a game has changed in place: grids, transforms and speeds.
 
 use crate::{
-    maps::{Coverage, Flattened, Joined, JoinedMaps, MapAtlas, MapCrowd, NavChunk, NavFrame, NavGrid, Site, SiteData},
+    maps::{
+        Coverage, Flattened, Hierarchy, Joined, JoinedMaps, MapAtlas, MapCrowd, NavChunk, NavFrame, NavGrid, Site,
+        SiteData,
+    },
     schedule::SameThread,
+    seniority::Seniority,
     units::{Inbox, MovedUnits, Mover, NavGroups, NavKeys, NavProfile, NavTeam, Steering, Track, Unit, UnitFrame},
 };
 use bevy::{math::Affine3A, prelude::*};
@@ -65,8 +69,8 @@ pub(super) fn follow_units(
         ),
     >,
     children: Query<(Entity, &Unit, &UnitFrame, &ChildOf)>,
-    nodes: Query<(&Transform, Option<&ChildOf>)>,
-    units: Query<&Unit>,
+    hierarchy: Hierarchy,
+    units: Query<(&Unit, &Seniority)>,
     frames: Query<&NavFrame, Without<Flattened>>,
     mut inbox: ResMut<Inbox>,
     _: SameThread,
@@ -88,7 +92,7 @@ pub(super) fn follow_units(
         let Some(map) = unit.map() else { continue };
         let key = (child_of.parent(), map);
         if last.is_none_or(|(known, _)| known != key) {
-            let into_parent = world_to_parent(Some(child_of), |entity| nodes.get(entity).ok());
+            let into_parent = world_to_parent(Some(child_of), |entity| hierarchy.node(entity));
             last = frames.get(map).ok().map(|frame| (key, frame.layout.transformed(into_parent)));
         }
         if last.is_some_and(|(_, layout)| !own.is_for(layout) && layout.has_area()) {
@@ -96,7 +100,9 @@ pub(super) fn follow_units(
         }
     }
     // Queries run in an order that depends on unrelated components.
-    found.sort_by_cached_key(|&entity| units.get(entity).ok().and_then(|unit| Some(unit.membership()?.walker)));
+    found.sort_by_cached_key(|&entity| {
+        units.get(entity).ok().map(|(unit, &seniority)| (unit.membership().map(|own| own.walker), seniority))
+    });
     for entity in found {
         inbox.push(entity);
     }

@@ -6,13 +6,16 @@ use crate::{
     requests::{MapChanged, RequestRecord},
     units::{Inbox, Track, Unit, UnitFrame},
 };
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{
+    ecs::{entity_disabling::Disabled, system::SystemParam},
+    prelude::*,
+};
 use wayline::crowd::Driver;
 
 #[derive(SystemParam)]
 pub(super) struct Crossings<'w, 's> {
     units: Query<'w, 's, (&'static mut Unit, &'static mut UnitFrame, &'static mut Track)>,
-    nodes: Query<'w, 's, (&'static mut Transform, Option<&'static ChildOf>)>,
+    nodes: Query<'w, 's, (&'static mut Transform, Option<&'static ChildOf>), Allow<Disabled>>,
     frames: Query<'w, 's, &'static NavFrame>,
     inbox: ResMut<'w, Inbox>,
     commands: Commands<'w, 's>,

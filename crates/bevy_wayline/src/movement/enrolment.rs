@@ -11,7 +11,10 @@ use crate::{
     schedule::SameThread,
     units::{Crowds, Inbox, Mover, Track, Unit, UnitFrame},
 };
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{
+    ecs::{entity_disabling::Disabled, system::SystemParam},
+    prelude::*,
+};
 use wayline::{PathError, crowd::Driver};
 
 /// A change of parent that moves a unit by less than this many cells is rounding.
@@ -44,7 +47,7 @@ pub(super) struct Enrolment<'w, 's> {
     units: Query<'w, 's, (&'static mut Unit, &'static mut UnitFrame, &'static mut Track)>,
     settings: Query<'w, 's, Settings>,
     records: Query<'w, 's, &'static RequestRecord>,
-    nodes: Query<'w, 's, (&'static mut Transform, Option<&'static ChildOf>)>,
+    nodes: Query<'w, 's, (&'static mut Transform, Option<&'static ChildOf>), Allow<Disabled>>,
     frames: Query<'w, 's, (Ref<'static, NavFrame>, Has<Flattened>)>,
     maps: MapFinder<'w, 's>,
     crowds: Crowds<'w, 's>,

@@ -5,6 +5,7 @@ mod changes;
 mod crossing;
 mod display;
 mod enrolment;
+mod facing;
 mod listeners;
 mod settings;
 mod tick;
@@ -30,7 +31,7 @@ impl Plugin for MovementPlugin {
                 .in_set(SyncSystems::DescribeUnits),
             tick::plan.in_set(NavSystems::Plan),
             tick::decide.in_set(NavSystems::Traffic),
-            (tick::advance, tick::run_substeps, (bodies::advise, bodies::turn).chain_ignore_deferred())
+            (tick::advance, tick::run_substeps, (bodies::advise, facing::turn).chain_ignore_deferred())
                 .chain()
                 .in_set(NavSystems::Move),
         );

@@ -5,6 +5,7 @@ use crate::{
     maps::{MapCrowd, Site, SiteData, SiteGrid, grid_mut},
     requests::Outcomes,
     schedule::{NavDiagnostics, NavSubstep, PeakPlanningBudget, PlanningBudget, SameThread, SetOff},
+    seniority::Seniority,
 };
 use bevy::{
     diagnostic::Diagnostics,
@@ -15,7 +16,7 @@ use bevy::{
 use wayline::crowd::{Notice, PlanningTask};
 
 pub(super) fn plan(
-    mut sites: Query<(Entity, SiteGrid, &mut MapCrowd)>,
+    mut sites: Query<(Entity, SiteGrid, &mut MapCrowd, &Seniority)>,
     usual: Res<PlanningBudget>,
     peak: Option<Res<PeakPlanningBudget>>,
     set_off: Res<SetOff>,
@@ -29,7 +30,7 @@ pub(super) fn plan(
     let peak = peak.map_or(PeakPlanningBudget::implied_by(*usual), |peak| *peak);
     let mut searches = 0;
     let mut queued = 0;
-    for (entity, mut ground, mut crowd) in &mut sites {
+    for (entity, mut ground, mut crowd, _) in sites.iter_mut().sort::<&Seniority>() {
         let Some(grid) = grid_mut(&mut ground) else { continue };
         crowd.set_departure(set_off.0);
         crowd.set_entries(listeners.entries);
@@ -82,14 +83,14 @@ impl LastRound {
 
 /// Moves units as far as the next centre, so that observers see each one there and can stop it.
 pub(super) fn advance(
-    mut sites: Query<(SiteData, &mut MapCrowd)>,
+    mut sites: Query<(SiteData, &mut MapCrowd, &Seniority)>,
     mut round: ResMut<LastRound>,
     mut units: ParamSet<(Crossings, (Display, Outcomes))>,
     _: SameThread,
 ) {
     round.observed.clear();
     round.sites_with_time_left = 0;
-    for (data @ (holder, _), mut crowd) in &mut sites {
+    for (data @ (holder, _), mut crowd, _) in sites.iter_mut().sort::<&Seniority>() {
         let Some(site) = Site::new(data).filter(|site| crowd.is_for(site.grid())) else { continue };
         let coasted = crowd.advance_sparsely();
         let notices = crowd.take_notices();

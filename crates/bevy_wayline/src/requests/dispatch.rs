@@ -19,9 +19,14 @@ use wayline::crowd::{Order, WalkerId};
 /// A request that has had no map for this long looks like a mistake.
 const LONG_WAIT: Duration = Duration::from_secs(5);
 
+/// On a unit that was saved in a link, until its request has been sent.
+#[derive(Component)]
+#[cfg_attr(not(feature = "serde"), allow(dead_code))]
+pub(crate) struct LinkProgress(pub(crate) f64);
+
 pub(super) fn send_requests(
     inbox: Res<Inbox>,
-    mut units: Query<(&Unit, &mut RequestRecord, &PathRequest)>,
+    mut units: Query<(&Unit, &mut RequestRecord, &PathRequest, Option<&LinkProgress>)>,
     others: Query<&Unit>,
     mut sites: Query<(SiteData, &mut MapCrowd, Option<&JoinedMaps>)>,
     frames: Query<(Entity, &NavFrame), IsMap>,
@@ -31,7 +36,7 @@ pub(super) fn send_requests(
     let mut groups = BTreeMap::<(GroupId, Entity), Vec<(Order, Vec<WalkerId>)>>::new();
     let mut maps_of = EntityHashMap::<Vec<(Entity, NavFrame)>>::new();
     for &entity in inbox.batch() {
-        let Ok((unit, mut record, request)) = units.get_mut(entity) else { continue };
+        let Ok((unit, mut record, request, progress)) = units.get_mut(entity) else { continue };
         let Some(membership) = unit.membership().filter(|_| record.is_open() && !record.is_sent(unit)) else {
             continue;
         };
@@ -46,6 +51,10 @@ pub(super) fn send_requests(
         });
         let home = record.origin().filter(|origin| maps.iter().any(|(map, _)| map == origin)).unwrap_or(map);
         record.note_sent(membership);
+        if let Some(&LinkProgress(steps)) = progress {
+            crowd.resume_link(membership.walker, steps);
+            commands.entity(entity).try_remove::<LinkProgress>();
+        }
         let partner = |other| {
             others.get(other).ok()?.membership().filter(|own| own.site == membership.site).map(|own| own.walker)
         };

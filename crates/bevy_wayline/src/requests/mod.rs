@@ -13,6 +13,8 @@ mod request;
 mod targets;
 mod terms;
 
+#[cfg(feature = "serde")]
+pub(crate) use dispatch::LinkProgress;
 pub use events::{
     Arrived, Bumped, CellEntered, LinkTaken, MapChanged, PathCancelled, PathFailed, PathFound, WaitingAtDoor,
 };

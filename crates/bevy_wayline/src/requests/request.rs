@@ -1,7 +1,7 @@
 //! The orders that a game gives.
 
 use super::terms::Term;
-use crate::maps::MapCell;
+use crate::maps::{MapCell, map_floors};
 use bevy::{ecs::entity::MapEntities, prelude::*};
 use wayline::{Algorithm, Route, limits::MAX_GOALS};
 
@@ -164,8 +164,9 @@ impl PathRequest {
         Self::new(Goal::Swap(other))
     }
 
-    /// Along a route that was found earlier, such as a [`Path`](crate::Path) that the player was shown. If it does not
-    /// start on the unit's cell or an edit has blocked it, the unit finds its own way to the route's end.
+    /// Along a route that was found earlier, such as a [`Path`](crate::Path) that the player was shown. A unit that is
+    /// on it, or within three steps, takes what is left of it. If it is farther off or an edit has blocked that, it finds its own
+    /// way to the route's end.
     pub fn along(route: &Route) -> Self {
         let end = route.floor_cells().last().and_then(MapCell::from_floor);
         Self { given: Some(route.clone()), ..end.map_or(Self::to_cell(route.end()), Self::to_map_cell) }
@@ -223,6 +224,7 @@ impl PathRequest {
 
 impl MapEntities for PathRequest {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        self.given.iter_mut().for_each(|route| map_floors(route, mapper));
         match &mut self.goal {
             Goal::Entity(entity) | Goal::PointOn(entity, _) | Goal::Swap(entity) => {
                 *entity = mapper.get_mapped(*entity)

@@ -9,15 +9,15 @@ use wayline::crowd::Formation;
 #[derive(Clone, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Term {
-    AtLeast(f32),
+    AtLeast(#[cfg_attr(feature = "serde", serde(with = "wayline::reals"))] f32),
     InSight,
     OutOfSight,
     TakingTurns,
     Claiming,
-    Points(f64),
+    Points(#[cfg_attr(feature = "serde", serde(with = "wayline::reals"))] f64),
     AvoidingUnits,
     Formation(Formation),
-    Facing(Vec3),
+    Facing(#[cfg_attr(feature = "serde", serde(with = "wayline::reals"))] Vec3),
     /// The units whose itineraries have a stop with this number set off for it together.
     Party(u64),
 }

@@ -1,7 +1,7 @@
 //! What a game puts on its units, and what it can read back.
 
-use crate::maps::MapCell;
-use bevy::prelude::*;
+use crate::maps::{MapCell, map_floors};
+use bevy::{ecs::entity::MapEntities, prelude::*};
 use std::time::Duration;
 use wayline::{
     Grid, Overlay, Profile, Route, Terrain, TerrainKind,
@@ -224,7 +224,14 @@ pub struct AnyAngle;
 #[derive(Component, Clone, Debug, PartialEq, Deref, Reflect)]
 #[type_path = "bevy_wayline::unit"]
 #[reflect(Component)]
+#[component(map_entities)]
 pub struct Path(pub(crate) Route);
+
+impl MapEntities for Path {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        map_floors(&mut self.0, mapper);
+    }
+}
 
 impl Path {
     /// Its start and then its waypoints, each with its map. There are none unless the maps are linked or of chunks.

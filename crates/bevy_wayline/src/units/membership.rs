@@ -4,6 +4,7 @@
 
 use super::{Papers, track::Track};
 use crate::maps::MapCrowd;
+use crate::seniority::Seniority;
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use wayline::crowd::WalkerId;
 
@@ -17,7 +18,7 @@ pub(crate) struct Membership {
 
 /// On everything that has a `Mover`, a `Solid` or a `PathRequest`, or once had.
 #[derive(Component, Default)]
-#[require(Track)]
+#[require(Track, Seniority)]
 pub(crate) struct Unit {
     membership: Option<Membership>,
     joined: u32,

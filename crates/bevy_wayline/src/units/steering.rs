@@ -76,12 +76,17 @@ impl Steering {
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default)]
 #[require(Steering)]
-pub struct DesiredVelocity(pub(crate) Vec3);
+pub struct DesiredVelocity(pub(crate) Vec3, #[reflect(ignore)] pub(crate) Vec3);
 
 impl DesiredVelocity {
-    /// The velocity that the unit should have now, in its parent's space.
+    /// The velocity that the unit should have now, in its parent's space, as its `Transform` is.
     pub fn get(&self) -> Vec3 {
         self.0
+    }
+
+    /// The same in the world's space, as a physics engine wants it.
+    pub fn in_world(&self) -> Vec3 {
+        self.1
     }
 }
 

@@ -151,9 +151,13 @@ impl Track {
         self.previous = self.position;
     }
 
+    /// To be put on its true position is no move. Another crate that smooths it does that before each tick.
     #[inline(always)]
     pub(crate) fn was_moved_by_game(&self, frame: &UnitFrame, transform: &Transform) -> bool {
-        transform.translation != self.seen && !frame.layout.is_same_place(transform.translation, self.seen)
+        let at = transform.translation;
+        at != self.seen
+            && !frame.layout.is_same_place(at, self.seen)
+            && !frame.layout.is_same_place(at, frame.point(self.position, at))
     }
 
     /// What the translation will be in the next tick, where it is not smoothed.

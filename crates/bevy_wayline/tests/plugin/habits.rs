@@ -141,13 +141,49 @@ fn a_unit_goes_round_a_door_that_nobody_opens() {
     assert!((50..60).contains(&game.finish(unit)) && game.outcomes(unit) == [ARRIVED]);
 }
 
+/// Returns a new game with these entities, and what each has become.
+#[cfg(feature = "serde")]
+fn through_a_scene(old: &mut Game, saved: &[Entity]) -> (Game, bevy::ecs::entity::EntityHashMap<Entity>) {
+    use bevy::world_serialization::{DynamicWorldBuilder, serde::WorldDeserializer};
+    let mut new =
+        Game::without_map(|app: &mut App| _ = app.add_plugins((AssetPlugin::default(), WaylinePlugin::default())));
+    for game in [&mut *old, &mut new] {
+        game.register_type::<Transform>();
+    }
+    let registry = old.world().resource::<AppTypeRegistry>().read();
+    let scene = DynamicWorldBuilder::from_world(old.world(), &registry).extract_entities(saved.iter().copied()).build();
+    let text = scene.serialize(&registry).unwrap();
+
+    new.world_mut().spawn_batch([(); 9]);
+    let reader =
+        WorldDeserializer { type_registry: &registry, load_from_path: &mut new.world().resource::<AssetServer>() };
+    let scene = ron::Options::default().from_str_seed(&text, reader).unwrap();
+    let mut entities = default();
+    scene.write_to_world(new.world_mut(), &mut entities).unwrap();
+    (new, entities)
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn routes_over_floors_name_the_maps_of_the_scene_that_they_are_loaded_in() {
+    let mut old = Game::open(5, 5);
+    let (lower, upper) = (old.map, old.world_mut().spawn(open_grid(5, 5)).id());
+    let stairs = |cell: (i32, i32)| MapLink::two_way(MapCell::new(lower, cell), MapCell::new(upper, cell));
+    let far = old.world_mut().spawn(stairs((4, 4))).id();
+    let plan = old.spawn(0.0, 0.0, (OnMap(lower), PathRequest::to_map_cell(MapCell::new(upper, (0, 0)))));
+    old.ticks(3);
+    let (near, along) = (old.world_mut().spawn(stairs((1, 0))).id(), PathRequest::along(old.get::<Path>(plan)));
+    let unit = old.spawn(0.0, 0.0, (OnMap(lower), Mover::new(SPEED), along));
+    let (mut new, entities) = through_a_scene(&mut old, &[lower, upper, far, near, plan, unit]);
+    let mut maps: Vec<_> = new.get::<Path>(entities[&plan]).map_cells().map(|at| at.map).collect();
+    maps.dedup();
+    assert_eq!(maps, [entities[&lower], entities[&upper]]);
+    assert!(new.finish(entities[&unit]) > 60 && new.outcomes(entities[&unit]) == [ARRIVED]);
+}
+
 #[cfg(feature = "serde")]
 #[test]
 fn a_scene_that_is_serialised_by_reflection_carries_on() {
-    use bevy::{
-        ecs::entity::EntityHashMap,
-        world_serialization::{DynamicWorldBuilder, serde::WorldDeserializer},
-    };
     let mut old = Game::picture(".~.......");
     let swimmer = NavProfile(Profile::default().with_kind(TerrainKind::WATER, Terrain::OPEN));
     let leader = old.walker((3, 0), (8, 0));
@@ -155,23 +191,57 @@ fn a_scene_that_is_serialised_by_reflection_carries_on() {
     let visitor = old.spawn(0.0, 0.0, (Mover::new(SPEED), swimmer, PathRequest::to_cell((2, 0))));
     old.unit(visitor).insert(Itinerary::queue([PathRequest::to_entity(leader)]));
     old.ticks(3);
-    let mut new =
-        Game::without_map(|app: &mut App| _ = app.add_plugins((AssetPlugin::default(), WaylinePlugin::default())));
-    for game in [&mut old, &mut new] {
-        game.register_type::<Transform>();
-    }
-    let registry = old.world().resource::<AppTypeRegistry>().read();
-    let saved = [old.map, leader, follower, visitor].into_iter();
-    let scene = DynamicWorldBuilder::from_world(old.world(), &registry).extract_entities(saved).build();
-    let text = scene.serialize(&registry).unwrap();
-
-    new.world_mut().spawn_batch([(); 9]);
-    let reader =
-        WorldDeserializer { type_registry: &registry, load_from_path: &mut new.world().resource::<AssetServer>() };
-    let scene = ron::Options::default().from_str_seed(&text, reader).unwrap();
-    let mut entities = EntityHashMap::default();
-    scene.write_to_world(new.world_mut(), &mut entities).unwrap();
+    let saved = [old.map, leader, follower, visitor];
+    let (mut new, entities) = through_a_scene(&mut old, &saved);
     new.ticks(100);
     assert_eq!([leader, follower, visitor].map(|unit| new.at(entities[&unit]).x), [8.0, 7.0, 7.0]);
     assert_eq!(new.outcomes(entities[&visitor]), [ARRIVED, ARRIVED]);
+}
+
+#[test]
+fn a_map_its_units_and_its_buildings_stay_where_they_are_under_a_disabled_parent() {
+    for way in WAYS {
+        let mut game = Game::empty();
+        let level = game.spawn(100.0, 0.0, ());
+        let mut game = game.with_map((open_grid(9, 2), ChildOf(level)));
+        let (child, stranger) =
+            (game.solid(way, Vec3::ZERO, ChildOf(level)), game.solid(way, vec3(100.0, 1.0, 0.0), ()));
+        let building = game.spawn(4.0, 0.0, (NavObstacle::default(), ChildOf(level)));
+        game.ticks(2);
+        game.unit(level).insert(Disabled);
+        game.ticks(2);
+        assert_eq!(game.points(&[child, stranger]), [Vec2::ZERO, vec2(100.0, 1.0)]);
+        game.edit::<Transform>(building).translation.x = 3.0;
+        assert_eq!(game.drawn(), ".........\n...#.....");
+        game.unit(child).insert(PathRequest::to_cell((8, 0)));
+        game.assert_arrives(child, vec3(8.0, 0.0, 0.0));
+    }
+}
+
+#[test]
+fn a_unit_that_another_crate_also_smooths_walks_as_usual_whichever_goes_first() {
+    #[derive(Component, Default)]
+    struct Easing(Vec3, Vec3);
+    fn begin(mut unit: Single<(&mut Transform, &mut Easing)>) {
+        (unit.0.translation, unit.1.0) = (unit.1.1, unit.1.1);
+    }
+    fn end(mut unit: Single<(&Transform, &mut Easing)>) {
+        unit.1.1 = unit.0.translation;
+    }
+    fn ease(mut unit: Single<(&mut Transform, &Easing)>, time: Res<Time<Fixed>>) {
+        unit.0.translation = unit.1.0.lerp(unit.1.1, time.overstep_fraction());
+    }
+    for (way, begins_first) in WAYS.into_iter().flat_map(|way| [(way, false), (way, true)]) {
+        let mut game = Game::open(20, 1);
+        game.add_systems(FixedLast, end).add_systems(Update, ease);
+        if begins_first {
+            game.add_systems(RunFixedMainLoop, begin.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop));
+        } else {
+            game.add_systems(FixedPreUpdate, begin);
+        }
+        let unit = game.solid(way, Vec3::ZERO, (Easing::default(), PathRequest::to_cell((19, 0))));
+        game.frames(1, TICK * 3 / 2);
+        assert!(game.finish(unit) < 100);
+        assert_eq!((game.outcomes(unit), game.log().paths), (vec![ARRIVED], 1), "{way:?}");
+    }
 }

@@ -2,7 +2,10 @@
 
 use crate::{game::*, studio::Studio};
 use bevy::prelude::*;
-use bevy_ecs_ldtk::prelude::*;
+use bevy_ecs_ldtk::{
+    ldtk::{self, EntityDefinition, LayerDefinition, LdtkJson, TilesetDefinition},
+    prelude::*,
+};
 use bevy_wayline::{LdtkFloor, prelude::*};
 
 /// Four levels of 4 by 3 in a row. Each has the value 2 in its top row.
@@ -105,4 +108,54 @@ fn levels_may_be_saved_in_separate_files() {
     let mut studio = open_in(studio, &project.to_string(), 1, LdtkNav::new("Ground", [(2, Terrain::WALL)]));
     studio.wait_for_cell((11, 0), Terrain::OPEN);
     assert_eq!((studio.drawn().lines().next(), studio.complaints().as_str()), (Some(".#...#...#..####"), ""));
+}
+
+#[derive(Bundle)]
+struct Player(Worldly, Mover);
+
+impl LdtkEntity for Player {
+    fn bundle_entity(
+        instance: &EntityInstance,
+        _: &LayerInstance,
+        _: Option<&Handle<Image>>,
+        _: Option<&TilesetDefinition>,
+        _: &AssetServer,
+        _: &mut Assets<TextureAtlasLayout>,
+    ) -> Self {
+        Self(Worldly::from_entity_info(instance), Mover::new(SPEED))
+    }
+}
+
+#[test]
+fn a_worldly_player_is_on_the_floor_of_its_level() {
+    let mut project: LdtkJson = serde_json::from_str(TWO_FLOORS).unwrap();
+    project.defs.entities.push(EntityDefinition { uid: 7, width: 16, height: 16, ..default() });
+    project.defs.layers.push(LayerDefinition { uid: 8, ..project.defs.layers[0].clone() });
+    let player = EntityInstance { identifier: "Player".into(), def_uid: 7, width: 16, height: 16, ..default() };
+    let attic = project.levels[1].layer_instances.as_mut().unwrap();
+    attic.push(LayerInstance {
+        identifier: "People".into(),
+        layer_def_uid: 8,
+        layer_instance_type: ldtk::Type::Entities,
+        entity_instances: vec![player],
+        int_grid_csv: Vec::new(),
+        ..attic[0].clone()
+    });
+    let studio = Studio::new(|app| {
+        let level_spawn_behavior = LevelSpawnBehavior::UseWorldTranslation { load_level_neighbors: true };
+        app.add_plugins((TransformPlugin, LdtkPlugin))
+            .init_resource::<ClearColor>()
+            .insert_resource(LdtkSettings { level_spawn_behavior, ..default() })
+            .register_ldtk_entity::<Player>("Player");
+    });
+    let mut studio =
+        open_in(studio, &serde_json::to_string(&project).unwrap(), 0, LdtkNav::new("Ground", [(1, Terrain::WALL)]));
+    studio.drawn();
+    let game = &mut studio.game;
+    let player = game.with::<Single<Entity, With<Worldly>>, _>(|player| *player);
+    assert_eq!(game.get::<ChildOf>(player).parent(), game.map);
+    game.unit(player).insert(PathRequest::to_cell((4, 2)));
+    game.finish(player);
+    assert_eq!(game.outcomes(player), [Outcome::Failed(PathError::Unreachable)]);
+    assert_eq!(game.get::<LdtkFloor>(game.get::<OnMap>(player).0).0, 1);
 }

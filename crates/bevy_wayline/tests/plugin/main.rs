@@ -28,6 +28,7 @@ mod maps;
 mod mixtures;
 mod movement;
 mod orders;
+mod peers;
 #[cfg(feature = "tilemap")]
 pub mod prelude;
 mod profiles;
@@ -35,9 +36,13 @@ mod questions;
 mod regrouping;
 mod requests;
 #[cfg(feature = "serde")]
+mod save_formats;
+#[cfg(feature = "serde")]
 mod saves;
 #[cfg(all(feature = "asset", feature = "ldtk", feature = "tiled"))]
 mod studio;
+#[cfg(all(feature = "asset", feature = "ldtk", feature = "tiled"))]
+mod tiled_geometry;
 #[cfg(all(feature = "asset", feature = "ldtk", feature = "tiled"))]
 mod tiled_levels;
 #[cfg(feature = "tilemap")]

@@ -3,7 +3,7 @@ use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_wayline::{
     ClaimedBy, Formation, SaveError, Sight,
     prelude::*,
-    wayline::{Edge, Overlay},
+    wayline::{Edge, Overlay, PathQuery, Pathfinder},
 };
 
 /// A save of `scene` after ten ticks, in format version 1. It must load in every later release.
@@ -17,6 +17,9 @@ const VERSION_3: &str = include_str!("version_3.ron");
 
 /// The same of `battle_scene`, in version 4.
 const VERSION_4: &str = include_str!("version_4.ron");
+
+/// The same of `vault_scene`, in version 5.
+const VERSION_5: &str = include_str!("version_5.ron");
 
 fn scene() -> Game {
     let grid = Grid::from_picture("....#....\n..3.#..~.\n.........", Moves::Four).unwrap();
@@ -91,16 +94,34 @@ fn battle_scene(way: Way) -> Game {
     game
 }
 
-fn text(game: &mut Game) -> String {
+/// A corridor with a door that has both a lock and a cost, and a unit with the key and one without. A third is
+/// half way through a link of its given route, and sees without limit.
+fn vault_scene() -> Game {
+    const BRASS: TerrainKind = TerrainKind(9);
+    let mut game = Game::empty().with_map((SaveId(0), open_grid(30, 1)));
+    let door = NavDoor::default().with_key(BRASS).with_terrain(Terrain::weighted(5));
+    game.spawn(25.0, 0.0, (SaveId(1), door));
+    game.spawn(0.0, 0.0, (SaveId(2), Mover::new(4.0), NavKeys(vec![BRASS]), PathRequest::to_cell((29, 0))));
+    game.spawn(0.0, 0.0, (SaveId(3), Mover::new(4.0), PathRequest::to_cell((29, 0)).or_nearest()));
+    game.world_mut().spawn((SaveId(4), NavLink(Link::one_way((3, 0), (20, 0)).with_cost(16))));
+    game.ticks(1);
+    let route = Pathfinder::default().find(game.get::<NavGrid>(game.map), &PathQuery::new((3, 0), (22, 0))).unwrap();
+    game.spawn(3.0, 0.0, (SaveId(5), Mover::new(SPEED), Sight(f32::INFINITY), PathRequest::along(&route)));
+    game.ticks(22);
+    game.ticks(10);
+    game
+}
+
+pub fn text(game: &mut Game) -> String {
     ron::ser::to_string_pretty(&NavSave::capture(game.world_mut()).unwrap(), default()).unwrap()
 }
 
-fn load(game: &mut Game, text: &str) {
+pub fn load(game: &mut Game, text: &str) {
     ron::from_str::<NavSave>(text).unwrap().restore(game.world_mut());
     game.map = by_id(game, 0);
 }
 
-fn by_id(game: &mut Game, id: u64) -> Entity {
+pub fn by_id(game: &mut Game, id: u64) -> Entity {
     let mut marked = game.world_mut().query::<(Entity, &SaveId)>();
     marked.iter(game.world()).find(|(_, found)| found.0 == id).unwrap().0
 }
@@ -164,7 +185,13 @@ fn chunks_floors_edges_and_fog_carry_on_from_a_new_save_and_from_one_of_version_
             let cost = |x, y| navigation.unit(wary).unwrap().preview_any([MapCell::new(map, (x, y))]).unwrap().cost();
             assert_eq!([cost(-2, 1), cost(0, 0), cost(-4, 0)], [8.0, 6.0, 2.0]);
         });
-        game.assert_arrives(scout, vec3(2.0, 9.0, 0.0));
+        // The fog hides the ladder until the scout has been to it.
+        assert_eq!(game.outcomes(scout).last(), Some(&Outcome::Failed(PathError::Unreachable)));
+        let stops = [MapCell::new(map, (3, 0)), MapCell::new(by_id(&mut game, 3), (2, 0))];
+        for (stop, point) in stops.into_iter().zip([vec3(3.0, 0.0, 0.0), vec3(2.0, 9.0, 0.0)]) {
+            game.unit(scout).insert(PathRequest::to_map_cell(stop));
+            game.assert_arrives(scout, point);
+        }
     }
 }
 
@@ -213,6 +240,24 @@ fn formations_fights_flights_jobs_and_turns_carry_on_from_a_new_save_and_from_on
 }
 
 #[test]
+fn a_door_keeps_its_lock_and_its_cost_in_a_new_save_and_in_one_of_version_5() {
+    for saved in [text(&mut vault_scene()), VERSION_5.to_owned()] {
+        let mut game = Game::empty();
+        load(&mut game, &saved);
+        let [door, keeper, stranger] = [1, 2, 3].map(|id| by_id(&mut game, id));
+        let original = NavDoor::default().with_key(TerrainKind(9)).with_terrain(Terrain::weighted(5));
+        assert_eq!(*game.get::<NavDoor>(door), original);
+        let climber = by_id(&mut game, 5);
+        assert!(game.finish(climber) < 45 && game.get::<Sight>(climber).0 == f32::INFINITY);
+        game.ticks(500);
+        assert_eq!([game.outcomes(keeper), game.outcomes(stranger)], [vec![], vec![Outcome::Arrived(Reach::Short)]]);
+        game.edit::<NavDoor>(door).open();
+        game.ticks(300);
+        assert_eq!(game.outcomes(keeper), [ARRIVED]);
+    }
+}
+
+#[test]
 fn the_same_orders_give_the_same_battle_at_any_frame_rate() {
     for way in WAYS {
         let ends = [(120, TICK), (30, TICK * 4)].map(|(frames, length)| {
@@ -239,7 +284,7 @@ fn a_group_is_still_a_group() {
 #[test]
 fn a_damaged_or_newer_save_is_an_error() {
     let refusal = |text: &str| ron::from_str::<NavSave>(text).unwrap_err().to_string();
-    assert!(refusal(&VERSION_1.replacen("version: 1", "version: 5", 1)).contains("version 5 is newer"));
+    assert!(refusal(&VERSION_1.replacen("version: 1", "version: 6", 1)).contains("version 6 is newer"));
     assert!(refusal(&VERSION_1.replace("id: 6", "id: 5")).contains("two entities have the save id 5"));
     assert!(refusal(&VERSION_1.replace("Reach(1)", "Reach(8)")).contains("the id 8"));
     (0..VERSION_1.trim_end().len()).step_by(7).for_each(|end| _ = refusal(&VERSION_1[..end]));
@@ -255,7 +300,9 @@ fn a_save_with_any_values_is_refused_or_runs() {
     let (mut game, mut rng, mut loaded) = (Game::empty(), fastrand::Rng::with_seed(1), 0);
     for _ in 0..std::env::var("ROUNDS").map_or(100, |rounds| rounds.parse().unwrap()) {
         let mut words: Vec<String> =
-            words(rng.choice([VERSION_1, VERSION_2, VERSION_3, VERSION_4]).unwrap()).map(Into::into).collect();
+            words(rng.choice([VERSION_1, VERSION_2, VERSION_3, VERSION_4, VERSION_5]).unwrap())
+                .map(Into::into)
+                .collect();
         let mut save = None;
         // Only the changes that leave it readable are kept, so that they add up.
         for _ in 0..rng.u8(1..40) {

@@ -9,9 +9,9 @@ const PLAIN: &str = include_str!("levels/plain.tmx");
 const SHAPE: &str = include_str!("levels/collision_shape.tmx");
 const OBJECTS: &str = include_str!("levels/object_walls.tmx");
 const BRIDGE: &str = include_str!("levels/flag_bridge.tmx");
-const WALL: &str = r#"<properties><property name="wall" type="bool" value="true"/></properties>"#;
+pub const WALL: &str = r#"<properties><property name="wall" type="bool" value="true"/></properties>"#;
 
-fn studio() -> Studio {
+pub fn studio() -> Studio {
     Studio::new(|app| _ = app.add_plugins(TiledPlugin::default()))
 }
 
@@ -187,4 +187,43 @@ fn an_object_that_the_game_has_despawned_is_passed_over() {
     studio.game.unit(object).despawn();
     studio.game.unit(map).insert(TiledNav::default().with_collision_shapes());
     assert_eq!(studio.drawn(), ".....\n.....\n.....");
+}
+
+#[test]
+fn walls_that_the_loader_leaves_out_are_named_in_a_warning() {
+    let images = format!(
+        r#"<tile id="0">{WALL}<image source="tree.png" width="64" height="64"/></tile><tile id="1"><image source="t.png" width="64" height="16"/></tile>"#
+    );
+    let tileset = format!(
+        r#"<tileset firstgid="5" name="Rocks" tilewidth="64" tileheight="64" tilecount="2" columns="0">{images}</tileset><layer"#
+    );
+    let mut studio = open(&PLAIN.replace("<layer", &tileset).replace("1,2,1", "5,5,1"), default());
+    assert_eq!(studio.drawn(), "...");
+    assert!(studio.complaints().contains(r#""Rocks": bevy_ecs_tiled spawns no tiles"#), "{}", studio.complaints());
+    assert_eq!(studio.game.get::<NavFrame>(studio.game.map).center((0, 0)), vec3(8.0, 8.0, 0.0));
+}
+
+#[test]
+fn a_staggered_map_is_said_not_to_load() {
+    let mut studio = open(&PLAIN.replace("orthogonal", "staggered"), default());
+    studio.wait_until(|game| game.world().get_entity(game.map).is_err());
+    studio.game.ticks(2);
+    assert!(studio.complaints().contains("no staggered"), "{}", studio.complaints());
+}
+
+#[test]
+fn a_chunked_world_under_a_still_camera_is_told_how_to_keep_its_maps() {
+    for is_cured in [false, true] {
+        let mut studio = studio();
+        studio.store("plain.tmx", PLAIN);
+        let world = TiledWorld(studio.load("two.world", include_str!("levels/two.world")));
+        studio.spawn_map((world, TiledWorldChunking::new(500.0, 500.0), TiledNav::default()));
+        studio.game.spawn(0.0, 0.0, Camera::default());
+        let touch = |mut camera: Single<&mut Transform, With<Camera>>| camera.set_changed();
+        studio.game.add_systems(Update, touch.run_if(move |time: Res<Time>| is_cured || time.elapsed_secs() < 0.5));
+        studio.wait_for_cell((5, 0), Terrain::OPEN);
+        studio.game.ticks(200);
+        assert_eq!(studio.drawn(), if is_cured { ".#..#." } else { "######" });
+        assert_eq!(studio.complaints().contains("set_changed"), !is_cured);
+    }
 }

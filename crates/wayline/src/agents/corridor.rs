@@ -96,6 +96,19 @@ impl Corridor {
         }
     }
 
+    /// How much of the next link's cost has been waited out.
+    pub(crate) fn link_wait(&self) -> Cost {
+        self.beyond.as_ref().map_or(Cost::ZERO, |beyond| Cost::from_fine(beyond.waited))
+    }
+
+    /// Counts so much as waited out, if it begins with a link.
+    pub(super) fn resume_link_wait(&mut self, waited: Cost) {
+        let link = self.beyond.as_ref().and_then(|beyond| beyond.legs.last()).filter(|_| self.is_empty());
+        if let Some(cost) = link.map(|leg| leg.link_cost) {
+            self.wait_for_link(cost, &mut waited.min(cost).fine());
+        }
+    }
+
     /// A search that was begun at a link's entry must not make the agent pay for the link again.
     pub(super) fn keep_link_wait_of(&mut self, old: &Self) {
         let is_same_link = self.is_empty() && old.is_empty() && self.next_link_exit() == old.next_link_exit();

@@ -8,18 +8,30 @@ use super::{
     shortcuts,
     store::{Agent, Agents, Caution, Course, Purpose, Slot},
     traits::Girth,
-    tuning::{CELLS_PER_WORK, HAND_OUT_A_ROUTE, OTHER_GOALS},
+    tuning::{BY_A_ROUTE, CELLS_PER_WORK, HAND_OUT_A_ROUTE, OTHER_GOALS},
 };
 use crate::{
     Grid, PathError, PathQuery, Reach, Revision, Route, Work,
     space::{Cell, Cost, Dirs, Ground, Spread},
 };
 
-/// The route that came with an agent's order, if it can still be walked.
+/// What is left of the route that came with an agent's order, if the agent is by it and it can still be walked.
 pub(super) fn given_route(agents: &Agents, grid: &Grid, slot: Slot) -> Option<Route> {
     let agent = &agents[slot];
-    let given = agent.assignment()?.given_route().filter(|route| route.start() == agent.cell().xy())?;
-    given.retraced(grid.ground_for(agent.profile()), &grid.fixtures.links)
+    let (ground, links) = (grid.ground_for(agent.profile()), &grid.fixtures.links);
+    let given = agent.assignment()?.given_route().filter(|route| route.tiling() == grid.tiling())?;
+    if given.start() == agent.cell().xy() {
+        return given.retraced(ground, links);
+    }
+    let cells: Vec<Cell> = given.cells().map(|cell| ground.lattice.cell(cell)).collect::<Option<_>>()?;
+    let distance = |from: Cell, to: Cell| ground.lattice.distance_between(from, to);
+    let joint = (0..cells.len()).rev().min_by_key(|&at| distance(agent.cell(), cells[at]))?;
+    let nearer =
+        |&cell: &Cell| ground.neighbours(cell).map(|(_, next)| next).min_by_key(|&next| distance(next, cells[joint]));
+    let approach = std::iter::successors(Some(agent.cell()), nearer).take_while(|&cell| cell != cells[joint]);
+    let approach: Vec<Cell> = approach.take(BY_A_ROUTE + 1).collect();
+    let way = (approach.len() <= BY_A_ROUTE).then(|| [&approach, &cells[joint..]].concat())?;
+    Route::over(ground, links, &way)?.retraced(ground, links)
 }
 
 /// Whether the grid may have steps between two walls where an agent's round body does not fit.
@@ -82,6 +94,7 @@ pub(super) fn accept(agents: &mut Agents, movement: &mut impl Movement, grid: &G
         agents.set_home(slot, Some(Cell::new(route.end().x, route.end().y)));
         agents[slot].assignment_mut().into_iter().for_each(|assignment| assignment.set_allowance(allowance.clone()));
     }
+    let waited = agents.take_link_wait(slot);
     let agent = &mut agents[slot];
     let mut corridor = Corridor::along(&route, ground, &grid.fixtures.links);
     let mut at = Cell::new(route.start().x, route.start().y);
@@ -91,6 +104,9 @@ pub(super) fn accept(agents: &mut Agents, movement: &mut impl Movement, grid: &G
         at = corridor.follow(ground, at, dir);
     }
     corridor.keep_link_wait_of(agent.corridor());
+    if let Some(waited) = waited {
+        corridor.resume_link_wait(waited);
+    }
     let old_cost = shortcuts::cost_from(agent, ground, if agent.is_steered() { at } else { agent.cell() });
     if purpose != Some(Purpose::Shortcut) {
         shortcuts::note_setback(agents, slot, &route, old_cost);

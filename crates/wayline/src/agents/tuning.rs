@@ -98,3 +98,6 @@ pub(super) const FLOOD_A_PURSUER: Work = Work(1_000);
 pub(super) const THREAT_DRIFT: u32 = 2;
 /// So few flights are all planned within a few ticks. If there are more, they set off on guesses.
 pub(super) const FEW_FLIGHTS: usize = 8;
+
+/// An agent that is given a route joins it from up to so many steps off, as it may be after a dodge.
+pub(super) const BY_A_ROUTE: usize = 3;

@@ -35,6 +35,7 @@ use crate::{
     Grid, PathError, PathQuery, Profile, Route, Work,
     agents::{Agents, Orders, Planner, Slot, evacuation, lifecycle},
     movement::Movements,
+    space::Cost,
 };
 use glam::Vec2;
 use std::{fmt, time::Duration};
@@ -183,6 +184,13 @@ impl Crowd {
     /// Gives walkers an [`Order::go`] together.
     pub fn send_group(&mut self, walkers: impl IntoIterator<Item = WalkerId>, query: PathQuery) {
         self.order_group(walkers, Order::go(query));
+    }
+
+    /// Has a walker whose next route begins with a link go on from the [`Crowd::link_progress`] that it had in another crowd.
+    pub fn resume_link(&mut self, walker: WalkerId, progress: f64) {
+        if let Some(slot) = self.agents.find(walker) {
+            self.agents.set_link_wait(slot, Cost((progress * Cost::STRAIGHT.0 as f64) as u64));
+        }
     }
 
     /// Ends a walker's order without a notice. It stops on the next cell's centre or, if it moves freely, as soon as it

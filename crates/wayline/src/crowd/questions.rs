@@ -61,6 +61,11 @@ impl Crowd {
         Some(self.agents.latest_assignment(slot)?.allowance()?.left_on(self.agents.lattice(), start).steps())
     }
 
+    /// How much of the cost of the link that a walker is in it has waited out, in steps over open ground.
+    pub fn link_progress(&self, walker: WalkerId) -> Option<f64> {
+        self.agents.find(walker).map(|slot| self.agents.link_wait(slot).steps()).filter(|&steps| steps > 0.0)
+    }
+
     /// A query as a walker's own orders would put it: from its cell, for its profile and girth, and out of any wall that
     /// it is in. `None` if the walker was removed.
     pub fn query_for(&self, walker: WalkerId, query: PathQuery) -> Option<PathQuery> {

@@ -62,7 +62,8 @@ impl PathQuery {
     /// Whether a unit is near enough when the goal is at this offset from its cell.
     fn is_in_range(&self, lattice: &Lattice, offset: IVec2) -> bool {
         self.range.map_or(offset == IVec2::ZERO, |range| {
-            lattice.tiling.span_squared(self.profile.extent.gap(offset)) as f64 <= f64::from(range).powi(2) + 1e-4
+            lattice.tiling.span_squared(self.profile.extent.gap(offset)) as f64
+                <= f64::from(range) * f64::from(range) + 1e-4
         })
     }
 

@@ -36,5 +36,5 @@ pub use query::PathQuery;
 pub use range::MoveRange;
 pub use reachable::Reachable;
 pub(crate) use records::CellRecords;
-pub use route::{Reach, Route};
+pub use route::{Reach, Route, Stretch};
 pub use stats::SearchStats;

@@ -1,4 +1,7 @@
-use crate::space::{Cell, Cost, FloorCell, FloorId, Ground, Lattice, Links, Sheets, Tiling};
+use crate::{
+    limits::MAX_COORDINATE,
+    space::{Cell, Cost, FloorCell, FloorId, Ground, Lattice, Links, Sheets, Tiling},
+};
 use glam::{IVec2, UVec2};
 use smallvec::SmallVec;
 
@@ -35,6 +38,63 @@ pub struct Route {
     /// The floor of each stretch between links, if its cells are in an atlas's floors' own numbers.
     #[cfg_attr(feature = "bevy_reflect", reflect(default))]
     floors: Vec<FloorId>,
+}
+
+/// A part of a [`Route`] between links.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stretch {
+    /// `None` unless the route is from an [`Atlas`](crate::Atlas).
+    pub floor: Option<FloorId>,
+    /// Its first cell, and then the end of each straight run.
+    pub cells: Vec<IVec2>,
+}
+
+/// Storing.
+impl Route {
+    /// That of the grid which it was found on.
+    pub fn tiling(&self) -> Tiling {
+        self.tiling
+    }
+
+    /// With its tiling, these are all that a walker needs to take it again.
+    pub fn stretches(&self) -> Vec<Stretch> {
+        let first = Stretch { floor: self.floors.first().copied(), cells: vec![self.start.as_ivec2()] };
+        let mut stretches = vec![first];
+        for (index, waypoint) in self.waypoints.iter().enumerate() {
+            if self.exits.binary_search(&index).is_ok() {
+                stretches.push(Stretch { floor: self.floors.get(stretches.len()).copied(), cells: Vec::new() });
+            }
+            stretches.last_mut().into_iter().for_each(|stretch| stretch.cells.push(waypoint.as_ivec2()));
+        }
+        stretches
+    }
+
+    /// The reverse. Its cost is zero, since that depends on the grid. `None` if they are not a route's.
+    pub fn from_stretches(tiling: Tiling, stretches: &[Stretch]) -> Option<Self> {
+        let is_near = |cell: &IVec2| {
+            (-MAX_COORDINATE..=MAX_COORDINATE).contains(&cell.x) && (-MAX_COORDINATE..=MAX_COORDINATE).contains(&cell.y)
+        };
+        let is_straight = |run: &[IVec2]| {
+            let offset = (tiling.to_axes(run[1].as_uvec2()) - tiling.to_axes(run[0].as_uvec2())).abs();
+            offset.min_element() == 0 || offset.x == offset.y
+        };
+        let (mut cells, mut exits) = (Vec::new(), Vec::new());
+        for Stretch { cells: own, .. } in stretches {
+            if own.is_empty() || !own.iter().all(is_near) || !own.windows(2).all(is_straight) {
+                return None;
+            }
+            exits.extend(cells.len().checked_sub(1));
+            cells.extend(own.iter().map(|cell| cell.as_uvec2()));
+        }
+        let (&start, waypoints) = cells.split_first().filter(|(_, waypoints)| !waypoints.is_empty())?;
+        let floors = stretches.iter().map(|stretch| stretch.floor).collect::<Option<_>>().unwrap_or_default();
+        Some(Self { start, waypoints: waypoints.into(), exits, cost: Cost::ZERO, reach: Reach::Goal, tiling, floors })
+    }
+
+    /// For when its floors have other ids, as in a game that has been loaded.
+    pub fn rename_floors(&mut self, mut rename: impl FnMut(FloorId) -> FloorId) {
+        self.floors.iter_mut().for_each(|floor| *floor = rename(*floor));
+    }
 }
 
 impl Route {
@@ -115,6 +175,11 @@ impl Route {
         self.exits.extend(next.exits.iter().map(|index| index + self.waypoints.len()));
         self.waypoints.extend_from_slice(&next.waypoints);
         Self { cost: self.cost + next.cost, ..self }
+    }
+
+    /// For one that is to be kept.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.waypoints.shrink_to_fit();
     }
 
     /// One step over open ground is 1.0.

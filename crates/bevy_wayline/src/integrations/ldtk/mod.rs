@@ -2,8 +2,10 @@
 
 mod floors;
 mod levels;
+mod worldly;
 
 pub(super) use floors::read_levels;
+pub(super) use worldly::{house_worldly, note_birthplace};
 
 use bevy::{platform::collections::HashMap, prelude::*};
 use wayline::{Moves, Terrain};

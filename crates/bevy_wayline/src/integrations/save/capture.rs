@@ -2,19 +2,19 @@
 
 use super::{
     NavSave, SaveError, SaveId,
-    format::{self, File, Part, Record, Request},
+    format::{self, File, GivenRoute, Part, Record, Request},
 };
 use crate::{
     AnyAngle, ClaimedBy, DesiredVelocity, Facing, Footprint, Goal, GridLayout, HoldGround, Itinerary, MapCell, MapLink,
     Mover, NavChunk, NavChunks, NavDoor, NavEdge, NavFog, NavFrame, NavGrid, NavGroups, NavKeys, NavLink, NavObstacle,
     NavProfile, NavState, NavTeam, OnMap, PathRequest, Sight, Solid, Steering,
     fixtures::{PlacedFixtures, Shape},
-    maps::{MapCrowd, Ways},
-    requests::{Ending, OutOfReach, RequestRecord, Rounds, Term},
+    maps::{MapCrowd, Ways, map_of},
+    requests::{Ending, LinkProgress, OutOfReach, RequestRecord, Rounds, Term},
     units::{Track, Unit, UnitFrame},
 };
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
-use wayline::FormatVersion;
+use wayline::{FormatVersion, Route, Stretch};
 
 impl NavSave {
     /// Takes a save, at any moment.
@@ -59,7 +59,7 @@ fn parts(world: &World, entity: EntityRef) -> Result<Vec<Part>, SaveError> {
             .map(NavState::velocity)
             .filter(|&velocity| is_thrown_on_restore && velocity != Vec3::ZERO)
             .map(Part::Velocity),
-        entity.get().map(|DesiredVelocity(_)| Part::DesiredVelocity),
+        entity.get().map(|DesiredVelocity(..)| Part::DesiredVelocity),
         entity.get().map(|&Facing { front, turn_rate }| Part::Facing { front, turn_rate }),
         entity.get().map(|Solid| Part::Solid),
         entity.get().map(|HoldGround| Part::HoldGround),
@@ -67,6 +67,7 @@ fn parts(world: &World, entity: EntityRef) -> Result<Vec<Part>, SaveError> {
         entity.get().map(|&NavTeam(team)| Part::Team(team)),
         entity.get().map(|NavProfile(profile)| Part::Profile(profile.clone())),
         request.map(|request| Part::Request { request, group }),
+        link_progress(world, entity).map(Part::LinkProgress),
         entity.get().map(|own| itinerary(world, own)).transpose()?,
         entity.get().map(|&NavObstacle(terrain)| Part::Obstacle(terrain)),
         entity.get().map(|door: &NavDoor| Part::Door { is_open: door.is_open(), terrain: door.terrain }),
@@ -109,6 +110,23 @@ fn remainder(world: &World, entity: EntityRef, request: &PathRequest) -> PathReq
         .and_then(Unit::membership);
     let left = membership.and_then(|own| world.get::<MapCrowd>(own.site)?.points_left(own.walker));
     left.into_iter().fold(request.clone(), |request, left| request.with(Term::Points(left)))
+}
+
+fn link_progress(world: &World, entity: EntityRef) -> Option<f64> {
+    let in_crowd = || {
+        let own = entity.get::<Unit>()?.membership()?;
+        world.get::<MapCrowd>(own.site)?.link_progress(own.walker)
+    };
+    entity.get().map(|&LinkProgress(steps)| steps).or_else(in_crowd).filter(|_| entity.contains::<PathRequest>())
+}
+
+/// `None` if one of its maps is gone or is not saved. Then only its end is.
+fn given_route(world: &World, route: &Route) -> Option<GivenRoute> {
+    let stretches = route.stretches().into_iter().map(|Stretch { floor, cells }| match floor {
+        Some(floor) => Some((Some(id_of(world, map_of(floor)?).ok()?), cells)),
+        None => Some((None, cells)),
+    });
+    Some(GivenRoute { tiling: route.tiling(), stretches: stretches.collect::<Option<_>>()? })
 }
 
 fn cell_of(world: &World, at: MapCell) -> Result<(SaveId, IVec2), SaveError> {
@@ -154,6 +172,29 @@ fn itinerary(world: &World, itinerary: &Itinerary) -> Result<Part, SaveError> {
 /// `None` if its map is gone, so that it is about to fail. `origin` is the map that it was given on, if
 /// the unit has left that.
 fn request(world: &World, request: &PathRequest, origin: Option<Entity>) -> Result<Option<Request>, SaveError> {
+    let goal = if request.terms.is_empty() {
+        goal(world, request, origin)?
+    } else {
+        goal(world, request, origin)?.map(|goal| format::Goal::On(goal, request.terms.clone()))
+    };
+    let or_nearest = request.out_of_reach == OutOfReach::GoNear;
+    Ok(goal.map(|goal| Request {
+        goal,
+        range: request.range,
+        or_nearest,
+        algorithm: request.algorithm,
+        tag: request.tag().0,
+    }))
+}
+
+fn goal<Inner>(
+    world: &World,
+    request: &PathRequest,
+    origin: Option<Entity>,
+) -> Result<Option<format::Goal<Inner>>, SaveError> {
+    if let Some(route) = request.given.as_ref().and_then(|route| given_route(world, route)) {
+        return Ok(Some(format::Goal::Along(route)));
+    }
     let exists = |entity| world.get_entity(entity).is_ok();
     let ids = |entities: Vec<Entity>| {
         entities.into_iter().filter(|&own| exists(own)).map(|own| id_of(world, own)).collect::<Result<_, _>>()
@@ -170,7 +211,7 @@ fn request(world: &World, request: &PathRequest, origin: Option<Entity>) -> Resu
         }
         (goal, _) => goal,
     };
-    let goal = match (goal, request.ending) {
+    Ok(Some(match (goal, request.ending) {
         (Goal::Cell(cell), _) => format::Goal::Cell(cell),
         (Goal::Point(point), _) => format::Goal::Point(point),
         (Goal::Any(cells), _) => format::Goal::Any(cells),
@@ -188,8 +229,5 @@ fn request(world: &World, request: &PathRequest, origin: Option<Entity>) -> Resu
         (Goal::Swap(other), _) => format::Goal::Swap(id_of(world, other)?),
         (Goal::Entity(target), Ending::OnArrival) => format::Goal::Reach(id_of(world, target)?),
         (Goal::Entity(target), Ending::Never) => format::Goal::Follow(id_of(world, target)?),
-    };
-    let goal = if request.terms.is_empty() { goal } else { format::Goal::On(Box::new(goal), request.terms.clone()) };
-    let or_nearest = request.out_of_reach == OutOfReach::GoNear;
-    Ok(Some(Request { goal, range: request.range, or_nearest, algorithm: request.algorithm, tag: request.tag().0 }))
+    }))
 }

@@ -6,7 +6,8 @@ use bevy::{platform::collections::HashSet, prelude::*};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 use wayline::{
-    Algorithm, Edge, FormatVersion, Grid, Link, Moves, Profile, Terrain, TerrainKind, Tiling, crowd::Groups,
+    Algorithm, Edge, FloorId, FormatVersion, Grid, Link, Moves, Profile, Route, Stretch, Terrain, TerrainKind, Tiling,
+    crowd::Groups, reals,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,6 +22,7 @@ pub(super) struct File {
 pub(super) struct Record {
     pub(super) id: SaveId,
     /// Translation, rotation and scale.
+    #[serde(with = "reals")]
     pub(super) transform: Option<(Vec3, Quat, Vec3)>,
     pub(super) parts: Vec<Part>,
 }
@@ -31,11 +33,14 @@ pub(super) struct Record {
 pub(super) enum Part {
     Map {
         grid: Box<Grid>,
+        #[serde(with = "reals")]
         origin: Vec3,
+        #[serde(with = "reals")]
         axes: (Vec3, Vec3),
     },
     OnMap(SaveId),
     Mover {
+        #[serde(with = "reals")]
         speed: f32,
         patience: Duration,
         is_paused: bool,
@@ -65,14 +70,17 @@ pub(super) enum Part {
     DoorPatience(Duration),
     Disabled,
     Steering {
+        #[serde(with = "reals")]
         radius: f32,
+        #[serde(with = "reals")]
         acceleration: Option<f32>,
     },
     /// Of a round body that the plugin moves.
-    Velocity(Vec3),
+    Velocity(#[serde(with = "reals")] Vec3),
     DesiredVelocity,
     Facing {
         front: Dir3,
+        #[serde(with = "reals")]
         turn_rate: f32,
     },
     // From version 3 on.
@@ -81,7 +89,9 @@ pub(super) enum Part {
     Chunks {
         moves: Moves,
         tiling: Tiling,
+        #[serde(with = "reals")]
         origin: Vec3,
+        #[serde(with = "reals")]
         axes: (Vec3, Vec3),
     },
     Chunk {
@@ -99,7 +109,7 @@ pub(super) enum Part {
         teams: Vec<u32>,
         assumed: Terrain,
     },
-    Sight(f32),
+    Sight(#[serde(with = "reals")] f32),
     // From version 4 on.
     Groups(Groups),
     Keys(Vec<TerrainKind>),
@@ -107,12 +117,15 @@ pub(super) enum Part {
     // From version 5 on.
     /// Of the `Door` before it.
     DoorKey(TerrainKind),
+    /// How much of the cost of the link that a unit is in it has waited out.
+    LinkProgress(#[serde(with = "reals")] f64),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Request {
-    pub(super) goal: Goal,
+    pub(super) goal: Goal<Goal<Never>>,
+    #[serde(with = "reals")]
     pub(super) range: Option<f32>,
     pub(super) or_nearest: bool,
     pub(super) algorithm: Algorithm,
@@ -120,26 +133,48 @@ pub(super) struct Request {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) enum Goal {
+pub(super) enum Never {}
+
+/// The type bounds how deeply goals nest, so that a damaged save cannot overflow the stack.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Goal<Inner> {
     Cell(UVec2),
-    Point(Vec3),
+    Point(#[serde(with = "reals")] Vec3),
     Any(Vec<UVec2>),
     Reach(SaveId),
     Follow(SaveId),
     // From version 3 on.
     MapCell(SaveId, IVec2),
     AnyMapCell(Vec<(SaveId, IVec2)>),
-    PointOn(SaveId, Vec3),
+    PointOn(SaveId, #[serde(with = "reals")] Vec3),
     // From version 4 on.
     AnyEntity(Vec<SaveId>),
     AwayFrom(Vec<SaveId>),
     Step(IVec2),
     Swap(SaveId),
     /// A request's terms stand here, since a format that does not name its fields could not tell that they are missing.
-    On(Box<Goal>, Vec<Term>),
+    On(Inner, Vec<Term>),
+    // From version 5 on.
+    Along(GivenRoute),
 }
 
-impl Goal {
+/// Each stretch between links has its map, if the route is over several, and the cells where it begins and turns.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct GivenRoute {
+    pub(super) tiling: Tiling,
+    pub(super) stretches: Vec<(Option<SaveId>, Vec<IVec2>)>,
+}
+
+impl GivenRoute {
+    pub(super) fn route(&self, floor_of: impl Fn(SaveId) -> FloorId) -> Option<Route> {
+        let stretches =
+            self.stretches.iter().map(|(map, cells)| Stretch { floor: map.map(&floor_of), cells: cells.clone() });
+        Route::from_stretches(self.tiling, &stretches.collect::<Vec<_>>())
+    }
+}
+
+impl<Inner> Goal<Inner> {
     fn references(&self) -> Vec<SaveId> {
         match *self {
             Self::Reach(id) | Self::Follow(id) | Self::MapCell(id, _) | Self::PointOn(id, _) | Self::Swap(id) => {
@@ -147,9 +182,23 @@ impl Goal {
             }
             Self::AnyMapCell(ref cells) => cells.iter().map(|&(id, _)| id).collect(),
             Self::AnyEntity(ref ids) | Self::AwayFrom(ref ids) => ids.clone(),
-            Self::On(ref goal, _) => goal.references(),
-            Self::Cell(_) | Self::Point(_) | Self::Any(_) | Self::Step(_) => Vec::new(),
+            Self::Along(ref route) => route.stretches.iter().filter_map(|&(map, _)| map).collect(),
+            Self::Cell(_) | Self::Point(_) | Self::Any(_) | Self::Step(_) | Self::On(..) => Vec::new(),
         }
+    }
+
+    fn is_damaged(&self) -> bool {
+        matches!(self, Self::Along(given) if given.route(|id| FloorId(id.0)).is_none())
+    }
+}
+
+impl Request {
+    fn references(&self) -> Vec<SaveId> {
+        if let Goal::On(goal, _) = &self.goal { goal.references() } else { self.goal.references() }
+    }
+
+    fn is_damaged(&self) -> bool {
+        if let Goal::On(goal, _) = &self.goal { goal.is_damaged() } else { self.goal.is_damaged() }
     }
 }
 
@@ -160,6 +209,10 @@ impl File {
         if let Some(twice) = self.entities.iter().find(|record| !ids.insert(record.id)) {
             return Err(super::SaveError::DuplicateId(twice.id));
         }
+        let is_damaged = |record: &&Record| record.parts.iter().flat_map(Part::requests).any(Request::is_damaged);
+        if let Some(record) = self.entities.iter().find(is_damaged) {
+            return Err(super::SaveError::DamagedRoute(record.id));
+        }
         let mut references = self.entities.iter().flat_map(|record| &record.parts).flat_map(Part::references);
         references.find(|id| !ids.contains(id)).map_or(Ok(()), |id| Err(super::SaveError::UnknownId(id)))
     }
@@ -167,13 +220,18 @@ impl File {
 
 impl Part {
     fn references(&self) -> Vec<SaveId> {
-        let requests = match self {
-            Self::OnMap(id) | Self::Chunk { map: id, .. } | Self::ClaimedBy(id) => return vec![*id],
-            Self::MapLink { from, to, .. } => return vec![from.0, to.0],
+        match self {
+            Self::OnMap(id) | Self::Chunk { map: id, .. } | Self::ClaimedBy(id) => vec![*id],
+            Self::MapLink { from, to, .. } => vec![from.0, to.0],
+            _ => self.requests().iter().flat_map(Request::references).collect(),
+        }
+    }
+
+    fn requests(&self) -> &[Request] {
+        match self {
             Self::Request { request, .. } => std::slice::from_ref(request),
             Self::Queue(requests) | Self::Patrol(requests) => requests,
             _ => &[],
-        };
-        requests.iter().flat_map(|request| request.goal.references()).collect()
+        }
     }
 }

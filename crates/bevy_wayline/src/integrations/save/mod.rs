@@ -30,11 +30,14 @@ pub enum SaveError {
     /// A save refers to an id that it does not hold.
     #[error("the save refers to the id {}, which it does not hold", .0.0)]
     UnknownId(SaveId),
+    /// The route that the entity with this id was given has no cells, or a run that is not straight.
+    #[error("the route of the save id {} is damaged", .0.0)]
+    DamagedRoute(SaveId),
 }
 
 /// The `Transform` and the navigation components of every entity that has a [`SaveId`], for any serde format.
 ///
-/// Routes and speed-up tables are not stored: restored units plan again for the same goals. Nor is the terrain of a
+/// Restored units plan again for the same goals, unless they were given a route. Tables are not stored, nor is the terrain of a
 /// tilemap, which follows from the game's tiles. A damaged or newer save fails to deserialise, so it changes nothing.
 ///
 /// ```

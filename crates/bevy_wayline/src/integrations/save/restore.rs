@@ -8,7 +8,8 @@ use crate::{
     AnyAngle, ClaimedBy, DesiredVelocity, Facing, Footprint, GridLayout, GroupMove, Halt, HoldGround, Itinerary,
     Knockback, MapCell, MapLink, Mover, NavChunk, NavChunks, NavDoor, NavEdge, NavFog, NavGrid, NavGroups, NavKeys,
     NavLink, NavObstacle, NavProfile, NavTeam, OnMap, PathRequest, RequestTag, Sight, Solid, Steering,
-    requests::{Parties, Term},
+    maps::floor_of,
+    requests::{LinkProgress, Parties, Term},
 };
 use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashMap, prelude::*};
 use std::collections::BTreeMap;
@@ -23,7 +24,7 @@ type Saved = (
     (NavObstacle, NavDoor, NavLink, Footprint, Disabled),
     (Steering, DesiredVelocity, Facing),
     (NavEdge, MapLink, Sight, SavedMarks),
-    (NavGroups, NavKeys, ClaimedBy),
+    (NavGroups, NavKeys, ClaimedBy, LinkProgress),
 );
 
 /// Waits for a grid that follows from tiles, which may not have been read yet.
@@ -143,6 +144,7 @@ fn insert(entity: &mut EntityCommands, part: Part, entities: &Entities) {
             entity.entry::<NavDoor>().and_modify(move |mut door| *door = door.with_key(key));
             entity
         }
+        Part::LinkProgress(steps) => entity.try_insert(LinkProgress(steps)),
         Part::Marks(grid) => entity.try_insert(SavedMarks(grid)),
         Part::Chunks { moves, tiling, origin, axes: (x, y) } => {
             entity.try_insert((NavChunks { moves, tiling }, GridLayout::from_axes(x, y).with_origin(origin)))
@@ -168,7 +170,7 @@ fn map_cell((map, cell): (SaveId, IVec2), entities: &Entities) -> MapCell {
     MapCell::new(entities[&map], cell)
 }
 
-fn to_goal(goal: Goal, entities: &Entities) -> PathRequest {
+fn to_goal<Inner>(goal: Goal<Inner>, entities: &Entities, to_inner: impl Fn(Inner) -> PathRequest) -> PathRequest {
     let all = |ids: Vec<SaveId>| ids.into_iter().map(|id| entities[&id]);
     match goal {
         Goal::Cell(cell) => PathRequest::to_cell(cell),
@@ -183,12 +185,15 @@ fn to_goal(goal: Goal, entities: &Entities) -> PathRequest {
         Goal::AwayFrom(ids) => PathRequest::away_from(all(ids), 0.0),
         Goal::Step(direction) => PathRequest::step(direction),
         Goal::Swap(id) => PathRequest::swap_with(entities[&id]),
-        Goal::On(goal, terms) => terms.into_iter().fold(to_goal(*goal, entities), PathRequest::with),
+        Goal::On(goal, terms) => terms.into_iter().fold(to_inner(goal), PathRequest::with),
+        Goal::Along(given) => given
+            .route(|id| floor_of(entities[&id]))
+            .map_or(PathRequest::to_any(None::<UVec2>), |route| PathRequest::along(&route)),
     }
 }
 
 fn request(saved: Request, entities: &Entities) -> PathRequest {
-    let request = to_goal(saved.goal, entities);
+    let request = to_goal(saved.goal, entities, |goal| to_goal(goal, entities, |never| match never {}));
     let request = if let Some(range) = saved.range { request.within(range) } else { request };
     let request = request.with_algorithm(saved.algorithm).with_tag(RequestTag(saved.tag));
     if saved.or_nearest { request.or_nearest() } else { request }

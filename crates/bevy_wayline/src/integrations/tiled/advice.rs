@@ -12,6 +12,8 @@ const TELLTALES: [&str; 6] = ["wall", "colli", "solid", "block", "obstacle", "im
 pub(super) struct Advice {
     walls: usize,
     unread_shapes: usize,
+    /// The tilesets with terrain that the loader has left out.
+    undrawn: BTreeSet<String>,
     /// The calls that would read what looks like walls.
     cures: BTreeSet<String>,
 }
@@ -23,6 +25,12 @@ impl Advice {
 
     pub(super) fn note_unread_shapes(&mut self) {
         self.unread_shapes += 1;
+    }
+
+    pub(super) fn note_undrawn(&mut self, tileset: &str) {
+        if !self.undrawn.contains(tileset) {
+            self.undrawn.insert(tileset.into());
+        }
     }
 
     pub(super) fn note_layer(&mut self, name: &str) {
@@ -50,6 +58,12 @@ impl Advice {
         if self.unread_shapes > 0 {
             warn!(
                 "{level} has collision shapes that are ignored: TiledNav::with_collision_shapes() makes walls of them"
+            );
+        }
+        for tileset in self.undrawn {
+            warn!(
+                "{level} lacks the terrain of {tileset:?}: bevy_ecs_tiled spawns no tiles from a collection of images of \
+                 mixed sizes, so place them as objects, or give them one size"
             );
         }
         if self.walls == 0 && !self.cures.is_empty() {

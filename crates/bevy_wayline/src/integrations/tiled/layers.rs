@@ -3,8 +3,10 @@
 use super::{
     CollisionShapes, TiledNav,
     advice::Advice,
+    canvas::Canvas,
+    drawing::{Drawing, TIE_BREAK, is_drawn_in_layers, offset_of_tiles, size_of_tiles},
     properties::Said,
-    shapes::{Coverage, Outline},
+    shapes::{Coverage, Outline, turn_by},
 };
 use crate::{
     GridLayout, NavLayer, NavTile,
@@ -12,7 +14,7 @@ use crate::{
 };
 use bevy::{ecs::system::SystemParam, platform::collections::HashMap, prelude::*};
 use bevy_ecs_tiled::prelude::{
-    tiled::{Layer, LayerType, Object, Tile},
+    tiled::{Layer, LayerType, Tile, TileLayer},
     *,
 };
 use wayline::{Terrain, Tiling};
@@ -57,13 +59,16 @@ pub(super) struct Placement {
     pub(super) base: Entity,
     pub(super) size: UVec2,
     pub(super) tiling: Tiling,
-    /// Of the base's cells, from the centre of this map's first tile, were its layer not offset.
+    /// Of the base's cells, in this map's space.
     pub(super) layout: GridLayout,
+    /// The centre of this map's first cell, were its lowest layer not offset.
+    pub(super) first: Vec2,
+    pub(super) canvas: Canvas,
 }
 
 pub(super) struct Reader<'a, 'w, 's> {
     pub(super) nav: &'a TiledNav,
-    pub(super) asset: &'a TiledMapAsset,
+    pub(super) drawing: Drawing<'a>,
     pub(super) storage: &'a TiledMapStorage,
     pub(super) placement: Placement,
     pub(super) advice: Advice,
@@ -76,7 +81,7 @@ pub(super) struct Reader<'a, 'w, 's> {
 
 impl Reader<'_, '_, '_> {
     pub(super) fn read(mut self, spawned: &Spawned) {
-        for (leaf, height) in leaves(self.asset.map.layers()).iter().zip(1..=u16::MAX) {
+        for (leaf, height) in leaves(self.drawing.asset.map.layers()).iter().zip(1..=u16::MAX) {
             let layers = std::iter::once(&leaf.layer).chain(&leaf.groups);
             let said = layers.fold(Said::default(), |said, layer| said.or(self.said_by_layer(layer)));
             let entity = self.storage.get_layer_entity(leaf.layer.id());
@@ -88,11 +93,14 @@ impl Reader<'_, '_, '_> {
                     self.read_tilemap(spawned, (tilemap, tileset.0), leaf.offset, height, said);
                 }
             }
+            if let Some(tiles) = leaf.layer.as_tile_layer() {
+                self.note_undrawn_walls(&tiles, said);
+            }
             for object in leaf.layer.as_object_layer().iter().flat_map(|objects| objects.objects()) {
                 self.read_object(&object, leaf.offset, height, said);
             }
         }
-        self.advice.give(&format_args!("the Tiled map {:?}", self.asset.map.source));
+        self.advice.give(&format_args!("the Tiled map {:?}", self.drawing.asset.map.source));
     }
 
     fn said_by_layer(&mut self, layer: &Layer) -> Said {
@@ -105,7 +113,7 @@ impl Reader<'_, '_, '_> {
     }
 
     /// What a tile says itself, and what its tileset does.
-    fn said_by_tile(&mut self, tile: &Tile, id: u32) -> [Said; 2] {
+    pub(super) fn said_by_tile(&mut self, tile: &Tile, id: u32) -> [Said; 2] {
         let tileset = tile.tileset();
         *self.tiles_read.entry((std::ptr::from_ref(tileset).addr(), id)).or_insert_with(|| {
             let owner = format!("tile {id} of {:?}", tileset.name);
@@ -126,27 +134,26 @@ impl Reader<'_, '_, '_> {
         height: u16,
         of_layer: Said,
     ) {
-        let Placement { base, tiling, layout, .. } = self.placement;
-        let pitch = Vec2::new(self.asset.map.tile_width as f32, self.asset.map.tile_height as f32);
+        let Placement { base, tiling, layout, first, .. } = self.placement;
+        let (map, pitch) = (&self.drawing.asset.map, self.drawing.pitch());
+        let Some(set) = get_tileset_from_map(map, tileset) else { return };
+        let drawn = self.drawing.layout_under(size_of_tiles(set)).origin.truncate();
+        let first = drawn.move_towards(first, TIE_BREAK * pitch.min_element()) + offset;
         let mut layer = NavLayer::above(base).at_height(height);
-        layer.shift = (tiling.nearest_axes(layout.axes(offset.extend(0.0))), tiling);
+        layer.shift = (tiling.nearest_axes(layout.axes(first.extend(0.0))), tiling);
         // Tiles that overhang their cells are trees and roofs, unless they are the lowest.
-        let fits = |set: &tiled::Tileset| set.tile_width as f32 <= pitch.x;
-        let is_ground = self.lowest.get_or_insert(height) == &height
-            || get_tileset_from_map(&self.asset.map, tileset).is_some_and(|set| fits(set));
+        let is_ground = self.lowest.get_or_insert(height) == &height || size_of_tiles(set).x <= pitch.x;
         layer.bare = is_ground.then_some(Terrain::OPEN);
         self.commands.entity(tilemap).insert(layer);
         for (entity, id, position, flip) in
             spawned.tiles.iter_many(spawned.children.relationship_sources::<Children>(tilemap))
         {
-            let Some(tile) = get_tile_from_map(&self.asset.map, tileset, id.0) else { continue };
+            let Some(tile) = set.get_tile(id.0) else { continue };
             let [own, of_tileset] = self.said_by_tile(&tile, id.0);
             let terrain = own.or(of_tileset).or(of_layer).terrain();
-            let centre = layout.offset(tiling.to_axes((*position).into()).as_vec2()).truncate() + offset;
-            let image = tile_size(&tile);
-            let image = Vec2::new(image.x, image.y);
-            let corner =
-                centre - pitch / 2.0 + Vec2::new(tile.tileset().offset_x as f32, -tile.tileset().offset_y as f32);
+            let centre = layout.offset(tiling.to_axes((*position).into()).as_vec2()).truncate() + first;
+            let image = Vec2::from(tile_size(&tile));
+            let corner = centre - pitch / 2.0 + offset_of_tiles(set);
             let flips = [flip.d, flip.x, flip.y];
             let shapes = self.shapes_of(&tile, own, terrain, |point| corner + on_image(point, image, flips) * image);
             self.note(terrain);
@@ -163,54 +170,24 @@ impl Reader<'_, '_, '_> {
         }
     }
 
-    fn read_object(&mut self, object: &Object, offset: Vec2, height: u16, of_layer: Said) {
-        let Some((entity, outline)) = self.storage.get_object_entity(object.id()).zip(Outline::of(object)) else {
+    /// The loader spawns nothing for these, so they would go unread without a word.
+    fn note_undrawn_walls(&mut self, layer: &TileLayer, of_layer: Said) {
+        let asset = self.drawing.asset;
+        let is_drawn: Vec<bool> = asset.map.tilesets().iter().map(|tileset| is_drawn_in_layers(tileset)).collect();
+        if !is_drawn.contains(&false) {
             return;
-        };
-        self.advice.note_marks(&object.properties, &object.user_type);
-        let placed = object.get_tile();
-        let tile = placed.as_ref().and_then(|placed| Some((placed.get_tile()?, placed.id())));
-        let [of_tile, of_tileset] = tile.as_ref().map(|(tile, id)| self.said_by_tile(tile, *id)).unwrap_or_default();
-        let own = self
-            .nav
-            .said_by(&object.properties, &object.user_type, &format_args!("object {}", object.id()))
-            .or(of_tile);
-        let terrain = own.or(of_tileset).or(of_layer).terrain();
-        let asset = self.asset;
-        let in_map = |pixel: Vec2| {
-            asset.world_space_from_tiled_position(&TilemapAnchor::None, Vec2::new(object.x, object.y) + pixel)
-        };
-        let (pivot, turn) = (in_map(Vec2::ZERO), Vec2::from_angle(-object.rotation.to_radians()));
-        let turned = |from_pivot: Vec2| pivot + offset + turn.rotate(from_pivot);
-        // A tile stands upright on its point, which on an isometric map is the middle of its foot.
-        let size = if let tiled::ObjectShape::Rect { width, height } = object.shape {
-            Vec2::new(width, height)
-        } else {
-            Vec2::ZERO
-        };
-        let foot =
-            if asset.map.orientation == tiled::Orientation::Isometric { Vec2::X * size.x / 2.0 } else { Vec2::ZERO };
-        let shapes = tile.as_ref().zip(placed.as_ref()).and_then(|((tile, _), placed)| {
-            let (image, flips) = (tile_size(tile), [placed.flip_d, placed.flip_h, placed.flip_v]);
-            self.shapes_of(tile, own, terrain, |point| {
-                turned(on_image(point, Vec2::new(image.x, image.y), flips) * size - foot)
-            })
+        }
+        asset.for_each_tile(layer, |placed, _, _, _| {
+            let Some(tile) = placed.get_tile().filter(|_| !is_drawn[placed.tileset_index()]) else { return };
+            let [own, of_tileset] = self.said_by_tile(&tile, placed.id());
+            if tile.collision.is_some() || own.or(of_tileset).or(of_layer).terrain().is_some() {
+                self.advice.note_undrawn(&tile.tileset().name);
+            }
         });
-        self.note(terrain);
-        let patch = shapes.map(|coverage| self.patch(coverage, height, Terrain::WALL)).or_else(|| {
-            let mut coverage = Coverage::default();
-            let place = |point: Vec2| if tile.is_some() { turned(point - foot) } else { turned(in_map(point) - pivot) };
-            self.cover(&mut coverage, terrain.and(Some(outline))?, place);
-            Some(self.patch(coverage, height, terrain?))
-        });
-        match patch {
-            Some(patch) => self.commands.entity(entity).try_insert(patch),
-            None => self.commands.entity(entity).try_remove::<Patch>(),
-        };
     }
 
     /// What a tile's collision shapes cover, if they count. `place` takes a pixel of its image to the map's space.
-    fn shapes_of(
+    pub(super) fn shapes_of(
         &mut self,
         tile: &Tile,
         own: Said,
@@ -228,23 +205,23 @@ impl Reader<'_, '_, '_> {
         self.advice.note_wall();
         let mut coverage = Coverage::default();
         for (object, outline) in objects.iter().filter_map(|object| Some((object, Outline::of(object)?))) {
-            let turn = Vec2::from_angle(object.rotation.to_radians());
+            let turn = turn_by(object.rotation);
             self.cover(&mut coverage, outline, |point| place(Vec2::new(object.x, object.y) + turn.rotate(point)));
         }
         Some(coverage)
     }
 
-    fn cover(&self, coverage: &mut Coverage, outline: Outline, place: impl Fn(Vec2) -> Vec2) {
+    pub(super) fn cover(&self, coverage: &mut Coverage, outline: Outline, place: impl Fn(Vec2) -> Vec2) {
         let Placement { size, tiling, layout, .. } = self.placement;
         coverage.add(&outline.mapped(|point| layout.axes(place(point).extend(0.0))), tiling, size);
     }
 
-    fn patch(&self, Coverage { cells, mut edges }: Coverage, height: u16, terrain: Terrain) -> Patch {
+    pub(super) fn patch(&self, Coverage { cells, mut edges }: Coverage, height: u16, terrain: Terrain) -> Patch {
         edges.retain(|_| terrain.is_wall());
         Patch { map: self.placement.base, height: Height::Layer(height), terrain, cells, edges }
     }
 
-    fn note(&mut self, terrain: Option<Terrain>) {
+    pub(super) fn note(&mut self, terrain: Option<Terrain>) {
         if terrain.is_some_and(Terrain::is_wall) {
             self.advice.note_wall();
         }
@@ -253,7 +230,7 @@ impl Reader<'_, '_, '_> {
 
 /// Where a pixel of a tile's image is drawn, from 0 to 1 and from the bottom left. The flips are across the diagonal,
 /// in x and in y.
-fn on_image(pixel: Vec2, image: Vec2, [diagonal, x, y]: [bool; 3]) -> Vec2 {
+pub(super) fn on_image(pixel: Vec2, image: Vec2, [diagonal, x, y]: [bool; 3]) -> Vec2 {
     let share = if diagonal { (pixel / image).yx() } else { pixel / image };
     Vec2::select(BVec2::new(x, !y), 1.0 - share, share)
 }

@@ -2,11 +2,13 @@
 
 use super::{
     TiledNav,
+    canvas::Canvas,
+    drawing::{Drawing, is_drawn_in_layers, size_of_tiles},
     layers::{Placement, Reader, Spawned, leaves},
 };
 use crate::{
     GridLayout,
-    integrations::tilemap::{DrawnLayout, Height, Patch, layout_of, tiling_of},
+    integrations::tilemap::{DrawnLayout, Height, Patch, tiling_of},
 };
 use bevy::prelude::*;
 use bevy_ecs_tiled::prelude::*;
@@ -14,7 +16,9 @@ use wayline::{Terrain, Tiling};
 
 /// One Tiled map in the space of the map that is made of it.
 struct Sheet<'a> {
-    asset: &'a TiledMapAsset,
+    drawing: Drawing<'a>,
+    /// Of its map.
+    translation: Vec3,
     /// Where its tiles would be, were their layer not offset.
     layout: GridLayout,
     /// The offset of its lowest layer of tiles.
@@ -22,9 +26,9 @@ struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    /// Cells lie where the lowest layer is drawn. An anchor shifts a layer by the size of its own tiles.
+    /// Cells lie where the lowest layer is drawn.
     fn new(asset: &'a TiledMapAsset, anchor: TilemapAnchor, translation: Vec3) -> Self {
-        let grid_size = grid_size_from_map(&asset.map);
+        let drawing = Drawing { asset, anchor };
         let lowest = leaves(asset.map.layers()).into_iter().find_map(|leaf| {
             let mut counts = vec![0_usize; asset.map.tilesets().len()];
             asset.for_each_tile(&leaf.layer.as_tile_layer()?, |tile, _, _, _| counts[tile.tileset_index()] += 1);
@@ -33,17 +37,22 @@ impl<'a> Sheet<'a> {
                 .tilesets()
                 .iter()
                 .zip(counts)
-                .filter(|&(_, count)| count > 0)
+                .filter(|&(tileset, count)| count > 0 && is_drawn_in_layers(tileset))
                 .max_by_key(|&(_, count)| count)?;
-            Some((TilemapTileSize::new(tileset.tile_width as f32, tileset.tile_height as f32), leaf.offset))
+            Some((size_of_tiles(tileset), leaf.offset))
         });
-        let (tile_size, offset) = lowest.unwrap_or((TilemapTileSize::new(grid_size.x, grid_size.y), Vec2::ZERO));
-        let layout = layout_of(&asset.tilemap_size, &grid_size, &tile_size, tilemap_type_from_map(&asset.map), anchor);
-        Self { asset, layout: layout.with_origin(layout.origin + translation), ground: offset.extend(0.0) }
+        let (tile_size, offset) = lowest.unwrap_or((drawing.pitch(), Vec2::ZERO));
+        let layout = drawing.layout_under(tile_size);
+        Self {
+            drawing,
+            translation,
+            layout: layout.with_origin(layout.origin + translation),
+            ground: offset.extend(0.0),
+        }
     }
 
     fn tiling(&self) -> Tiling {
-        tiling_of(tilemap_type_from_map(&self.asset.map))
+        tiling_of(tilemap_type_from_map(&self.drawing.asset.map))
     }
 
     /// Where one of its cells is, along the axes of another layout.
@@ -65,7 +74,7 @@ impl Spread {
         let (first, tiling) = (sheets.first()?, sheets[0].tiling());
         let layout = first.layout.with_origin(first.layout.origin + first.ground);
         let corners = sheets.iter().flat_map(|sheet| {
-            let last = UVec2::from(sheet.asset.tilemap_size).saturating_sub(UVec2::ONE);
+            let last = UVec2::from(sheet.drawing.asset.tilemap_size).saturating_sub(UVec2::ONE);
             [UVec2::ZERO, last.with_x(0), last.with_y(0), last]
                 .map(|cell| tiling.from_axes(sheet.axes_of(cell, layout)))
         });
@@ -77,8 +86,8 @@ impl Spread {
     }
 
     fn dress(self, base: Entity, nav: crate::TilemapNav, like: &Sheet, commands: &mut Commands) {
-        let shape =
-            (TilemapSize::from(self.size), grid_size_from_map(&like.asset.map), tilemap_type_from_map(&like.asset.map));
+        let map = &like.drawing.asset.map;
+        let shape = (TilemapSize::from(self.size), grid_size_from_map(map), tilemap_type_from_map(map));
         let mut base = commands.entity(base);
         base.insert((shape, DrawnLayout(self.layout))).insert_if_new(nav.clone());
         // Any change to it would undo the game's edits.
@@ -94,11 +103,19 @@ impl Spread {
         spawned: &Spawned,
         commands: &mut Commands,
     ) {
-        let layout = self.layout.with_origin(self.layout.origin - sheet.layout.origin);
-        let placement = Placement { base, size: self.size, tiling: sheet.tiling(), layout };
+        let tiling = sheet.tiling();
+        let first_cell = tiling.from_axes(sheet.axes_of(UVec2::ZERO, self.layout));
+        let placement = Placement {
+            base,
+            size: self.size,
+            tiling,
+            layout: self.layout.with_origin(self.layout.origin - sheet.translation),
+            first: (sheet.layout.origin - sheet.translation).truncate(),
+            canvas: Canvas::new(sheet.drawing.asset, first_cell, sheet.ground.truncate()),
+        };
         Reader {
             nav,
-            asset: sheet.asset,
+            drawing: sheet.drawing,
             storage,
             placement,
             advice: default(),
@@ -174,7 +191,7 @@ fn read_world(
     let sheets: Vec<Sheet> = world.maps.iter().map(sheet).collect::<Option<_>>()?;
     let cell_shape = |sheet: &Sheet| (sheet.layout.x, sheet.layout.y, sheet.tiling());
     if let Some(odd) = sheets.iter().find(|sheet| cell_shape(sheet) != cell_shape(&sheets[0])) {
-        let [odd, first] = [odd, &sheets[0]].map(|sheet| &sheet.asset.map.source);
+        let [odd, first] = [odd, &sheets[0]].map(|sheet| &sheet.drawing.asset.map.source);
         error!("the Tiled world {base} cannot be navigated: give {odd:?} the tile size and orientation of {first:?}");
         return None;
     }
@@ -182,7 +199,7 @@ fn read_world(
     spread.dress(base, nav.base.clone().with_empty_cells(Terrain::WALL), &sheets[0], commands);
     for &(number, entity, storage, _) in news {
         let sheet = sheets.get(number)?;
-        let size = UVec2::from(sheet.asset.tilemap_size);
+        let size = UVec2::from(sheet.drawing.asset.tilemap_size);
         let cells = (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y)));
         let cells = cells.map(|cell| sheet.tiling().from_axes(sheet.axes_of(cell, spread.layout)).as_uvec2()).collect();
         commands.entity(entity).insert(Patch {

@@ -1,12 +1,17 @@
 //! Dresses what `bevy_ecs_tiled` spawns as the layers and patches of one map.
 
 mod advice;
+mod canvas;
+mod drawing;
 mod layers;
 mod levels;
+mod loading;
+mod objects;
 mod properties;
 mod shapes;
 
 pub(super) use levels::read_levels;
+pub(super) use loading::{warn_of_empty_worlds, warn_of_panics};
 
 use crate::TilemapNav;
 use bevy::prelude::*;

@@ -2,12 +2,17 @@
 
 use bevy::prelude::*;
 use bevy_ecs_tiled::prelude::tiled::{ObjectData, ObjectShape};
-use std::f32::consts::TAU;
+
 use wayline::Tiling;
 
 const ROUND_POINTS: u32 = 24;
 /// A centre this near to a shape's outline, in cells, is inside it.
 const TOUCHING: f32 = 1e-3;
+
+/// With the same bits on every platform, so that peers have the same walls.
+pub(super) fn turn_by(degrees: f32) -> Vec2 {
+    Vec2::from(libm::sincosf(degrees.to_radians())).yx()
+}
 
 /// A polygon, or a line if it is not closed.
 pub(super) struct Outline {
@@ -18,6 +23,12 @@ pub(super) struct Outline {
 impl Outline {
     pub(super) fn rectangle(size: Vec2) -> Self {
         Self { points: [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| corner * size).into(), is_closed: true }
+    }
+
+    /// The one that touches the sides of such a rectangle.
+    pub(super) fn diamond(size: Vec2) -> Self {
+        let corners = [vec2(0.5, 0.0), vec2(1.0, 0.5), vec2(0.5, 1.0), vec2(0.0, 0.5)];
+        Self { points: corners.map(|corner| corner * size).into(), is_closed: true }
     }
 
     /// In Tiled's pixels from the object's own point, before it is rotated. `None` for text.
@@ -40,7 +51,7 @@ impl Outline {
 
     /// A box whose corners are the quarters of an ellipse.
     fn rounded(size: Vec2, ellipse: Vec2) -> Self {
-        let ways = (0..ROUND_POINTS).map(|at| Vec2::from_angle((at as f32 + 0.5) * TAU / ROUND_POINTS as f32));
+        let ways = (0..ROUND_POINTS).map(|at| turn_by((at as f32 + 0.5) * 360.0 / ROUND_POINTS as f32));
         Self {
             points: ways.map(|way| (size + way * ellipse + way.signum() * (size - ellipse)) / 2.0).collect(),
             is_closed: true,

@@ -49,7 +49,6 @@ pub(crate) fn tiling_of(map_type: TilemapType) -> Tiling {
     }
 }
 
-/// Read off three of a tilemap's own centres, since along the axes they are evenly spaced.
 pub(crate) fn layout_of(
     size: &TilemapSize,
     grid_size: &TilemapGridSize,
@@ -59,10 +58,16 @@ pub(crate) fn layout_of(
 ) -> GridLayout {
     let centre =
         |cell: UVec2, anchor| TilePos::from(cell).center_in_world(size, grid_size, tile_size, &map_type, &anchor);
+    layout_through(tiling_of(map_type), |cell| centre(cell, TilemapAnchor::None))
+        .with_origin(centre(UVec2::ZERO, anchor).extend(0.0))
+}
+
+/// Read off three centres, since along the axes they are evenly spaced.
+pub(crate) fn layout_through(tiling: Tiling, centre: impl Fn(UVec2) -> Vec2) -> GridLayout {
     let cells = [UVec2::X, UVec2::Y];
-    let points = cells.map(|cell| centre(cell, TilemapAnchor::None) - centre(UVec2::ZERO, TilemapAnchor::None));
-    let axes = cells.map(|cell| tiling_of(map_type).to_axes(cell).as_vec2());
+    let points = cells.map(|cell| centre(cell) - centre(UVec2::ZERO));
+    let axes = cells.map(|cell| tiling.to_axes(cell).as_vec2());
     let basis = Mat2::from_cols(points[0], points[1]) * Mat2::from_cols(axes[0], axes[1]).inverse();
     GridLayout::from_axes(basis.x_axis.extend(0.0), basis.y_axis.extend(0.0))
-        .with_origin(centre(UVec2::ZERO, anchor).extend(0.0))
+        .with_origin(centre(UVec2::ZERO).extend(0.0))
 }

@@ -6,7 +6,7 @@ mod stacks;
 mod sync;
 
 #[cfg(feature = "tiled")]
-pub(super) use geometry::{DrawnLayout, layout_of, tiling_of};
+pub(super) use geometry::{DrawnLayout, layout_of, layout_through, tiling_of};
 pub(crate) use places::TilePlaces;
 #[cfg(feature = "tiled")]
 pub(super) use stacks::{Height, Patch};

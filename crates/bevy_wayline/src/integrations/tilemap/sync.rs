@@ -138,6 +138,8 @@ fn write_grids(
         refused.remove(&map);
         layout.set_if_neq(geometry.layout());
         let mut cells = dirty.remove(&map).unwrap_or_default();
+        // Tiles come in the order of a query.
+        cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
         if nav.is_changed() {
             cells = grid.iter().map(|(cell, _)| cell).collect();
             grid.set_moves(nav.moves);
@@ -158,5 +160,7 @@ fn write_edges(grid: &mut Grid, map: Entity, stacks: &Stacks, edges: impl Iterat
     let on_grid = edges.filter(|&[from, to]| grid.edge(from, to).is_some() && grid.get(to).is_some());
     let wanted =
         |edge @ [from, to]: [UVec2; 2]| (from, to, if stacks.has_edge(map, edge) { Edge::Wall } else { Edge::Open });
-    Ok(grid.set_edges(on_grid.map(wanted).collect::<Vec<_>>())?)
+    let mut edges: Vec<_> = on_grid.map(wanted).collect();
+    edges.sort_unstable_by_key(|&(from, to, _)| (from.to_array(), to.to_array()));
+    Ok(grid.set_edges(edges)?)
 }

@@ -64,9 +64,10 @@ pub(super) fn retarget(agents: &mut Agents, movement: &mut impl Movement, seeker
             Some(_) => {}
         }
     }
-    for pack in packs.values() {
-        seekers.hordes.call(agents, pack);
-    }
+    // The targets' ids may differ between peers in lock-step.
+    let mut packs: Vec<Vec<Slot>> = packs.into_values().collect();
+    packs.sort_unstable_by_key(|pack| pack[0]);
+    packs.iter().for_each(|pack| seekers.hordes.call(agents, pack));
 }
 
 /// A follower that rests as near as it could get tries again once the ground, or what it can cross, has changed.

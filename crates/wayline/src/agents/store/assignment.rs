@@ -219,6 +219,7 @@ impl Assignment {
         if self.reach == Reach::Goal && self.place.is_none() {
             self.best_reach = Reach::Goal;
         }
-        self.route = Some(Box::new(route.clone()));
+        route.shrink_to_fit();
+        self.route.insert(Box::new(route.clone())).shrink_to_fit();
     }
 }

@@ -27,7 +27,7 @@ use super::{
 };
 use crate::{
     Grid, PathError, Reach, Revision,
-    space::{Cell, Hop, Lattice},
+    space::{Cell, Cost, Hop, Lattice},
 };
 use evacuees::Evacuees;
 use glam::Vec2;
@@ -35,6 +35,7 @@ use homes::Homes;
 use second_looks::SecondLooks;
 use slots::Slots;
 use std::{
+    collections::BTreeMap,
     ops::{Index, IndexMut},
     time::Duration,
 };
@@ -66,6 +67,8 @@ pub(crate) struct Agents {
     targets: Targets,
     evacuees: Evacuees,
     second_looks: SecondLooks,
+    /// What agents that were restored in a link have waited out, until they have their routes.
+    link_waits: BTreeMap<Slot, Cost>,
     tickets_issued: u64,
     /// The searches that the planner has yet to hear of.
     new_searches: Vec<Ticket>,
@@ -88,6 +91,7 @@ impl Agents {
             targets: Targets::default(),
             evacuees: Evacuees::default(),
             second_looks: SecondLooks::default(),
+            link_waits: BTreeMap::new(),
             tickets_issued: 0,
             new_searches: Vec::new(),
             without_routes: Vec::new(),
@@ -145,9 +149,22 @@ impl Agents {
     pub(crate) fn remove(&mut self, slot: Slot) {
         self.set_home(slot, None);
         self.targets.stop_pursuing(slot);
+        self.link_waits.remove(&slot);
         self.evacuees.by_slot.remove(&slot);
         self[slot] = Agent::new(self[slot].cell(), Traits::new(0.0));
         self.slots.vacate(slot);
+    }
+
+    pub(crate) fn set_link_wait(&mut self, slot: Slot, waited: Cost) {
+        self.link_waits.insert(slot, waited);
+    }
+
+    pub(crate) fn link_wait(&self, slot: Slot) -> Cost {
+        self.link_waits.get(&slot).copied().unwrap_or_else(|| self[slot].corridor().link_wait())
+    }
+
+    pub(crate) fn take_link_wait(&mut self, slot: Slot) -> Option<Cost> {
+        self.link_waits.remove(&slot)
     }
 
     #[inline]

@@ -15,6 +15,7 @@ use glam::Vec2;
 #[must_use]
 pub struct Formation {
     shape: Shape,
+    #[cfg_attr(feature = "serde", serde(with = "crate::reals"))]
     spacing: Option<f32>,
     pub(super) pace: Pace,
 }
@@ -27,7 +28,7 @@ enum Shape {
     Square,
     Wedge,
     AsTheyStand,
-    Given(Vec<Vec2>),
+    Given(#[cfg_attr(feature = "serde", serde(with = "crate::reals"))] Vec<Vec2>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
