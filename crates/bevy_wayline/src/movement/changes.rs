@@ -6,7 +6,6 @@ use crate::{
         SiteData,
     },
     schedule::SameThread,
-    seniority::Seniority,
     units::{Inbox, MovedUnits, Mover, NavGroups, NavKeys, NavProfile, NavTeam, Steering, Track, Unit, UnitFrame},
 };
 use bevy::{math::Affine3A, prelude::*};
@@ -70,7 +69,7 @@ pub(super) fn follow_units(
     >,
     children: Query<(Entity, &Unit, &UnitFrame, &ChildOf)>,
     hierarchy: Hierarchy,
-    units: Query<(&Unit, &Seniority)>,
+    units: Query<&Unit>,
     frames: Query<&NavFrame, Without<Flattened>>,
     mut inbox: ResMut<Inbox>,
     _: SameThread,
@@ -101,7 +100,7 @@ pub(super) fn follow_units(
     }
     // Queries run in an order that depends on unrelated components.
     found.sort_by_cached_key(|&entity| {
-        units.get(entity).ok().map(|(unit, &seniority)| (unit.membership().map(|own| own.walker), seniority))
+        units.get(entity).ok().map(|unit| (unit.membership().map(|own| own.walker), unit.seniority))
     });
     for entity in found {
         inbox.push(entity);

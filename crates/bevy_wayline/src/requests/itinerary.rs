@@ -1,7 +1,10 @@
 //! Requests that wait their turn.
 
 use super::{groups::Parties, request::PathRequest};
-use crate::{schedule::SameThread, seniority::Seniority, units::Mover};
+use crate::{
+    schedule::SameThread,
+    units::{Mover, Unit},
+};
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use std::collections::VecDeque;
 
@@ -86,11 +89,13 @@ pub(super) fn look_again(on: On<Remove, Disabled>, mut itineraries: Query<&mut I
 }
 
 pub(super) fn start_itineraries(
-    mut units: Query<(Entity, &mut Itinerary, &Seniority), (With<Mover>, Or<(Changed<Itinerary>, Added<Mover>)>)>,
+    mut units: Query<(Entity, &mut Itinerary, &Unit), (With<Mover>, Or<(Changed<Itinerary>, Added<Mover>)>)>,
     mut commands: Commands,
     _: SameThread,
 ) {
-    for (unit, mut itinerary, _) in units.iter_mut().sort::<&Seniority>() {
+    let mut changed: Vec<_> = units.iter_mut().collect();
+    changed.sort_unstable_by_key(|(.., unit)| unit.seniority);
+    for (unit, mut itinerary, _) in changed {
         itinerary.bypass_change_detection().age = Age::InForce;
         commands.queue(move |world: &mut World| go_on(world, unit));
     }

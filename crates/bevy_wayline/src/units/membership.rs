@@ -18,10 +18,11 @@ pub(crate) struct Membership {
 
 /// On everything that has a `Mover`, a `Solid` or a `PathRequest`, or once had.
 #[derive(Component, Default)]
-#[require(Track, Seniority)]
+#[require(Track)]
 pub(crate) struct Unit {
     membership: Option<Membership>,
     joined: u32,
+    pub(crate) seniority: Seniority,
     /// It stays on this map, unless it names another or takes a link.
     last_map: Option<Entity>,
     /// Its velocity along the axes, if it has lost its crowd only because its map has a new site or the atlas a new

@@ -6,6 +6,7 @@ use crate::{
 use glam::UVec2;
 use std::{
     collections::VecDeque,
+    num::NonZeroU64,
     sync::atomic::{AtomicU64, Ordering},
 };
 
@@ -21,7 +22,8 @@ const REPLACEMENTS_KEPT: usize = 4096;
 /// A moment in one grid's life. It changes with every edit, and no two grids share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Revision {
-    grid: u64,
+    /// Never zero, so that an `Option` of it takes no more room.
+    grid: NonZeroU64,
     edits: u64,
 }
 
@@ -55,7 +57,7 @@ pub(crate) struct History {
 impl History {
     pub(super) fn new(size: UVec2) -> Self {
         static GRIDS: AtomicU64 = AtomicU64::new(0);
-        let now = Revision { grid: GRIDS.fetch_add(1, Ordering::Relaxed), edits: 0 };
+        let now = Revision { grid: NonZeroU64::MIN.saturating_add(GRIDS.fetch_add(1, Ordering::Relaxed)), edits: 0 };
         let patches = ((size - 1) >> PATCH_BITS) + 1;
         Self {
             now,

@@ -348,7 +348,7 @@ fn sleep(scene: &mut Scene, slot: Slot) {
 
 /// A body with no speed keeps its order, and holds up no aisle by a booking.
 pub(super) fn stand_frozen(scene: &mut Scene, slot: Slot) -> Aim {
-    scene.fleet.pilots[slot].errand.take_if(|errand| matches!(errand, Errand::MakeWay { .. }));
+    scene.fleet.pilots[slot].errand.take_if(|errand| matches!(**errand, Errand::MakeWay { .. }));
     if scene.fleet.bodies[slot].velocity == Vec2::ZERO {
         take_berth(scene, slot);
         sleep(scene, slot);

@@ -120,7 +120,7 @@ fn pass(scene: &mut Scene, slot: Slot, hop: Hop) {
     scene.fleet.bookings.release(slot);
     scene.fleet.pilots[slot].sight = Sight::Fresh;
     match scene.fleet.bodies[slot].driver {
-        Driver::Caller => scene.fleet.pilots[slot].errand = Some(Errand::AwaitCarriage),
+        Driver::Caller => scene.fleet.pilots[slot].errand = Some(Box::new(Errand::AwaitCarriage)),
         Driver::Crowd => {
             let exit = scene.middle(slot, hop.to);
             scene.fleet.bodies[slot].velocity = Vec2::ZERO;

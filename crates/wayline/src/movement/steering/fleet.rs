@@ -98,7 +98,7 @@ impl Movement for Fleet {
         let pilot = &mut self.pilots[slot];
         pilot.sight = Sight::Fresh;
         pilot.inspected = Some(agents.revision());
-        pilot.errand.take_if(|errand| matches!(errand, Errand::AwaitCarriage));
+        pilot.errand.take_if(|errand| matches!(**errand, Errand::AwaitCarriage));
         match change {
             Change::Ordered | Change::Restarted | Change::Rested => {
                 pilot.progress = Progress::default();

@@ -126,7 +126,7 @@ fn leave_wall(scene: &mut Scene, slot: Slot) -> Option<Aim> {
 }
 
 fn run_errand(scene: &mut Scene, slot: Slot) -> Option<Aim> {
-    let aim = match scene.fleet.pilots[slot].errand.as_ref()? {
+    let aim = match scene.fleet.pilots[slot].errand.as_deref()? {
         &Errand::Untie(point) => Some(Aim::StopOn(point)),
         Errand::AwaitCarriage => Some(Aim::Nowhere),
         Errand::Emerge { .. } => walk_errand(scene, slot).filter(|&aim| placing::is_still_emerging(scene, slot, aim)),
@@ -146,7 +146,7 @@ fn run_errand(scene: &mut Scene, slot: Slot) -> Option<Aim> {
 fn walk_errand(scene: &mut Scene, slot: Slot) -> Option<Aim> {
     let position = scene.position(slot);
     loop {
-        let (Errand::MakeWay { way, .. } | Errand::Emerge { way }) = scene.fleet.pilots[slot].errand.as_ref()? else {
+        let (Errand::MakeWay { way, .. } | Errand::Emerge { way }) = scene.fleet.pilots[slot].errand.as_deref()? else {
             return None;
         };
         let (point, after) = match way[..] {
@@ -157,7 +157,9 @@ fn walk_errand(scene: &mut Scene, slot: Slot) -> Option<Aim> {
         if position.distance(point) > PASSED && !View::new(scene, slot).reaches(after) {
             return Some(Aim::Through(point));
         }
-        if let Some(Errand::MakeWay { way, .. } | Errand::Emerge { way }) = &mut scene.fleet.pilots[slot].errand {
+        if let Some(Errand::MakeWay { way, .. } | Errand::Emerge { way }) =
+            scene.fleet.pilots[slot].errand.as_deref_mut()
+        {
             way.pop();
         }
     }

@@ -61,7 +61,7 @@ fn can_join(scene: &Scene, lead: Slot, slot: Slot) -> bool {
         && (slot == lead || agent.makes_way_for(&scene.agents[lead]))
         && !agent.is_large()
         && !agent.is_frozen()
-        && scene.fleet.pilots[slot].errand.as_ref().is_none_or(|errand| matches!(errand, Errand::MakeWay { .. }))
+        && scene.fleet.pilots[slot].errand.as_deref().is_none_or(|errand| matches!(errand, Errand::MakeWay { .. }))
 }
 
 /// The ground round a stuck body, and the bodies on it.
@@ -178,13 +178,14 @@ impl Knot {
     fn send(&self, scene: &mut Scene, member: usize, slot: Slot) {
         let point = scene.middle(slot, self.cells[self.nodes[member].index()]);
         let pilot = &mut scene.fleet.pilots[slot];
-        pilot.errand = Some(Errand::Untie(point));
+        pilot.errand = Some(Box::new(Errand::Untie(point)));
         scene.fleet.rouse(slot);
     }
 
     fn slot_of(&self, scene: &Scene, member: usize) -> Option<Slot> {
         let is_untying = |&slot: &Slot| {
-            scene.agents[slot].is_steered() && matches!(scene.fleet.pilots[slot].errand, Some(Errand::Untie(_)))
+            scene.agents[slot].is_steered()
+                && matches!(scene.fleet.pilots[slot].errand.as_deref(), Some(Errand::Untie(_)))
         };
         scene.agents.find(self.members[member]).filter(is_untying)
     }

@@ -172,7 +172,7 @@ impl FreeMovement {
         let point = fleet.plane.point(middle);
         let moved = point - fleet.discs.position(slot);
         let delta = agents.clock().delta() as f32;
-        let is_carried = matches!(fleet.pilots[slot].errand, Some(Errand::AwaitCarriage))
+        let is_carried = matches!(fleet.pilots[slot].errand.as_deref(), Some(Errand::AwaitCarriage))
             && point.distance(fleet.carrot(agents, slot)) < JUMP.min(point.distance(fleet.discs.position(slot)));
         let body = &mut fleet.bodies[slot];
         if is_carried {
@@ -197,7 +197,7 @@ impl FreeMovement {
     pub(super) fn send_through(&mut self, agents: &mut Agents, slot: Slot, middle: Vec2) {
         let position = self.fleet.discs.position(slot);
         self.placing.put(agents, &mut self.fleet, slot, position);
-        self.fleet.pilots[slot].errand = Some(Errand::Emerge { way: vec![self.fleet.plane.point(middle)] });
+        self.fleet.pilots[slot].errand = Some(Box::new(Errand::Emerge { way: vec![self.fleet.plane.point(middle)] }));
     }
 
     pub(super) fn carry_on(&mut self, slot: Slot, velocity: Vec2) {

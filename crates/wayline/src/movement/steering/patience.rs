@@ -36,7 +36,7 @@ pub(super) fn note_progress(scene: &mut Scene, slot: Slot, elapsed: f32, neighbo
     // One that is alone and slow to gather speed is not hindered.
     let wanted = if neighbours.is_empty() { 0.0 } else { HINDERED * body.preferred.length_squared() };
     let is_free = headway > wanted && body.preferred.length() > HINDERED * body.speed;
-    let is_untying = matches!(pilots[slot].errand, Some(Errand::Untie(_)));
+    let is_untying = matches!(pilots[slot].errand.as_deref(), Some(Errand::Untie(_)));
     let going = if is_free || is_untying { Going::Freely } else { Going::Hindered };
     pilots[slot].progress.note(distance_left, scene.now, elapsed, going);
     if pilots[slot].evictions >= EVICTIONS_BEFORE_KNOT && pilots[slot].errand.is_none() {
@@ -163,7 +163,7 @@ pub(super) fn rank(scene: &mut Scene, slot: Slot) -> Rank {
     let has_order = scene.agents[slot].has_order();
     let mut distance_left = scene.fleet.distance_left(scene.agents, slot);
     let tier = match body.aim {
-        _ if matches!(pilot.errand, Some(Errand::Untie(_))) => Tier::InKnot,
+        _ if matches!(pilot.errand.as_deref(), Some(Errand::Untie(_))) => Tier::InKnot,
         Aim::Nowhere if !has_order => Tier::Resting,
         _ if !has_order => {
             // The farthest first, or those that are back would shut it out.

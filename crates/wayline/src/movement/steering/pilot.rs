@@ -115,7 +115,7 @@ pub(super) struct Pilot {
     /// As the caller gave them.
     pub(super) profile: Profile,
     pub(super) steering: Option<Steering>,
-    pub(super) errand: Option<Errand>,
+    pub(super) errand: Option<Box<Errand>>,
     pub(super) hold: Hold,
     pub(super) berth: Berth,
     pub(super) flight: Flight,

@@ -89,7 +89,7 @@ impl Placing {
             };
             promised.extend(under(way[0]));
             let way = way.into_iter().map(|cell| scene.middle(slot, cell)).collect();
-            scene.fleet.pilots[slot].errand = Some(Errand::Emerge { way });
+            scene.fleet.pilots[slot].errand = Some(Box::new(Errand::Emerge { way }));
             scene.fleet.pilots[slot].berth = Berth::WhereItStops;
             scene.fleet.rouse(slot);
         }
@@ -99,7 +99,8 @@ impl Placing {
 /// The cells on which a body that is walking to where there was room will stand.
 fn promised_to(scene: &Scene, slot: Slot) -> impl Iterator<Item = Cell> + use<> {
     let (extent, lattice) = (scene.agents[slot].extent(), *scene.grid.lattice());
-    let end = if let Some(Errand::Emerge { way }) = &scene.fleet.pilots[slot].errand { way.first() } else { None };
+    let end =
+        if let Some(Errand::Emerge { way }) = scene.fleet.pilots[slot].errand.as_deref() { way.first() } else { None };
     let cell = end.and_then(|&end| lattice.cell_at_axes(scene.fleet.plane.tile(end - extent.shift())));
     cell.into_iter().flat_map(move |cell| extent.cells(cell, lattice.size))
 }

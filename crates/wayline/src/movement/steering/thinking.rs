@@ -80,7 +80,8 @@ fn choose(scene: &Scene, slot: Slot) -> Choice {
     let body = &scene.fleet.bodies[slot];
     let horizon = avoidance::horizon(body, position);
     // One that stands moves when it is asked to, and one in a knot has a clear way.
-    let may_dodge = body.preferred != Vec2::ZERO && !matches!(scene.fleet.pilots[slot].errand, Some(Errand::Untie(_)));
+    let may_dodge =
+        body.preferred != Vec2::ZERO && !matches!(scene.fleet.pilots[slot].errand.as_deref(), Some(Errand::Untie(_)));
     let jammed = scene.fleet.pilots[slot].progress.jammed(scene.now);
     let walls = || scene.walls(slot).faces(position, WALL_SIGHT);
     let dodge = may_dodge.then(|| avoidance::dodge(body, horizon, jammed, &neighbours, walls)).flatten();

@@ -37,7 +37,7 @@ impl Way {
     fn of(scene: &Scene, slot: Slot) -> Self {
         let body = &scene.fleet.bodies[slot];
         let mut points = vec![scene.position(slot)];
-        match &scene.fleet.pilots[slot].errand {
+        match scene.fleet.pilots[slot].errand.as_deref() {
             Some(Errand::MakeWay { way, .. }) => points.extend(way.iter().rev()),
             Some(_) => points.extend(body.aim.point()),
             None => {
@@ -122,7 +122,7 @@ pub(super) fn press(scene: &mut Scene, slot: Slot, neighbours: &[Neighbour], hor
 
 fn is_on_errand_for(scene: &Scene, slot: Slot, asker: Slot) -> bool {
     let id = scene.agents.id(asker);
-    matches!(scene.fleet.pilots[slot].errand, Some(Errand::MakeWay { asker, .. }) if asker == id)
+    matches!(scene.fleet.pilots[slot].errand.as_deref(), Some(&Errand::MakeWay { asker, .. }) if asker == id)
 }
 
 fn lend(scene: &mut Scene, slot: Slot, loan: (Rank, f64)) {
@@ -173,7 +173,7 @@ pub(super) fn heed(scene: &mut Scene, appeal: &Appeal) {
 fn ask(scene: &mut Scene, asker: Slot, slot: Slot, way_of_asker: impl FnOnce(&Scene) -> Way) {
     let now = scene.now;
     let has_order = scene.agents[asker].has_order();
-    let need = match scene.fleet.pilots.get(asker).and_then(|pilot| pilot.errand.as_ref()) {
+    let need = match scene.fleet.pilots.get(asker).and_then(|pilot| pilot.errand.as_deref()) {
         Some(&Errand::MakeWay { needed_at, .. }) if !has_order => needed_at,
         _ => now,
     };
@@ -183,7 +183,7 @@ fn ask(scene: &mut Scene, asker: Slot, slot: Slot, way_of_asker: impl FnOnce(&Sc
     if is_eviction && !has_order && scene.fleet.pilots[slot].evictions >= MOST_EVICTIONS {
         return;
     }
-    let refuge = match &scene.fleet.pilots[slot].errand {
+    let refuge = match scene.fleet.pilots[slot].errand.as_deref() {
         // It finishes a step before it takes another's orders.
         Some(Errand::MakeWay { asked_at, .. }) if !is_known && !scene.has_passed(slot, *asked_at, LEAST_ASIDE) => {
             return;
@@ -195,7 +195,7 @@ fn ask(scene: &mut Scene, asker: Slot, slot: Slot, way_of_asker: impl FnOnce(&Sc
     let theirs = way_of_asker(scene);
     let room = theirs.radius + scene.fleet.bodies[slot].radius;
     if refuge.is_some_and(|refuge| theirs.nearest_to(refuge).distance(refuge) >= room)
-        && let Some(Errand::MakeWay { asked_at, needed_at, .. }) = &mut scene.fleet.pilots[slot].errand
+        && let Some(Errand::MakeWay { asked_at, needed_at, .. }) = scene.fleet.pilots[slot].errand.as_deref_mut()
     {
         *asked_at = now;
         *needed_at = need;
@@ -210,7 +210,8 @@ fn ask(scene: &mut Scene, asker: Slot, slot: Slot, way_of_asker: impl FnOnce(&Sc
         pilot.unrest = Unrest { since: now, last: now };
     }
     pilot.evictions = if has_order { 0 } else { pilot.evictions.saturating_add(u8::from(is_eviction)) };
-    pilot.errand = Some(Errand::MakeWay { asker: scene.agents.id(asker), asked_at: now, needed_at: need, way });
+    pilot.errand =
+        Some(Box::new(Errand::MakeWay { asker: scene.agents.id(asker), asked_at: now, needed_at: need, way }));
     scene.fleet.bookings.release(slot);
     scene.fleet.rouse(slot);
 }
@@ -304,7 +305,7 @@ fn way_to_refuge(scene: &mut Scene, slot: Slot, theirs: &Way) -> Option<Vec<Vec2
 
 /// Whether a body that has made way should stay aside.
 pub(super) fn is_still_needed(scene: &Scene, slot: Slot) -> bool {
-    let Some(Errand::MakeWay { asker, asked_at, needed_at, .. }) = scene.fleet.pilots[slot].errand else {
+    let Some(&Errand::MakeWay { asker, asked_at, needed_at, .. }) = scene.fleet.pilots[slot].errand.as_deref() else {
         return false;
     };
     if scene.has_passed(slot, needed_at, MOST_ASIDE) {
