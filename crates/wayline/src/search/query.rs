@@ -317,10 +317,11 @@ impl PathQuery {
     pub(crate) fn bars(&self, ground: &Ground, from: Cell, dir: Dir) -> bool {
         let is_shut = |side: Cell| self.avoids(side) || !ground.is_open(side);
         let is_sealed = || {
-            ground
-                .lattice
-                .cells_beside(from, dir)
-                .is_some_and(|sides| sides.into_iter().all(is_shut) && sides.into_iter().any(|side| self.avoids(side)))
+            ground.lattice.cells_beside(from, dir).is_some_and(|sides| {
+                // A large unit needs the whole box round its step.
+                (!self.profile.extent.is_single() || sides.into_iter().all(is_shut))
+                    && sides.into_iter().any(|side| self.avoids(side))
+            })
         };
         let crosses_avoided = |extras: &Arc<Extras>| {
             let met = || self.profile.extent.borders_met(&ground.lattice, from, dir);

@@ -20,12 +20,12 @@ fn for_seeds(count: u64, rare: &[u64], judge: impl Fn(u64) -> Result<(), String>
 
 #[test]
 fn units_of_both_sorts_keep_to_their_ground_and_arrive_where_the_way_is_clear() {
-    for_seeds(24, &[], |seed| play(&Plan::new(seed), Cast::Mixed).map(drop));
+    for_seeds(24, &[441, 581, 875, 983, 1070, 1097], |seed| play(&Plan::new(seed), Cast::Mixed).map(drop));
 }
 
 #[test]
 fn the_two_ways_of_moving_agree_on_how_a_scene_ends() {
-    for_seeds(16, &[], |seed| {
+    for_seeds(16, &[544, 594, 874, 1082, 1088], |seed| {
         let plan = Plan::new(seed);
         let [on_cells, freely] =
             WAYS.map(|way| play(&plan, Cast::All(way)).map_err(|fault| format!("{way:?}: {fault}")));

@@ -242,7 +242,10 @@ impl<'a> Stage<'a> {
             return Err(format!("is in a wall on {at}"));
         }
         let is_legal = |a: IVec2, b: IVec2| {
-            let is_pushed_off = self.model.is_fenced(a, b) && actor.outcome.is_some() && actor.role.side == 1;
+            let is_pushed_off = self.model.is_fenced(a, b)
+                && actor.outcome.is_some()
+                && actor.role.side == 1
+                && !actor.may_cross.contains(&a);
             !self.model.barred.contains(&(a, b)) && !is_pushed_off
         };
         let by = |elbow: IVec2| is_legal(from, elbow) && is_legal(elbow, to);

@@ -164,6 +164,7 @@ pub(super) fn join_gathering(scene: &mut Scene, slot: Slot) -> Option<Aim> {
     let reach = match order.place() {
         Some(place) => place.reach,
         None if quarry.is_some() && !is_in_range => Reach::Short,
+        None if position.distance(point) <= NEAR_THE_POINT => order.reach(),
         None if order.query().is_area() && order.query().is_met(scene.grid, cell) => Reach::Goal,
         None => Reach::Short,
     };

@@ -1,5 +1,6 @@
 //! Edges and the doors on them, as one round body meets them: lines with no thickness.
 
+use super::tuning::ROUNDING;
 use crate::{
     Grid, Profile,
     movement::plane::{HEX_GAP, Plane, Tiles, nearest_on_segment},
@@ -42,6 +43,8 @@ pub(super) fn among(
 ) -> impl Iterator<Item = Fence> {
     let (lattice, plane) = (grid.lattice(), Plane(grid.tiling()));
     let half = if lattice.tiling.is_hex() { HEX_GAP / 2.0 } else { 0.5 };
+    // A body of even width may be bound for a place that is just on a ledge.
+    let least_beyond = if profile.extent.is_single() { 0.0 } else { -ROUNDING };
     let tiles = grid.may_have_fences().then(|| tiles.iter()).into_iter().flatten();
     tiles.filter_map(|tile| Some((tile, grid.fences(profile, lattice.cell_at_axes(tile)?)))).flat_map(
         move |(tile, sides)| {
@@ -52,7 +55,7 @@ pub(super) fn among(
                 let depth = (point - middle).dot(normal);
                 let is_on_this_side = depth < 0.0 || (depth == 0.0 && plane.tile(point) == tile);
                 let may_cross =
-                    !sides.no_exit.has(side) && bound_for.is_some_and(|aim| (aim - middle).dot(normal) > 0.0);
+                    !sides.no_exit.has(side) && bound_for.is_some_and(|aim| (aim - middle).dot(normal) > least_beyond);
                 let ends = [half, -half].map(|along| middle + normal.perp() * along);
                 (is_on_this_side && !may_cross).then_some(Fence { ends, normal })
             })

@@ -68,6 +68,11 @@ impl<'a> Walls<'a> {
         Self { soft, ..self }
     }
 
+    /// With every ledge for a fence, wherever the body is bound.
+    pub(super) fn with_ledges(self) -> Self {
+        Self { bound_for: None, ..self }
+    }
+
     /// The body's, as far as walls go.
     #[inline]
     pub(super) fn radius(&self) -> f32 {

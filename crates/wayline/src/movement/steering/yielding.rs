@@ -240,11 +240,13 @@ fn sidestep(scene: &Scene, slot: Slot, theirs: &Way) -> Option<Vec<Vec2>> {
     let ahead = (theirs.points[1.min(theirs.points.len() - 1)] - theirs.points[0]).normalize_or(Vec2::X);
     let side = if ahead.perp_dot(position - foot) > 0.0 { ahead.perp() } else { -ahead.perp() };
     let away = (position - foot).try_normalize().filter(|_| foot != theirs.points[0]).unwrap_or(side);
-    let walls = scene.walls(slot);
+    let walls = scene.walls(slot).with_ledges();
     let view = View::new(scene, slot);
     let try_side = |side: Vec2| {
         let point = walls.fit(foot + side * (room + ASIDE_MARGIN), foot);
-        let mut is_good = theirs.nearest_to(point).distance(point) >= room && view.still_reaches(point);
+        let mut is_good = theirs.nearest_to(point).distance(point) >= room
+            && view.still_reaches(point)
+            && !walls.is_fenced_from(point);
         scene.occupants(slot, point, radius, |other| is_good &= scene.agents[other].makes_way_for(&scene.agents[slot]));
         is_good.then(|| vec![point])
     };
