@@ -165,8 +165,8 @@ impl PathRequest {
     }
 
     /// Along a route that was found earlier, such as a [`Path`](crate::Path) that the player was shown. A unit that is
-    /// on it, or within three steps, takes what is left of it. If it is farther off or an edit has blocked that, it finds its own
-    /// way to the route's end.
+    /// on it, or within three steps, takes what is left of it. If it is farther off or an edit has blocked that, it
+    /// finds its own way to the route's end.
     pub fn along(route: &Route) -> Self {
         let end = route.floor_cells().last().and_then(MapCell::from_floor);
         Self { given: Some(route.clone()), ..end.map_or(Self::to_cell(route.end()), Self::to_map_cell) }

@@ -25,19 +25,13 @@ impl Peer {
         Self { game, ids, is_odd }
     }
 
-    /// Every other one has a component that the other peer's lacks.
+    /// On the odd peer, every other one has a further component.
     fn spawn(&mut self, bundle: impl Bundle) -> Entity {
         let entity = self.ids.pop().unwrap();
-        if self.ids.len().is_multiple_of(2) {
-            self.game.unit(entity).insert(Local);
-        }
-        self.game.unit(entity).insert(bundle);
         if self.is_odd && self.ids.len().is_multiple_of(2) {
-            self.game.unit(entity).remove::<Local>();
-        } else if self.is_odd {
             self.game.unit(entity).insert(Local);
         }
-        entity
+        self.game.unit(entity).insert(bundle).id()
     }
 
     fn tracks(&mut self, units: &[Entity]) -> Vec<Vec<Vec2>> {

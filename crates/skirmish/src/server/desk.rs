@@ -1,6 +1,7 @@
 //! Answers knocks with tokens, at a bounded rate.
 //!
-//! Invariant: netcode never has more handshakes pending than are issued in a token's life, which is far below its limit.
+//! Invariant: netcode never has more handshakes pending than are issued in a token's life, which is far below its
+//! limit.
 
 use crate::net::{
     JoinCode, Porter,

@@ -1,4 +1,5 @@
-//! The server's socket. Knocks go to the desk, and all else to netcode, whose own transport would leave no room for them.
+//! The server's socket. Knocks go to the desk, and all else to netcode, whose own transport would leave no room for
+//! them.
 
 use super::desk::Desk;
 use crate::net::{JoinCode, Pass, Porter, transport};

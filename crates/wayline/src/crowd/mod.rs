@@ -186,7 +186,8 @@ impl Crowd {
         self.order_group(walkers, Order::go(query));
     }
 
-    /// Has a walker whose next route begins with a link go on from the [`Crowd::link_progress`] that it had in another crowd.
+    /// Has a walker whose next route begins with a link go on from the [`Crowd::link_progress`] that it had in another
+    /// crowd.
     pub fn resume_link(&mut self, walker: WalkerId, progress: f64) {
         if let Some(slot) = self.agents.find(walker) {
             self.agents.set_link_wait(slot, Cost((progress * Cost::STRAIGHT.0 as f64) as u64));

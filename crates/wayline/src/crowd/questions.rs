@@ -66,8 +66,8 @@ impl Crowd {
         self.agents.find(walker).map(|slot| self.agents.link_wait(slot).steps()).filter(|&steps| steps > 0.0)
     }
 
-    /// A query as a walker's own orders would put it: from its cell, for its profile and girth, and out of any wall that
-    /// it is in. `None` if the walker was removed.
+    /// A query as a walker's own orders would put it: from its cell, for its profile and girth, and out of any wall
+    /// that it is in. `None` if the walker was removed.
     pub fn query_for(&self, walker: WalkerId, query: PathQuery) -> Option<PathQuery> {
         let slot = self.agents.find(walker)?;
         let [start, _] = self.movement.start_and_next(&self.agents, slot);

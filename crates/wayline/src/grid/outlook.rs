@@ -103,7 +103,8 @@ impl Outlook {
         })
     }
 
-    /// The cells on which its unit would cover any of these, sorted. A large one also minds the ledges that are a step away.
+    /// The cells on which its unit would cover any of these, sorted. A large one also minds the ledges that are a step
+    /// away.
     pub(super) fn covering(&self, cells: &[Cell], grid: &Grid) -> Vec<Cell> {
         let (own, has_edges) = (self.profile.extent, grid.surface.lens(grid.lattice(), &self.profile).has_edges());
         let extent = if has_edges && !own.is_single() { own.widened() } else { own };

@@ -121,8 +121,8 @@ impl Grid {
     /// Hides every cell from the profiles that heed the overlay, or with `None` lifts the fog.
     ///
     /// Until a cell is [revealed](Grid::reveal) they take it to be `assumed`, with no edges, no link from it, and no
-    /// costs but this overlay's. After that its terrain and edges are as they last saw them. Unless `assumed` is a wall,
-    /// each takes it to be ground that it can cross.
+    /// costs but this overlay's. After that its terrain and edges are as they last saw them. Unless `assumed` is a
+    /// wall, each takes it to be ground that it can cross.
     pub fn set_fog(&mut self, overlay: Overlay, assumed: Option<Terrain>) -> Result<(), GridError> {
         if assumed.is_none() && !self.has_fog(overlay) {
             return Ok(());
@@ -196,8 +196,8 @@ impl Grid {
             || self.surface.overlays.laid.values().any(|laid| laid.eased_on.is_some_and(|moment| moment.is_after(then)))
     }
 
-    /// Whether exploring a cell shows anything but its terrain and edges: a link, another overlay's costs, or that a unit
-    /// cannot cross it after all.
+    /// Whether exploring a cell shows anything but its terrain and edges: a link, another overlay's costs, or that a
+    /// unit cannot cross it after all.
     fn hides_more(&self, overlay: Overlay, cell: Cell, assumed: Terrain) -> bool {
         self.fixtures.links.leads_from(cell)
             || self.overlays().any(|other| other != overlay && self.surface.overlays.cost(other, cell) > 0)

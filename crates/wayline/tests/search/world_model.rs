@@ -87,8 +87,8 @@ impl World {
         [self.is_barred(sort, floor, a, b), self.is_barred(sort, floor, b, a)]
     }
 
-    /// Whether edges stop a straight step. A giant goes over a ledge as its own cell does, if the cell abreast agrees, and
-    /// never steps along one that is under it.
+    /// Whether edges stop a straight step. A giant goes over a ledge as its own cell does, if the cell abreast agrees,
+    /// and never steps along one that is under it.
     fn is_stopped(&self, sort: Sort, floor: u64, from: IVec2, to: IVec2) -> bool {
         if !sort.is_giant() {
             return self.is_barred(sort, floor, from, to);

@@ -37,8 +37,9 @@ pub enum SaveError {
 
 /// The `Transform` and the navigation components of every entity that has a [`SaveId`], for any serde format.
 ///
-/// Restored units plan again for the same goals, unless they were given a route. Tables are not stored, nor is the terrain of a
-/// tilemap, which follows from the game's tiles. A damaged or newer save fails to deserialise, so it changes nothing.
+/// Restored units plan again for the same goals, unless they were given a route. Tables are not stored, nor is the
+/// terrain of a tilemap, which follows from the game's tiles. A damaged or newer save fails to deserialise, so it
+/// changes nothing.
 ///
 /// ```
 /// # use bevy::prelude::*;

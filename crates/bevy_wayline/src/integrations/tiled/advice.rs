@@ -62,8 +62,8 @@ impl Advice {
         }
         for tileset in self.undrawn {
             warn!(
-                "{level} lacks the terrain of {tileset:?}: bevy_ecs_tiled spawns no tiles from a collection of images of \
-                 mixed sizes, so place them as objects, or give them one size"
+                "{level} lacks the terrain of {tileset:?}: bevy_ecs_tiled spawns no tiles from a collection of images \
+                 of mixed sizes, so place them as objects, or give them one size"
             );
         }
         if self.walls == 0 && !self.cures.is_empty() {

@@ -20,7 +20,7 @@ fn for_seeds(count: u64, rare: &[u64], judge: impl Fn(u64) -> Result<(), String>
 
 #[test]
 fn units_of_both_sorts_keep_to_their_ground_and_arrive_where_the_way_is_clear() {
-    for_seeds(24, &[441, 581, 875, 983, 1070, 1097], |seed| play(&Plan::new(seed), Cast::Mixed).map(drop));
+    for_seeds(24, &[441, 581, 875, 983, 989, 1020, 1070, 1097], |seed| play(&Plan::new(seed), Cast::Mixed).map(drop));
 }
 
 #[test]

@@ -41,8 +41,8 @@ impl Order {
         Self::new(query, Kind::Go)
     }
 
-    /// Along a route that was found earlier. A walker that is on it, or within three steps, takes what is left of it. If it is
-    /// farther off or an edit has blocked that, it searches for its own route to the same end.
+    /// Along a route that was found earlier. A walker that is on it, or within three steps, takes what is left of it.
+    /// If it is farther off or an edit has blocked that, it searches for its own route to the same end.
     pub fn along(route: Route) -> Self {
         Self::new(PathQuery::new(route.start(), route.end()), Kind::GoAlong(Box::new(route)))
     }

@@ -248,8 +248,8 @@ impl Agents {
         }
     }
 
-    /// Whether an agent that another holds up is in a queue behind it, and so may count that one's gains as its own. That
-    /// is so whatever their teams, unless the other is there because of it.
+    /// Whether an agent that another holds up is in a queue behind it, and so may count that one's gains as its own.
+    /// That is so whatever their teams, unless the other is there because of it.
     pub(crate) fn queues_behind(&self, slot: Slot, other: Slot) -> bool {
         let theirs = &self[other];
         theirs.has_order()

@@ -36,7 +36,8 @@ impl Target {
         Self { body: (middle.is_finite() && radius.is_finite()).then_some((middle, radius.max(0.0))), ..self }
     }
 
-    /// Says that it is this walker of the crowd. Teammates that catch or follow it then make way for it, and never push it.
+    /// Says that it is this walker of the crowd. Teammates that catch or follow it then make way for it, and never push
+    /// it.
     #[must_use]
     pub fn with_walker(self, walker: WalkerId) -> Self {
         Self { walker: Some(walker), ..self }

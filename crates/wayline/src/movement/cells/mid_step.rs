@@ -94,7 +94,7 @@ fn take_step(board: &mut Board, grid: &Grid, slot: Slot, from: Cell, to: Cell) -
     let swept = walker.extent().swept(from, to, lattice.size);
     if walker.is_large() {
         let mut has_body = false;
-        swept.clone().for_each(|cell| board.bodies_on(cell, |_| has_body = true));
+        swept.clone().for_each(|cell| board.bodies_on(&board.agents[slot], cell, |_| has_body = true));
         if has_body || swept.clone().any(|cell| occupancy.occupant(cell).is_some()) {
             return false;
         }

@@ -35,10 +35,11 @@ impl Board<'_> {
         found
     }
 
-    /// Visits the round bodies that keep a large agent off a cell.
-    pub(super) fn bodies_on(&self, cell: Cell, mut visit: impl FnMut(Slot)) {
+    /// Visits the round bodies that keep an agent off a cell.
+    pub(super) fn bodies_on(&self, agent: &Agent, cell: Cell, mut visit: impl FnMut(Slot)) {
         let centre = Plane(self.lattice().tiling).centre(cell);
-        self.discs.near(Groups::ORDINARY, centre, COVERED_CELL_RADIUS - TOUCH, |slot, _, _| visit(slot));
+        let radius = if agent.is_large() { COVERED_CELL_RADIUS } else { WALKER_RADIUS };
+        self.discs.near(Groups::ORDINARY, centre, radius - TOUCH, |slot, _, _| visit(slot));
     }
 }
 
@@ -66,7 +67,7 @@ pub(super) fn unyielding(board: &Board, team: Team) -> impl Iterator<Item = Cell
             .extent()
             .swept(agent.cell(), next, board.lattice().size)
             .filter(|_| agent.is_large())
-            .for_each(|cell| board.bodies_on(cell, |body| found = Some(body)));
+            .for_each(|cell| board.bodies_on(agent, cell, |body| found = Some(body)));
         found
     };
     let awaited: Vec<Slot> = board.parts.rounds.busy().iter().filter_map(long_awaited).collect();

@@ -40,7 +40,7 @@ pub(super) fn others_on(board: &Board, slot: Slot, cells: impl Iterator<Item = C
     for cell in cells {
         [occupancy.claimant(cell), occupancy.leaver(cell)].into_iter().flatten().for_each(&mut note);
         if occupancy.claimant(cell) != Some(slot) {
-            board.bodies_on(cell, &mut note);
+            board.bodies_on(&board.agents[slot], cell, &mut note);
         }
     }
     others

@@ -52,7 +52,8 @@ impl Traffic {
         self.shortcut_budget = SHORTCUT_BUDGET;
     }
 
-    /// Pushes an agent off the way of a round body, and keeps the start of that way clear until the body has had its chance.
+    /// Pushes an agent off the way of a round body, and keeps the start of that way clear until the body has had its
+    /// chance.
     pub(super) fn make_way(&mut self, board: &mut Board, grid: &Grid, appeal: &Appeal) {
         let agent = &board.agents[appeal.to];
         if agent.is_solid() && !agent.is_steered() && !board.parts.waiting[appeal.to].is_in_knot() {
