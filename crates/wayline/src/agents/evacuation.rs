@@ -82,7 +82,7 @@ fn note_new_walls(agents: &mut Agents, movement: &mut impl Movement, grid: &Grid
 
 /// Whatever route the agent has was planned from outside the wall.
 pub(crate) fn enlist(agents: &mut Agents, movement: &mut impl Movement, slot: Slot, walls: SoftWalls) {
-    agents.evacuees_mut().by_slot.insert(slot, Evacuee { walls, refuge: None, next_try: 0 });
+    agents.evacuees_mut().by_slot.insert(slot, Evacuee { walls, refuge: None, next_try: 0, trips: 0 });
     if !agents[slot].has_order() {
         lifecycle::rest(agents, movement, slot);
     } else if agents[slot].is_planned() {
@@ -224,7 +224,14 @@ fn find_refuges(agents: &mut Agents, movement: &mut impl Movement, grid: &Grid, 
         };
         let Some(refuge) = refuge.map(|way| way[0]) else { continue };
         promised.extend(under(refuge).filter(|_| takes_room));
-        agents.evacuees_mut().by_slot.entry(slot).and_modify(|evacuee| evacuee.refuge = Some(refuge));
+        let now = agents.clock().tick();
+        if let Some(evacuee) = agents.evacuees_mut().by_slot.get_mut(&slot) {
+            // One that is shut in tries ever more rarely, or it would keep all round it jostling and hoping for ever.
+            evacuee.next_try =
+                now.saturating_add(TICKS_BETWEEN_TRIES.saturating_mul(4_u64.saturating_pow(evacuee.trips)));
+            evacuee.refuge = Some(refuge);
+            evacuee.trips += 1;
+        }
         lifecycle::rest(agents, movement, slot);
         agents.set_home(slot, Some(refuge));
         lifecycle::plan_afresh(agents, movement, slot);

@@ -88,7 +88,7 @@ fn meddle(scene: &mut Scene, rng: &mut Rng, walls: u8) {
 
 #[test]
 fn nothing_overlaps_enters_a_wall_or_goes_without_an_outcome() {
-    for seed in seeds_and(100, &[513, 582, 721, 1453]) {
+    for seed in seeds_and(100, &[100, 117, 235, 513, 582, 721, 1453]) {
         let rng = &mut Rng::with_seed(seed);
         let (size, walls) = (UVec2::new(rng.u32(3..24), rng.u32(2..24)), rng.u8(..35));
         let moves = rng.choice([Moves::Four, Moves::Four, Moves::Eight, Moves::EightCutting(Corners::Both)]).unwrap();

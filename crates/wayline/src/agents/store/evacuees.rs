@@ -10,6 +10,8 @@ pub(crate) struct Evacuee {
     pub(crate) refuge: Option<Cell>,
     /// The tick from which it may look for one.
     pub(crate) next_try: u64,
+    /// How many refuges it has been sent to.
+    pub(crate) trips: u32,
 }
 
 #[derive(Default)]
