@@ -21,11 +21,12 @@
 //! | find a route | [`Pathfinder`], [`PathQuery`], [`Profile`], [`Route`] |
 //! | find the way from every cell, or all cells in reach | [`FlowField`], [`MoveRange`] |
 //! | move many units | [`crowd`] |
+//! | roll back, or compare peers | [`GridState`], [`crowd::Crowd::checksum`] |
 //! | search roads and waypoints | [`graph`] |
 //!
 //! | Feature | Default | Adds |
 //! |---|---|---|
-//! | `serde` | no | Saving and loading a [`Grid`] |
+//! | `serde` | no | Saving and loading a [`Grid`], and sending a [`GridState`] and a crowd to a peer |
 //! | `bevy_reflect` | no | `Reflect` on the types that components hold |
 //!
 //! Bevy games use the `bevy_wayline` plugin, which is built on this crate. Another engine can drive a
@@ -34,19 +35,23 @@
 mod agents;
 mod atlas;
 mod best_first;
+mod checksum;
 pub mod crowd;
 mod error;
+mod following;
 mod formats;
 pub mod graph;
 mod grid;
 pub mod limits;
-mod movement;
+mod motors;
+mod orders;
 mod overlay;
-mod parallel;
+pub mod parallel;
 mod profile;
 #[cfg(feature = "serde")]
 #[doc(hidden)]
 pub mod reals;
+mod scratch;
 mod search;
 mod space;
 mod tables;
@@ -55,12 +60,13 @@ mod work;
 
 pub use atlas::{Atlas, ChunkId, FloorFixture};
 pub use best_first::{TraceAction, TraceStep};
+pub use checksum::Checksum;
 pub use error::{GridError, PathError};
 pub use formats::{ParseCause, ParseError, Trip};
 pub use glam::{IVec2, UVec2, Vec2};
 #[cfg(feature = "serde")]
 pub use grid::FormatVersion;
-pub use grid::{Fixture, Grid, Link, Revision, Tables};
+pub use grid::{Fixture, Grid, GridState, Link, Revision, Tables};
 pub use overlay::Overlay;
 pub use profile::Profile;
 pub use search::{

@@ -1,31 +1,49 @@
 //! Spreads independent jobs over the cores. Results keep their order, so they do not depend on the number of cores.
+//!
+//! All of the crate's parallel work comes through here. An engine can have it run on its own thread pool.
 
 use crate::Work;
-use std::{iter::Flatten, num::NonZero, sync::Mutex, thread, vec::IntoIter};
+use std::{
+    iter::Flatten,
+    num::NonZero,
+    sync::{LazyLock, Mutex, OnceLock},
+    thread,
+    vec::IntoIter,
+};
 
-/// Less work than this does not repay starting a thread.
+/// Less work than this does not repay another thread.
 const WORTH_A_THREAD: Work = Work(8_000);
 
-/// `job` of each item. `effort` is about what all of them take together.
-pub(crate) fn map<T: Send, R: Send>(items: Vec<T>, effort: Work, job: impl Fn(T) -> R + Sync) -> Vec<R> {
-    let wanted = items.len().min((effort.0 / WORTH_A_THREAD.0).try_into().unwrap_or(usize::MAX));
-    let threads = if wanted > 1 { wanted.min(cores()) } else { 1 };
-    if threads == 1 {
+/// Calls `work` on this thread, and on up to `helpers` others. It returns when every call has.
+pub type Executor = fn(helpers: usize, work: &(dyn Fn() + Sync));
+
+static EXECUTOR: OnceLock<Executor> = OnceLock::new();
+
+/// Has all later work of this process run by `executor`, in place of threads that are started for it. Only the first
+/// call counts.
+///
+/// ```
+/// wayline::parallel::set_executor(|_, work| work());
+/// ```
+pub fn set_executor(executor: Executor) {
+    _ = EXECUTOR.set(executor);
+}
+
+/// The result of `job` for each item. `effort` is about what all of them take together.
+pub fn map<T: Send, R: Send>(items: Vec<T>, effort: Work, job: impl Fn(T) -> R + Sync) -> Vec<R> {
+    let threads = items.len().min((effort.0 / WORTH_A_THREAD.0).try_into().unwrap_or(usize::MAX));
+    if threads <= 1 {
         return items.into_iter().map(job).collect();
     }
     let mut results: Vec<Option<R>> = items.iter().map(|_| None).collect();
     let waiting = Mutex::new(items.into_iter().zip(&mut results));
     let take = || waiting.lock().ok()?.next();
-    let work = || std::iter::from_fn(take).for_each(|(item, result)| *result = Some(job(item)));
-    thread::scope(|scope| {
-        // If a thread cannot be started, this one does its share.
-        (1..threads).for_each(|_| _ = thread::Builder::new().spawn_scoped(scope, work));
-        work();
-    });
+    let execute = EXECUTOR.get().copied().unwrap_or(on_new_threads);
+    execute(threads - 1, &|| std::iter::from_fn(take).for_each(|(item, result)| *result = Some(job(item))));
     results.into_iter().flatten().collect()
 }
 
-/// `job` of each item, where each takes about `effort` and there may be very many.
+/// The result of `job` for each item, where each takes about `effort` and there may be very many.
 pub(crate) fn map_each<T: Sync, R: Send>(
     items: &[T],
     effort: Work,
@@ -36,8 +54,14 @@ pub(crate) fn map_each<T: Sync, R: Send>(
     map(batches, all, |batch| batch.iter().map(&job).collect::<Vec<R>>()).into_iter().flatten()
 }
 
-fn cores() -> usize {
-    static CORES: std::sync::LazyLock<usize> =
-        std::sync::LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
-    *CORES
+fn on_new_threads(helpers: usize, work: &(dyn Fn() + Sync)) {
+    static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
+    if *CORES == 1 {
+        return work();
+    }
+    thread::scope(|scope| {
+        // If a thread cannot be started, this one does its share.
+        (0..helpers.min(*CORES - 1)).for_each(|_| _ = thread::Builder::new().spawn_scoped(scope, work));
+        work();
+    });
 }

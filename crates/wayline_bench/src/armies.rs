@@ -29,10 +29,10 @@ pub fn tick(crowd: &mut Crowd, grid: &mut Grid) -> f64 {
         crowd.set_entries(Entries::Untold);
         crowd.begin_tick(grid, TICK);
         let budget = crowd.planning_budget(PLANNING_BUDGET, PEAK_PLANNING_BUDGET);
-        crowd.plan_and_optimize(grid, budget, |tasks| tasks.into_iter().for_each(PlanningTask::run));
+        crowd.plan_and_optimize(grid, budget);
         while crowd.has_time_left() {
             crowd.decide(grid);
-            crowd.advance_sparsely();
+            crowd.advance(grid);
         }
         crowd.take_notices();
     });
@@ -47,7 +47,8 @@ pub fn town(side: u32, rng: &mut Rng) -> Result<Grid> {
     Ok(grid)
 }
 
-fn march(count: usize, way: Way) -> Result<Vec<String>> {
+/// Twenty armies that have just been sent across a town.
+pub fn send_armies(count: usize, way: Way) -> Result<(Grid, Crowd, Vec<WalkerId>)> {
     let rng = &mut Rng::with_seed(1);
     let mut grid = town((count as f64 * CELLS_A_UNIT).sqrt() as u32, rng)?;
     let streets_from =
@@ -66,8 +67,13 @@ fn march(count: usize, way: Way) -> Result<Vec<String>> {
     }
     tick(&mut crowd, &mut grid);
     for (army, &goal) in walkers.chunks(count / ARMIES).zip(&cells[count..]) {
-        crowd.send_group(army.iter().copied(), PathQuery::new(goal, goal));
+        crowd.order_group(army.iter().copied(), Order::go(PathQuery::new(goal, goal)));
     }
+    Ok((grid, crowd, walkers))
+}
+
+fn march(count: usize, way: Way) -> Result<Vec<String>> {
+    let (mut grid, mut crowd, walkers) = send_armies(count, way)?;
     let (mut times, mut set_out) = (Vec::new(), None);
     while times.len() < TICKS[0] + TICKS[1] {
         times.push(tick(&mut crowd, &mut grid));
@@ -125,7 +131,7 @@ fn giants(rng: &mut Rng) -> Result<Vec<String>> {
     let mut crowd = Crowd::new(&grid);
     for cell in (0..SPIKE).map(|unit| UVec2::new(unit % 100, unit / 100) * 3 + 40) {
         let walker = crowd.add(cell.as_vec2() + 0.5, Traits::new(4.0).with_body(Body::Solid))?;
-        crowd.set_profile(&grid, walker, &Profile::default().with_size(2))?;
+        crowd.set_steering(&grid, walker, &Profile::default().with_size(2), None)?;
         let goal = cell.as_ivec2() + IVec2::new(rng.i32(-30..=30), rng.i32(-30..=30));
         crowd.send(walker, PathQuery::toward(cell, goal));
     }

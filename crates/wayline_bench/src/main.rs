@@ -9,6 +9,7 @@ mod orders;
 mod peers;
 mod race;
 mod scaling;
+mod snapshots;
 mod ticks;
 mod worlds;
 
@@ -75,6 +76,8 @@ enum Benchmark {
     Orders,
     /// The worst ticks after inputs that come all at once.
     Spikes,
+    /// What a copy of a crowd and its grid costs, beside a tick.
+    Snapshots,
 }
 
 fn run(arguments: Arguments) -> Result {
@@ -89,6 +92,7 @@ fn run(arguments: Arguments) -> Result {
         Benchmark::Ticks => ticks::run(&maps()?[0]),
         Benchmark::Armies { way } => armies::run(way),
         Benchmark::Orders => orders::run(),
+        Benchmark::Snapshots => snapshots::run(),
         Benchmark::Spikes => armies::run_spikes(),
     }
 }

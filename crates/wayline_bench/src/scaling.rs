@@ -86,10 +86,10 @@ fn orders(name: &str, mut grid: Grid, trips: &[[UVec2; 2]], departure: Departure
         let ((), seconds) = timed(|| {
             crowd.begin_tick(&grid, TICK);
             let budget = crowd.planning_budget(PLANNING_BUDGET, PEAK_PLANNING_BUDGET);
-            crowd.plan_and_optimize(&mut grid, budget, |tasks| tasks.into_iter().for_each(PlanningTask::run));
+            crowd.plan_and_optimize(&mut grid, budget);
             while crowd.has_time_left() {
                 crowd.decide(&grid);
-                crowd.advance();
+                crowd.advance(&grid);
             }
         });
         times.push(seconds * 1e3);

@@ -10,6 +10,7 @@ use crate::{
 
 /// Straight runs from the agent's cell to the end of a *leg*: the destination, or a link's entry.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Corridor {
     /// `None` at the end. It is kept apart so that a step reads no other memory.
     turn: Option<Cell>,
@@ -20,6 +21,7 @@ pub(crate) struct Corridor {
 }
 
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct BeyondLinks {
     /// The next last. Empty only after a guess, whose way on is not known yet.
     legs: Vec<LaterLeg>,
@@ -30,6 +32,7 @@ struct BeyondLinks {
 }
 
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct LaterLeg {
     exit: Cell,
     link_cost: Cost,
@@ -102,7 +105,7 @@ impl Corridor {
     }
 
     /// Counts so much as waited out, if it begins with a link.
-    pub(super) fn resume_link_wait(&mut self, waited: Cost) {
+    pub(crate) fn resume_link_wait(&mut self, waited: Cost) {
         let link = self.beyond.as_ref().and_then(|beyond| beyond.legs.last()).filter(|_| self.is_empty());
         if let Some(cost) = link.map(|leg| leg.link_cost) {
             self.wait_for_link(cost, &mut waited.min(cost).fine());
@@ -110,7 +113,7 @@ impl Corridor {
     }
 
     /// A search that was begun at a link's entry must not make the agent pay for the link again.
-    pub(super) fn keep_link_wait_of(&mut self, old: &Self) {
+    pub(crate) fn keep_link_wait_of(&mut self, old: &Self) {
         let is_same_link = self.is_empty() && old.is_empty() && self.next_link_exit() == old.next_link_exit();
         if is_same_link && let Some((new, old)) = self.beyond.as_mut().zip(old.beyond.as_ref()) {
             new.waited = old.waited;
@@ -236,15 +239,20 @@ impl Corridor {
         self.cost = if self.is_empty() { Cost::ZERO } else { self.cost - step };
     }
 
-    /// Replaces the first `count` steps by others, which are given last first and end on the same cell.
-    pub(crate) fn splice(&mut self, ground: &Ground, mut at: Cell, count: usize, backward: impl Iterator<Item = Dir>) {
+    /// Replaces the first `count` steps by others, which are given last first and end on the same cell. Returns the
+    /// cell that they start from.
+    pub(super) fn splice(
+        &mut self,
+        ground: &Ground,
+        mut at: Cell,
+        count: usize,
+        backward: impl Iterator<Item = Dir>,
+    ) -> Cell {
         for _ in 0..count {
             if let Some((dir, _)) = self.next(&ground.lattice, at) {
                 at = self.follow(ground, at, dir);
             }
         }
-        for dir in backward {
-            at = self.follow(ground, at, dir.opposite());
-        }
+        backward.fold(at, |at, dir| self.follow(ground, at, dir.opposite()))
     }
 }

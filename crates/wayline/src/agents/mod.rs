@@ -1,36 +1,38 @@
-//! Who wants to go where. How they get there is for a [`Movement`] to say.
-//!
-//! An *agent* is what the public API calls a walker. Each module uses only those listed before it: `coast`, `corridor`,
-//! `store`, `seam`, `feeling`, `lifecycle`, `evacuation`, `shortcuts`, `routing`, `orders`, `planner`.
+//! What is known of each agent, however it moves: its traits, its order, its path corridor and its reserved goal.
 
-mod coast;
+mod agent;
+mod allowance;
+mod assignment;
+mod clock;
 mod corridor;
-pub(crate) mod evacuation;
-pub(crate) mod feeling;
-pub(crate) mod lifecycle;
-pub(crate) mod orders;
-mod planner;
+mod dead_reckoning;
+mod effect;
+mod evacuees;
 mod report;
-pub(crate) mod routing;
-mod seam;
-pub(crate) mod shortcuts;
+mod reserved_goals;
+mod second_looks;
+mod slots;
 mod store;
+mod targets;
 mod traits;
-mod tuning;
+mod view;
 
-pub(crate) use coast::Stride;
-pub use coast::{Coast, Headway};
+pub(crate) use agent::{Agent, Course, MotorId, Presence, Purpose};
+pub(crate) use allowance::Allowance;
+pub(crate) use assignment::{Assignment, Caution, Liberty, MarchId, Place};
+pub(crate) use clock::Clock;
 pub(crate) use corridor::Corridor;
-pub(crate) use orders::{Exchange, Orders};
-pub use orders::{Formation, Order};
-pub(crate) use planner::Planner;
-pub use planner::{Departure, PlanningStats, PlanningTask};
+pub(crate) use dead_reckoning::Stride;
+pub use dead_reckoning::{DeadReckoning, ReckoningSample};
+pub(crate) use effect::Effect;
+pub(crate) use evacuees::Evacuee;
 pub use report::{Activity, Bump, Bumps, Entries, Notice, WalkerState};
-pub(crate) use seam::{Change, Movement};
-pub(crate) use store::{
-    Agent, Agents, Caution, Clock, Course, Ending, PerAgent, Place, Presence, Purpose, Quarry, Slot,
-};
-pub use store::{Target, TargetId, WalkerId};
+pub(crate) use second_looks::Trust;
+pub use slots::WalkerId;
+pub(crate) use slots::{PerAgent, Slot};
+pub(crate) use store::{Agents, Ticket};
+pub(crate) use targets::{Chase, Ending, Intent, Pursuer, Quarry};
+pub use targets::{Target, TargetId};
 pub use traits::{Body, Gait, InWall, Team, Traits};
-pub(crate) use traits::{Girth, Lines, Locomotion, Outline, Room};
-pub use tuning::{PEAK_PLANNING_BUDGET, PLANNING_BUDGET};
+pub(crate) use traits::{Girth, Lines, Outline, Room};
+pub(crate) use view::MotorView;

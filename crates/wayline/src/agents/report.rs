@@ -1,11 +1,12 @@
 //! What a crowd tells its caller about a walker.
 
-use super::{coast::Coast, store::WalkerId};
+use super::{dead_reckoning::DeadReckoning, slots::WalkerId};
 use crate::{FixtureId, PathError, Reach, Route};
 use glam::{IVec2, UVec2, Vec2};
 
 /// Something that happened to a walker. Each order ends in one `Arrived` or `Failed`, unless it is replaced or halted.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Notice {
     /// It has a route for its order: the first, or a new one.
@@ -35,6 +36,7 @@ pub enum Notice {
 
 /// What a walker has run into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Bump {
     /// Another solid walker.
@@ -45,6 +47,7 @@ pub enum Bump {
 
 /// Whether a crowd gives [`Notice::Bumped`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Bumps {
     /// It does, which takes a look round each round body that moves.
@@ -56,6 +59,7 @@ pub enum Bumps {
 
 /// What a walker is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect), type_path = "wayline::crowd::walker")]
 #[non_exhaustive]
 pub enum Activity {
@@ -74,6 +78,7 @@ pub enum Activity {
 
 /// Whether a crowd gives a [`Notice::Entered`] for every cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Entries {
     /// It does.
@@ -100,5 +105,5 @@ pub struct WalkerState {
     /// The rest of its way, in cells of open ground.
     pub distance_left: f32,
     /// How it goes on from here, if that is certain for some ticks.
-    pub coast: Option<Coast>,
+    pub reckoning: Option<DeadReckoning>,
 }

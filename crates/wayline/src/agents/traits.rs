@@ -5,6 +5,7 @@ use std::time::Duration;
 
 /// Whether a walker takes up room.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Body {
     /// It passes through others.
@@ -18,10 +19,12 @@ pub enum Body {
 
 /// Solid walkers make way only for their own team.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Team(pub u32);
 
 /// The lines that a walker follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Gait {
     /// From centre to centre.
@@ -33,6 +36,7 @@ pub enum Gait {
 
 /// What an idle walker does when it finds itself inside a wall.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum InWall {
     /// It walks out to the nearest free ground.
@@ -42,39 +46,39 @@ pub enum InWall {
     Stays,
 }
 
-/// Which way of moving an agent is in the hands of.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Locomotion {
-    Cells,
-    Steering,
-}
-
-/// Whether a round body fits between two hexagonal walls.
+/// Which squeezes between two walls an agent fits through.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Girth {
+    /// All that the grid's moves allow.
     #[default]
+    Nil,
+    /// Only those between hexagons.
     Slim,
     Stout,
 }
 
-/// Where a round body walks.
+/// Where an agent walks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Lines {
-    #[default]
     Any,
+    #[default]
     BetweenCentres,
 }
 
-/// Whether a round body keeps an ordinary walker off the cell that it rests on.
+/// Whether a solid agent keeps an ordinary one off the cell that it rests on.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Room {
     #[default]
     Own,
     Shared,
 }
 
-/// What orders and planning must know of a round body.
+/// What orders and planning must know of the shape of an agent.
 #[derive(Clone, Copy, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Outline {
     pub(crate) girth: Girth,
     pub(crate) lines: Lines,
@@ -88,6 +92,7 @@ pub(crate) struct Outline {
 /// let guard = Traits::new(4.0).with_body(Body::Firm).with_team(Team(1));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct Traits {
     speed: f32,
@@ -185,14 +190,8 @@ impl Traits {
         self.patience
     }
 
-    pub(crate) fn check(&self, locomotion: Locomotion) -> Result<(), PathError> {
-        match (self.body, self.gait) {
-            _ if !(0.0..f32::INFINITY).contains(&self.speed) => Err(PathError::InvalidSpeed),
-            (Body::Solid | Body::Firm, Gait::AnyAngle) if locomotion == Locomotion::Cells => {
-                Err(PathError::SolidAnyAngle)
-            }
-            _ => Ok(()),
-        }
+    pub(crate) fn check_speed(&self) -> Result<(), PathError> {
+        (0.0..f32::INFINITY).contains(&self.speed).then_some(()).ok_or(PathError::InvalidSpeed)
     }
 
     /// Whether it cannot move at all.

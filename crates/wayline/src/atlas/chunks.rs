@@ -1,7 +1,7 @@
 //! The chunks that an atlas has been given, and which of them lies where.
 
 use crate::{
-    FloorCell,
+    FloorCell, FloorId,
     grid::Stamp,
     space::{CHUNK, Cell, Patch},
 };
@@ -12,15 +12,18 @@ use std::collections::BTreeMap;
 
 /// The caller's own name for a chunk of an [`Atlas`](super::Atlas).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ChunkId(pub u64);
 
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Standing {
     Loaded,
     Refused,
 }
 
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Held {
     pub(super) patch: Patch,
     pub(super) stamp: Stamp,
@@ -28,7 +31,8 @@ pub(super) struct Held {
 }
 
 /// Invariant: a loaded chunk is listed in each square that it meets.
-#[derive(Default)]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Chunks {
     held: BTreeMap<ChunkId, Held>,
     /// By the corner of each square of [`CHUNK`] cells. Each list is sorted.
@@ -76,6 +80,13 @@ impl Chunks {
             if list.is_empty() {
                 self.squares.remove(&square);
             }
+        }
+    }
+
+    pub(super) fn rename_floors(&mut self, mut rename: impl FnMut(FloorId) -> FloorId) {
+        for (id, mut held) in std::mem::take(self).held {
+            held.patch.floor = rename(held.patch.floor);
+            self.insert(id, held);
         }
     }
 

@@ -1,17 +1,18 @@
 //! Fixtures in the floors' numbers, and their copies on the grid.
 //!
-//! Invariant: the grid has as much of each as lies on its sheets.
+//! Invariant: the grid has as much of each as lies on its pages.
 
 use super::ChunkId;
 use crate::{
-    Fixture, FixtureId, FloorCell, Grid, GridError, Link,
-    space::{Cell, Sheets},
+    Fixture, FixtureId, FloorCell, FloorId, Grid, GridError, Link,
+    space::{AtlasPages, Cell},
 };
 use glam::UVec2;
 use std::collections::BTreeMap;
 
 /// A [`Fixture`] of an [`Atlas`](super::Atlas).
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct FloorFixture {
     /// What its cells count from. The second is for a link's exit.
     origins: [FloorCell; 2],
@@ -29,14 +30,14 @@ impl FloorFixture {
         Self { origins: [from, to], fixture: Fixture::Link(Link::one_way(UVec2::ZERO, UVec2::ZERO).with_cost(cost)) }
     }
 
-    /// The same there and back.
+    /// A link that leads there and back.
     pub fn two_way(a: FloorCell, b: FloorCell, cost: u16) -> Self {
         Self { origins: [a, b], fixture: Fixture::Link(Link::two_way(UVec2::ZERO, UVec2::ZERO).with_cost(cost)) }
     }
 
-    fn on_grid(&self, sheets: &Sheets) -> Option<Fixture> {
+    fn on_grid(&self, pages: &AtlasPages) -> Option<Fixture> {
         let [origin, far] = self.origins;
-        let place = |cell: UVec2| sheets.cell(origin.plus(cell)).map(Cell::xy);
+        let place = |cell: UVec2| pages.cell(origin.plus(cell)).map(Cell::xy);
         let all = |cells: &[UVec2]| cells.iter().copied().filter_map(place).collect();
         Some(match self.fixture {
             Fixture::Obstacle(ref cells, terrain) => Fixture::Obstacle(all(cells), terrain),
@@ -45,7 +46,7 @@ impl FloorFixture {
             Fixture::ClosedEdge(from, to, lock) => Fixture::ClosedEdge(place(from)?, place(to)?, lock),
             Fixture::Link(link) => {
                 let [from, to] = link.ends();
-                Fixture::Link(link.with_ends([place(from)?, sheets.cell(far.plus(to))?.xy()]))
+                Fixture::Link(link.with_ends([place(from)?, pages.cell(far.plus(to))?.xy()]))
             }
         })
     }
@@ -54,7 +55,8 @@ impl FloorFixture {
 /// A fixture's chunk, if it has one, and its own id.
 pub(super) type Source = (Option<ChunkId>, FixtureId);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Anchors {
     /// Each with its id on the grid.
     fixtures: BTreeMap<Source, (FixtureId, FloorFixture)>,
@@ -67,10 +69,17 @@ impl Anchors {
         self.sources.get(&id).copied()
     }
 
+    pub(super) fn rename_floors(&mut self, mut rename: impl FnMut(FloorId) -> FloorId) {
+        self.fixtures
+            .values_mut()
+            .flat_map(|(_, fixture)| &mut fixture.origins)
+            .for_each(|origin| origin.floor = rename(origin.floor));
+    }
+
     pub(super) fn set(
         &mut self,
         grid: &mut Grid,
-        sheets: &Sheets,
+        pages: &AtlasPages,
         changes: impl IntoIterator<Item = (Source, Option<FloorFixture>)>,
     ) -> Vec<(Source, GridError)> {
         let mut on_grid = Vec::new();
@@ -83,7 +92,7 @@ impl Anchors {
             };
             self.issued += 1;
             let id = old.unwrap_or(FixtureId(self.issued));
-            on_grid.push((id, fixture.on_grid(sheets)));
+            on_grid.push((id, fixture.on_grid(pages)));
             self.sources.insert(id, source);
             self.fixtures.insert(source, (id, fixture));
         }
@@ -91,8 +100,8 @@ impl Anchors {
     }
 
     /// For a new grid.
-    pub(super) fn place_all(&mut self, grid: &mut Grid, sheets: &Sheets) -> Vec<(Source, GridError)> {
-        let on_grid = self.fixtures.values().map(|(id, fixture)| (*id, fixture.on_grid(sheets))).collect();
+    pub(super) fn place_all(&mut self, grid: &mut Grid, pages: &AtlasPages) -> Vec<(Source, GridError)> {
+        let on_grid = self.fixtures.values().map(|(id, fixture)| (*id, fixture.on_grid(pages))).collect();
         self.place(grid, on_grid)
     }
 

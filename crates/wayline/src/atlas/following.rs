@@ -8,7 +8,7 @@ use crate::{
     FloorCell, FloorId, Grid, GridError,
     grid::CellCopy,
     limits::MAX_COORDINATE,
-    space::{CHUNK_AREA, Cell, Lattice, Patch, Sheets},
+    space::{AtlasPages, CHUNK_AREA, Cell, Lattice, Patch},
 };
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -64,18 +64,18 @@ impl Atlas {
         let is_new = |chunk: &Given| self.chunks.get(chunk.id).is_none();
         let needs_room = given.iter().filter(|chunk| chunk.is_in_bounds()).any(|chunk| {
             let may_fit_now = !lost.is_empty() && self.standing(chunk) == Some(Standing::Refused);
-            may_fit_now || (is_new(chunk) && self.sheets.under(chunk.patch).is_none())
+            may_fit_now || (is_new(chunk) && self.pages.under(chunk.patch).is_none())
         });
         let is_wasteful = self.unloaded > 2 * self.grid.surface.area() + MOST_UNLOADED;
-        let sheets = (needs_room || is_wasteful).then(|| self.lay_out(&given)).flatten();
+        let pages = (needs_room || is_wasteful).then(|| self.lay_out(&given)).flatten();
         let mut refused = Vec::new();
-        let stale = self.take_in(&given, sheets.as_ref(), &mut refused);
-        match sheets {
-            Some(sheets) => self.make_grid(sheets, &grids, &mut refused),
+        let stale = self.take_in(&given, pages.as_ref(), &mut refused);
+        match pages {
+            Some(pages) => self.make_grid(pages, &grids, &mut refused),
             None => {
                 let patches =
                     lost.iter().map(|&(_, patch)| patch).chain(stale.iter().flat_map(|(_, parts)| parts.clone()));
-                self.grid.copy_cells(patches.flat_map(|patch| copies(patch, &self.sheets, &self.chunks, &grids)));
+                self.grid.copy_cells(patches.flat_map(|patch| copies(patch, &self.pages, &self.chunks, &grids)));
             }
         }
         let loaded = |id| {
@@ -83,7 +83,7 @@ impl Atlas {
         };
         let ids = lost.iter().map(|&(id, _)| id).chain(stale.iter().map(|&(id, _)| id));
         let changes: Vec<_> = ids.flat_map(|id| self.anchors.changes_for(id, loaded(id))).collect();
-        let left_out = self.anchors.set(&mut self.grid, &self.sheets, changes);
+        let left_out = self.anchors.set(&mut self.grid, &self.pages, changes);
         refused.extend(left_out.into_iter().filter_map(|((chunk, _), error)| Some((chunk?, error))));
         refused
     }
@@ -108,27 +108,27 @@ impl Atlas {
         lost
     }
 
-    /// Sheets for as many of the chunks as fit, those that are loaded first. `None` if the present ones hold as many.
-    fn lay_out(&self, given: &[Given]) -> Option<Sheets> {
+    /// Pages for as many of the chunks as fit, those that are loaded first. `None` if the present ones hold as many.
+    fn lay_out(&self, given: &[Given]) -> Option<AtlasPages> {
         let mut counts = FxHashMap::<FloorId, usize>::default();
         given.iter().for_each(|chunk| *counts.entry(chunk.patch.floor).or_default() += 1);
         let holding = |chunks: &[&Given], room: i32| {
             let room = |patch: Patch| if counts[&patch.floor] > 1 { room } else { 0 };
-            Sheets::holding(chunks.iter().map(|chunk| chunk.patch.grown(room(chunk.patch)).aligned()))
+            AtlasPages::holding(chunks.iter().map(|chunk| chunk.patch.grown(room(chunk.patch)).aligned()))
         };
         let all: Vec<&Given> = given.iter().filter(|chunk| chunk.is_in_bounds()).collect();
         [ROOM_TO_GROW, ROOM_TO_GROW / 4, 0].into_iter().find_map(|room| holding(&all, room)).or_else(|| {
             let (mut kept, others): (Vec<_>, Vec<_>) =
-                all.iter().partition(|chunk| self.sheets.under(chunk.patch).is_some());
-            let mut sheets = None;
+                all.iter().partition(|chunk| self.pages.under(chunk.patch).is_some());
+            let mut pages = None;
             for chunk in others {
                 kept.push(chunk);
                 match holding(&kept, 0) {
                     None => _ = kept.pop(),
-                    fitting => sheets = fitting,
+                    fitting => pages = fitting,
                 }
             }
-            sheets
+            pages
         })
     }
 
@@ -136,12 +136,12 @@ impl Atlas {
     fn take_in(
         &mut self,
         given: &[Given],
-        new_sheets: Option<&Sheets>,
+        new_pages: Option<&AtlasPages>,
         refused: &mut Vec<(ChunkId, GridError)>,
     ) -> Vec<(ChunkId, Vec<Patch>)> {
         let mut stale = Vec::new();
         for chunk in given {
-            let has_room = chunk.is_in_bounds() && new_sheets.unwrap_or(&self.sheets).under(chunk.patch).is_some();
+            let has_room = chunk.is_in_bounds() && new_pages.unwrap_or(&self.pages).under(chunk.patch).is_some();
             let held = chunk.held(if has_room { Standing::Loaded } else { Standing::Refused });
             match self.chunks.get_mut(chunk.id).filter(|old| old.standing == held.standing) {
                 Some(old) if has_room && old.stamp != held.stamp => {
@@ -161,21 +161,26 @@ impl Atlas {
         stale
     }
 
-    fn make_grid(&mut self, sheets: Sheets, grids: &Grids, refused: &mut Vec<(ChunkId, GridError)>) {
-        let lattice = Lattice::new(sheets.size(), self.grid.moves(), self.grid.tiling());
-        self.sheets = Arc::new(sheets);
+    fn make_grid(&mut self, pages: AtlasPages, grids: &Grids, refused: &mut Vec<(ChunkId, GridError)>) {
+        let lattice = Lattice::new(pages.size(), self.grid.moves(), self.grid.tiling());
+        self.pages = Arc::new(pages);
         let loaded = self.chunks.iter().filter(|(_, held)| held.standing == Standing::Loaded);
-        let cells = loaded.flat_map(|(_, held)| copies(held.patch, &self.sheets, &self.chunks, grids));
-        self.grid = Grid::assembled(lattice, self.sheets.clone(), cells);
+        let cells = loaded.flat_map(|(_, held)| copies(held.patch, &self.pages, &self.chunks, grids));
+        *self.grid = Grid::assembled(lattice, self.pages.clone(), cells);
         (self.unloaded, self.revealed) = Default::default();
-        let left_out = self.anchors.place_all(&mut self.grid, &self.sheets);
+        let left_out = self.anchors.place_all(&mut self.grid, &self.pages);
         refused.extend(left_out.into_iter().filter_map(|((chunk, _), error)| Some((chunk?, error))));
     }
 }
 
 /// What each cell of a patch is to be copied from.
-fn copies<'a>(patch: Patch, sheets: &Sheets, chunks: &Chunks, grids: &Grids<'a>) -> impl Iterator<Item = CellCopy<'a>> {
-    let offset = sheets.under(patch).map(|sheet| sheet.offset());
+fn copies<'a>(
+    patch: Patch,
+    pages: &AtlasPages,
+    chunks: &Chunks,
+    grids: &Grids<'a>,
+) -> impl Iterator<Item = CellCopy<'a>> {
+    let offset = pages.under(patch).map(|page| page.offset());
     offset.into_iter().flat_map(move |offset| {
         patch.cells().map(move |at| {
             let cell = (at.cell + offset).as_uvec2();

@@ -10,8 +10,9 @@ pub use chunks::ChunkId;
 pub use fixtures::FloorFixture;
 
 use crate::{
-    FixtureId, FloorCell, FloorId, Grid, GridError, MoveRange, Moves, Overlay, PathError, PathQuery, Route, Tiling,
-    space::{Cell, Lattice, Sheets},
+    FixtureId, FloorCell, FloorId, Grid, GridError, GridState, MoveRange, Moves, Overlay, PathError, PathQuery, Route,
+    Tiling,
+    space::{AtlasPages, Cell, Lattice},
 };
 use chunks::Chunks;
 use fixtures::Anchors;
@@ -42,9 +43,13 @@ use std::{collections::BTreeMap, fmt, sync::Arc};
 ///
 /// Where a floor's cell must pass through a `UVec2`, as in a [`Route`] or a [`Fixture`](crate::Fixture), it is cast:
 /// `as_ivec2` gives negative numbers back.
+///
+/// A clone of an atlas, and its serde form, are exact in the way that a [`GridState`] is.
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Atlas {
-    grid: Grid,
-    sheets: Arc<Sheets>,
+    grid: GridState,
+    pages: Arc<AtlasPages>,
     chunks: Chunks,
     anchors: Anchors,
     /// The cells that have been unloaded from this grid. They keep their memory until it is made anew.
@@ -56,10 +61,14 @@ pub struct Atlas {
 impl Atlas {
     /// An atlas with no ground. The moves and tilings of its chunks play no part.
     pub fn new(moves: Moves, tiling: Tiling) -> Self {
-        let sheets = Arc::new(Sheets::default());
+        let pages = Arc::new(AtlasPages::default());
         Self {
-            grid: Grid::assembled(Lattice::new(sheets.size(), moves, tiling), sheets.clone(), std::iter::empty()),
-            sheets,
+            grid: GridState(Grid::assembled(
+                Lattice::new(pages.size(), moves, tiling),
+                pages.clone(),
+                std::iter::empty(),
+            )),
+            pages,
             chunks: Chunks::default(),
             anchors: Anchors::default(),
             unloaded: 0,
@@ -72,25 +81,25 @@ impl Atlas {
         &self.grid
     }
 
-    /// The same, for its tables, profiles and moves. To edit the ground, edit the chunks.
+    /// The grid, for its tables, profiles and moves. To edit the ground, edit the chunks.
     pub fn grid_mut(&mut self) -> &mut Grid {
         &mut self.grid
     }
 
     /// Where a floor's cell is on the grid, if it is loaded.
     pub fn cell(&self, at: FloorCell) -> Option<UVec2> {
-        self.sheets.cell(at).filter(|&cell| self.grid.surface.has(cell)).map(Cell::xy)
+        self.pages.cell(at).filter(|&cell| self.grid.surface.has(cell)).map(Cell::xy)
     }
 
     /// What is added to a floor's cell, and to those round it, to find them on the grid. It is known for all loaded
     /// cells, and for some others.
     pub fn offset(&self, at: FloorCell) -> Option<IVec2> {
-        self.sheets.of(at).map(|sheet| sheet.offset())
+        self.pages.of(at).map(|page| page.offset())
     }
 
     /// The floor's cell that a cell of the grid stands for.
     pub fn floor_cell(&self, cell: impl Into<UVec2>) -> Option<FloorCell> {
-        self.sheets.floor_cell(cell.into().as_ivec2())
+        self.pages.floor_cell(cell.into().as_ivec2())
     }
 
     /// The chunk that a floor's cell is in, and which of that chunk's cells it is.
@@ -106,7 +115,7 @@ impl Atlas {
         changes: impl IntoIterator<Item = (FixtureId, Option<FloorFixture>)>,
     ) -> Vec<(FixtureId, GridError)> {
         let changes = changes.into_iter().map(|(id, fixture)| ((None, id), fixture));
-        let refused = self.anchors.set(&mut self.grid, &self.sheets, changes);
+        let refused = self.anchors.set(&mut self.grid, &self.pages, changes);
         refused.into_iter().map(|((_, id), error)| (id, error)).collect()
     }
 
@@ -120,28 +129,28 @@ impl Atlas {
     /// A goal that is not loaded fails as `GoalOutside`. With [`PathQuery::or_nearest`], the route ends as near to it
     /// as it can on its floor, and a walker goes on as more is loaded.
     pub fn query(&self, start: FloorCell, goals: &[FloorCell]) -> PathQuery {
-        PathQuery::from_cell(self.cell(start).unwrap_or(UVec2::MAX)).ending_on_floors(&self.sheets, goals)
+        PathQuery::from_cell(self.cell(start).unwrap_or(UVec2::MAX)).ending_on_floors(&self.pages, goals)
     }
 
     /// A query on the grid for one that is in a floor's numbers.
     pub fn query_on(&self, floor: FloorId, query: &PathQuery) -> PathQuery {
-        query.moved_onto(&self.sheets, FloorCell::new(floor, (0, 0)))
+        query.moved_onto(&self.pages, FloorCell::new(floor, (0, 0)))
     }
 
     /// A route on the grid, in the floors' numbers. [`Route::floor_cells`] tells its floors.
     pub fn route_on_floors(&self, route: Route) -> Route {
-        route.on_floors(&self.sheets)
+        route.on_floors(&self.pages)
     }
 
-    /// The reverse, if there is a place for it. A route that has no floors is taken to be on `floor`.
+    /// A route in the grid's numbers, if there is a place for it. One that has no floors is taken to be on `floor`.
     pub fn route_on_grid(&self, floor: FloorId, route: Route) -> Option<Route> {
-        route.off_floors(&self.sheets, floor)
+        route.off_floors(&self.pages, floor)
     }
 
     /// A [`MoveRange`] for a query on the grid, in the numbers of the floor that it starts on.
     pub fn range(&self, query: &PathQuery, budget: f64) -> Result<MoveRange, PathError> {
         let floor = self.floor_cell(query.start()).ok_or(PathError::StartOutside)?.floor;
-        Ok(MoveRange::new(&self.grid, query, budget)?.numbered(floor, self.sheets.clone()))
+        Ok(MoveRange::new(&self.grid, query, budget)?.numbered(floor, self.pages.clone()))
     }
 
     /// [`Grid::reveal`] for cells of the grid. Returns the chunks that must [take in](Atlas::pass_on_discoveries) what
@@ -165,6 +174,14 @@ impl Atlas {
             chunk.copy_beliefs(&self.grid, cells.into_iter());
             held.stamp = if was_followed { chunk.stamp() } else { held.stamp };
         }
+    }
+
+    /// Gives its floors other ids. No two may get the same.
+    pub fn rename_floors(&mut self, mut rename: impl FnMut(FloorId) -> FloorId) {
+        Arc::make_mut(&mut self.pages).rename_floors(&mut rename);
+        self.grid.pages = Some(self.pages.clone());
+        self.chunks.rename_floors(&mut rename);
+        self.anchors.rename_floors(rename);
     }
 }
 

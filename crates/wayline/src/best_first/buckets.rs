@@ -10,7 +10,10 @@ const RING: usize = 512;
 /// Invariant: every f is a whole number of steps, less than [`RING`] above the last one popped. So each f has a
 /// stack of its own, and nothing is ever sorted. On plain four-way ground only two stacks are in use.
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(bound = "T: serde::Serialize + serde::de::DeserializeOwned"))]
 pub(crate) struct Buckets<T = u32> {
+    #[cfg_attr(feature = "serde", serde(with = "serde_with::As::<Box<[serde_with::Same; RING]>>"))]
     stacks: Box<[Vec<T>; RING]>,
     /// In steps; `None` until the first push.
     lowest: Option<u64>,

@@ -3,6 +3,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 /// What a [`Heap`] sorts by.
 #[derive(Clone, Copy, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum SortKey {
     #[default]
     Total,
@@ -13,6 +14,7 @@ pub(crate) enum SortKey {
 
 /// An open list for any costs. Among equals the newest comes first, so a search runs on toward its goal.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Heap {
     sort_key: SortKey,
     /// Key, then age, then node.

@@ -3,6 +3,7 @@ use std::collections::VecDeque;
 
 /// Which entry of a [`Line`] is served.
 #[derive(Clone, Copy, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum End {
     #[default]
     Oldest,
@@ -11,6 +12,7 @@ pub(crate) enum End {
 
 /// An open list that ignores costs.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Line {
     end: End,
     nodes: VecDeque<u32>,

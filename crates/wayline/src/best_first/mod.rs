@@ -58,6 +58,7 @@ pub(crate) trait Space {
 
 /// The best known way to a node.
 #[derive(Clone, Copy, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Record<C> {
     pub(crate) g: C,
     pub(crate) parent: u32,
@@ -65,6 +66,7 @@ pub(crate) struct Record<C> {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum State {
     #[default]
     Unseen,

@@ -4,6 +4,7 @@ const BUCKETS: u64 = u64::BITS as u64;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Slot<T> {
     key: u64,
     item: T,
@@ -14,11 +15,14 @@ struct Slot<T> {
 ///
 /// Invariant: no key in a later bucket is below one that has been popped from an earlier one.
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(bound = "T: Ord + serde::Serialize + serde::de::DeserializeOwned"))]
 pub(crate) struct Ring<T> {
     /// A bucket spans `1 << width_bits` keys.
     width_bits: u32,
     current: u64,
     /// The first slot of each of the buckets that follow the current one.
+    #[cfg_attr(feature = "serde", serde(with = "serde_with::As::<[serde_with::Same; BUCKETS as usize]>"))]
     heads: [u32; BUCKETS as usize],
     filled: u64,
     slots: Vec<Slot<T>>,

@@ -1,9 +1,10 @@
 //! What a crowd can be asked.
 
-use super::{Coast, Crowd, Headway, Notice, Order, WalkerId, WalkerState};
+use super::{Crowd, DeadReckoning, Notice, Order, ReckoningSample, WalkerId, WalkerState};
 use crate::{
     Grid, Overlay, PathQuery,
-    agents::{Movement, Orders, Slot, feeling, routing},
+    agents::Slot,
+    orders::{Orders, feeling, routing},
     space::Cell,
 };
 use glam::{UVec2, Vec2};
@@ -11,20 +12,21 @@ use std::{iter::once, time::Duration};
 
 /// Questions.
 impl Crowd {
-    /// The walkers whose state may have changed by the end of the last [`Crowd::advance`]. Some may have been removed.
+    /// The walkers whose state may have changed by the end of the last [`Crowd::advance`]. Some may have been removed,
+    /// and of two entries for one walker the later counts.
     pub fn changed(&self) -> &[(WalkerId, WalkerState)] {
         &self.changed
     }
 
-    /// How far a walker has got that is still on this [`WalkerState::coast`]. It reads nothing about the walker.
+    /// How far a walker has got that is still on this [`WalkerState::reckoning`]. It reads nothing about the walker.
     #[inline]
-    pub fn headway(&self, coast: &Coast) -> Headway {
-        coast.headway(self.agents.lattice(), self.movement.stride())
+    pub fn sample(&self, reckoning: &DeadReckoning) -> ReckoningSample {
+        reckoning.sample(self.agents.lattice(), self.motors.stride())
     }
 
-    /// The walkers that have a [`WalkerState::coast`].
-    pub fn coasting(&self) -> impl Iterator<Item = WalkerId> {
-        self.movement.coasting().map(|slot| self.agents.id(slot))
+    /// The walkers that have a [`WalkerState::reckoning`].
+    pub fn reckoning(&self) -> impl Iterator<Item = WalkerId> {
+        self.motors.all().into_iter().flat_map(|motor| motor.reckoning()).map(|slot| self.agents.id(slot))
     }
 
     /// Hands over what has happened since the last call, in order. Notices pile up until they are taken.
@@ -36,7 +38,7 @@ impl Crowd {
     /// they know, so [reveal](Grid::reveal) it before each tick, or they walk through walls.
     pub fn discoveries(&self, grid: &Grid, delta: Duration) -> Vec<(Overlay, UVec2)> {
         let has_fog = self.is_for(grid) && grid.overlays().any(|overlay| grid.has_fog(overlay));
-        if has_fog { feeling::discoveries(&self.agents, &self.movement, grid, delta.as_secs_f32()) } else { Vec::new() }
+        if has_fog { feeling::discoveries(&self.agents, &self.motors, grid, delta.as_secs_f32()) } else { Vec::new() }
     }
 
     /// Where these would stand, along the axes, if they were given an order [in formation](Order::in_formation). Those
@@ -49,7 +51,7 @@ impl Crowd {
     ) -> Vec<(WalkerId, Vec2)> {
         let slots: Vec<Slot> =
             walkers.into_iter().filter_map(|walker| self.agents.find(walker)).filter(|_| self.is_for(grid)).collect();
-        let places = Orders::preview(&self.agents, &self.movement, grid, &slots, order);
+        let places = Orders::preview(&self.agents, &self.motors, grid, &slots, order);
         places.into_iter().map(|(slot, point)| (self.agents.id(slot), point)).collect()
     }
 
@@ -57,7 +59,7 @@ impl Crowd {
     /// hand.
     pub fn points_left(&self, walker: WalkerId) -> Option<f64> {
         let slot = self.agents.find(walker)?;
-        let [start, _] = self.movement.start_and_next(&self.agents, slot);
+        let [start, _] = self.motors.of(&self.agents, slot).start_and_next(&self.agents, slot);
         Some(self.agents.latest_assignment(slot)?.allowance()?.left_on(self.agents.lattice(), start).steps())
     }
 
@@ -70,7 +72,7 @@ impl Crowd {
     /// that it is in. `None` if the walker was removed.
     pub fn query_for(&self, walker: WalkerId, query: PathQuery) -> Option<PathQuery> {
         let slot = self.agents.find(walker)?;
-        let [start, _] = self.movement.start_and_next(&self.agents, slot);
+        let [start, _] = self.motors.of(&self.agents, slot).start_and_next(&self.agents, slot);
         Some(routing::suited_to(&self.agents, slot, query.starting_on(start.xy())))
     }
 
@@ -81,19 +83,19 @@ impl Crowd {
 
     /// Where a walker is and what it is doing, or `None` if it was removed.
     pub fn state(&self, walker: WalkerId) -> Option<WalkerState> {
-        self.agents.find(walker).map(|slot| self.movement.state(&self.agents, slot))
+        self.agents.find(walker).map(|slot| self.motors.state(&self.agents, slot))
     }
 
     /// The velocity, along the axes, that a walker's [`Driver`](super::Driver) should give it now.
     pub fn desired_velocity(&self, walker: WalkerId) -> Option<Vec2> {
-        self.agents.find(walker).map(|slot| self.movement.desired_velocity(&self.agents, slot))
+        self.agents.find(walker).map(|slot| self.motors.of(&self.agents, slot).desired_velocity(&self.agents, slot))
     }
 
     /// The cell that a walker is stepping to or standing on, then the turns and links that it means to take.
     pub fn way_ahead(&self, walker: WalkerId) -> impl Iterator<Item = UVec2> {
         let cells = self.agents.find(walker).into_iter().flat_map(|slot| {
             let (corridor, [start, next]) =
-                (self.agents[slot].corridor(), self.movement.start_and_next(&self.agents, slot));
+                (self.agents[slot].corridor(), self.motors.of(&self.agents, slot).start_and_next(&self.agents, slot));
             let legs = once((next, corridor)).chain(corridor.later_legs());
             let turns =
                 legs.flat_map(|(first, leg)| once(first).chain(leg.turns().skip_while(move |&turn| turn == first)));
@@ -105,14 +107,22 @@ impl Crowd {
     /// The solid walker that stands on a cell or is entering it, or else the one that is still leaving it.
     pub fn occupant(&self, cell: impl Into<UVec2>) -> Option<WalkerId> {
         let cell = self.agents.lattice().cell(cell.into())?;
-        self.movement.occupant(&self.agents, cell).map(|slot| self.agents.id(slot))
+        self.motors
+            .all()
+            .into_iter()
+            .find_map(|motor| motor.occupant(&self.agents, cell))
+            .map(|slot| self.agents.id(slot))
     }
 
     /// Every cell that has an occupant, with that walker. A cell may come twice.
     pub fn occupied(&self) -> impl Iterator<Item = (UVec2, WalkerId)> {
         let solid = self.agents.iter().filter(|(_, agent)| agent.is_solid());
         solid.flat_map(move |(slot, _)| {
-            self.movement.cells_of(&self.agents, slot).into_iter().map(move |cell| (cell.xy(), self.agents.id(slot)))
+            self.motors
+                .of(&self.agents, slot)
+                .cells_of(&self.agents, slot)
+                .into_iter()
+                .map(move |cell| (cell.xy(), self.agents.id(slot)))
         })
     }
 }

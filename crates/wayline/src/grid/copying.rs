@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Overlay, Terrain,
     grid::overlays::Belief,
-    space::{Cell, Lattice, Sheets, Sides},
+    space::{AtlasPages, Cell, Lattice, Sides},
 };
 use glam::UVec2;
 use smallvec::SmallVec;
@@ -20,6 +20,7 @@ pub(crate) type CellCopy<'a> = (Cell, Option<(&'a Grid, Cell)>);
 
 /// How far a copy has followed a grid.
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Stamp {
     ground: Revision,
     overlays: Option<Revision>,
@@ -29,7 +30,7 @@ impl Grid {
     /// An atlas's grid, which has only these cells.
     pub(crate) fn assembled<'a>(
         lattice: Lattice,
-        sheets: Arc<Sheets>,
+        pages: Arc<AtlasPages>,
         cells: impl Iterator<Item = CellCopy<'a>>,
     ) -> Self {
         let (surface, fixtures) = (Surface::void(&lattice), Fixtures::default());
@@ -43,7 +44,7 @@ impl Grid {
         }
         grid.follow_edges(&mut edits);
         grid.view = View::of(&grid.surface, lattice, &grid.fixtures.links, Tables::On);
-        grid.sheets = Some(sheets);
+        grid.pages = Some(pages);
         grid
     }
 

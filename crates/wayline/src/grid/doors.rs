@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 
 /// Where a door stands.
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Doorway {
     Cells(Vec<Cell>),
     Between(Cell, Cell),
@@ -30,6 +31,7 @@ impl Doorway {
 }
 
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Doors {
     /// Those on each cell, and with its border those beside it.
     by_cell: CellMap<SmallVec<[(FixtureId, Option<Border>); 1]>>,
@@ -163,7 +165,7 @@ impl Grid {
         let edges = if profile.extent.is_single() {
             self.ground_for(profile).sides(cell)
         } else {
-            self.footing(profile, cell).sides
+            self.traversability(profile, cell).sides
         };
         edges.or(Sides::walled(self.shut_sides(cell)))
     }

@@ -1,15 +1,16 @@
 //! Thin walls and ledges: the grid's own, and those of fixtures.
 
-use super::{Grid, edits::Edits, surface::joined_sides};
+use super::{Grid, edits::Edits};
 use crate::{
     Edge, FixtureId, GridError, Profile, Terrain,
-    space::{Cell, CellMap, Counted, Dir, Layer, Sides},
+    space::{Cell, CellMap, Counted, Dir, HashedLayer, Lattice, Sides},
 };
 use glam::UVec2;
 use smallvec::SmallVec;
 
 /// What one fixture does to a cell's sides.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Cover {
     pub(super) id: FixtureId,
     pub(super) sides: Sides,
@@ -18,15 +19,20 @@ pub(super) struct Cover {
 }
 
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Edges {
     /// `None` until there has been an edge of either sort.
-    own: Option<Layer<Sides>>,
+    own: Option<HashedLayer<Sides>>,
     covers: CellMap<SmallVec<[Cover; 1]>>,
 }
 
 impl Edges {
     pub(super) fn have_been(&self) -> bool {
         self.own.is_some()
+    }
+
+    pub(super) fn checksum(&self) -> Option<u64> {
+        self.own.as_ref().map(HashedLayer::checksum)
     }
 
     /// Without fixtures.
@@ -43,7 +49,7 @@ impl Edges {
 
     #[inline]
     pub(super) fn locked_to(&self, profile: &Profile, cell: Cell) -> Sides {
-        self.covered(cell, |lock| lock.is_some_and(|terrain| profile.footing(terrain).weight == 0))
+        self.covered(cell, |lock| lock.is_some_and(|terrain| profile.traversability(terrain).weight == 0))
     }
 
     #[inline]
@@ -56,8 +62,8 @@ impl Edges {
         self.covers.contains_key(&cell)
     }
 
-    fn own_mut(&mut self, size: UVec2) -> &mut Layer<Sides> {
-        self.own.get_or_insert_with(|| Layer::filled(size, Sides::OPEN))
+    fn own_mut(&mut self, size: UVec2) -> &mut HashedLayer<Sides> {
+        self.own.get_or_insert_with(|| HashedLayer::filled(size, Sides::OPEN))
     }
 
     pub(super) fn cover(&mut self, size: UVec2, cell: Cell, cover: Cover) {
@@ -127,7 +133,7 @@ impl Grid {
         self.list_edges(|cell| self.sides_of(cell))
     }
 
-    /// The same without fixtures.
+    /// The edges that the grid has without its fixtures.
     pub(super) fn edges_beneath(&self) -> impl Iterator<Item = (UVec2, UVec2, Edge)> {
         self.list_edges(|cell| self.surface.edges.beneath(cell))
     }
@@ -170,4 +176,16 @@ impl Grid {
             }
         }
     }
+}
+
+/// A cell's sides with all that it or its neighbour says of each: the two may be of different chunks, or have been seen
+/// at different times.
+#[inline]
+pub(super) fn joined_sides(lattice: &Lattice, cell: Cell, said_by: impl Fn(Cell) -> Sides) -> Sides {
+    let own = said_by(cell);
+    let of_side = |side: Dir| {
+        let theirs = said_by(lattice.neighbour(cell, side)?).across(side.opposite());
+        Some(theirs.or(Sides::OPEN.with(side, own.edge(side))))
+    };
+    lattice.sides().filter_map(of_side).fold(Sides::OPEN, Sides::or)
 }

@@ -82,8 +82,8 @@ impl Grid {
         }
         self.profiles.note_edits(|_| true, link_ends.iter().map(|&(cell, _)| cell).chain(cells.iter().copied()), area);
         let (lattice, profile) = (*self.lattice(), Profile::default());
-        let lens = self.surface.lens(&lattice, &profile);
-        let footings = cells.iter().map(|&cell| (cell, lens.footing(cell)));
+        let filter = self.surface.filter(&lattice, &profile);
+        let footings = cells.iter().map(|&cell| (cell, filter.traversability(cell)));
         let changes = self.view.edit(&self.fixtures.links, footings, &link_ends);
         self.view.with_surroundings(&self.surface, &self.fixtures.links, |around| {
             self.landmarks.note_edits(around, &changes);

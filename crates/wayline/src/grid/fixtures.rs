@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
 /// Something placed on a grid with [`Grid::place_fixture`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Fixture {
@@ -44,7 +44,7 @@ pub enum Fixture {
 /// assert!(grid.is_reachable((0, 0), (2, 0)) && !grid.is_reachable((2, 0), (0, 0)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[must_use]
@@ -55,7 +55,7 @@ pub struct Link {
     ways: Ways,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Ways {
@@ -128,6 +128,7 @@ impl Fixture {
 
 /// A cell that has fixtures with a terrain.
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Stack {
     beneath: Terrain,
     covers: SmallVec<[(FixtureId, Terrain); 1]>,
@@ -140,6 +141,7 @@ impl Stack {
 }
 
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Fixtures {
     pub(crate) placed: BTreeMap<FixtureId, Fixture>,
     stacks: CellMap<Stack>,

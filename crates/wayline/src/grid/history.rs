@@ -6,21 +6,29 @@ use crate::{
 use glam::UVec2;
 use std::{
     collections::VecDeque,
+    hash::{BuildHasher, RandomState},
     num::NonZeroU64,
-    sync::atomic::{AtomicU64, Ordering},
+    sync::{
+        LazyLock,
+        atomic::{AtomicU64, Ordering},
+    },
 };
 
 const PATCH_BITS: u32 = 5;
 /// An edit can close a diagonal this far away, on any tiling and for a unit of any size.
 const MARGIN: u32 = 1 + MAX_UNIT_SIZE as u32 / 2;
 
-/// So many openings are remembered one by one.
+/// This many openings are remembered one by one.
 const OPENINGS_KEPT: usize = 256;
-/// So many changes of terrain are.
+/// This many changes of terrain are.
 const REPLACEMENTS_KEPT: usize = 4096;
+
+/// The number of the latest grid. It starts anywhere, so that grids from a peer are not taken for this process's own.
+static GRIDS: LazyLock<AtomicU64> = LazyLock::new(|| AtomicU64::new(RandomState::new().hash_one(0) >> 2));
 
 /// A moment in one grid's life. It changes with every edit, and no two grids share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Revision {
     /// Never zero, so that an `Option` of it takes no more room.
     grid: NonZeroU64,
@@ -43,6 +51,8 @@ impl Revision {
 }
 
 /// When each patch of a grid was last edited, so that routes far from an edit need no second look.
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct History {
     now: Revision,
     patches: Vec<u64>,
@@ -56,7 +66,6 @@ pub(crate) struct History {
 
 impl History {
     pub(super) fn new(size: UVec2) -> Self {
-        static GRIDS: AtomicU64 = AtomicU64::new(0);
         let now = Revision { grid: NonZeroU64::MIN.saturating_add(GRIDS.fetch_add(1, Ordering::Relaxed)), edits: 0 };
         let patches = ((size - 1) >> PATCH_BITS) + 1;
         Self {
@@ -71,6 +80,12 @@ impl History {
 
     pub(super) fn now(&self) -> Revision {
         self.now
+    }
+
+    /// For one that has come from a peer: no later grid gets its number.
+    #[cfg(feature = "serde")]
+    pub(super) fn claim_number(&self) {
+        GRIDS.fetch_max(self.now.grid.get(), Ordering::Relaxed);
     }
 
     pub(super) fn record(&mut self, cell: Cell) {
@@ -122,7 +137,7 @@ impl History {
         self.may_have_changed_near(then, a, b, 0)
     }
 
-    /// The same for that box with a margin round it.
+    /// False only if nothing has changed within `margin` of the box between two cells.
     #[inline]
     pub(crate) fn may_have_changed_near(&self, then: Revision, a: Cell, b: Cell, margin: u32) -> bool {
         let (min, max) = (a.xy().min(b.xy()).saturating_sub(UVec2::splat(margin)), a.xy().max(b.xy()) + margin);
@@ -143,12 +158,5 @@ impl History {
         let across = self.across;
         Cell::rectangle(min >> PATCH_BITS, (max.min(self.size - 1) >> PATCH_BITS) + 1)
             .map(move |patch| (patch.y() * across + patch.x()) as usize)
-    }
-}
-
-/// A copy goes its own way, so it starts a history of its own.
-impl Clone for History {
-    fn clone(&self) -> Self {
-        Self::new(self.size)
     }
 }

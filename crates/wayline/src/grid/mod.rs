@@ -6,13 +6,14 @@ mod edges;
 mod edits;
 mod fixtures;
 mod history;
-mod outlook;
 mod overlays;
+mod profile_cache;
 mod profiles;
 #[cfg(feature = "serde")]
 mod saved;
 mod sight;
 mod soft_walls;
+mod state;
 mod surface;
 mod view;
 
@@ -23,13 +24,14 @@ pub use history::Revision;
 #[cfg(feature = "serde")]
 pub use saved::FormatVersion;
 pub(crate) use soft_walls::SoftWalls;
+pub use state::GridState;
 pub use view::Tables;
 pub(crate) use view::View;
 
 use crate::{
     Edge, GridError, Profile, Terrain, Work,
     limits::MAX_SIDE,
-    space::{Cell, Counted, Footing, Lattice, Links, Moves, Sheets, Tiling},
+    space::{AtlasPages, Cell, Counted, Lattice, Links, Moves, Tiling, Traversability},
     tables::{Landmarks, Surroundings},
 };
 #[cfg(all(feature = "bevy_reflect", feature = "serde"))]
@@ -60,7 +62,6 @@ type Tending = fn(&mut Landmarks, Surroundings, &mut Work);
 /// assert!(!grid.is_reachable((0, 0), (2, 0)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect), reflect(opaque, Clone, Debug))]
 #[cfg_attr(all(feature = "bevy_reflect", feature = "serde"), reflect(Serialize, Deserialize))]
 pub struct Grid {
@@ -73,7 +74,7 @@ pub struct Grid {
     pub(crate) fixtures: Fixtures,
     pub(crate) history: History,
     /// `None` but in an atlas.
-    pub(crate) sheets: Option<Arc<Sheets>>,
+    pub(crate) pages: Option<Arc<AtlasPages>>,
     /// When ground was last loaded there.
     loaded_on: Option<Revision>,
 }
@@ -103,7 +104,7 @@ impl Grid {
             profiles: Profiles::default(),
             fixtures,
             history,
-            sheets: None,
+            pages: None,
             loaded_on: None,
         }
     }
@@ -114,7 +115,7 @@ impl Grid {
     #[must_use]
     pub fn snapshot(&self) -> Self {
         let copy = Self::from_parts(self.surface.clone(), self.tables, self.view.clone(), self.fixtures.clone());
-        Self { sheets: self.sheets.clone(), ..copy }
+        Self { pages: self.pages.clone(), ..copy }.with_own_history()
     }
 
     fn set_lattice(&mut self, lattice: Lattice) {
@@ -198,8 +199,8 @@ impl Grid {
 
     /// What one cell is to a profile, whatever its unit's size.
     #[inline]
-    pub(crate) fn footing(&self, profile: &Profile, cell: Cell) -> Footing {
-        self.surface.lens(self.lattice(), profile).footing(cell)
+    pub(crate) fn traversability(&self, profile: &Profile, cell: Cell) -> Traversability {
+        self.surface.filter(self.lattice(), profile).traversability(cell)
     }
 
     /// Changes one cell. Under an obstacle, the change shows once that is removed.

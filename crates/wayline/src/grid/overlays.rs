@@ -1,16 +1,17 @@
 //! Costs that are laid over the ground for some units, and what those units know of it.
 
-use super::{Grid, Revision, edits::Edits, history::History, surface::joined_sides};
+use super::{Grid, Revision, edges::joined_sides, edits::Edits, history::History};
 use crate::{
-    GridError, Overlay, Profile, Terrain,
+    Checksum, GridError, Overlay, Profile, Terrain,
     limits::MAX_OVERLAYS,
-    space::{Cell, Counted, Dirs, Layer, Sides},
+    space::{Cell, Counted, Dirs, HashedLayer, Sides},
 };
 use glam::UVec2;
 use std::collections::BTreeMap;
 
 /// What those under fog take a cell to be.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Belief {
     /// There is no fog on this part of an atlas.
     Truth,
@@ -19,14 +20,16 @@ pub(super) enum Belief {
 }
 
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Laid {
-    pub(super) costs: Option<Layer<u8>>,
-    pub(super) fog: Option<Layer<Belief>>,
+    pub(super) costs: Option<HashedLayer<u8>>,
+    pub(super) fog: Option<HashedLayer<Belief>>,
     /// When some way may last have become cheaper.
     eased_on: Option<Revision>,
 }
 
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Overlays {
     pub(super) laid: BTreeMap<Overlay, Laid>,
     /// Of every change here. The grid's own history has only those that can alter a route.
@@ -35,15 +38,15 @@ pub(super) struct Overlays {
 }
 
 impl Overlays {
-    pub(super) fn fog_for(&self, profile: &Profile) -> Option<(Overlay, &Layer<Belief>)> {
+    pub(super) fn fog_for(&self, profile: &Profile) -> Option<(Overlay, &HashedLayer<Belief>)> {
         profile.overlays().find_map(|overlay| Some((overlay, self.fog(overlay)?)))
     }
 
-    pub(super) fn costs_for(&self, profile: &Profile) -> impl Iterator<Item = (Overlay, &Layer<u8>)> {
+    pub(super) fn costs_for(&self, profile: &Profile) -> impl Iterator<Item = (Overlay, &HashedLayer<u8>)> {
         profile.overlays().filter_map(|overlay| Some((overlay, self.laid.get(&overlay)?.costs.as_ref()?)))
     }
 
-    pub(super) fn fog(&self, overlay: Overlay) -> Option<&Layer<Belief>> {
+    pub(super) fn fog(&self, overlay: Overlay) -> Option<&HashedLayer<Belief>> {
         self.laid.get(&overlay)?.fog.as_ref()
     }
 
@@ -58,6 +61,13 @@ impl Overlays {
     /// Whether anyone may remember an edge.
     pub(super) fn recall_edges(&self) -> bool {
         self.has_seen_edges
+    }
+
+    pub(super) fn checksum(&self) -> u64 {
+        let of = |Laid { costs, fog, .. }: &Laid| {
+            (costs.as_ref().map(HashedLayer::checksum), fog.as_ref().map(HashedLayer::checksum))
+        };
+        self.laid.iter().fold(0, |sum, (overlay, laid)| Checksum::of((sum, overlay, of(laid))))
     }
 
     pub(super) fn has_room_for(&self, overlay: Overlay) -> Result<(), GridError> {
@@ -132,7 +142,7 @@ impl Grid {
         self.history.record_everywhere();
         self.surface.overlays.history_mut(size).record_everywhere();
         let laid = self.surface.overlays.laid.entry(overlay).or_default();
-        laid.fog = assumed.map(|terrain| Layer::filled(size, Belief::Assumed(terrain)));
+        laid.fog = assumed.map(|terrain| HashedLayer::filled(size, Belief::Assumed(terrain)));
         laid.eased_on = Some(self.history.now());
         if laid.fog.is_none() && laid.costs.is_none() {
             self.surface.overlays.laid.remove(&overlay);
@@ -202,12 +212,13 @@ impl Grid {
         self.fixtures.links.leads_from(cell)
             || self.overlays().any(|other| other != overlay && self.surface.overlays.cost(other, cell) > 0)
             || self.profiles.any(|profile| {
-                profile.heeds(overlay) && profile.footing_of_unexplored(assumed) != profile.footing(assumed)
+                profile.heeds(overlay)
+                    && profile.traversability_of_unexplored(assumed) != profile.traversability(assumed)
             })
     }
 
     pub(super) fn believed_ledges(&self, cell: Cell) -> Dirs {
-        let ledges = |fog: &Layer<Belief>| {
+        let ledges = |fog: &HashedLayer<Belief>| {
             let said_by = |cell| match fog.get(cell) {
                 Belief::Truth => self.surface.edges.on(cell),
                 Belief::Assumed(_) => Sides::OPEN,
@@ -232,7 +243,7 @@ impl Grid {
         overlays.history_mut(size).record(cell);
         self.history.record(cell);
         let laid = overlays.laid.entry(overlay).or_default();
-        laid.costs.get_or_insert_with(|| Layer::filled(size, 0)).replace(cell, cost);
+        laid.costs.get_or_insert_with(|| HashedLayer::filled(size, 0)).replace(cell, cost);
         if cost < old {
             laid.eased_on = Some(self.history.now());
         }
@@ -259,7 +270,7 @@ impl Grid {
         overlays.history_mut(size).record(cell);
         overlays.has_seen_edges |= sides != Sides::OPEN;
         let laid = overlays.laid.entry(overlay).or_default();
-        laid.fog.get_or_insert_with(|| Layer::filled(size, Belief::Truth)).replace(cell, belief);
+        laid.fog.get_or_insert_with(|| HashedLayer::filled(size, Belief::Truth)).replace(cell, belief);
         edits.sides.extend((sides != old_sides).then_some(cell));
         // Whether a door is locked shows only once its cell is known.
         let has_other_sides = sides != old_sides || self.surface.edges.is_covered(cell);

@@ -2,7 +2,7 @@
 //!
 //! Invariant: landmarks have a history, so a profile's change only in [`Grid::optimize_within`], never with a question.
 
-use super::{Grid, Tables, View, outlook::Outlook};
+use super::{Grid, Tables, View, profile_cache::ProfileCache};
 use crate::{
     PathError, Profile, Work,
     limits::MAX_PROFILES,
@@ -15,6 +15,7 @@ use std::{collections::BTreeMap, sync::OnceLock};
 const MOST_EDITS_SHARE: usize = 64;
 
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct OwnLandmarks {
     landmarks: Landmarks,
     /// They are of no use until they have caught up with these.
@@ -24,27 +25,27 @@ struct OwnLandmarks {
 #[derive(Clone, Default)]
 pub(super) struct Profiles {
     /// Filled from the front.
-    outlooks: [OnceLock<Box<Outlook>>; MAX_PROFILES],
+    caches: [OnceLock<Box<ProfileCache>>; MAX_PROFILES],
     with_tables: BTreeMap<Profile, OwnLandmarks>,
 }
 
 impl Profiles {
-    fn iter(&self) -> impl Iterator<Item = &Outlook> {
-        self.outlooks.iter().map_while(|slot| slot.get().map(Box::as_ref))
+    fn iter(&self) -> impl Iterator<Item = &ProfileCache> {
+        self.caches.iter().map_while(|slot| slot.get().map(Box::as_ref))
     }
 
-    fn iter_mut(&mut self) -> impl Iterator<Item = &mut Outlook> {
-        self.outlooks.iter_mut().map_while(|slot| slot.get_mut().map(Box::as_mut))
+    fn iter_mut(&mut self) -> impl Iterator<Item = &mut ProfileCache> {
+        self.caches.iter_mut().map_while(|slot| slot.get_mut().map(Box::as_mut))
     }
 
     pub(super) fn any(&self, is_so: impl Fn(&Profile) -> bool) -> bool {
-        self.iter().any(|outlook| is_so(&outlook.profile))
+        self.iter().any(|cache| is_so(&cache.profile))
     }
 
     /// They are made again when next needed.
     pub(super) fn drop_views(&mut self, is_affected: impl Fn(&Profile) -> bool) {
-        for outlook in self.iter_mut().filter(|outlook| is_affected(&outlook.profile)) {
-            *outlook = Outlook::new(outlook.profile.clone());
+        for cache in self.iter_mut().filter(|cache| is_affected(&cache.profile)) {
+            *cache = ProfileCache::new(cache.profile.clone());
         }
         for (_, own) in self.with_tables.iter_mut().filter(|(profile, _)| is_affected(profile)) {
             own.edited.clear();
@@ -59,8 +60,8 @@ impl Profiles {
         cells: impl Iterator<Item = Cell> + Clone,
         area: usize,
     ) {
-        for outlook in self.iter_mut().filter(|outlook| is_affected(&outlook.profile)) {
-            outlook.note_edits(cells.clone(), area);
+        for cache in self.iter_mut().filter(|cache| is_affected(&cache.profile)) {
+            cache.note_edits(cells.clone(), area);
         }
         let affected =
             self.with_tables.iter_mut().filter(|(profile, own)| own.landmarks.has_begun() && is_affected(profile));
@@ -74,7 +75,7 @@ impl Profiles {
     }
 
     pub(super) fn bytes(&self, counted: &mut Counted) -> usize {
-        self.iter().map(|outlook| outlook.bytes(counted)).sum::<usize>()
+        self.iter().map(|cache| cache.bytes(counted)).sum::<usize>()
             + self.with_tables.values().map(|own| own.landmarks.bytes()).sum::<usize>()
     }
 }
@@ -93,16 +94,16 @@ impl Grid {
 
     /// Frees what the grid keeps for the other profiles, to make room for new ones.
     pub fn retain_profiles(&mut self, mut keep: impl FnMut(&Profile) -> bool) {
-        let outlooks = std::mem::take(&mut self.profiles.outlooks).into_iter().filter_map(OnceLock::into_inner);
-        for (slot, outlook) in self.profiles.outlooks.iter_mut().zip(outlooks.filter(|kept| keep(&kept.profile))) {
-            *slot = outlook.into();
+        let caches = std::mem::take(&mut self.profiles.caches).into_iter().filter_map(OnceLock::into_inner);
+        for (slot, cache) in self.profiles.caches.iter_mut().zip(caches.filter(|kept| keep(&kept.profile))) {
+            *slot = cache.into();
         }
         self.profiles.with_tables.retain(|profile, _| keep(profile));
     }
 
     #[inline]
     pub(crate) fn view_for(&self, profile: &Profile) -> Result<&View, PathError> {
-        if profile.is_plain() { Ok(&self.view) } else { Ok(self.outlook(profile)?.view(self)) }
+        if profile.is_plain() { Ok(&self.view) } else { Ok(self.cache(profile)?.view(self)) }
     }
 
     /// For a profile that has been accepted before.
@@ -112,22 +113,22 @@ impl Grid {
     }
 
     pub(crate) fn landmarks_for(&self, profile: &Profile) -> Option<&Landmarks> {
-        if profile.is_plain() || self.outlook(profile).ok()?.is_like_default(self) {
+        if profile.is_plain() || self.cache(profile).ok()?.is_like_default(self) {
             return Some(&self.landmarks);
         }
         self.profiles.with_tables.get(profile).filter(|own| own.edited.is_empty()).map(|own| &own.landmarks)
     }
 
-    fn outlook(&self, profile: &Profile) -> Result<&Outlook, PathError> {
+    fn cache(&self, profile: &Profile) -> Result<&ProfileCache, PathError> {
         profile.check(self.tiling())?;
-        let new = || Box::new(Outlook::new(profile.clone()));
-        let mut outlooks = self.profiles.outlooks.iter().map(|slot| &**slot.get_or_init(new));
-        outlooks.find(|outlook| outlook.profile == *profile).ok_or(PathError::TooManyProfiles)
+        let new = || Box::new(ProfileCache::new(profile.clone()));
+        let mut caches = self.profiles.caches.iter().map(|slot| &**slot.get_or_init(new));
+        caches.find(|cache| cache.profile == *profile).ok_or(PathError::TooManyProfiles)
     }
 
-    /// The outlook of a profile whose tables are wanted, if it needs landmarks of its own.
-    fn unlike_default(&self, profile: &Profile) -> Option<&Outlook> {
-        self.outlook(profile).ok().filter(|outlook| self.tables == Tables::On && !outlook.is_like_default(self))
+    /// The profile cache of a profile whose tables are wanted, if it needs landmarks of its own.
+    fn unlike_default(&self, profile: &Profile) -> Option<&ProfileCache> {
+        self.cache(profile).ok().filter(|cache| self.tables == Tables::On && !cache.is_like_default(self))
     }
 
     pub(super) fn are_profiles_optimized(&self) -> bool {
@@ -144,16 +145,38 @@ impl Grid {
                 continue;
             }
             let edited = std::mem::take(edited);
-            let Some(outlook) = self.unlike_default(profile) else {
+            let Some(cache) = self.unlike_default(profile) else {
                 landmarks.clear();
                 continue;
             };
-            let changes: Vec<_> = outlook.covering(&edited, self).into_iter().map(|at| (at, Change::Cheaper)).collect();
-            outlook.view(self).with_surroundings(&self.surface, &self.fixtures.links, |around| {
+            let changes: Vec<_> = cache.covering(&edited, self).into_iter().map(|at| (at, Change::Cheaper)).collect();
+            cache.view(self).with_surroundings(&self.surface, &self.fixtures.links, |around| {
                 landmarks.note_edits(around, &changes);
                 job(landmarks, around, budget);
             });
         }
         self.profiles.with_tables = with_tables;
+    }
+}
+
+/// Views are left out, since they follow from the cells and links.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Profiles {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.iter().map(|cache| &cache.profile).collect::<Vec<_>>(), &self.with_tables).serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Profiles {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (served, with_tables): (Vec<Profile>, _) = serde::Deserialize::deserialize(deserializer)?;
+        let mut profiles = Self { with_tables, ..Self::default() };
+        profiles
+            .caches
+            .iter_mut()
+            .zip(served)
+            .for_each(|(slot, profile)| *slot = Box::new(ProfileCache::new(profile)).into());
+        Ok(profiles)
     }
 }

@@ -16,7 +16,8 @@ const THICKEST_WALL: u32 = 64;
 const LEAST_ROOM: usize = 32;
 
 /// The walls that a walled-in unit may walk through.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum SoftWalls {
     These(Arc<CellSet>),
     /// It was set down in the map's own rock, so it has no side to keep to.
@@ -36,7 +37,7 @@ impl SoftWalls {
 impl Grid {
     /// For a unit whose past is not known: the obstacle that it is in or, if that has no way out, all that adjoin it.
     pub(crate) fn soft_walls_at(&self, profile: &Profile, start: Cell) -> SoftWalls {
-        let is_wall = |terrain: Terrain| profile.footing(terrain).weight == 0;
+        let is_wall = |terrain: Terrain| profile.traversability(terrain).weight == 0;
         let obstacles =
             |cell: Cell| self.fixtures.covers(cell).iter().filter(|cover| is_wall(cover.1)).map(|cover| cover.0);
         let own: SmallVec<[_; 2]> = profile.extent.cells(start, self.size()).flat_map(obstacles).collect();
@@ -64,9 +65,9 @@ impl Grid {
         known: Option<&SoftWalls>,
     ) -> Option<SoftWalls> {
         let is_soft = |cell: Cell| {
-            let was_open = former.get(&cell).is_some_and(|&old| profile.footing(old).weight > 0);
+            let was_open = former.get(&cell).is_some_and(|&old| profile.traversability(old).weight > 0);
             known.is_some_and(|known| known.contains(cell))
-                || (was_open && profile.footing(self.surface.terrain.get(cell)).weight == 0)
+                || (was_open && profile.traversability(self.surface.terrain.get(cell)).weight == 0)
         };
         match known {
             Some(SoftWalls::All) => Some(SoftWalls::All),
@@ -95,8 +96,9 @@ impl Grid {
 
     /// Whether a unit on `cell` would cover only open ground and soft walls.
     pub(crate) fn is_passable(&self, profile: &Profile, soft: &SoftWalls, cell: Cell) -> bool {
-        let gives_way =
-            |under: Cell| self.surface.has(under) && (soft.contains(under) || self.footing(profile, under).weight > 0);
+        let gives_way = |under: Cell| {
+            self.surface.has(under) && (soft.contains(under) || self.traversability(profile, under).weight > 0)
+        };
         let mut under = profile.extent.cells(cell, self.size());
         under.clone().count() == usize::from(profile.size()).pow(2) && under.all(gives_way)
     }
@@ -108,7 +110,7 @@ impl Grid {
             // A large unit that is astride an edge already may step off it either way.
             let is_newly_crossed = |under: Cell| {
                 let beyond = lattice.neighbour(under, side);
-                self.footing(profile, under).sides.no_exit.has(side)
+                self.traversability(profile, under).sides.no_exit.has(side)
                     && extent.cells(cell, lattice.size).all(|old| Some(old) != beyond)
             };
             extent.cells(cell, lattice.size).any(is_newly_crossed) || self.is_newly_astride(profile, cell, next)
@@ -129,8 +131,9 @@ impl Grid {
     fn is_newly_astride(&self, profile: &Profile, from: Cell, to: Cell) -> bool {
         let extent = profile.extent;
         let is_astride = |cell: Cell| {
-            let has_edge =
-                |under| !self.footing(profile, under).sides.fenced().and(extent.inner_sides(cell, under)).is_empty();
+            let has_edge = |under| {
+                !self.traversability(profile, under).sides.fenced().and(extent.inner_sides(cell, under)).is_empty()
+            };
             extent.cells(cell, self.size()).any(has_edge)
         };
         !extent.is_single() && is_astride(to) && !is_astride(from)

@@ -1,16 +1,20 @@
 //! What a grid's cells are made of, and how that looks to each profile. All tables follow from it and the links.
 
 use super::{
-    edges::Edges,
+    edges::{Edges, joined_sides},
     overlays::{Belief, Overlays},
 };
 use crate::{
     Edge, Overlay, Profile, Terrain,
-    space::{CHUNK_AREA, Cell, CellMap, Counted, Dir, Dirs, Footing, Ground, Lattice, Layer, Links, Sides, Variety},
+    space::{
+        CHUNK_AREA, Cell, CellMap, Counted, Dir, Dirs, Ground, HashedLayer, Lattice, Layer, Links, Sides,
+        Traversability, Variety,
+    },
 };
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Presence {
     /// Nothing is there, not even for a flyer.
     Void,
@@ -18,9 +22,10 @@ pub(super) enum Presence {
 }
 
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Surface {
     /// With fixtures on it.
-    pub(super) terrain: Layer<Terrain>,
+    pub(super) terrain: HashedLayer<Terrain>,
     /// `None` but in an atlas's grid.
     presence: Option<Layer<Presence>>,
     /// The cells that exist.
@@ -35,6 +40,7 @@ impl Surface {
     /// `terrain` lists the cells row by row.
     pub(super) fn new(lattice: &Lattice, terrain: &[Terrain]) -> Self {
         let terrain = Layer::sparse(lattice.size, Terrain::WALL, |_| false, |cell| terrain[lattice.index(cell)]);
+        let terrain = HashedLayer::new(terrain, lattice.size, Terrain::OPEN);
         Self {
             terrain,
             presence: None,
@@ -47,7 +53,7 @@ impl Surface {
 
     pub(super) fn void(lattice: &Lattice) -> Self {
         Self {
-            terrain: Layer::filled(lattice.size, Terrain::WALL),
+            terrain: HashedLayer::filled(lattice.size, Terrain::WALL),
             presence: Some(Layer::filled(lattice.size, Presence::Void)),
             area: 0,
             behind_locks: CellMap::default(),
@@ -79,11 +85,18 @@ impl Surface {
         if self.presence.is_some() { self.area } else { self.terrain.layout.len() * CHUNK_AREA }
     }
 
-    pub(super) fn lens<'a>(&'a self, lattice: &'a Lattice, profile: &'a Profile) -> Lens<'a> {
+    pub(super) fn filter<'a>(&'a self, lattice: &'a Lattice, profile: &'a Profile) -> QueryFilter<'a> {
         let fog = self.overlays.fog_for(profile);
         let has_edges =
             profile.heeds_doors() && (self.edges.have_been() || fog.is_some() && self.overlays.recall_edges());
-        Lens { surface: self, lattice, profile, fog, costs: self.overlays.costs_for(profile).collect(), has_edges }
+        QueryFilter {
+            surface: self,
+            lattice,
+            profile,
+            fog,
+            costs: self.overlays.costs_for(profile).collect(),
+            has_edges,
+        }
     }
 
     pub(super) fn bytes(&self, counted: &mut Counted) -> usize {
@@ -93,25 +106,25 @@ impl Surface {
 }
 
 /// The surface as one profile takes it to be.
-pub(crate) struct Lens<'a> {
+pub(crate) struct QueryFilter<'a> {
     surface: &'a Surface,
     lattice: &'a Lattice,
     profile: &'a Profile,
-    fog: Option<(Overlay, &'a Layer<Belief>)>,
-    costs: SmallVec<[(Overlay, &'a Layer<u8>); 2]>,
+    fog: Option<(Overlay, &'a HashedLayer<Belief>)>,
+    costs: SmallVec<[(Overlay, &'a HashedLayer<u8>); 2]>,
     has_edges: bool,
 }
 
-impl Lens<'_> {
+impl QueryFilter<'_> {
     pub(super) fn ground(&self) -> Ground {
         let variety = Variety { has_paces: self.profile.has_aversions(), has_edges: self.has_edges };
         let is_void = |corner| {
             self.surface.presence.as_ref().is_some_and(|presence| *presence.chunk(corner) == [Presence::Void; _])
         };
         if self.profile.extent.is_single() {
-            return Ground::new(*self.lattice, variety, is_void, |cell| self.footing(cell));
+            return Ground::new(*self.lattice, variety, is_void, |cell| self.traversability(cell));
         }
-        let seen = Layer::sparse(self.lattice.size, Footing::WALL, is_void, |cell| self.footing(cell));
+        let seen = Layer::sparse(self.lattice.size, Traversability::WALL, is_void, |cell| self.traversability(cell));
         Ground::new(*self.lattice, variety, is_void, |cell| self.worst_under(cell, |under| seen.get(under)))
     }
 
@@ -132,32 +145,38 @@ impl Lens<'_> {
 
     /// What a cell is to a unit that stands on it.
     #[inline]
-    pub(super) fn footing_of_unit(&self, cell: Cell) -> Footing {
-        if self.profile.extent.is_single() { self.footing(cell) } else { self.worst_under(cell, |at| self.footing(at)) }
+    pub(super) fn traversability_of_unit(&self, cell: Cell) -> Traversability {
+        if self.profile.extent.is_single() {
+            self.traversability(cell)
+        } else {
+            self.worst_under(cell, |at| self.traversability(at))
+        }
     }
 
     /// A large unit cannot stand off the grid, nor astride an edge that it is not crossing.
-    fn worst_under(&self, cell: Cell, footing: impl Fn(Cell) -> Footing) -> Footing {
+    fn worst_under(&self, cell: Cell, traversability: impl Fn(Cell) -> Traversability) -> Traversability {
         let extent = self.profile.extent;
 
-        let worst = extent.cells(cell, self.lattice.size).try_fold((0, Footing::WALL), |(count, worst), under| {
-            let Footing { weight, pace, sides } = footing(under);
-
-            let can_stand =
-                weight > 0 && sides.no_exit.and(sides.no_entry).and(extent.inner_sides(cell, under)).is_empty();
-            can_stand.then_some((
-                count + 1,
-                Footing { weight: worst.weight.max(weight), pace: worst.pace.max(pace), ..worst },
-            ))
-        });
         let worst =
-            worst.filter(|&(count, _)| count == self.profile.size().pow(2)).map_or(Footing::WALL, |(_, worst)| worst);
+            extent.cells(cell, self.lattice.size).try_fold((0, Traversability::WALL), |(count, worst), under| {
+                let Traversability { weight, pace, sides } = traversability(under);
+
+                let can_stand =
+                    weight > 0 && sides.no_exit.and(sides.no_entry).and(extent.inner_sides(cell, under)).is_empty();
+                can_stand.then_some((
+                    count + 1,
+                    Traversability { weight: worst.weight.max(weight), pace: worst.pace.max(pace), ..worst },
+                ))
+            });
+        let worst = worst
+            .filter(|&(count, _)| count == self.profile.size().pow(2))
+            .map_or(Traversability::WALL, |(_, worst)| worst);
         let is_ledge = |near: Cell| {
-            let Sides { no_exit, no_entry } = footing(near).sides;
+            let Sides { no_exit, no_entry } = traversability(near).sides;
             no_exit != no_entry
         };
         if self.has_edges && extent.widened().cells(cell, self.lattice.size).any(is_ledge) {
-            Footing { sides: self.sides_of_large_unit(cell, |under| footing(under).sides), ..worst }
+            Traversability { sides: self.sides_of_large_unit(cell, |under| traversability(under).sides), ..worst }
         } else {
             worst
         }
@@ -190,38 +209,39 @@ impl Lens<'_> {
 
     /// What one cell is, whatever the unit's size.
     #[inline]
-    pub(crate) fn footing(&self, cell: Cell) -> Footing {
+    pub(crate) fn traversability(&self, cell: Cell) -> Traversability {
         if !self.surface.has(cell) {
-            return Footing::WALL;
+            return Traversability::WALL;
         }
         let belief = self.belief(cell);
-        let mut footing = match belief {
-            Belief::Truth => self.footing_on(cell, self.surface.terrain.get(cell)),
-            Belief::Seen(terrain, _) => self.footing_on(cell, terrain),
-            Belief::Assumed(terrain) => self.profile.footing_of_unexplored(terrain),
+        let mut traversability = match belief {
+            Belief::Truth => self.traversability_on(cell, self.surface.terrain.get(cell)),
+            Belief::Seen(terrain, _) => self.traversability_on(cell, terrain),
+            Belief::Assumed(terrain) => self.profile.traversability_of_unexplored(terrain),
         };
-        if footing.weight > 0 {
+        if traversability.weight > 0 {
             let is_known = |&&(overlay, _): &&(Overlay, _)| {
                 !matches!(belief, Belief::Assumed(_)) || self.fog.is_some_and(|(own, _)| own == overlay)
             };
             let known = self.costs.iter().filter(is_known);
-            footing.weight = known.fold(footing.weight, |sum, (_, costs)| sum.saturating_add(costs.get(cell)));
+            traversability.weight =
+                known.fold(traversability.weight, |sum, (_, costs)| sum.saturating_add(costs.get(cell)));
         }
         if self.has_edges {
-            footing.sides = joined_sides(self.lattice, cell, |cell| self.own_sides(cell));
+            traversability.sides = joined_sides(self.lattice, cell, |cell| self.own_sides(cell));
         }
-        footing
+        traversability
     }
 
     #[inline]
-    fn footing_on(&self, cell: Cell, terrain: Terrain) -> Footing {
-        let footing = self.profile.footing(terrain);
-        let is_unlocked = terrain.is_wall() && footing.weight > 0;
+    fn traversability_on(&self, cell: Cell, terrain: Terrain) -> Traversability {
+        let traversability = self.profile.traversability(terrain);
+        let is_unlocked = terrain.is_wall() && traversability.weight > 0;
         let behind = is_unlocked
             .then(|| self.surface.behind_locks.get(&cell))
             .flatten()
-            .map(|&other| self.profile.footing(other));
-        behind.filter(|other| other.weight == 0 || other.weight > footing.weight).unwrap_or(footing)
+            .map(|&other| self.profile.traversability(other));
+        behind.filter(|other| other.weight == 0 || other.weight > traversability.weight).unwrap_or(traversability)
     }
 
     #[inline]
@@ -238,16 +258,4 @@ impl Lens<'_> {
             Belief::Assumed(_) => Sides::OPEN,
         }
     }
-}
-
-/// A cell's sides with all that it or its neighbour says of each: the two may be of different chunks, or have been seen
-/// at different times.
-#[inline]
-pub(super) fn joined_sides(lattice: &Lattice, cell: Cell, said_by: impl Fn(Cell) -> Sides) -> Sides {
-    let own = said_by(cell);
-    let of_side = |side: Dir| {
-        let theirs = said_by(lattice.neighbour(cell, side)?).across(side.opposite());
-        Some(theirs.or(Sides::OPEN.with(side, own.edge(side))))
-    };
-    lattice.sides().filter_map(of_side).fold(Sides::OPEN, Sides::or)
 }

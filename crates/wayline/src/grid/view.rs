@@ -1,7 +1,7 @@
 use super::surface::Surface;
 use crate::{
     Profile, Work,
-    space::{Cell, Counted, Footing, Ground, Lattice, Links},
+    space::{Cell, Counted, Ground, Lattice, Links, Traversability},
     tables::{Change, Crossings, Region, Regions, Subgoals, Surroundings},
 };
 use smallvec::SmallVec;
@@ -39,7 +39,7 @@ pub(crate) struct View {
 impl View {
     /// For the default profile.
     pub(super) fn of(surface: &Surface, lattice: Lattice, links: &Links, tables: Tables) -> Self {
-        let ground = surface.lens(&lattice, &Profile::default()).ground();
+        let ground = surface.filter(&lattice, &Profile::default()).ground();
         let regions = Arc::new(Regions::new(&ground));
         let mut view = Self::from_parts(ground, regions, None);
         view.set_tables(links, tables);
@@ -58,7 +58,7 @@ impl View {
     pub(super) fn edit(
         &mut self,
         links: &Links,
-        footings: impl IntoIterator<Item = (Cell, Footing)>,
+        footings: impl IntoIterator<Item = (Cell, Traversability)>,
         link_ends: &[(Cell, Change)],
     ) -> Changes {
         let (mut changes, toggled) = reweigh(&mut self.ground, footings);
@@ -121,13 +121,13 @@ impl View {
 /// Returns the cells whose weights or edges changed, and those of them that may join or part others.
 pub(super) fn reweigh(
     ground: &mut Ground,
-    footings: impl IntoIterator<Item = (Cell, Footing)>,
+    footings: impl IntoIterator<Item = (Cell, Traversability)>,
 ) -> (Changes, SmallVec<[Cell; 9]>) {
     let (mut changes, mut toggled) = (Changes::new(), SmallVec::new());
-    for (cell, footing) in footings {
-        let (old, new) = (ground.weight(cell), footing.weight);
-        let (old_sides, sides) = (ground.sides(cell), footing.sides);
-        ground.set(cell, footing);
+    for (cell, traversability) in footings {
+        let (old, new) = (ground.weight(cell), traversability.weight);
+        let (old_sides, sides) = (ground.sides(cell), traversability.sides);
+        ground.set(cell, traversability);
         if old != new || old_sides != sides {
             let is_cheaper = new != 0 && (old == 0 || new < old || old_sides.or(sides) != sides);
             changes.push((cell, if is_cheaper { Change::Cheaper } else { Change::Dearer }));

@@ -6,7 +6,7 @@ mod saved;
 use crate::{
     Overlay, PathError, Terrain, TerrainKind,
     limits::MAX_UNIT_SIZE,
-    space::{Extent, Footing, Sides, Tiling},
+    space::{Extent, Sides, Tiling, Traversability},
 };
 #[cfg(all(feature = "bevy_reflect", feature = "serde"))]
 use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
@@ -35,13 +35,14 @@ use std::{
     derive(serde::Serialize, serde::Deserialize),
     serde(from = "saved::Saved", into = "saved::Saved")
 )]
+#[derive(Hash)]
 #[must_use]
 pub struct Profile {
     pub(crate) extent: Extent,
     rules: Option<Arc<Rules>>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 struct Rules {
     kinds: BTreeMap<TerrainKind, Terrain>,
     others: Option<Terrain>,
@@ -50,7 +51,7 @@ struct Rules {
     overlays: BTreeSet<Overlay>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Walls {
     #[default]
     Block,
@@ -136,16 +137,18 @@ impl Profile {
     }
 
     /// What it takes a cell under fog to be. A boat hopes for water as a footman hopes for land.
-    pub(crate) fn footing_of_unexplored(&self, assumed: Terrain) -> Footing {
-        match (self.footing(assumed), assumed.weight()) {
-            (Footing { weight: 0, .. }, Some(weight)) => Footing { weight, pace: weight, sides: Sides::OPEN },
-            (footing, _) => footing,
+    pub(crate) fn traversability_of_unexplored(&self, assumed: Terrain) -> Traversability {
+        match (self.traversability(assumed), assumed.weight()) {
+            (Traversability { weight: 0, .. }, Some(weight)) => {
+                Traversability { weight, pace: weight, sides: Sides::OPEN }
+            }
+            (traversability, _) => traversability,
         }
     }
 
     /// What one cell is to this profile.
     #[inline]
-    pub(crate) fn footing(&self, terrain: Terrain) -> Footing {
+    pub(crate) fn traversability(&self, terrain: Terrain) -> Traversability {
         let (seen, aversion) = match &self.rules {
             None => (terrain, 0),
             Some(rules) if terrain == Terrain::WALL => {
@@ -156,7 +159,7 @@ impl Profile {
                 rules.aversions.get(&terrain.kind()).copied().unwrap_or(0),
             ),
         };
-        seen.weight().map_or(Footing::WALL, |pace| Footing {
+        seen.weight().map_or(Traversability::WALL, |pace| Traversability {
             weight: pace.saturating_add(aversion),
             pace,
             sides: Sides::OPEN,

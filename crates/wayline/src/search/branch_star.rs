@@ -17,12 +17,14 @@ use std::collections::VecDeque;
 
 /// The side on which a probe keeps the wall.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Hand {
     Left,
     Right,
 }
 
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Mode {
     Free,
     OnWall {
@@ -34,6 +36,7 @@ enum Mode {
 }
 
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Probes {
     running: VecDeque<(Cell, Mode)>,
     followed: FxHashSet<(Cell, usize, Hand)>,

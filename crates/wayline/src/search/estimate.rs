@@ -6,6 +6,7 @@ const FEW_SHORTCUTS: usize = 16;
 
 /// Whether a search runs the way that its route is walked.
 #[derive(Clone, Copy, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Flow {
     #[default]
     Forward,

@@ -21,6 +21,7 @@ const GREATEST_FACTOR: f32 = 65_536.0;
 
 /// The scratch memory of every method.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Explorer {
     pub(super) records: CellRecords,
     pub(super) probes: Probes,

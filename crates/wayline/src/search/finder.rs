@@ -20,7 +20,8 @@ const MOST_FRESH_STARTS: u8 = 2;
 /// assert_eq!(finder.find(&grid, &PathQuery::new((0, 1), (2, 1)))?.cost(), 4.0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Default)]
+#[derive(Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pathfinder {
     explorer: Explorer,
     trail: Trail,
@@ -53,6 +54,26 @@ impl Pathfinder {
     /// may not be the cheapest.
     pub fn find_within(&mut self, grid: &Grid, query: &PathQuery, budget: &mut Work) -> Poll<Result<Route, PathError>> {
         self.advance(grid, query, &mut (), budget)
+    }
+
+    /// The route, if a search finds it within `most`. What that takes comes out of `budget`.
+    pub(crate) fn find_briefly(
+        &mut self,
+        grid: &Grid,
+        query: &PathQuery,
+        most: Work,
+        budget: &mut Work,
+    ) -> Option<Route> {
+        let mut left = most;
+        let found = self.find_within(grid, query, &mut left);
+        budget.spend(Work(most.0 - left.0));
+        self.abandon();
+        if let Poll::Ready(route) = found { route.ok() } else { None }
+    }
+
+    /// Forgets any search that is paused.
+    pub(crate) fn abandon(&mut self) {
+        self.paused = None;
     }
 
     /// What the latest search took.
@@ -107,5 +128,22 @@ impl Pathfinder {
 impl fmt::Debug for Pathfinder {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("Pathfinder").field("stats", &self.stats()).finish_non_exhaustive()
+    }
+}
+
+/// Only a search that is paused needs the memory.
+impl Clone for Pathfinder {
+    fn clone(&self) -> Self {
+        if self.paused.is_some() {
+            return Self {
+                explorer: self.explorer.clone(),
+                trail: self.trail.clone(),
+                paused: self.paused.clone(),
+                ..*self
+            };
+        }
+        let mut idle = Self::default();
+        idle.explorer.stats = self.stats();
+        idle
     }
 }

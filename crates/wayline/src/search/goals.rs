@@ -39,12 +39,12 @@ impl PathQuery {
         self.targets().iter().copied().min_by_key(distance).unwrap_or(self.goal)
     }
 
-    /// The same in the numbers of the sheet that holds a cell. `None` if it is on another floor.
+    /// The aim, in the numbers of the page that holds a cell. `None` if it is on another floor.
     pub(crate) fn aim_from(&self, grid: &Grid, cell: Cell) -> Option<IVec2> {
-        let Some(sheets) = &grid.sheets else { return Some(self.aim()) };
-        let goal = self.far_goal().or_else(|| sheets.floor_cell(self.aim()))?;
-        let sheet = sheets.at(cell.xy().as_ivec2()).filter(|sheet| sheet.patch.floor == goal.floor)?;
-        Some(goal.cell.clamp(IVec2::splat(-FARTHEST), IVec2::splat(FARTHEST)) + sheet.offset())
+        let Some(pages) = &grid.pages else { return Some(self.aim()) };
+        let goal = self.far_goal().map_or_else(|| pages.floor_cell(self.aim()), |far| pages.name(far))?;
+        let page = pages.at(cell.xy().as_ivec2()).filter(|page| page.patch.floor == goal.floor)?;
+        Some(goal.cell.clamp(IVec2::splat(-FARTHEST), IVec2::splat(FARTHEST)) + page.offset())
     }
 
     /// Whether the range takes in only the cells beside a goal, and an edge parts this cell from all that it is beside.

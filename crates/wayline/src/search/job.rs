@@ -21,6 +21,7 @@ use smallvec::smallvec;
 use std::task::Poll;
 
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum JobStage {
     Fresh,
     Exploring,
@@ -31,13 +32,14 @@ enum JobStage {
 /// The cells where a route turns, each with how it is joined to the one before.
 pub(super) type Trail = Vec<(Cell, Passage)>;
 
-/// So many parents are followed for a unit of work.
+/// This many parents are followed for a unit of work.
 const RETRACED_PER_WORK: u8 = 4;
 /// Regions cannot tell that avoided cells cut a goal off, so such a search runs dry each time. If edits go on, it is
 /// believed after so many tries.
 const MOST_RESTARTS: u8 = 2;
 
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Job {
     pub(super) query: PathQuery,
     pub(super) began: Revision,
@@ -164,7 +166,7 @@ impl Job {
                 let tiling = grid.tiling();
                 let aim = self.query.aim();
                 let gap = |cell: Cell| {
-                    let aim = if grid.sheets.is_some() { self.query.aim_from(grid, cell)? } else { aim };
+                    let aim = if grid.pages.is_some() { self.query.aim_from(grid, cell)? } else { aim };
                     Some(tiling.span_squared(lattice.axes(cell) - tiling.to_axes(aim.as_uvec2())))
                 };
                 let closed = explorer.records.closed().filter_map(|(cell, cost)| Some((gap(cell)?, cost, cell)));

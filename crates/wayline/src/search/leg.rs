@@ -8,6 +8,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Method {
     /// It is blind to avoided cells, so a route that meets one is searched for again in single steps.
     Jumps,

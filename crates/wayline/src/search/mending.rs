@@ -4,6 +4,7 @@ use crate::space::{Cell, CellMap, Ground, Links};
 
 /// What is left of such a route. Its job searches only for a way round the break.
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Broken {
     pub(super) before: Vec<Cell>,
     pub(super) after: Vec<Cell>,

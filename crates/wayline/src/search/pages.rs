@@ -8,6 +8,7 @@ const TILE_AREA: usize = (TILE * TILE) as usize;
 const SHELF: usize = 1024;
 
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Loan {
     /// One bit for each entry that belongs to this search.
     in_use: u64,
@@ -17,12 +18,15 @@ struct Loan {
 /// What a search notes about cells, in pages that are lent to each small square of the grid as it first touches it.
 ///
 /// Memory follows the area searched, nothing is cleared between searches, and the same few pages stay in cache.
-#[derive(Clone, Default)]
+#[derive(Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(bound = "T: serde::Serialize + serde::de::DeserializeOwned"))]
 pub(super) struct CellPages<T> {
     /// For each tile, one more than its page's number, or zero.
     directory: Vec<u32>,
     across: u32,
     loans: Vec<Loan>,
+    #[cfg_attr(feature = "serde", serde(with = "serde_with::As::<Vec<Vec<[serde_with::Same; TILE_AREA]>>>"))]
     shelves: Vec<Vec<[T; TILE_AREA]>>,
 }
 
@@ -83,5 +87,14 @@ impl<T: Copy + Default> CellPages<T> {
             let corner = UVec2::new(loan.tile % self.across, loan.tile / self.across) * TILE;
             Cell::rectangle(corner, corner + TILE).filter_map(|cell| Some((cell, self.get(cell)?)))
         })
+    }
+}
+
+/// It leaves out the pages that only earlier searches have used.
+impl<T: Clone> Clone for CellPages<T> {
+    fn clone(&self) -> Self {
+        let in_use = (0..self.loans.len()).step_by(SHELF).zip(&self.shelves);
+        let shelves = in_use.map(|(first, shelf)| shelf[..SHELF.min(self.loans.len() - first)].to_vec()).collect();
+        Self { directory: self.directory.clone(), across: self.across, loans: self.loans.clone(), shelves }
     }
 }

@@ -3,7 +3,7 @@ use crate::{
     FloorCell, Profile,
     grid::SoftWalls,
     limits::{MAX_GOALS, MAX_SIDE},
-    space::{Border, Cell, CellSet, Dir, Ground, Hop, HopKind, Sheets},
+    space::{AtlasPages, Border, Cell, CellSet, Dir, FarCell, Ground, Hop, HopKind},
 };
 use glam::{IVec2, UVec2};
 use std::sync::Arc;
@@ -18,6 +18,7 @@ pub(super) const FARTHEST: i32 = 1 << 20;
 /// let into_bowshot = PathQuery::new((0, 0), (30, 12)).within(6.0).avoiding([UVec2::new(4, 4)]);
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct PathQuery {
     pub(crate) start: UVec2,
@@ -36,11 +37,12 @@ pub struct PathQuery {
 
 /// What few queries have.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Extras {
     /// If there are any, there is a set of avoided cells too.
     avoided_borders: Vec<Border>,
     /// Where the goal is in an atlas, if that has no place for it on its grid.
-    far_goal: Option<FloorCell>,
+    far_goal: Option<FarCell>,
     /// Goals and avoided cells as they were given, where some are off every grid. On a floor they are negative.
     cast_goals: Vec<UVec2>,
     cast_avoided: Vec<UVec2>,
@@ -51,6 +53,7 @@ struct Extras {
 
 /// What an end must be, besides in range.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Demands {
     /// From every goal.
     pub(super) least_range: f32,
@@ -58,6 +61,7 @@ pub(super) struct Demands {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum GoalView {
     InSight,
     OutOfSight,
@@ -65,6 +69,7 @@ pub(super) enum GoalView {
 
 /// What becomes of a diagonal step between two cells that are avoided, or one and a wall.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Diagonals {
     Open,
     Sealed,
@@ -73,12 +78,14 @@ enum Diagonals {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum OutOfReach {
     Fail,
     GoNear,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum WalledIn {
     Fail,
     WalkOut,
@@ -245,36 +252,38 @@ impl PathQuery {
     }
 
     /// With these cells of an atlas for its goals.
-    pub(crate) fn ending_on_floors(self, sheets: &Sheets, goals: &[FloorCell]) -> Self {
-        let mut places = goals.iter().filter_map(|&goal| sheets.place(goal)).take(MAX_GOALS + 1).peekable();
+    pub(crate) fn ending_on_floors(self, pages: &AtlasPages, goals: &[FloorCell]) -> Self {
+        let mut places = goals.iter().filter_map(|&goal| pages.place(goal)).take(MAX_GOALS + 1).peekable();
         match (places.peek(), goals) {
-            (None, [far, ..]) => Self { goal: IVec2::splat(-FARTHEST), goals: None, ..self.with_far_goal(Some(*far)) },
+            (None, [far, ..]) => {
+                Self { goal: IVec2::splat(-FARTHEST), goals: None, ..self.with_far_goal(Some(pages.far_cell(*far))) }
+            }
             (Some(&goal), [_]) => Self { goal, goals: None, ..self },
             _ => Self { goals: Some(places.collect()), ..self },
         }
     }
 
     /// A query in one floor's numbers, for the atlas's grid.
-    pub(crate) fn moved_onto(&self, sheets: &Sheets, origin: FloorCell) -> Self {
+    pub(crate) fn moved_onto(&self, pages: &AtlasPages, origin: FloorCell) -> Self {
         let Extras { mut cast_goals, cast_avoided, .. } = self.extras.as_deref().cloned().unwrap_or_default();
         if cast_goals.is_empty() {
             cast_goals.extend(self.targets().iter().map(|goal| goal.as_uvec2()));
         }
         let goals: Vec<_> = cast_goals.into_iter().map(|goal| origin.plus(goal)).collect();
         let avoided = self.avoided.iter().flat_map(|cells| cells.iter().map(|cell| cell.xy())).chain(cast_avoided);
-        let avoided = avoided.filter_map(|cell| sheets.cell(origin.plus(cell))).map(Cell::xy);
-        let start = sheets.cell(origin.plus(self.start)).map_or(UVec2::MAX, Cell::xy);
-        Self { start, avoided: None, ..self.clone() }.avoiding(avoided).ending_on_floors(sheets, &goals)
+        let avoided = avoided.filter_map(|cell| pages.cell(origin.plus(cell))).map(Cell::xy);
+        let start = pages.cell(origin.plus(self.start)).map_or(UVec2::MAX, Cell::xy);
+        Self { start, avoided: None, ..self.clone() }.avoiding(avoided).ending_on_floors(pages, &goals)
     }
 
-    fn with_far_goal(mut self, goal: Option<FloorCell>) -> Self {
+    fn with_far_goal(mut self, goal: Option<FarCell>) -> Self {
         if goal != self.far_goal() {
             self.extras_mut().far_goal = goal;
         }
         self
     }
 
-    pub(super) fn far_goal(&self) -> Option<FloorCell> {
+    pub(super) fn far_goal(&self) -> Option<FarCell> {
         self.extras.as_ref()?.far_goal
     }
 

@@ -4,7 +4,7 @@ use super::{PathQuery, Route, estimate::Aim, records::CellRecords, stepping::Ste
 use crate::{
     FloorCell, FloorId, Grid, PathError,
     best_first::{BestFirst, Heap, OpenList, State},
-    space::{Cell, CellSet, Cost, Lattice, Sheets},
+    space::{AtlasPages, Cell, CellSet, Cost, Lattice},
 };
 use glam::UVec2;
 use std::{fmt, sync::Arc};
@@ -26,7 +26,7 @@ pub struct MoveRange {
     /// The cells that are best entered through a link.
     exits: CellSet,
     /// In an atlas, the floor whose cells it speaks of.
-    floor: Option<(FloorId, Arc<Sheets>)>,
+    floor: Option<(FloorId, Arc<AtlasPages>)>,
 }
 
 /// Lets nothing in that costs more than the limit.
@@ -72,8 +72,8 @@ impl MoveRange {
     /// Each cell in range with the cost of getting there, the start included.
     pub fn cells(&self) -> impl Iterator<Item = (UVec2, f64)> {
         let number = |cell: Cell| match &self.floor {
-            Some((floor, sheets)) => {
-                sheets.floor_cell(cell.xy().as_ivec2()).filter(|at| at.floor == *floor).map(|at| at.cell.as_uvec2())
+            Some((floor, pages)) => {
+                pages.floor_cell(cell.xy().as_ivec2()).filter(|at| at.floor == *floor).map(|at| at.cell.as_uvec2())
             }
             None => Some(cell.xy()),
         };
@@ -82,16 +82,16 @@ impl MoveRange {
 
     /// The same range, speaking of the cells of another floor of its [`Atlas`](crate::Atlas). `None` if it has none.
     pub fn on_floor(&self, floor: FloorId) -> Option<Self> {
-        self.floor.as_ref().map(|(_, sheets)| self.clone().numbered(floor, sheets.clone()))
+        self.floor.as_ref().map(|(_, pages)| self.clone().numbered(floor, pages.clone()))
     }
 
-    pub(crate) fn numbered(self, floor: FloorId, sheets: Arc<Sheets>) -> Self {
-        Self { floor: Some((floor, sheets)), ..self }
+    pub(crate) fn numbered(self, floor: FloorId, pages: Arc<AtlasPages>) -> Self {
+        Self { floor: Some((floor, pages)), ..self }
     }
 
     fn cell(&self, number: UVec2) -> Option<Cell> {
         match &self.floor {
-            Some((floor, sheets)) => sheets.cell(FloorCell::new(*floor, number.as_ivec2())),
+            Some((floor, pages)) => pages.cell(FloorCell::new(*floor, number.as_ivec2())),
             None => self.lattice.cell(number),
         }
     }
@@ -109,7 +109,7 @@ impl MoveRange {
         let route =
             Route::linked(&self.lattice, &cells, |_, to| self.exits.contains(&to), self.records.if_closed(goal)?.g);
         Some(match &self.floor {
-            Some((_, sheets)) => route.on_floors(sheets),
+            Some((_, pages)) => route.on_floors(pages),
             None => route,
         })
     }

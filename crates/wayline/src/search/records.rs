@@ -7,6 +7,7 @@ use glam::UVec2;
 
 /// The best known way to each cell that a search has met.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct CellRecords(CellPages<Record<Cost>>);
 
 impl CellRecords {

@@ -1,6 +1,6 @@
 use crate::{
     limits::MAX_COORDINATE,
-    space::{Cell, Cost, FloorCell, FloorId, Ground, Lattice, Links, Sheets, Tiling},
+    space::{AtlasPages, Cell, Cost, FloorCell, FloorId, Ground, Lattice, Links, Tiling},
 };
 use glam::{IVec2, UVec2};
 use smallvec::SmallVec;
@@ -26,6 +26,7 @@ pub enum Reach {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 pub struct Route {
     start: UVec2,
@@ -69,7 +70,7 @@ impl Route {
         stretches
     }
 
-    /// The reverse. Its cost is zero, since that depends on the grid. `None` if they are not a route's.
+    /// A route of these stretches, if they make one. Its cost is zero, since that depends on the grid.
     pub fn from_stretches(tiling: Tiling, stretches: &[Stretch]) -> Option<Self> {
         let is_near = |cell: &IVec2| {
             (-MAX_COORDINATE..=MAX_COORDINATE).contains(&cell.x) && (-MAX_COORDINATE..=MAX_COORDINATE).contains(&cell.y)
@@ -130,7 +131,7 @@ impl Route {
         Self::in_legs(lattice, cells.chunk_by(|&from, &to| !is_link(from, to)).map(|leg| leg.iter().copied()), cost)
     }
 
-    /// The same at today's cost, or `None` if no step or link joins two of the cells.
+    /// A route over these cells at today's cost, or `None` if no step or link joins two of the cells.
     pub(crate) fn over(ground: &Ground, links: &Links, cells: &[Cell]) -> Option<Self> {
         let mut passages = cells.windows(2).map(|pair| links.passage(ground, pair[0], pair[1]));
         let cost = passages.try_fold(Cost::ZERO, |sum, passage| Some(sum + passage?.0))?;
@@ -222,8 +223,8 @@ impl Route {
     }
 
     /// A route over an atlas's grid, in the numbers of its floors.
-    pub(crate) fn on_floors(mut self, sheets: &Sheets) -> Self {
-        let locate = |cell: UVec2| sheets.floor_cell(cell.as_ivec2());
+    pub(crate) fn on_floors(mut self, pages: &AtlasPages) -> Self {
+        let locate = |cell: UVec2| pages.floor_cell(cell.as_ivec2());
         self.floors = self.legs().filter_map(|(first, _)| Some(locate(first.xy())?.floor)).collect();
         for cell in self.waypoints.iter_mut().chain([&mut self.start]) {
             *cell = locate(*cell).map_or(*cell, |at| at.cell.as_uvec2());
@@ -231,10 +232,10 @@ impl Route {
         self
     }
 
-    /// The reverse. One that has no floors is taken to be on this one. `None` if a part of it has no place on the grid.
-    pub(crate) fn off_floors(mut self, sheets: &Sheets, floor: FloorId) -> Option<Self> {
+    /// In the grid's numbers, if all of it has a place there. One that has no floors is taken to be on `floor`.
+    pub(crate) fn off_floors(mut self, pages: &AtlasPages, floor: FloorId) -> Option<Self> {
         self.floors.resize(self.exits.len() + 1, floor);
-        let cells: Vec<UVec2> = self.floor_cells().map(|at| sheets.cell(at).map(Cell::xy)).collect::<Option<_>>()?;
+        let cells: Vec<UVec2> = self.floor_cells().map(|at| pages.cell(at).map(Cell::xy)).collect::<Option<_>>()?;
         Some(Self { start: cells[0], waypoints: cells[1..].into(), floors: Vec::new(), ..self })
     }
 

@@ -2,6 +2,7 @@ use crate::Work;
 
 /// What the latest search took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct SearchStats {
     /// Nodes taken off the open list, or steps of B*'s probes.

@@ -6,6 +6,7 @@ use glam::UVec2;
 const BLOCK_BITS: u32 = 3;
 
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct BlockCounts {
     counts: Vec<u8>,
     across: u32,

@@ -3,6 +3,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A cell's coordinates in one word, so that a step is one addition and a search node is four bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Cell(pub(crate) u32);
 
 pub(crate) type CellMap<T> = FxHashMap<Cell, T>;

@@ -16,6 +16,7 @@ const FILL_A_CHUNK: Work = Work(400);
 
 /// How a rectangle of cells divides into chunks.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct ChunkLayout {
     counts: UVec2,
 }
@@ -188,5 +189,48 @@ impl<T: Copy + PartialEq + Send + Sync> Layer<T> {
             self.chunk_mut(cell)[slot_in_chunk(cell)] = value;
         }
         old
+    }
+}
+
+/// Each distinct chunk is written once.
+#[cfg(feature = "serde")]
+impl<C> Chunked<C> {
+    pub(crate) fn to_wire<'a, W>(&'a self, write: impl Fn(&'a C) -> W) -> ChunksOnWire<W> {
+        let (mut distinct, mut known) = (Vec::new(), rustc_hash::FxHashMap::default());
+        let number_of = |chunk: &'a Arc<C>| {
+            *known.entry(Arc::as_ptr(chunk)).or_insert_with(|| {
+                distinct.push(write(chunk));
+                distinct.len() - 1
+            })
+        };
+        let numbers = self.chunks.iter().map(number_of).collect();
+        (distinct, numbers, self.layout)
+    }
+
+    pub(crate) fn from_wire<W, E: serde::de::Error>(
+        (distinct, numbers, layout): ChunksOnWire<W>,
+        read: impl Fn(W) -> Option<C>,
+    ) -> Result<Self, E> {
+        let distinct: Vec<Option<Arc<C>>> = distinct.into_iter().map(|chunk| read(chunk).map(Arc::new)).collect();
+        let chunks: Option<_> = numbers.into_iter().map(|number| distinct.get(number)?.clone()).collect();
+        Ok(Self { chunks: chunks.ok_or_else(|| E::custom("a chunk is missing"))?, layout })
+    }
+}
+
+/// The distinct chunks, and the number of the one in each place.
+#[cfg(feature = "serde")]
+type ChunksOnWire<W> = (Vec<W>, Vec<usize>, ChunkLayout);
+
+#[cfg(feature = "serde")]
+impl<T: serde::Serialize> serde::Serialize for Layer<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_wire(|values| &values[..]).serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de, T: serde::Deserialize<'de>> serde::Deserialize<'de> for Layer<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_wire(serde::Deserialize::deserialize(deserializer)?, |values: Vec<T>| values.try_into().ok())
     }
 }

@@ -2,6 +2,7 @@ use std::ops::{Add, AddAssign, Mul, Sub};
 
 /// An exact cost. The dearest route on the largest grid takes 44 bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 pub(crate) struct Cost(pub(crate) u64);
 
@@ -14,7 +15,7 @@ impl Cost {
     /// Progress along a step or through a link is a cost with this many bits after the point.
     pub(crate) const FINE_BITS: u32 = 16;
 
-    /// So many steps over open ground.
+    /// This many steps over open ground.
     pub(crate) const fn steps_of(count: u64) -> Self {
         Self(Self::STRAIGHT.0 * count)
     }
@@ -30,7 +31,7 @@ impl Cost {
         Self(fine >> Self::FINE_BITS)
     }
 
-    /// So many eighths of a step over open ground.
+    /// This many eighths of a step over open ground.
     pub(crate) const fn eighths(count: u64) -> Self {
         Self(Self::STRAIGHT.0 / 8 * count)
     }

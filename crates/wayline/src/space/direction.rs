@@ -2,6 +2,7 @@ use glam::IVec2;
 
 /// One of the eight directions along a tiling's axes, counted anticlockwise from +x.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Dir(u8);
 
 impl Dir {
@@ -48,6 +49,7 @@ impl Dir {
 
 /// A set of directions, and an iterator over them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Dirs(u8);
 
 impl Dirs {

@@ -3,7 +3,8 @@ use glam::{IVec2, UVec2, Vec2};
 use smallvec::SmallVec;
 
 /// The side of a unit's square of cells. Its own cell is the middle one, rounded down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Extent(pub(crate) u8);
 
 impl Default for Extent {

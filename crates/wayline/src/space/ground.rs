@@ -5,7 +5,7 @@ use super::{
 
 /// What a cell is to a unit.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Footing {
+pub(crate) struct Traversability {
     /// In searches. Zero for a wall.
     pub(crate) weight: u8,
     /// How many times as long it takes to enter as open ground.
@@ -14,7 +14,7 @@ pub(crate) struct Footing {
     pub(crate) sides: Sides,
 }
 
-impl Footing {
+impl Traversability {
     pub(crate) const WALL: Self = Self { weight: 0, pace: 0, sides: Sides::OPEN };
 }
 
@@ -62,14 +62,14 @@ impl Ground {
         lattice: Lattice,
         Variety { has_paces, has_edges }: Variety,
         is_void: impl Fn(Cell) -> bool + Sync,
-        footing: impl Fn(Cell) -> Footing + Sync,
+        traversability: impl Fn(Cell) -> Traversability + Sync,
     ) -> Self {
         let size = lattice.size;
         let mut ground = Self {
             lattice,
-            weights: Layer::sparse(size, 0, &is_void, |cell| footing(cell).weight),
-            paces: has_paces.then(|| Layer::sparse(size, 0, &is_void, |cell| footing(cell).pace)),
-            sides: has_edges.then(|| Layer::sparse(size, Sides::OPEN, &is_void, |cell| footing(cell).sides)),
+            weights: Layer::sparse(size, 0, &is_void, |cell| traversability(cell).weight),
+            paces: has_paces.then(|| Layer::sparse(size, 0, &is_void, |cell| traversability(cell).pace)),
+            sides: has_edges.then(|| Layer::sparse(size, Sides::OPEN, &is_void, |cell| traversability(cell).sides)),
             exits: Layer::filled(size, Dirs::NONE),
             census: Box::new([0; 256]),
             lightest: 1,
@@ -107,7 +107,7 @@ impl Ground {
     }
 
     /// Exits are out of date until [`Ground::mend`].
-    pub(crate) fn set(&mut self, cell: Cell, Footing { weight, pace, sides }: Footing) {
+    pub(crate) fn set(&mut self, cell: Cell, Traversability { weight, pace, sides }: Traversability) {
         let (was_obstructed, has_other_sides) = (self.is_obstructed(cell), self.sides(cell) != sides);
         if let Some(paces) = &mut self.paces {
             paces.replace(cell, pace);
@@ -164,7 +164,7 @@ impl Ground {
         if self.lattice.dirs == Dirs::EIGHT { self.fenced_ways(cell) } else { self.sides(cell).fenced() }
     }
 
-    /// The same for every direction, whether or not units may step in it.
+    /// The directions that an edge bars, whether or not units may step in it.
     #[inline]
     pub(crate) fn fenced_ways(&self, cell: Cell) -> Dirs {
         let own = self.sides(cell).fenced();

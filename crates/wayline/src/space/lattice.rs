@@ -3,6 +3,7 @@ use glam::{IVec2, UVec2};
 
 /// A grid's shape without its contents: which cells exist, which touch, and how far apart they are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Lattice {
     pub(crate) size: UVec2,
     pub(crate) moves: Moves,

@@ -3,6 +3,7 @@ use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum HopKind {
     Link(FixtureId),
     /// It is walked and paid for as a step.
@@ -11,6 +12,7 @@ pub(crate) enum HopKind {
 
 /// One direction of a link, or the way over a ledge.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Hop {
     pub(crate) from: Cell,
     pub(crate) to: Cell,
@@ -38,6 +40,7 @@ impl Hop {
 
 /// How a route gets from one cell to its next.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Passage {
     Step,
     Link,
@@ -49,6 +52,7 @@ type HopsByCell = CellMap<SmallVec<[Hop; 1]>>;
 /// The ways between cells that are not exits. A hop can be used where both its ends are open, and fog does not
 /// hide its entry.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Links {
     by_entry: HopsByCell,
     by_exit: HopsByCell,

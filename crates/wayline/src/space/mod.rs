@@ -1,5 +1,6 @@
 //! The geometry under everything else: cells, directions, costs, and which steps are legal.
 
+mod atlas_pages;
 mod blocks;
 mod cell;
 mod chunks;
@@ -8,17 +9,20 @@ mod direction;
 mod extent;
 mod fixture_id;
 mod ground;
+mod hashed;
 mod lattice;
 mod links;
 mod moves;
 mod segment;
-mod sheets;
 mod sides;
+mod sparse;
 mod spread;
 mod tiling;
 mod vacancies;
 mod vicinity;
 
+pub(crate) use atlas_pages::{AtlasPages, FarCell, Patch};
+pub use atlas_pages::{FloorCell, FloorId};
 pub(crate) use blocks::BlockCounts;
 pub(crate) use cell::{Cell, CellMap, CellSet};
 pub(crate) use chunks::{CHUNK, CHUNK_AREA, ChunkLayout, Chunked, Counted, Layer, cells_of_chunk, slot_in_chunk};
@@ -26,15 +30,15 @@ pub(crate) use cost::Cost;
 pub(crate) use direction::{Dir, Dirs};
 pub(crate) use extent::Extent;
 pub use fixture_id::FixtureId;
-pub(crate) use ground::{Footing, Ground, Likeness, Variety};
+pub(crate) use ground::{Ground, Likeness, Traversability, Variety};
+pub(crate) use hashed::HashedLayer;
 pub(crate) use lattice::Lattice;
 pub(crate) use links::{Hop, HopKind, Links, Passage};
 pub use moves::{Corners, Moves};
 pub(crate) use segment::{Segment, Touch};
-pub use sheets::{FloorCell, FloorId};
-pub(crate) use sheets::{Patch, Sheets};
 pub use sides::Edge;
 pub(crate) use sides::{Border, Sides};
+pub(crate) use sparse::SparseTable;
 pub(crate) use spread::Spread;
 pub(crate) use tiling::HEX_ROW;
 pub use tiling::Tiling;

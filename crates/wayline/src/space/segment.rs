@@ -20,6 +20,7 @@ pub(crate) enum Touch {
 
 /// The straight line between two cells' centres.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Segment {
     start: IVec2,
     pub(crate) offset: IVec2,

@@ -26,12 +26,13 @@ pub enum Edge {
     /// A ledge or a turnstile, to be crossed only from the first cell. A larger unit crosses it where
     /// the whole of its side fits.
     OneWay,
-    /// The same, only from the second.
+    /// It can be crossed only from the second cell.
     OneWayBack,
 }
 
 /// The edges round one cell.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Sides {
     pub(crate) no_exit: Dirs,
     pub(crate) no_entry: Dirs,
@@ -98,6 +99,7 @@ impl Edge {
 
 /// The side that two cells share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Border([Cell; 2]);
 
 impl Border {

@@ -74,7 +74,7 @@ impl Tiling {
         if self.is_hex() { Vec2::new(axes.x + axes.y * 0.5, axes.y * HEX_ROW) } else { axes }
     }
 
-    /// The reverse.
+    /// From a point of the plane to its place along the axes.
     #[inline]
     pub(crate) fn off_plane(self, point: Vec2) -> Vec2 {
         if self.is_hex() { Vec2::new(point.x - point.y / HEX_ROW * 0.5, point.y / HEX_ROW) } else { point }

@@ -39,7 +39,7 @@ impl Vicinity {
         })
     }
 
-    /// The same for columns.
+    /// Like `rows`, for columns.
     pub(crate) fn columns(&self) -> impl Iterator<Item = Cell> {
         self.0.iter().flat_map(|(corner, rows)| {
             ones(rows.iter().fold(0, |all, row| all | row)).map(|x| Cell::new(corner.x() + x, corner.y()))

@@ -21,12 +21,12 @@ fn armies_get_the_budget_that_they_need_to_set_out_and_no_more() {
     let walkers: Vec<_> =
         open_cells(&grid, 13).map(|cell| crowd.add(cell.as_vec2(), Traits::new(0.0)).unwrap()).collect();
     for (army, goal) in walkers.chunks(1000).zip(open_cells(&grid, 9001)) {
-        crowd.send_group(army.iter().copied(), PathQuery::new(goal, goal));
+        crowd.order_group(army.iter().copied(), Order::go(PathQuery::new(goal, goal)));
     }
     let mut tick = || {
         crowd.begin_tick(&grid, TICK);
         let budget = crowd.planning_budget(usual, PEAK_PLANNING_BUDGET);
-        crowd.plan(&grid, budget, |tasks| tasks.into_iter().for_each(PlanningTask::run));
+        crowd.plan(&grid, budget);
         budget
     };
     let budgets: Vec<Work> = (0..256).map(|_| tick()).collect();
@@ -72,7 +72,7 @@ fn a_large_fleet_keeps_apart_and_moves_the_same_on_any_machine() {
     };
     let walkers: Vec<_> = open_cells(&grid, 5).map(add).collect();
     for (army, goal) in [(0, (150, 9)), (1, (9, 150))] {
-        crowd.send_group(walkers.iter().skip(army).step_by(2).map(|own| own.0), PathQuery::new(goal, goal));
+        crowd.order_group(walkers.iter().skip(army).step_by(2).map(|own| own.0), Order::go(PathQuery::new(goal, goal)));
     }
     (0..96).for_each(|_| crowd.tick(&grid, std::time::Duration::from_secs(1) / 48));
     let mut places: Vec<Vec2> = walkers.iter().map(|own| crowd.state(own.0).unwrap().position).collect();
@@ -85,5 +85,5 @@ fn a_large_fleet_keeps_apart_and_moves_the_same_on_any_machine() {
         assert!(near.all(|other| other.distance(own) > 0.69), "two overlap at {own}");
     }
     assert!(gone * 10 > walkers.len() * 9, "{gone} of {}", walkers.len());
-    assert_eq!(hash, 2_114_702_749_022_294_224);
+    assert_eq!(hash, 3_675_530_398_363_253_697);
 }

@@ -21,7 +21,7 @@ fn the_budget_rises_only_while_a_search_is_overdue() {
         crowd.send(near, PathQuery::new((0, 0), (1, 0)));
         crowd.begin_tick(&grid, TICK);
         let budget = crowd.planning_budget(usual, peak);
-        crowd.plan(&grid, budget, |tasks| tasks.into_iter().for_each(PlanningTask::run));
+        crowd.plan(&grid, budget);
         crowd.halt(near);
         budget.0
     };
@@ -89,7 +89,7 @@ fn a_large_group_shares_one_field_through_links() {
     let walkers = scene.block((2, 7), (8, 6), solid());
     scene.order(&walkers, PathQuery::new((0, 0), (50, 10)));
     scene.crowd.begin_tick(&scene.grid, TICK);
-    let stats = scene.crowd.plan(&scene.grid, PLANNING_BUDGET, |_| panic!("a member searches alone"));
+    let stats = scene.crowd.plan(&scene.grid, PLANNING_BUDGET);
     assert_eq!((stats.searches, stats.queued), (48, 0));
     scene.settle(1200);
     for walker in walkers {

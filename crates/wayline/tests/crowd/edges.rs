@@ -71,7 +71,7 @@ fn a_large_walker_needs_a_gap_as_wide_as_itself() {
     for (gaps, outcome) in [(&[3][..], Err(PathError::Unreachable)), (&[3, 4], Ok(Reach::Goal))] {
         let mut yard = fenced(Edge::Wall, gaps);
         let walker = yard.add_on_cells((1.5, 1.5), solid());
-        yard.crowd.set_profile(&yard.grid, walker, &Profile::default().with_size(2)).unwrap();
+        yard.crowd.set_steering(&yard.grid, walker, &Profile::default().with_size(2), None).unwrap();
         yard.order(walker, Order::go(PathQuery::new((0, 0), (9, 1))));
         run_watching(&mut yard, 20);
         assert_eq!(yard.outcomes(walker), [outcome]);

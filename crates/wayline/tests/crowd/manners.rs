@@ -87,7 +87,7 @@ fn two_that_are_set_down_between_the_same_centres_do_not_wait_for_each_other() {
         crowd.begin_tick(&grid, TICK);
         let ends = (0..100).any(|_| {
             crowd.decide(&grid);
-            crowd.advance();
+            crowd.advance(&grid);
             !crowd.has_time_left()
         });
         assert!(ends, "a tick without end");

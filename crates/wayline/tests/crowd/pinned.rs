@@ -41,7 +41,8 @@ fn routes_on_a_map_that_changes() {
 }
 
 /// The hash of every position on every tick, as five squads get an order of another kind each.
-fn battle(steering: Option<Steering>) -> u64 {
+/// `between_ticks` may put copies in place of the grid and the crowd.
+fn battle(steering: Option<Steering>, between_ticks: fn(u32, &mut Grid, &mut Crowd)) -> u64 {
     let (mut grid, rng) = (rooms(), &mut fastrand::Rng::with_seed(2));
     let mut crowd = Crowd::new(&grid);
     let recruit = |number: u32| {
@@ -61,8 +62,9 @@ fn battle(steering: Option<Steering>) -> u64 {
         Order::go(PathQuery::new((0, 0), (6, 42))),
     ];
     walkers.chunks(40).zip(orders).for_each(|(squad, order)| crowd.order_group(squad.to_vec(), order));
-    (0..400).fold(0, |hash, _| {
+    (0..400).fold(0, |hash, tick| {
         grid.set(any_cell(rng), Terrain::weighted(3)).unwrap();
+        between_ticks(tick, &mut grid, &mut crowd);
         crowd.tick(&grid, Duration::from_secs(1) / 32);
         let positions = walkers.iter().flat_map(|&walker| crowd.state(walker).unwrap().position.to_array());
         positions.map(f32::to_bits).fold(hash, mix)
@@ -71,10 +73,39 @@ fn battle(steering: Option<Steering>) -> u64 {
 
 #[test]
 fn a_battle_on_cells() {
-    assert_eq!(battle(None), 13_287_197_566_325_439_404);
+    assert_eq!(battle(None, |_, _, _| ()), 13_287_197_566_325_439_404);
 }
 
 #[test]
 fn a_battle_of_round_bodies() {
-    assert_eq!(battle(Some(Steering::new(0.35))), 3_097_379_414_147_355_512);
+    assert_eq!(battle(Some(Steering::new(0.35)), |_, _, _| ()), 12_292_724_807_550_942_997);
+}
+
+#[test]
+fn a_clone_goes_on_as_the_original_would() {
+    let roll_back = |_, grid: &mut Grid, crowd: &mut Crowd| {
+        let earlier = (GridState::of(grid), crowd.clone());
+        grid.set((40, 41), Terrain::WALL).unwrap();
+        crowd.tick(grid, Duration::from_secs(1) / 8);
+        (*grid, *crowd) = (earlier.0.into_grid(), earlier.1);
+    };
+    for steering in [None, Some(Steering::new(0.35))] {
+        assert_eq!(battle(steering, roll_back), battle(steering, |_, _, _| ()));
+    }
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_copy_that_was_serialised_goes_on_as_the_original_would() {
+    let send = |tick: u32, grid: &mut Grid, crowd: &mut Crowd| {
+        if tick < 8 || tick.is_multiple_of(23) {
+            let bytes = postcard::to_allocvec(&(GridState::of(grid), &*crowd)).unwrap();
+            let (state, copy): (GridState, Crowd) = postcard::from_bytes(&bytes).unwrap();
+            assert_eq!((state.checksum(), copy.checksum()), (grid.checksum(), crowd.checksum()));
+            (*grid, *crowd) = (state.into_grid(), copy);
+        }
+    };
+    for steering in [None, Some(Steering::new(0.35))] {
+        assert_eq!(battle(steering, send), battle(steering, |_, _, _| ()));
+    }
 }

@@ -18,7 +18,7 @@ fn long_searches_keep_to_the_budget_and_neither_starve_nor_hold_up_short_ones() 
         grid.set((150, 150), Terrain::weighted(1 + (tick % 3) as u8)).unwrap();
         crowd.send(near, PathQuery::new((0, 0), (9, 0)));
         crowd.begin_tick(&grid, TICK);
-        let stats = crowd.plan(&grid, budget, |tasks| tasks.into_iter().rev().for_each(PlanningTask::run));
+        let stats = crowd.plan(&grid, budget);
         assert!(stats.work.0 <= budget.0 * 2);
         assert!(tick < 4 || crowd.state(near).unwrap().activity == Activity::Paused);
     }
@@ -38,7 +38,7 @@ fn walkers_use_up_some_of_the_budget_but_never_all() {
         (0..9).for_each(|_| crowd.tick(&grid, TICK));
         (0..4).for_each(|_| send(&mut crowd, (300, 300)));
         crowd.begin_tick(&grid, TICK);
-        crowd.plan(&grid, budget, |tasks| tasks.into_iter().for_each(PlanningTask::run)).work.0
+        crowd.plan(&grid, budget).work.0
     };
     assert_eq!([0, 400, 2000].map(spent_beside), [3000, 2000, 1000]);
 }

@@ -100,7 +100,9 @@ impl Scene {
     }
 
     pub fn set_profile(&mut self, walker: WalkerId, profile: &Profile) {
-        if self.walkers[&walker].profile != *profile && self.crowd.set_profile(&self.grid, walker, profile).is_ok() {
+        if self.walkers[&walker].profile != *profile
+            && self.crowd.set_steering(&self.grid, walker, profile, None).is_ok()
+        {
             let (cell, watched) = (self.crowd.state(walker).unwrap().cell, self.watched(walker));
             (watched.profile, watched.is_settled, watched.cell) = (profile.clone(), false, cell);
         }
@@ -121,7 +123,7 @@ impl Scene {
             .for_each(|&walker| (self.watched(walker).has_order, self.watched(walker).outcome) = (true, None));
         match walkers {
             &[walker] => self.crowd.send(walker, query),
-            group => self.crowd.send_group(group.iter().copied(), query),
+            group => self.crowd.order_group(group.iter().copied(), Order::go(query)),
         }
     }
 
@@ -172,10 +174,10 @@ impl Scene {
     fn run_phases(&mut self) {
         self.crowd.begin_tick(&self.grid, TICK);
         let budget = self.crowd.planning_budget(PLANNING_BUDGET, PEAK_PLANNING_BUDGET);
-        self.crowd.plan(&self.grid, budget, |tasks| tasks.into_iter().for_each(PlanningTask::run));
+        self.crowd.plan(&self.grid, budget);
         while self.crowd.has_time_left() {
             self.crowd.decide(&self.grid);
-            self.crowd.advance();
+            self.crowd.advance(&self.grid);
             for (walker, state) in self.crowd.changed() {
                 let is_on_centre = state.position == self.centre(state.cell);
                 if let Some(watched) = self.walkers.get_mut(walker).filter(|_| is_on_centre) {

@@ -19,10 +19,12 @@ use crate::{
 const BUCKET_BITS: u32 = 8;
 /// A ray is followed for so many cells without the queue. What it labels too soon is labelled again.
 const RAY_CELLS: u32 = 12;
-/// So many cells are labelled for a unit of work, and taking one from the queue is worth so many.
+/// This many cells are labelled for a unit of work, and taking one from the queue is worth so many.
 const CELLS_PER_WORK: u64 = 8;
 const CELLS_PER_POP: u64 = 4;
 
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Flood {
     field: FlowField,
     seeds: Vec<Cell>,

@@ -10,6 +10,7 @@ const NO_PAGE: u32 = u32::MAX;
 
 /// A cell's cost to the goal, and the straight run that its way begins with.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Label(u64);
 
 impl Label {
@@ -45,10 +46,12 @@ impl Label {
 
 /// Memory follows the area that has been labelled.
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Labels {
     /// For each tile, the number of its page.
     directory: Vec<u32>,
     across: u32,
+    #[cfg_attr(feature = "serde", serde(with = "serde_with::As::<Vec<[serde_with::Same; TILE_AREA]>>"))]
     pages: Vec<[Label; TILE_AREA]>,
 }
 

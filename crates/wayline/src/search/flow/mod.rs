@@ -28,6 +28,7 @@ use std::fmt;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct FlowField {
     lattice: Lattice,
     revision: Revision,
@@ -42,7 +43,7 @@ impl FlowField {
         Self::for_profile(grid, &Profile::default(), goals)
     }
 
-    /// The same for units that see the ground another way, or are larger than a cell.
+    /// A field for units that see the ground another way, or are larger than a cell.
     pub fn for_profile(
         grid: &Grid,
         profile: &Profile,

@@ -15,7 +15,7 @@ use crate::{
     tables::{Jump, Onward, Place, Scan, Subgoals},
 };
 
-/// So many jumps are weighed up for a unit of work.
+/// This many jumps are weighed up for a unit of work.
 const JUMPS_PER_WORK: u64 = 3;
 
 /// Landmarks are asked at once about a subgoal whose f is within this of its parent's without them.

@@ -10,6 +10,7 @@ pub(super) const BUCKET_BITS: u32 = 7;
 
 /// How a search got to a cell from its parent.
 #[derive(Clone, Copy, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Via {
     /// It began there.
     #[default]
@@ -21,12 +22,14 @@ pub(super) enum Via {
 
 /// Whether an estimate has had the landmarks' help.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Estimate {
     Rough,
     Refined,
 }
 
 #[derive(Clone, Copy, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Visit {
     pub(super) g: Cost,
     pub(super) parent: Place,
@@ -38,6 +41,7 @@ pub(super) struct Visit {
 ///
 /// Invariant: a subgoal waits again whenever a cheaper way to it is found, so estimates need only never be too high.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Frontier {
     visits: CellPages<Visit>,
     open: Ring<(Place, Estimate)>,

@@ -17,6 +17,7 @@ use super::{
 use crate::{
     Work,
     best_first::{Stop, Tracer},
+    scratch::Scratch,
     space::{Cell, Cost, Passage},
     tables::{Charge, Jump, Metric, Scan, Subgoals, Turns},
 };
@@ -26,12 +27,13 @@ use terminal::Terminal;
 
 /// The range is at first twice the distance between the ends, and so many steps more.
 const LEAST_RANGE: u64 = 64;
-/// So many of a terminal's jumps are looked at for a unit of work.
+/// This many of a terminal's jumps are looked at for a unit of work.
 const JUMPS_PER_WORK: usize = 4;
 const NO_ROUTE: Cost = Cost(u64::MAX);
 
 /// How far scans look, in steps.
 #[derive(Clone, Copy, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Range {
     steps: u32,
     has_cut_short: bool,
@@ -49,6 +51,7 @@ impl Range {
 }
 
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Jumping {
     pub(super) flow: Flow,
     frontier: Frontier,
@@ -59,7 +62,7 @@ pub(super) struct Jumping {
     /// The cheapest route so far.
     pub(super) best: Cost,
     /// By flow.
-    turns: [Turns; 2],
+    turns: Scratch<[Turns; 2]>,
     jumps: Vec<Jump>,
 }
 

@@ -6,6 +6,7 @@ use glam::UVec2;
 
 /// A start or a goal, joined to the subgoals round it.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Terminal {
     pub(super) place: Place,
     /// They lead over even ground, so they cost the same both ways. A subgoal has one, to itself.

@@ -4,11 +4,12 @@ use crate::{
     tables::{Charge, Jump, Place, Subgoals},
 };
 
-/// So many potentials fit a vector register.
+/// This many potentials fit a vector register.
 const GROUP: usize = 8;
 
 /// A lower bound on the cost between any subgoal and one cell, its *target*.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct LandmarkBound {
     /// Potentials above these must fall to reach the target.
     high: Potentials,

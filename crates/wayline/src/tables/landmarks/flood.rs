@@ -2,7 +2,7 @@
 
 use super::{
     Scale,
-    spreading::{Arrival, Scratch, Spreading},
+    spreading::{Arrival, Spreader, Spreading},
 };
 use crate::{
     Work,
@@ -12,12 +12,13 @@ use crate::{
 };
 
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Flood {
     /// By chunk and rank. A chunk that it has not reached has none.
     potentials: Vec<Vec<u16>>,
     /// By how far each has fallen.
     open: Ring<Arrival>,
-    scratch: Scratch,
+    scratch: Spreader,
     /// Whether some distance did not fit the scale.
     pub(super) has_run_out: bool,
     pub(super) is_done: bool,
@@ -29,7 +30,7 @@ impl Flood {
             potentials: vec![Vec::new(); subgoals.layout().len()],
             // No step fits within a bucket, so hardly any subgoal is expanded twice.
             open: Ring::new(scale.metric().straight.ilog2()),
-            scratch: Scratch::default(),
+            scratch: Spreader::default(),
             has_run_out: false,
             is_done: false,
         };

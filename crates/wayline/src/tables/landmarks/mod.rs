@@ -37,7 +37,7 @@ use table::Table;
 const MOST_LANDMARKS: usize = 32;
 /// However little memory is left, as it is on a grid much smaller than a chunk.
 const FEWEST_LANDMARKS: usize = 2;
-/// So many are surveyed side by side at most. It is fixed, so that tables do not depend on the number of cores.
+/// This many are surveyed side by side at most. It is fixed, so that tables do not depend on the number of cores.
 const LARGEST_BATCH: usize = 8;
 /// Stale potentials give weak bounds, so landmarks are surveyed anew once one cell in this many has been edited.
 const STALE_SHARE: usize = 256;
@@ -48,6 +48,7 @@ type Potentials = [u16; MOST_LANDMARKS];
 
 /// What an edit may have done to the routes over a cell.
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Change {
     Cheaper,
     Dearer,
@@ -68,6 +69,7 @@ pub(crate) struct Surroundings<'a> {
 }
 
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Landmarks {
     /// For no landmark until the first survey.
     table: Table,

@@ -5,7 +5,7 @@
 
 use super::{
     Change, LandmarkSet, MOST_LANDMARKS, Potentials, Scale, Surroundings, Table, narrowed,
-    spreading::{Arrival, Scratch, Spreading},
+    spreading::{Arrival, Spreader, Spreading},
 };
 use crate::{
     Work,
@@ -17,11 +17,12 @@ use std::collections::BinaryHeap;
 /// Landmarks take turns of so much work, so that one with a long way to go holds up no other.
 const TURN: Work = Work(64);
 
-/// So many of the cells that wait to be mended are looked through for a neighbour.
+/// This many of the cells that wait to be mended are looked through for a neighbour.
 const NEARBY: usize = 32;
 
 /// Invariant: a landmark's invariant can be broken only on a way over a cell that waits here for it.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Repairs {
     /// Cells whose steps an edit changed.
     disturbed: Vec<Place>,
@@ -29,7 +30,7 @@ pub(super) struct Repairs {
     /// For each landmark, the subgoals that were raised and have not passed that on, the highest first.
     raised: [BinaryHeap<(u16, Arrival)>; MOST_LANDMARKS],
     raised_for: LandmarkSet,
-    scratch: Scratch,
+    scratch: Spreader,
 }
 
 impl Repairs {

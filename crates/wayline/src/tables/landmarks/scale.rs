@@ -12,6 +12,7 @@ const RATIOS: [[u32; 2]; 5] = [[29, 41], [12, 17], [5, 7], [2, 3], [1, 1]];
 /// A way's *drop* is the most that potentials may fall along it. It exceeds that of the way back by the *toll* of its
 /// last cell, less that of its first.
 #[derive(Clone, Copy, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Scale {
     ratio: usize,
     straight: u32,

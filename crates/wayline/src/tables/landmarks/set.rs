@@ -3,6 +3,7 @@ use std::{array, ops::Range};
 
 /// A set of landmarks, one bit each.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct LandmarkSet(u32);
 
 impl LandmarkSet {

@@ -3,19 +3,21 @@
 use super::Scale;
 use crate::{
     Work,
+    scratch::Scratch,
     space::{Dir, Links},
     tables::{Halting, Jump, Place, Scan, Subgoals, Turns},
 };
 
-/// So many jumps are followed for a unit of work.
+/// This many jumps are followed for a unit of work.
 const JUMPS_PER_WORK: u64 = 3;
 
 /// A subgoal, with the step by which its potential came, if it came by one.
 pub(super) type Arrival = (Place, Option<Dir>);
 
 #[derive(Clone, Default)]
-pub(super) struct Scratch {
-    turns: Turns,
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Spreader {
+    turns: Scratch<Turns>,
     jumps: Vec<Jump>,
 }
 
@@ -24,11 +26,11 @@ pub(super) struct Spreading<'a> {
     links: &'a Links,
     scale: Scale,
     scan: Scan<'a>,
-    scratch: &'a mut Scratch,
+    scratch: &'a mut Spreader,
 }
 
 impl<'a> Spreading<'a> {
-    pub(super) fn new(subgoals: &'a Subgoals, links: &'a Links, scale: Scale, scratch: &'a mut Scratch) -> Self {
+    pub(super) fn new(subgoals: &'a Subgoals, links: &'a Links, scale: Scale, scratch: &'a mut Spreader) -> Self {
         scratch.turns.prepare(&subgoals.frame().lattice, scale.metric());
         Self { subgoals, links, scale, scan: Scan::new(subgoals, scale.metric()), scratch }
     }
@@ -38,7 +40,7 @@ impl<'a> Spreading<'a> {
     /// Links count both ways, so that a landmark bounds the way to it as well as the way from it.
     #[inline(always)]
     pub(super) fn onward(&mut self, (place, arrival): Arrival, mut visit: impl FnMut(Arrival, u32)) -> Work {
-        let Self { subgoals, scale, scratch: Scratch { turns, jumps }, .. } = self;
+        let Self { subgoals, scale, scratch: Spreader { turns, jumps }, .. } = self;
         let (chunk, frame) = (subgoals.chunk(place), subgoals.frame());
         let around = chunk.around(place);
         let onward = match arrival {

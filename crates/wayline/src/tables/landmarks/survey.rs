@@ -8,15 +8,16 @@ use crate::{
 };
 use std::ops::Range;
 
-/// So many potentials are copied into the table for a unit of work.
+/// This many potentials are copied into the table for a unit of work.
 const COPIES_PER_WORK: usize = 32;
 
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Survey {
     pub(super) landmarks: Range<usize>,
     snapshot: Subgoals,
     floods: Vec<Flood>,
-    /// So many chunks' potentials are in the table.
+    /// This many chunks' potentials are in the table.
     installed: usize,
     /// What the table must catch up with afterwards.
     pub(super) edits: Vec<(Place, Change)>,

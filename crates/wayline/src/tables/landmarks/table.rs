@@ -5,10 +5,11 @@ use crate::tables::{Chunk, Place, Subgoals, subgoals::CellBits};
 use std::sync::Arc;
 
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Page {
     /// A row for each subgoal, in the order of their ranks, and room to read a full set from the last.
     values: Arc<[u16]>,
-    /// So many values come before the first row, so that rows of a full set each lie in one cache line.
+    /// This many values come before the first row, so that rows of a full set each lie in one cache line.
     skipped: usize,
     /// Whose rows they are.
     subgoals: Arc<CellBits>,
@@ -20,6 +21,7 @@ const _: () = assert!(size_of::<Option<Page>>() <= PAGE_BYTES);
 
 /// Invariant: once a page is made, it has a row for each subgoal that its chunk had when it was last fitted.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Table {
     pages: Vec<Option<Page>>,
     landmarks: usize,

@@ -10,7 +10,10 @@ const LAST: u32 = CHUNK - 1;
 
 /// A set of a chunk's cells, as a word for each row.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct CellBits(pub(crate) [u64; LINES]);
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct CellBits(
+    #[cfg_attr(feature = "serde", serde(with = "serde_with::As::<[serde_with::Same; LINES]>"))] pub(crate) [u64; LINES],
+);
 
 impl CellBits {
     /// Row by row, for the chunk with this lowest corner.

@@ -25,6 +25,7 @@ pub(super) enum Role {
 }
 
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Row {
     subgoals: u64,
     link_ends: u64,
@@ -34,6 +35,7 @@ struct Row {
 
 /// A line in a straight direction.
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct RayLine {
     /// The cells on which a search's scan ends, since it may turn there or cannot go on.
     halts: u64,
@@ -43,6 +45,7 @@ struct RayLine {
 
 /// A line in the direction of a sweep.
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct SweepLine {
     /// Used on diagonals.
     halts: u64,
@@ -52,15 +55,22 @@ struct SweepLine {
 
 /// What one scan reads lies side by side, since its time goes in waiting for memory.
 #[derive(Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Chunk {
+    #[cfg_attr(feature = "serde", serde(with = "serde_with::As::<[serde_with::Same; LINES]>"))]
     rows: [Row; LINES],
     subgoal_count: usize,
     /// `None` if no cell has any.
+    #[cfg_attr(feature = "serde", serde(with = "serde_with::As::<Option<Box<[serde_with::Same; CHUNK_AREA]>>>"))]
     fences: Option<Box<[Fences; CHUNK_AREA]>>,
+    #[cfg_attr(feature = "serde", serde(with = "serde_with::As::<[serde_with::Same; LINES]>"))]
     subgoal_columns: [u64; LINES],
     /// By half the direction's index.
+    #[cfg_attr(feature = "serde", serde(with = "serde_with::As::<[[serde_with::Same; LINES]; 4]>"))]
     rays: [[RayLine; LINES]; 4],
+    #[cfg_attr(feature = "serde", serde(with = "serde_with::As::<[[serde_with::Same; LINES]; 4]>"))]
     sweeps: [[SweepLine; LINES]; 4],
+    #[cfg_attr(feature = "serde", serde(with = "serde_with::As::<[serde_with::Same; PITCH * PITCH]>"))]
     weights: [u8; PITCH * PITCH],
 }
 
@@ -243,7 +253,7 @@ impl Chunk {
         (halts >> line.bit).trailing_zeros()
     }
 
-    /// The same, for a straight direction.
+    /// The steps to the next subgoal, for a straight direction.
     #[inline(always)]
     pub(super) fn steps_to_subgoal(&self, line: Line, dir: Dir) -> u32 {
         let cells =

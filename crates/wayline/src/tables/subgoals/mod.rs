@@ -83,7 +83,7 @@ impl Subgoals {
         self.update_where(ground, links, edited, |_| true);
     }
 
-    /// The same in some chunks. The others must be up to date.
+    /// Updates only some chunks. The others must be up to date.
     fn update_where(
         &mut self,
         ground: &Ground,
@@ -200,5 +200,24 @@ impl Subgoals {
         // A shear cuts through more chunks along the grid's edges.
         let on_grid = area_in_whole_chunks / CHUNK_AREA + 2 * size.element_sum().div_ceil(CHUNK) as usize;
         self.layout().len().min(on_grid) * Chunk::BYTES
+    }
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Subgoals {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.frame().lattice, self.chunks.to_wire(|chunk| chunk), self.count).serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Subgoals {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (lattice, chunks, count) = serde::Deserialize::deserialize(deserializer)?;
+        Ok(Self {
+            rules: Arc::new(Rules::new(&lattice)),
+            chunks: Chunked::from_wire(chunks, |chunk: Box<Chunk>| Some(*chunk))?,
+            count,
+        })
     }
 }

@@ -5,6 +5,7 @@ use glam::{IVec2, UVec2};
 
 /// A cell's coordinates along the axes, from the lowest corner of its [`Frame`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Place(pub(crate) Cell);
 
 impl Place {

@@ -12,10 +12,11 @@ use crate::{
 };
 use glam::UVec2;
 
-/// So many reads of a line make a unit of work.
+/// This many reads of a line make a unit of work.
 const READS_PER_WORK: u32 = 16;
 
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Jump {
     pub(crate) to: Place,
     /// Of its last step.
@@ -150,7 +151,7 @@ impl<'a> Scan<'a> {
         self.jumps_unless_beaten(from, around, onward, halting, |_| None, jumps);
     }
 
-    /// The same for a search. `saving` tells how much less than `from` a cell beside it costs to reach, if that is
+    /// The scan of a search. `saving` tells how much less than `from` a cell beside it costs to reach, if that is
     /// known.
     #[inline(always)]
     pub(crate) fn onward_jumps(

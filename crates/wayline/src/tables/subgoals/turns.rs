@@ -12,6 +12,7 @@ use crate::space::{Dir, Dirs, Lattice};
 
 /// The edges among a cell and the eight round it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Fences {
     /// The steps from the cell that they bar. Where one is oblique, so is the step across it.
     pub(super) steps: Dirs,

@@ -157,13 +157,10 @@ fn a_horde_shares_its_searches_and_rests_round_a_target_that_stops() {
         target += Vec2::new(1.0, 1.0) / RATE as f32;
         yard.crowd.place_target(TargetId(0), Target::new([target.round().as_uvec2()]).with_body(target, 0.0));
         yard.crowd.begin_tick(&yard.grid, Duration::from_secs(1) / RATE);
-        searches += yard
-            .crowd
-            .plan(&yard.grid, PLANNING_BUDGET, |tasks| tasks.into_iter().for_each(PlanningTask::run))
-            .searches;
+        searches += yard.crowd.plan(&yard.grid, PLANNING_BUDGET).searches;
         while yard.crowd.has_time_left() {
             yard.crowd.decide(&yard.grid);
-            yard.crowd.advance();
+            yard.crowd.advance(&yard.grid);
         }
         routes += yard.crowd.take_notices().iter().filter(|(_, notice)| matches!(notice, Notice::Routed(_))).count();
     }
@@ -210,7 +207,7 @@ fn the_same_orders_give_the_same_positions_everywhere() {
             hash = (hash ^ u64::from(bits)).wrapping_mul(0x100_0000_01b3);
         }
     }
-    assert_eq!(hash, 14_747_829_691_899_259_285);
+    assert_eq!(hash, 2_169_400_660_949_935_452);
 }
 
 #[test]

@@ -1,0 +1,231 @@
+//! One agent's share of an order, and what has been settled about it so far.
+
+use super::{allowance::Allowance, second_looks::Trust};
+use crate::{
+    PathError, PathQuery, Profile, Reach, Route,
+    grid::Doorway,
+    space::{Border, Cell, Lattice},
+};
+use glam::Vec2;
+
+/// Whether a search must go round the agents that will not make way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Caution {
+    Trusting,
+    RoundBlockers,
+}
+
+/// A cell that an agent is given instead of its goal.
+#[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Place {
+    pub(crate) cell: Cell,
+    /// Where in it exactly, along the axes, if not on its centre.
+    pub(crate) point: Option<Vec2>,
+    /// Whether it counts as the goal.
+    pub(crate) reach: Reach,
+}
+
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Assignment {
+    /// Its start is ignored.
+    query: PathQuery,
+    /// Where in the goal's cell an agent that moves freely is to stop, along the axes.
+    point: Option<Vec2>,
+    place: Option<Place>,
+    /// Of the latest route.
+    reach: Reach,
+    caution: Caution,
+    /// Whether some route has led to the goal itself.
+    best_reach: Reach,
+    /// A route to try before any search.
+    given: Option<Box<Route>>,
+    /// The latest, to be told again if the order is repeated.
+    route: Option<Box<Route>>,
+    liberty: Liberty,
+    /// What to say if there is no route, in place of what the search says.
+    excuse: Option<PathError>,
+    allowance: Option<Box<Allowance>>,
+    march: Option<MarchId>,
+    /// `None` until it has taken a shortcut.
+    trust: Option<Box<Trust>>,
+}
+
+/// Tells one formation that keeps pace from another.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct MarchId(pub(crate) u32);
+
+/// Whether an agent may leave its route for a better one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Liberty {
+    Free,
+    /// Only together with its formation.
+    Marching,
+    KeepsToRoute,
+}
+
+impl Assignment {
+    pub(crate) fn new(query: PathQuery) -> Self {
+        Self {
+            query,
+            point: None,
+            place: None,
+            reach: Reach::Goal,
+            caution: Caution::Trusting,
+            best_reach: Reach::Short,
+            given: None,
+            route: None,
+            liberty: Liberty::Free,
+            excuse: None,
+            allowance: None,
+            march: None,
+            trust: None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn query(&self) -> &PathQuery {
+        &self.query
+    }
+
+    pub(crate) fn set_point(&mut self, point: Option<Vec2>) {
+        self.point = point;
+    }
+
+    /// The exact end of its latest route, where that is not a cell's centre.
+    pub(crate) fn end_point(&self) -> Option<Vec2> {
+        match self.place {
+            Some(place) => place.point,
+            None => self.point.filter(|_| self.reach == Reach::Goal && !self.query.is_area()),
+        }
+    }
+
+    /// Notes where the agent has come to rest, and whether that counts.
+    pub(crate) fn end_at(&mut self, place: Place) {
+        self.place = Some(place);
+        self.reach = place.reach;
+    }
+
+    pub(crate) fn place(&self) -> Option<Place> {
+        self.place
+    }
+
+    pub(crate) fn set_place(&mut self, place: Option<Place>) {
+        self.place = place;
+    }
+
+    pub(crate) fn reach(&self) -> Reach {
+        self.reach
+    }
+
+    pub(crate) fn has_seen_way_to_goal(&self) -> bool {
+        self.best_reach == Reach::Goal
+    }
+
+    pub(crate) fn caution(&self) -> Caution {
+        self.caution
+    }
+
+    pub(crate) fn set_caution(&mut self, caution: Caution) {
+        self.caution = caution;
+    }
+
+    pub(crate) fn given_route(&self) -> Option<&Route> {
+        self.given.as_deref()
+    }
+
+    pub(crate) fn give_route(&mut self, route: Box<Route>) {
+        self.given = Some(route);
+        self.liberty = Liberty::KeepsToRoute;
+    }
+
+    pub(crate) fn keep_to_route(&mut self) {
+        self.liberty = Liberty::KeepsToRoute;
+    }
+
+    /// For an order whose end has been worked out, and that no plain search would find again.
+    pub(crate) fn settle_on(&mut self, end: Cell) {
+        self.query = self.query.clone().ending_on(end).or_nearest();
+    }
+
+    pub(crate) fn allowance(&self) -> Option<&Allowance> {
+        self.allowance.as_deref()
+    }
+
+    pub(crate) fn set_allowance(&mut self, allowance: Allowance) {
+        self.allowance = Some(Box::new(allowance));
+        self.keep_to_route();
+    }
+
+    pub(crate) fn march(&self) -> Option<MarchId> {
+        self.march
+    }
+
+    pub(crate) fn join_march(&mut self, march: MarchId) {
+        self.march = Some(march);
+        if self.liberty == Liberty::Free {
+            self.liberty = Liberty::Marching;
+        }
+    }
+
+    pub(crate) fn liberty(&self) -> Liberty {
+        self.liberty
+    }
+
+    pub(crate) fn trust(&self) -> Option<&Trust> {
+        self.trust.as_deref()
+    }
+
+    pub(crate) fn set_trust(&mut self, trust: Option<Trust>) {
+        self.trust = trust.map(Box::new);
+    }
+
+    pub(crate) fn route(&self) -> Option<&Route> {
+        self.route.as_deref()
+    }
+
+    pub(crate) fn takes_shortcuts(&self) -> bool {
+        self.liberty == Liberty::Free
+    }
+
+    /// No later route passes a door that the agent has waited for long enough.
+    pub(crate) fn give_up_on_door(&mut self, doorway: Option<&Doorway>) {
+        let query = self.query.clone().sealing_diagonals();
+        self.query = match doorway {
+            Some(Doorway::Cells(cells)) => query.avoiding(cells.iter().map(|cell| cell.xy())),
+            Some(&Doorway::Between(a, b)) => query.avoiding_border(Border::between(a, b)),
+            None => query,
+        };
+        self.given = None;
+        self.excuse = Some(PathError::Blocked);
+    }
+
+    pub(crate) fn excuse(&self) -> Option<PathError> {
+        self.excuse.clone()
+    }
+
+    pub(super) fn set_profile(&mut self, profile: &Profile) {
+        self.query.profile = profile.clone();
+    }
+
+    /// Notes that the agent is taking this route, and marks on it whether it meets the order.
+    pub(crate) fn adopt(&mut self, lattice: &Lattice, route: &mut Route) {
+        self.given = None;
+        self.reach = match self.place {
+            _ if route.reach == Reach::Short => Reach::Short,
+            Some(place) => place.reach,
+            None if self.query.is_met_on(lattice, Cell::new(route.end().x, route.end().y)) => Reach::Goal,
+            None => Reach::Short,
+        };
+        route.reach = self.reach;
+        if self.reach == Reach::Goal && self.place.is_none() {
+            self.best_reach = Reach::Goal;
+        }
+        route.shrink_to_fit();
+        self.route.insert(Box::new(route.clone())).shrink_to_fit();
+    }
+}

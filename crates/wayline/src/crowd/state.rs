@@ -1,0 +1,39 @@
+//! A crowd as one value, for rollback and for peers.
+
+use super::{Crowd, TargetId};
+use crate::Checksum;
+use glam::Vec2;
+use std::hash::{Hash, Hasher};
+
+/// Copies.
+impl Crowd {
+    /// A number that is the same, on every platform, for crowds that have had the same calls. It differs as soon as a
+    /// walker's place, motion, traits, way or goal does.
+    pub fn checksum(&self) -> u64 {
+        let Self { agents, motors, .. } = self;
+        let bits = |vector: Vec2| vector.to_array().map(f32::to_bits);
+        let mut sum = Checksum::default();
+        (agents.clock().now(), agents.tickets_issued(), self.searches_waiting()).hash(&mut sum);
+        for (slot, agent) in agents.iter().filter(|&(slot, _)| agents.is_present(slot)) {
+            let state = motors.state(agents, slot);
+            (slot, state.activity as u8, bits(state.position), bits(state.velocity), state.distance_left.to_bits())
+                .hash(&mut sum);
+            let end = agent.corridor().destination().unwrap_or(agent.cell());
+            (
+                agent.traits().speed().to_bits(),
+                agent.traits().team(),
+                agent.presence() as u8,
+                end,
+                agents.reserved_goals().of(slot),
+            )
+                .hash(&mut sum);
+        }
+        sum.finish()
+    }
+
+    /// Gives its targets other ids. No two may get the same.
+    pub fn rename_targets(&mut self, mut rename: impl FnMut(TargetId) -> TargetId) {
+        self.agents.targets_mut().rename(&mut rename);
+        self.orders.rename_targets(rename);
+    }
+}

@@ -1,0 +1,117 @@
+//! What makes a walker move freely.
+
+use crate::{
+    PathError, Profile,
+    agents::{Girth, Lines, Outline, Room},
+    limits::{MAX_ACCELERATION, MAX_RADIUS},
+    motors::{Groups, plane::HEX_GAP},
+};
+
+/// Unless an acceleration is given, it is so many times the speed, or the second number if that is more.
+const ACCELERATION_BY_SPEED: f32 = 8.0;
+const SLOWEST_FOR_ACCELERATION: f32 = 1.0;
+/// By speed too. A body that keeps to cells must turn on the spot, as a walker does.
+const ACCELERATION_ON_CELLS: f32 = 64.0;
+/// A body that is exactly as wide as a gap counts as this much thinner, or it could never get in.
+pub(super) const SNUG_FIT: f32 = 0.003;
+
+/// Who moves a round body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Driver {
+    /// The crowd does.
+    #[default]
+    Crowd,
+    /// The caller does, by [`desired_velocity`](crate::crowd::Crowd::desired_velocity), and says where the body is with
+    /// [`track`](crate::crowd::Crowd::track).
+    Caller,
+}
+
+/// A round body that moves freely.
+///
+/// ```
+/// # use wayline::{*, crowd::*};
+/// # let grid = Grid::from_picture("....\n....", Moves::Four)?;
+/// let mut crowd = Crowd::new(&grid);
+/// let hero = crowd.add(Vec2::ZERO, Traits::new(4.0).with_body(Body::Solid))?;
+/// crowd.set_steering(&grid, hero, &Profile::default(), Some(Steering::new(0.35)))?;
+/// crowd.order(hero, Order::go(PathQuery::new((0, 0), (3, 1))).ending_at(Vec2::new(2.8, 0.9)));
+/// for _ in 0..120 {
+///     crowd.tick(&grid, std::time::Duration::from_secs(1) / 60);
+/// }
+/// assert!(crowd.state(hero).unwrap().position.distance(Vec2::new(2.8, 0.9)) < 0.01);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[must_use]
+pub struct Steering {
+    radius: f32,
+    acceleration: Option<f32>,
+    driver: Driver,
+    groups: Groups,
+    lines: Lines,
+}
+
+impl Steering {
+    /// With a radius in cells. It reaches full speed in an eighth of a second.
+    pub const fn new(radius: f32) -> Self {
+        Self { radius, acceleration: None, driver: Driver::Crowd, groups: Groups::ORDINARY, lines: Lines::Any }
+    }
+
+    /// With an acceleration in cells a second, each second.
+    pub const fn with_acceleration(self, acceleration: f32) -> Self {
+        Self { acceleration: Some(acceleration), ..self }
+    }
+
+    /// With another driver.
+    pub const fn with_driver(self, driver: Driver) -> Self {
+        Self { driver, ..self }
+    }
+
+    /// In other collision groups than the default.
+    pub const fn with_groups(self, groups: Groups) -> Self {
+        Self { groups, ..self }
+    }
+
+    /// Has it follow its route from centre to centre and rest on one, as a walker on cells does. It leaves that line
+    /// only to get round others.
+    pub const fn keeping_to_cells(self) -> Self {
+        Self { lines: Lines::BetweenCentres, ..self }
+    }
+
+    /// The profile that such a body's routes are planned for: no smaller than the square round it.
+    pub fn widen(&self, profile: &Profile) -> Result<Profile, PathError> {
+        if !(0.0..=MAX_RADIUS).contains(&self.radius) {
+            return Err(PathError::InvalidRadius);
+        }
+        if !self.acceleration.is_none_or(|given| given > 0.0 && given <= MAX_ACCELERATION) {
+            return Err(PathError::InvalidAcceleration);
+        }
+        Ok(profile.clone().with_size(profile.size().max((2.0 * self.radius).ceil() as u8)))
+    }
+
+    pub(super) fn outline(&self) -> Outline {
+        let girth = if 2.0 * (self.radius + SNUG_FIT) > HEX_GAP { Girth::Stout } else { Girth::Slim };
+        let room = if self.groups.meets(Groups::ORDINARY) { Room::Own } else { Room::Shared };
+        Outline { girth, lines: self.lines, room }
+    }
+
+    pub(super) fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    pub(super) fn acceleration(&self, speed: f32) -> f32 {
+        let by_speed = if self.lines == Lines::Any { ACCELERATION_BY_SPEED } else { ACCELERATION_ON_CELLS };
+        self.acceleration.unwrap_or(by_speed * speed.max(SLOWEST_FOR_ACCELERATION))
+    }
+
+    pub(super) fn groups(&self) -> Groups {
+        self.groups
+    }
+
+    pub(super) fn driver(&self) -> Driver {
+        self.driver
+    }
+}

@@ -1,0 +1,108 @@
+//! The few solid agents that a body heeds when it thinks.
+
+use super::{
+    bookings::is_aisle,
+    context::StepContext,
+    rank::Tier,
+    tuning::{
+        ASK_AFTER,
+        avoidance::{NEIGHBOURS, SIGHT},
+    },
+};
+use crate::agents::Slot;
+use glam::Vec2;
+use smallvec::SmallVec;
+
+/// Who is to get out of whose way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Standing {
+    /// The neighbour will, if it is asked.
+    Inferior,
+    Superior,
+    /// It would not, whatever their ranks.
+    Unyielding,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Neighbour {
+    pub(super) slot: Slot,
+    /// From the body.
+    pub(super) offset: Vec2,
+    pub(super) velocity: Vec2,
+    /// The two radii together.
+    pub(super) reach: f32,
+    /// From edge to edge.
+    pub(super) gap: f32,
+    pub(super) standing: Standing,
+}
+
+pub(super) type Neighbours = SmallVec<[Neighbour; NEIGHBOURS]>;
+
+/// The nearest first.
+pub(super) fn of(context: &StepContext, slot: Slot) -> Neighbours {
+    let position = context.position(slot);
+    let body = &context.store.bodies[slot];
+    let mut nearest = SmallVec::<[(f32, Slot); 32]>::new();
+    context.discs_near(slot, position, body.radius + SIGHT, |other, at, radius| {
+        if other != slot {
+            nearest.push((at.distance(position) - radius - body.radius, other));
+        }
+    });
+    let walls = context.grid.may_have_fences().then(|| context.walls(slot));
+    let is_beyond_fence = |point: Vec2| walls.is_some_and(|walls| walls.is_fenced_from(point));
+    if walls.is_some() {
+        nearest.retain(|&mut (_, other)| !is_beyond_fence(context.position(other)));
+    }
+    let by_gap = |a: &(f32, Slot), b: &(f32, Slot)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
+    nearest.sort_unstable_by(by_gap);
+    // Two idle bodies that moved each other to get back would never come to rest.
+    let goes_round_resting = body.rank.tier == Tier::GoingBack
+        && !context.is_in_jam(slot, ASK_AFTER)
+        && !is_aisle(context.ground(slot), body.start);
+    let describe = |&(gap, slot_of_other): &(f32, Slot)| {
+        let other = &context.store.bodies[slot_of_other];
+        let standing = if !other.yields_to(body) {
+            Standing::Unyielding
+        } else if body.leader == Some(slot_of_other) && body.yields_to(other) {
+            Standing::Superior
+        } else if other.leader == Some(slot) {
+            Standing::Inferior
+        } else if goes_round_resting && other.rank.tier == Tier::Resting {
+            Standing::Superior
+        } else if !body.yields_to(other) || (body.rank, slot) < (other.rank, slot_of_other) {
+            Standing::Inferior
+        } else {
+            Standing::Superior
+        };
+        let offset = context.position(slot_of_other) - position;
+        Neighbour {
+            slot: slot_of_other,
+            offset,
+            velocity: other.velocity,
+            reach: body.radius + other.radius,
+            gap,
+            standing,
+        }
+    };
+    let mut neighbours: Neighbours = nearest.iter().take(NEIGHBOURS).map(describe).collect();
+    context.walkers_near(slot, position, body.radius + SIGHT, &mut |walking| {
+        let other = &context.agents[walking.slot];
+        let standing = match other.makes_way_for(&context.agents[slot]) {
+            false => Standing::Unyielding,
+            true if body.leader == Some(walking.slot) => Standing::Superior,
+            true if context.agents.leader_of(walking.slot) == Some(slot) => Standing::Inferior,
+            // One on cells has right of way, until that has plainly got nobody anywhere.
+            true if other.has_order() && body.rank.tier > Tier::Boosted => Standing::Superior,
+            true => Standing::Inferior,
+        };
+        let (offset, reach) = (walking.position - position, body.radius + walking.radius);
+        let gap = offset.length() - reach;
+        let at = neighbours.partition_point(|known| known.gap <= gap);
+        if at < NEIGHBOURS && gap < SIGHT && !is_beyond_fence(walking.position) {
+            neighbours.truncate(NEIGHBOURS - 1);
+            neighbours
+                .insert(at, Neighbour { slot: walking.slot, offset, velocity: walking.velocity, reach, gap, standing });
+        }
+    });
+    neighbours
+}

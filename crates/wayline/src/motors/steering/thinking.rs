@@ -1,0 +1,95 @@
+//! What a body works out some 16 times a second.
+
+use super::{
+    avoidance,
+    context::StepContext,
+    guidance,
+    neighbours::{self, Neighbours},
+    patience, placing,
+    sight::{self, Foresight},
+    state::PathOverride,
+    tuning::{DODGE_A_BODY, LOOK_A_BODY, THINK_AFTER, THINK_EVERY, THINKING_TOGETHER, avoidance::WALL_SIGHT},
+    yielding,
+};
+use crate::{agents::Slot, parallel};
+use glam::Vec2;
+
+/// Bodies that are told something on one tick spread their thinking over so many phases.
+const PHASES: u32 = 4;
+
+/// How a body would get past those near it.
+struct Choice {
+    neighbours: Neighbours,
+    horizon: f32,
+    dodge: Option<Vec2>,
+}
+
+/// Lets those think whose time it is.
+pub(super) fn think(context: &mut StepContext, running: &[Slot]) {
+    let is_together = running.len() >= THINKING_TOGETHER * PHASES as usize;
+    let mut thinkers = Vec::new();
+    for &slot in running {
+        let body = &context.store.bodies[slot];
+        if body.think_in >= body.substep / 2.0 {
+            context.store.bodies[slot].pass_substep();
+        } else if is_together {
+            thinkers.push(slot);
+        } else {
+            let elapsed = take_aim(context, slot, None);
+            act_on(context, slot, choose(context, slot), elapsed);
+        }
+    }
+    let foreseen: Vec<_> = parallel::map_each(&thinkers, LOOK_A_BODY, |&slot| sight::foresee(context, slot)).collect();
+    let aim = |(&slot, foreseen): (&Slot, _)| take_aim(context, slot, foreseen);
+    let elapsed: Vec<f32> = thinkers.iter().zip(foreseen).map(aim).collect();
+
+    let choices = parallel::map_each(&thinkers, DODGE_A_BODY, |&slot| choose(context, slot));
+    for ((&slot, choice), elapsed) in thinkers.iter().zip(choices).zip(elapsed) {
+        act_on(context, slot, choice, elapsed);
+    }
+}
+
+/// Returns the time since the body last thought.
+fn take_aim(context: &mut StepContext, slot: Slot, foreseen: Option<Foresight>) -> f32 {
+    let elapsed = std::mem::take(&mut context.store.bodies[slot].unthought);
+    placing::find_start(context, slot);
+    context.store.bodies[slot].leader = context.agents.leader_of(slot);
+    let body = &mut context.store.bodies[slot];
+    let period = THINK_EVERY.min(THINK_AFTER / body.speed.max(body.velocity.length()));
+    let is_early = elapsed < period * 0.99 && body.think_in == 0.0;
+    body.think_in = if is_early { period * (1 + slot.0 % PHASES) as f32 / PHASES as f32 } else { period };
+
+    let aim = guidance::aim(context, slot, elapsed, foreseen);
+    let position = context.position(slot);
+    let body = &mut context.store.bodies[slot];
+    body.aim = aim;
+    body.preferred = body.preferred_at(position);
+    context.store.bodies[slot].rank = patience::rank(context, slot);
+    elapsed
+}
+
+fn choose(context: &StepContext, slot: Slot) -> Choice {
+    let position = context.position(slot);
+    let is_going = context.agents[slot].is_solid() && context.store.awake.has(slot);
+    let neighbours = if is_going { neighbours::of(context, slot) } else { Neighbours::new() };
+
+    let body = &context.store.bodies[slot];
+    let horizon = avoidance::horizon(body, position);
+    // One that stands moves when it is asked to, and one in a deadlock has a clear way.
+    let may_dodge = body.preferred != Vec2::ZERO
+        && !matches!(context.store.states[slot].path_override.as_deref(), Some(PathOverride::Resolve(_)));
+    let jammed = context.store.states[slot].stall.jammed(context.now);
+    let walls = || context.walls(slot).faces(position, WALL_SIGHT);
+    let dodge = may_dodge.then(|| avoidance::dodge(body, horizon, jammed, &neighbours, walls)).flatten();
+    Choice { neighbours, horizon, dodge }
+}
+
+fn act_on(context: &mut StepContext, slot: Slot, Choice { neighbours, horizon, dodge }: Choice, elapsed: f32) {
+    context.store.bodies[slot].dodge = dodge;
+
+    yielding::press(context, slot, &neighbours, horizon);
+    if context.store.awake.has(slot) {
+        patience::note_progress(context, slot, elapsed, &neighbours);
+    }
+    context.store.bodies[slot].pass_substep();
+}

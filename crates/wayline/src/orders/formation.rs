@@ -1,0 +1,129 @@
+//! The shapes that a group can take.
+
+use crate::{PathError, limits::MAX_FORMATION};
+use glam::Vec2;
+
+/// The shape in which a group stands at its goal.
+///
+/// ```
+/// # use wayline::crowd::Formation;
+/// let phalanx = Formation::ranks(8).with_spacing(2.0).keeping_pace();
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect), type_path = "wayline::crowd")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[must_use]
+pub struct Formation {
+    shape: Shape,
+    #[cfg_attr(feature = "serde", serde(with = "crate::reals"))]
+    spacing: Option<f32>,
+    pub(super) pace: Pace,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect), type_path = "wayline::crowd")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+enum Shape {
+    Ranks(u32),
+    Square,
+    Wedge,
+    AsTheyStand,
+    Given(#[cfg_attr(feature = "serde", serde(with = "crate::reals"))] Vec<Vec2>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect), type_path = "wayline::crowd")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) enum Pace {
+    Own,
+    Slowest,
+}
+
+impl Formation {
+    /// All abreast.
+    pub fn line() -> Self {
+        Self::ranks(u32::MAX)
+    }
+
+    /// This many abreast, rank behind rank. One makes a file.
+    pub fn ranks(width: u32) -> Self {
+        Self::new(Shape::Ranks(width))
+    }
+
+    /// A box that is as deep as it is wide.
+    pub fn square() -> Self {
+        Self::new(Shape::Square)
+    }
+
+    /// One in front, then three, then five.
+    pub fn wedge() -> Self {
+        Self::new(Shape::Wedge)
+    }
+
+    /// The shape that the group has now. Spacing plays no part.
+    pub fn as_they_stand() -> Self {
+        Self::new(Shape::AsTheyStand)
+    }
+
+    /// On these points, in spacings from the goal, with x to the right and y ahead. A smaller group takes the first of
+    /// them, and a larger one repeats them behind.
+    pub fn on_points(points: impl IntoIterator<Item = Vec2>) -> Self {
+        Self::new(Shape::Given(points.into_iter().take(MAX_FORMATION).collect()))
+    }
+
+    fn new(shape: Shape) -> Self {
+        Self { shape, spacing: None, pace: Pace::Own }
+    }
+
+    /// With so many cells from middle to middle. By default, units on cells stand side by side, and round bodies half a
+    /// cell farther apart. No two are given one cell.
+    pub fn with_spacing(self, spacing: f32) -> Self {
+        Self { spacing: Some(spacing), ..self }
+    }
+
+    /// Has the group march in its shape, at the pace of its slowest. It narrows for a gap, and forms up again beyond.
+    /// Otherwise each takes its own cheapest route, at its own speed.
+    pub fn keeping_pace(self) -> Self {
+        Self { pace: Pace::Slowest, ..self }
+    }
+
+    pub(crate) fn check(&self, facing: Option<Vec2>) -> Result<(), PathError> {
+        let points = if let Shape::Given(points) = &self.shape { &points[..] } else { &[] };
+        let is_valid = points.iter().chain(&facing).all(|point| point.is_finite())
+            && self.spacing.is_none_or(|spacing| spacing > 0.0 && spacing.is_finite());
+        is_valid.then_some(()).ok_or(PathError::InvalidFormation)
+    }
+
+    /// In cells, with x to the right and y ahead. `present` is the same of the members as they stand. `least` and
+    /// `usual` are spacings.
+    pub(super) fn offsets(&self, present: Vec<Vec2>, least: f32, usual: f32) -> Vec<Vec2> {
+        let count = present.len();
+        let points = match &self.shape {
+            Shape::AsTheyStand => return present,
+            &Shape::Ranks(width) => in_ranks(count, |_| width as usize),
+            Shape::Wedge => in_ranks(count, |rank| 2 * rank + 1),
+            Shape::Given(points) if !points.is_empty() => {
+                let (back, front) =
+                    points.iter().fold((f32::MAX, f32::MIN), |(min, max), at| (min.min(at.y), max.max(at.y)));
+                (0..count)
+                    .map(|at| points[at % points.len()] - Vec2::Y * (at / points.len()) as f32 * (front - back + 1.0))
+                    .collect()
+            }
+            Shape::Square | Shape::Given(_) => in_ranks(count, |_| (count - 1).isqrt() + 1),
+        };
+        points.into_iter().map(|point| point * self.spacing.unwrap_or(usual).max(least)).collect()
+    }
+}
+
+/// A last rank that is not full stands in the middle files.
+fn in_ranks(count: usize, width_of: impl Fn(usize) -> usize) -> Vec<Vec2> {
+    let (mut points, mut rank) = (Vec::with_capacity(count), 0);
+    while points.len() < count {
+        let width = width_of(rank).clamp(1, count);
+        let present = width.min(count - points.len());
+        let first = ((width - present) / 2) as f32 - (width - 1) as f32 / 2.0;
+        points.extend((0..present).map(|file| Vec2::new(first + file as f32, -(rank as f32))));
+        rank += 1;
+    }
+    points.into_iter().map(|point| point + Vec2::Y * (rank - 1) as f32 / 2.0).collect()
+}
