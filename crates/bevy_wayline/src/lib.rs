@@ -53,6 +53,7 @@
 //! | give orders | [`PathRequest`], [`GroupMove`], [`Formation`], [`Itinerary`], [`Halt`] |
 //! | hear how they end | [`Arrived`], [`PathFailed`], [`PathCancelled`] |
 //! | watch a unit | [`NavState`], [`Path`], [`PathFound`], [`CellEntered`], [`WaitingAtDoor`], [`LinkTaken`], [`Bumped`] |
+//! | roll back, or bring a peer up to date | [`NavSnapshot`], [`SaveId`] |
 //! | ask about a map | [`Navigation`], [`NavFrame`], `NavCursor` |
 //!
 //! # Features
@@ -65,12 +66,14 @@
 //! | `asset` | no | `NavGridSource`, which loads a text map |
 //! | `tiled` | no | `TiledNav`, for a `bevy_ecs_tiled` map |
 //! | `ldtk` | no | `LdtkNav`, for a `bevy_ecs_ldtk` world |
-//! | `ldtk_external_levels` | no | The same for levels that are saved in separate files |
+//! | `ldtk_external_levels` | no | `LdtkNav` for levels that are saved in separate files |
 //! | `tilemap_chunk` | no | `TilemapChunkNav`, for Bevy's own `TilemapChunk` |
-//! | `serde` | no | `NavSave`, which stores maps and units |
+//! | `serde` | no | `NavSave`, which stores maps and units, and a [`NavSnapshot`] that can be sent |
 //!
 //! With default features off, the plugin runs on `MinimalPlugins` and needs no renderer.
 
+mod dispatch;
+mod executor;
 mod fixtures;
 mod fog;
 mod integrations;
@@ -80,8 +83,12 @@ mod movement;
 mod navigation;
 mod plugin;
 mod requests;
+mod save_id;
 mod schedule;
 mod seniority;
+mod snapshot;
+#[cfg(feature = "tilemap")]
+mod tilemap;
 mod units;
 
 pub use fixtures::{Footprint, NavDoor, NavEdge, NavLink, NavObstacle};
@@ -95,11 +102,9 @@ pub use integrations::gizmos::{NavGizmos, NavGizmosPlugin};
 #[cfg(feature = "ldtk")]
 pub use integrations::ldtk::{LdtkFloor, LdtkNav};
 #[cfg(feature = "serde")]
-pub use integrations::save::{NavSave, SaveError, SaveId};
+pub use integrations::save::NavSave;
 #[cfg(feature = "tiled")]
 pub use integrations::tiled::TiledNav;
-#[cfg(feature = "tilemap")]
-pub use integrations::tilemap::{NavLayer, NavTile, TileEdited, TileWatch, TilemapNav};
 #[cfg(feature = "tilemap_chunk")]
 pub use integrations::tilemap_chunk::TilemapChunkNav;
 pub use maps::{GridLayout, MapCell, MapLink, MapUnits, NavChunk, NavChunks, NavEditor, NavFrame, NavGrid, OnMap};
@@ -109,7 +114,11 @@ pub use requests::{
     Arrived, Bumped, CellEntered, ClaimedBy, Claims, Goal, GroupMove, Halt, Itinerary, LinkTaken, MapChanged,
     PathCancelled, PathFailed, PathFound, PathRequest, RequestTag, WaitingAtDoor,
 };
+pub use save_id::{SaveError, SaveId};
 pub use schedule::{NavDiagnostics, NavSubstep, NavSystems, PeakPlanningBudget, PlanningBudget, SetOff, Smoothing};
+pub use snapshot::NavSnapshot;
+#[cfg(feature = "tilemap")]
+pub use tilemap::{NavLayer, NavTile, TileEdited, TileWatch, TilemapNav};
 pub use units::{
     AnyAngle, DesiredVelocity, Facing, HoldGround, Knockback, Mover, NavGroups, NavKeys, NavProfile, NavState, NavTeam,
     Path, Solid, Steering,
@@ -126,21 +135,23 @@ pub mod prelude {
     pub use crate::NavGizmosPlugin;
     #[cfg(feature = "asset")]
     pub use crate::NavGridSource;
+    #[cfg(feature = "serde")]
+    pub use crate::NavSave;
     #[cfg(feature = "tiled")]
     pub use crate::TiledNav;
     pub use crate::{
-        AnyAngle, Arrived, CellEntered, DesiredVelocity, Facing, Footprint, Goal, GridLayout, GroupMove, Halt,
-        HoldGround, Itinerary, Knockback, LinkTaken, MapCell, MapChanged, MapLink, Mover, NavChunk, NavChunks, NavDoor,
-        NavEdge, NavEditor, NavFog, NavFrame, NavGrid, NavGroups, NavKeys, NavLink, NavObstacle, NavProfile, NavState,
-        NavSystems, NavTeam, Navigation, OnMap, Path, PathCancelled, PathFailed, PathFound, PathRequest, RequestTag,
-        Solid, Steering, WaitingAtDoor, WaylinePlugin,
+        AnyAngle, Arrived, Bumped, CellEntered, ClaimedBy, Claims, DesiredVelocity, Facing, Footprint, Formation, Goal,
+        GridLayout, GroupMove, Halt, HoldGround, Itinerary, Knockback, LinkTaken, MapCell, MapChanged, MapLink, Mover,
+        NavChunk, NavChunks, NavDoor, NavEdge, NavEditor, NavFog, NavFrame, NavGrid, NavGroups, NavKeys, NavLink,
+        NavObstacle, NavProfile, NavSnapshot, NavState, NavSystems, NavTeam, Navigation, OnMap, Path, PathCancelled,
+        PathFailed, PathFound, PathRequest, PeakPlanningBudget, PlanningBudget, RequestTag, SaveId, SetOff, Sight,
+        Smoothing, Solid, Steering, WaitingAtDoor, WaylinePlugin,
     };
     #[cfg(feature = "tilemap")]
-    pub use crate::{NavLayer, NavTile, TilemapNav};
-    #[cfg(feature = "serde")]
-    pub use crate::{NavSave, SaveId};
+    pub use crate::{NavLayer, NavTile, TileEdited, TileWatch, TilemapNav};
     pub use wayline::{
         Algorithm, Corners, FlowField, Grid, Link, Moves, PathError, PathQuery, Profile, Reach, Route, Terrain,
-        TerrainKind, Tiling, crowd::Activity,
+        TerrainKind, Tiling, Work,
+        crowd::{Activity, Departure},
     };
 }

@@ -1,13 +1,16 @@
 //! Wires everything into an `App`.
 
 use crate::{
+    dispatch::DispatchPlugin,
+    executor::run_on_pool,
     fixtures::FixturesPlugin,
     fog::FogPlugin,
     integrations::IntegrationsPlugin,
     interpolation::InterpolationPlugin,
-    maps::MapsPlugin,
+    maps::{MapReading, MapsPlugin},
     movement::MovementPlugin,
     requests::RequestsPlugin,
+    save_id::SaveId,
     schedule::{SchedulePlugin, Smoothing},
     units::UnitsPlugin,
 };
@@ -15,6 +18,7 @@ use bevy::{
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
     prelude::*,
 };
+use wayline::parallel;
 
 /// Adds navigation. By default it ticks in `FixedUpdate`, and interpolates `Transform`s between ticks.
 ///
@@ -28,6 +32,7 @@ use bevy::{
 pub struct WaylinePlugin {
     schedule: InternedScheduleLabel,
     smoothing: Smoothing,
+    reading: MapReading,
 }
 
 impl Default for WaylinePlugin {
@@ -41,28 +46,42 @@ impl WaylinePlugin {
     pub fn in_schedule(schedule: impl ScheduleLabel) -> Self {
         let schedule = schedule.intern();
         let fixed = [FixedPreUpdate.intern(), FixedUpdate.intern(), FixedPostUpdate.intern(), FixedLast.intern()];
-        Self { schedule, smoothing: if fixed.contains(&schedule) { Smoothing::Interpolate } else { Smoothing::Off } }
+        Self {
+            schedule,
+            smoothing: if fixed.contains(&schedule) { Smoothing::Interpolate } else { Smoothing::Off },
+            reading: MapReading::EveryFrame,
+        }
     }
 
     /// Chooses what `Transform`s hold between ticks.
     pub fn with_smoothing(self, smoothing: Smoothing) -> Self {
         Self { smoothing, ..self }
     }
+
+    /// Takes in edits of maps, tiles and fixtures only on ticks, so that results do not depend on which ticks a peer
+    /// draws a frame between. By default, a frame that has no tick takes them in too.
+    pub fn for_lock_step(self) -> Self {
+        Self { reading: MapReading::OnTicks, ..self }
+    }
 }
 
 impl Plugin for WaylinePlugin {
     fn build(&self, app: &mut App) {
+        parallel::set_executor(run_on_pool);
         let schedule = self.schedule;
-        app.add_plugins((
+        app.register_type::<SaveId>().add_plugins((
             SchedulePlugin { schedule },
-            MapsPlugin { schedule },
+            MapsPlugin { schedule, reading: self.reading },
             UnitsPlugin,
             FixturesPlugin,
             FogPlugin { schedule },
             RequestsPlugin { schedule },
+            DispatchPlugin { schedule },
             MovementPlugin { schedule },
             IntegrationsPlugin,
         ));
+        #[cfg(feature = "tilemap")]
+        app.add_plugins(crate::tilemap::plugin);
         if self.smoothing == Smoothing::Interpolate {
             app.add_plugins(InterpolationPlugin);
         }

@@ -52,6 +52,7 @@ pub(crate) enum SyncSystems {
     ReadMaps,
     FindChanges,
     StartItineraries,
+    ChooseJobs,
     EnrolUnits,
     SendRequests,
     DescribeUnits,
@@ -92,6 +93,7 @@ impl Plugin for SchedulePlugin {
             SyncSystems::ReadMaps,
             SyncSystems::FindChanges,
             SyncSystems::StartItineraries,
+            SyncSystems::ChooseJobs,
             SyncSystems::EnrolUnits,
             SyncSystems::SendRequests,
             SyncSystems::DescribeUnits,
@@ -124,6 +126,7 @@ impl Plugin for SchedulePlugin {
 /// world.insert_resource(PlanningBudget(Work(usual * 2)));
 /// ```
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Resource, Default)]
 pub struct PlanningBudget(pub Work);
 
@@ -137,6 +140,7 @@ impl Default for PlanningBudget {
 ///
 /// Without this resource, a budget rises to eight times the default. One that is below the default is a hard limit.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Resource)]
 pub struct PeakPlanningBudget(pub Work);
 
@@ -157,6 +161,7 @@ impl PeakPlanningBudget {
 ///
 /// A unit that walks on a guess has no [`Path`](crate::Path) yet.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Resource, Default)]
 pub struct SetOff(pub Departure);
 

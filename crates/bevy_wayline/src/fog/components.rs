@@ -1,6 +1,6 @@
 //! What a game puts on its maps and units to have them explored.
 
-use super::discovery::LastLook;
+use super::last_look::LastLook;
 use bevy::prelude::*;
 use wayline::{Overlay, Terrain};
 
@@ -19,7 +19,8 @@ use wayline::{Overlay, Terrain};
 /// ```
 ///
 /// What a team knows is kept in each [`NavGrid`](crate::NavGrid), under `Overlay::Team`.
-#[derive(Component, Clone, Debug, PartialEq, Eq, Reflect)]
+#[derive(Component, Clone, Debug, PartialEq, Eq, Reflect, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[reflect(Component)]
 #[must_use]
@@ -55,6 +56,7 @@ impl NavFog {
 /// let watchtower = world.spawn((Transform::from_xyz(20.0, 9.0, 0.0), NavTeam(1), Sight(12.0)));
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[require(Transform, LastLook)]
 pub struct Sight(pub f32);

@@ -1,40 +1,18 @@
 //! Lays fog on grids, and reveals what is seen and felt.
 
-use super::components::{NavFog, Sight};
+use super::{
+    components::{NavFog, Sight},
+    last_look::{LastLook, Look},
+};
 use crate::{
     fixtures::Whereabouts,
-    maps::{MapCell, MapCrowd, NavChunk, NavGrid, Site, SiteData, SiteGrid},
+    maps::{MapCell, MapCrowd, NavChunk, NavGrid, NavWorld, NavWorldData, NavWorldGrid},
     schedule::SameThread,
     units::{NavTeam, Unit, overlay_of},
 };
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use std::collections::BTreeMap;
-use wayline::{Overlay, Revision};
-
-/// An eye that has not moved looks again this often, if the grid has changed.
-const TICKS_BETWEEN_LOOKS: u8 = 16;
-
-#[derive(Component, Default)]
-pub(super) struct LastLook {
-    seen: Option<(Overlay, UVec2, Revision)>,
-    ticks_since: u8,
-}
-
-impl LastLook {
-    /// Returns whether it is time for another.
-    fn renew(&mut self, overlay: Overlay, eye: UVec2, now: Revision) -> bool {
-        self.ticks_since = self.ticks_since.saturating_add(1);
-        let holds = self.seen.is_some_and(|(for_whom, from, then)| {
-            (for_whom, from) == (overlay, eye)
-                && then.is_same_grid(now)
-                && (then == now || self.ticks_since < TICKS_BETWEEN_LOOKS)
-        });
-        if !holds {
-            *self = Self { seen: Some((overlay, eye, now)), ticks_since: 0 };
-        }
-        !holds
-    }
-}
+use wayline::Overlay;
 
 pub(super) fn hide_new_ground(fogs: Query<&NavFog>, mut grids: Query<(Entity, &mut NavGrid, Option<&NavChunk>)>) {
     for (entity, mut grid, chunk) in grids.iter_mut().take_while(|_| !fogs.is_empty()) {
@@ -66,16 +44,17 @@ pub(super) fn lift_fog(on: On<Discard, NavFog>, fogs: Query<&NavFog, Allow<Disab
 }
 
 pub(super) fn discover(
-    mut eyes: Query<(Entity, Ref<Sight>, &mut LastLook, Option<&NavTeam>, Option<&Unit>)>,
-    mut sites: ParamSet<(Query<(SiteData, &MapCrowd)>, Query<SiteGrid>)>,
+    mut eyes: Query<(Entity, &Sight, &mut LastLook, Option<&NavTeam>, Option<&Unit>)>,
+    mut nav_worlds: ParamSet<(Query<(NavWorldData, &MapCrowd)>, Query<NavWorldGrid>)>,
     whereabouts: Whereabouts,
     time: Res<Time>,
     _: SameThread,
 ) {
     let mut news = BTreeMap::<(Entity, Overlay), Vec<UVec2>>::new();
-    let crowds = sites.p0();
+    let crowds = nav_worlds.p0();
     for (data @ (holder, _), crowd) in &crowds {
-        for (overlay, cell) in Site::new(data).into_iter().flat_map(|site| crowd.discoveries(site.grid(), time.delta()))
+        for (overlay, cell) in
+            NavWorld::new(data).into_iter().flat_map(|nav_world| crowd.discoveries(nav_world.grid(), time.delta()))
         {
             news.entry((holder, overlay)).or_default().push(cell);
         }
@@ -83,23 +62,25 @@ pub(super) fn discover(
     for (entity, sight, mut last_look, team, unit) in &mut eyes {
         let overlay = overlay_of(team);
         if let Some(map) = whereabouts.map_of(entity, unit.and_then(Unit::map))
-            && let Some((data @ (holder, _), _)) = whereabouts.site_of(map).and_then(|holder| crowds.get(holder).ok())
-            && let Some(site) = Site::new(data).filter(|site| site.grid().has_fog(overlay))
-            && let Some(eye) = whereabouts.cell_on(map, entity).and_then(|cell| site.place(MapCell::new(map, cell)))
-            && (last_look.renew(overlay, eye, site.grid().revision()) || sight.is_changed())
+            && let Some((data @ (holder, _), _)) =
+                whereabouts.nav_world_of(map).and_then(|holder| crowds.get(holder).ok())
+            && let Some(nav_world) = NavWorld::new(data).filter(|nav_world| nav_world.grid().has_fog(overlay))
+            && let Some(eye) =
+                whereabouts.cell_on(map, entity).and_then(|cell| nav_world.place(MapCell::new(map, cell)))
+            && last_look.renew(Look { overlay, eye, range: sight.0 }, nav_world.grid().revision())
         {
-            news.entry((holder, overlay)).or_default().extend(site.grid().discoveries(overlay, eye, sight.0));
+            news.entry((holder, overlay)).or_default().extend(nav_world.grid().discoveries(overlay, eye, sight.0));
         }
     }
     for ((holder, overlay), mut cells) in news.into_iter().filter(|(_, cells)| !cells.is_empty()) {
         // The eyes came in the order of a query.
         cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
-        reveal(&mut sites.p1(), holder, overlay, cells);
+        reveal(&mut nav_worlds.p1(), holder, overlay, cells);
     }
 }
 
-fn reveal(grids: &mut Query<SiteGrid>, site: Entity, overlay: Overlay, cells: Vec<UVec2>) {
-    let chunks: Vec<_> = match grids.get_mut(site) {
+fn reveal(grids: &mut Query<NavWorldGrid>, nav_world: Entity, overlay: Overlay, cells: Vec<UVec2>) {
+    let chunks: Vec<_> = match grids.get_mut(nav_world) {
         Ok((Some(mut atlas), _)) => {
             let ids = atlas.reveal(overlay, &cells);
             ids.into_iter().filter_map(|id| Some((id, atlas.entity_of(id)?))).collect()
@@ -108,7 +89,7 @@ fn reveal(grids: &mut Query<SiteGrid>, site: Entity, overlay: Overlay, cells: Ve
         _ => return,
     };
     for (id, chunk) in chunks {
-        if let Ok([(Some(mut atlas), _), (_, Some(mut grid))]) = grids.get_many_mut([site, chunk]) {
+        if let Ok([(Some(mut atlas), _), (_, Some(mut grid))]) = grids.get_many_mut([nav_world, chunk]) {
             atlas.pass_on_discoveries(id, grid.bypass_change_detection());
         }
     }

@@ -2,8 +2,10 @@
 
 mod components;
 mod discovery;
+mod last_look;
 
 pub use components::{NavFog, Sight};
+pub(crate) use last_look::LastLook;
 
 use crate::schedule::{MapSystems, ReadMaps, SyncSystems};
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};

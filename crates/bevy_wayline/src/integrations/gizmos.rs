@@ -2,7 +2,7 @@
 
 use crate::{
     MapLink, NavFrame, Navigation, PathRequest, Steering,
-    maps::{MapCrowd, Site, SiteData},
+    maps::{MapCrowd, NavWorld, NavWorldData},
     units::Unit,
 };
 use bevy::prelude::*;
@@ -71,26 +71,26 @@ impl Plugin for NavGizmosPlugin {
     }
 }
 
-type Sites<'w, 's> = Query<'w, 's, SiteData, With<MapCrowd>>;
+type NavWorlds<'w, 's> = Query<'w, 's, NavWorldData, With<MapCrowd>>;
 
-/// The centre of a cell of a site's grid, and the frame of its map.
-fn locate<'a>(site: Site, frames: &'a Query<&NavFrame>, cell: UVec2) -> Option<(Vec3, &'a NavFrame)> {
-    let at = site.name(cell)?;
+/// The centre of a cell of a navigation world's grid, and the frame of its map.
+fn locate<'a>(nav_world: NavWorld, frames: &'a Query<&NavFrame>, cell: UVec2) -> Option<(Vec3, &'a NavFrame)> {
+    let at = nav_world.name(cell)?;
     frames.get(at.map).ok().map(|frame| (frame.signed_center(at.cell), frame))
 }
 
-fn draw_cells(mut gizmos: Gizmos<NavGizmos>, sites: Sites, frames: Query<&NavFrame>) {
+fn draw_cells(mut gizmos: Gizmos<NavGizmos>, nav_worlds: NavWorlds, frames: Query<&NavFrame>) {
     let NavGizmos { walls, costs, overlay, .. } = *gizmos.config_ext;
-    for site in sites.iter().filter_map(Site::new).filter(|_| walls.or(costs).is_some()) {
+    for nav_world in nav_worlds.iter().filter_map(NavWorld::new).filter(|_| walls.or(costs).is_some()) {
         let as_shown = |(cell, terrain): (UVec2, Terrain)| {
             let Some(overlay) = overlay else { return Some((cell, terrain.weight())) };
-            let weight = site.grid().known(overlay, cell)?.weight();
-            Some((cell, weight.map(|weight| weight.saturating_add(site.grid().laid_cost(overlay, cell)))))
+            let weight = nav_world.grid().known(overlay, cell)?.weight();
+            Some((cell, weight.map(|weight| weight.saturating_add(nav_world.grid().laid_cost(overlay, cell)))))
         };
         for (cell, weight) in
-            site.grid().iter().filter_map(as_shown).filter(|&(_, weight)| weight != Some(1)).take(MOST_MARKS)
+            nav_world.grid().iter().filter_map(as_shown).filter(|&(_, weight)| weight != Some(1)).take(MOST_MARKS)
         {
-            let Some((centre, frame)) = locate(site, &frames, cell) else { continue };
+            let Some((centre, frame)) = locate(nav_world, &frames, cell) else { continue };
             let at = |x: f32, y: f32| centre + frame.layout.offset(Vec2::new(x, y));
             match (weight, walls, costs) {
                 (None, Some(color), _) => {
@@ -107,14 +107,14 @@ fn draw_cells(mut gizmos: Gizmos<NavGizmos>, sites: Sites, frames: Query<&NavFra
     }
 }
 
-fn draw_edges(mut gizmos: Gizmos<NavGizmos>, sites: Sites, frames: Query<&NavFrame>) {
+fn draw_edges(mut gizmos: Gizmos<NavGizmos>, nav_worlds: NavWorlds, frames: Query<&NavFrame>) {
     let NavGizmos { walls: Some(color), overlay, .. } = *gizmos.config_ext else { return };
-    for site in sites.iter().filter_map(Site::new) {
-        let is_shown = |cell| overlay.is_none_or(|overlay| site.grid().known(overlay, cell).is_some());
+    for nav_world in nav_worlds.iter().filter_map(NavWorld::new) {
+        let is_shown = |cell| overlay.is_none_or(|overlay| nav_world.grid().known(overlay, cell).is_some());
         for (from, to, edge) in
-            site.grid().edges().filter(|&(from, to, _)| is_shown(from) || is_shown(to)).take(MOST_MARKS)
+            nav_world.grid().edges().filter(|&(from, to, _)| is_shown(from) || is_shown(to)).take(MOST_MARKS)
         {
-            let Some((centre, frame)) = locate(site, &frames, from) else { continue };
+            let Some((centre, frame)) = locate(nav_world, &frames, from) else { continue };
             let across = frame.tiling.to_axes(to).wrapping_sub(frame.tiling.to_axes(from)).as_vec2();
             // From the middle of a side to one of its ends, along the axes.
             let half = if frame.tiling.is_hex() {

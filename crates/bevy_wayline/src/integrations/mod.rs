@@ -12,8 +12,7 @@ pub(crate) mod ldtk;
 pub(crate) mod save;
 #[cfg(feature = "tiled")]
 pub(crate) mod tiled;
-#[cfg(feature = "tilemap")]
-pub(crate) mod tilemap;
+
 #[cfg(feature = "tilemap_chunk")]
 pub(crate) mod tilemap_chunk;
 
@@ -35,13 +34,12 @@ impl Plugin for IntegrationsPlugin {
             .add_observer(ldtk::note_birthplace)
             .add_systems(ReadMaps, (ldtk::read_levels, ldtk::house_worldly).chain().in_set(MapSystems::Files));
         #[cfg(feature = "serde")]
-        app.register_type::<save::SaveId>().add_systems(ReadMaps, save::restore_marks.in_set(MapSystems::Saves));
+        app.add_systems(ReadMaps, save::restore_marks.in_set(MapSystems::Saves));
         #[cfg(feature = "tiled")]
         app.register_type::<tiled::TiledNav>()
             .add_systems(ReadMaps, tiled::read_levels.in_set(MapSystems::Files))
             .add_systems(Last, (tiled::warn_of_panics, tiled::warn_of_empty_worlds));
-        #[cfg(feature = "tilemap")]
-        app.add_plugins(tilemap::plugin);
+
         #[cfg(feature = "tilemap_chunk")]
         app.register_type::<tilemap_chunk::TilemapChunkNav>()
             .add_systems(ReadMaps, tilemap_chunk::read_chunks.in_set(MapSystems::TileChunks));

@@ -15,6 +15,7 @@ use wayline::{FloorCell, FloorId, Route};
 /// let order = PathRequest::to_map_cell(MapCell::new(cellar, (4, 2)));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect, MapEntities)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct MapCell {
     /// The map's entity.
@@ -52,5 +53,9 @@ pub(crate) fn map_of(floor: FloorId) -> Option<Entity> {
 }
 
 pub(crate) fn map_floors(route: &mut Route, mapper: &mut impl EntityMapper) {
-    route.rename_floors(|floor| map_of(floor).map_or(floor, |map| floor_of(mapper.get_mapped(map))));
+    route.rename_floors(|floor| map_floor(floor, mapper));
+}
+
+pub(super) fn map_floor(floor: FloorId, mapper: &mut impl EntityMapper) -> FloorId {
+    map_of(floor).map_or(floor, |map| floor_of(mapper.get_mapped(map)))
 }

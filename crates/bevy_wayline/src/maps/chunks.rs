@@ -21,7 +21,8 @@ use wayline::{Moves, Tiling};
 /// world.spawn((NavGrid::new(ground), NavChunk::at(map, (-32, 0))));
 /// # Ok::<(), BevyError>(())
 /// ```
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 #[require(Transform, GridLayout, NavFrame, Seniority)]
 #[must_use]
@@ -55,6 +56,7 @@ impl NavChunks {
 /// # Ok::<(), BevyError>(())
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 pub struct NavChunk {
     #[entities]

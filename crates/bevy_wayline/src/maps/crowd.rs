@@ -1,14 +1,17 @@
-//! A site's crowd, and the entity behind each of its walkers.
+//! A navigation world's crowd, and the entity behind each of its walkers.
 //!
 //! Invariant: a walker that was added here has its entity for as long as it is in the crowd.
 
-use bevy::prelude::*;
+use super::aim::Aim;
+use bevy::{ecs::entity::MapEntities, prelude::*};
 use wayline::{
     Grid, Overlay, PathError,
     crowd::{Crowd, Traits, WalkerId},
 };
 
-#[derive(Component, Deref, DerefMut)]
+#[derive(Component, Deref, DerefMut, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[component(map_entities)]
 pub(crate) struct MapCrowd {
     #[deref]
     crowd: Crowd,
@@ -57,5 +60,12 @@ impl MapCrowd {
             self.crowd.remove(walker);
             self.entities[walker.index()] = None;
         }
+    }
+}
+
+impl MapEntities for MapCrowd {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        self.entities.iter_mut().flatten().for_each(|(_, entity)| entity.map_entities(mapper));
+        self.crowd.rename_targets(|id| Aim::of(id).map_or(id, |aim| aim.mapped(mapper).id()));
     }
 }

@@ -4,7 +4,7 @@ use super::{
     cell::MapCell,
     chunks::NavChunks,
     grid::NavGrid,
-    site::{Joined, MapAtlas},
+    nav_world::{Joined, MapAtlas},
 };
 use bevy::{
     ecs::{entity::EntityHashMap, system::SystemParam},
@@ -69,8 +69,8 @@ impl NavEditor<'_, '_> {
 
     fn locate(&self, at: MapCell) -> Option<(Entity, UVec2)> {
         let (holder, cell) = match self.endless.get(at.map) {
-            Ok(site) => {
-                let atlas = self.atlases.get(site.0).ok()?;
+            Ok(nav_world) => {
+                let atlas = self.atlases.get(nav_world.0).ok()?;
                 let (id, cell) = atlas.chunk_at(at.on_floor())?;
                 (atlas.entity_of(id)?, cell)
             }

@@ -4,27 +4,34 @@ use super::{
     chunks::{NavChunk, NavChunks},
     frame::NavFrame,
     grid::{MapUnits, NavGrid, OnMap},
-    site::Joined,
+    nav_world::Joined,
 };
 use bevy::{
-    ecs::{entity_disabling::Disabled, system::SystemParam},
+    ecs::{entity::MapEntities, entity_disabling::Disabled, system::SystemParam},
     prelude::*,
 };
-
 use std::sync::Arc;
 
 pub(crate) type IsMap = (Or<(With<NavGrid>, With<NavChunks>)>, Without<NavChunk>);
 
 /// On a further floor that the plugin has made for a level. It does not keep the level's own map from being the only
 /// one.
-#[derive(Component)]
-#[cfg_attr(not(feature = "ldtk"), allow(dead_code))]
+#[derive(Component, Default)]
+
 pub(crate) struct Annex;
 
 /// On an entity whose [`OnMap`] named a map that has been despawned. It lists the maps that stood beside that one, none
 /// of which is the entity's just because it is the last. A new map may still take the old one's place.
 #[derive(Component, Clone)]
-pub(super) struct Bereft(Arc<[Entity]>);
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[component(map_entities)]
+pub(crate) struct Bereft(Arc<[Entity]>);
+
+impl MapEntities for Bereft {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        self.0 = self.0.iter().map(|&map| mapper.get_mapped(map)).collect();
+    }
+}
 
 pub(super) fn bereave(
     on: On<Despawn, NavFrame>,
@@ -52,18 +59,18 @@ pub(super) fn rehouse(
 
 /// It reads only what games cannot write, so it conflicts with none of their queries.
 #[derive(SystemParam)]
-pub(crate) struct MapSites<'w, 's> {
+pub(crate) struct NavWorlds<'w, 's> {
     maps: Query<'w, 's, Option<&'static Joined>, IsMap>,
     main_maps: Query<'w, 's, Entity, (IsMap, Without<Annex>)>,
 }
 
-impl MapSites<'_, '_> {
+impl NavWorlds<'_, '_> {
     pub(crate) fn is_map(&self, entity: Entity) -> bool {
         self.maps.contains(entity)
     }
 
     /// The entity that has a map's crowd.
-    pub(crate) fn site_of(&self, map: Entity) -> Option<Entity> {
+    pub(crate) fn nav_world_of(&self, map: Entity) -> Option<Entity> {
         Some(self.maps.get(map).ok()?.map_or(map, |joined| joined.0))
     }
 
@@ -75,7 +82,7 @@ impl MapSites<'_, '_> {
 #[derive(SystemParam, Deref)]
 pub(crate) struct MapFinder<'w, 's> {
     #[deref]
-    sites: MapSites<'w, 's>,
+    nav_worlds: NavWorlds<'w, 's>,
     disabled: Query<'w, 's, (), (IsMap, With<Disabled>)>,
     chunks: Query<'w, 's, &'static NavChunk>,
     named: Query<'w, 's, &'static OnMap, Allow<Disabled>>,

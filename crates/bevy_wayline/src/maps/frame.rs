@@ -17,6 +17,7 @@ use wayline::{Grid, Tiling};
 /// # Ok::<(), BevyError>(())
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_wayline::frame"]
 #[reflect(Component, Default)]
 #[must_use]
@@ -127,6 +128,7 @@ impl GridLayout {
 /// }
 /// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_wayline::frame"]
 #[reflect(Component)]
 pub struct NavFrame {

@@ -1,9 +1,10 @@
 //! Maps, and which units are on them.
 
-use super::hierarchy::Hierarchy;
 use super::{
     chunks::NavChunks,
     frame::{GridLayout, NavFrame},
+    hierarchy::Hierarchy,
+    news::MapNews,
 };
 use crate::seniority::Seniority;
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
@@ -52,6 +53,7 @@ impl NavGrid {
 /// }
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_wayline::map"]
 #[reflect(Component)]
 #[relationship(relationship_target = MapUnits)]
@@ -65,12 +67,13 @@ pub struct OnMap(pub Entity);
 pub struct MapUnits(EntityHashSet);
 
 /// On a map while it is scaled to no area. It keeps the frame that it had, and all on it keep their cells.
-#[derive(Component)]
+#[derive(Component, Default)]
 pub(crate) struct Flattened;
 
 pub(super) fn place_maps(
     mut maps: Query<(Entity, AnyOf<(&NavChunks, &NavGrid)>, &GridLayout, &mut NavFrame, Has<Flattened>)>,
     hierarchy: Hierarchy,
+    mut news: ResMut<MapNews>,
     mut commands: Commands,
 ) {
     for (map, (chunks, grid), own, mut frame, was_flattened) in &mut maps {
@@ -85,8 +88,9 @@ pub(super) fn place_maps(
         if let Some(new) = chunks
             .map(|chunks| NavFrame::endless(chunks.tiling, layout))
             .or(grid.map(|grid| NavFrame::new(grid, layout)))
+            && frame.set_if_neq(new)
         {
-            frame.set_if_neq(new);
+            news.moved.insert(map);
         }
     }
 }

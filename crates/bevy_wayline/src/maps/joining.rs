@@ -1,7 +1,7 @@
 //! Gathers linked maps into atlases, and keeps those in line with their chunks.
 //!
-//! Invariant: maps that a link has joined share one site for as long as they exist, so that a lift which comes and goes
-//! disturbs nobody.
+//! Invariant: maps that a link has joined share one navigation world for as long as they exist, so that a lift which
+//! comes and goes disturbs nobody.
 
 use super::{
     cell::MapCell,
@@ -11,7 +11,8 @@ use super::{
     frame::NavFrame,
     grid::NavGrid,
     link::MapLink,
-    site::{Coverage, Joined, JoinedMaps, MapAtlas},
+    nav_world::{Joined, JoinedMaps, MapAtlas},
+    news::MapNews,
 };
 use crate::seniority::Seniority;
 use bevy::{
@@ -31,12 +32,20 @@ fn shape_of((chunks, grid): (Option<&NavChunks>, Option<&NavGrid>)) -> Option<(M
 
 /// The links whose maps may have yet to be joined.
 #[derive(Resource, Default)]
-pub(super) struct OpenLinks {
+pub(crate) struct OpenLinks {
     links: EntityIndexSet,
     complained_of: EntityHashSet,
 }
 
-pub(super) fn reopen_links(_: On<Remove, Joined>, links: Query<Entity, With<MapLink>>, mut open: ResMut<OpenLinks>) {
+pub(super) fn reopen_links_of_dissolved(
+    _: On<Remove, Joined>,
+    links: Query<Entity, With<MapLink>>,
+    open: ResMut<OpenLinks>,
+) {
+    reopen_links(links, open);
+}
+
+pub(crate) fn reopen_links(links: Query<Entity, With<MapLink>>, mut open: ResMut<OpenLinks>) {
     open.links.extend(&links);
 }
 
@@ -81,16 +90,16 @@ pub(super) fn join_maps(
 }
 
 fn join(world: &mut World, maps: [Entity; 2], (moves, tiling): (Moves, Tiling)) {
-    let sites = maps.map(|map| world.get::<Joined>(map).map(|joined| joined.0));
-    let site = sites[0].or(sites[1]).unwrap_or_else(|| {
-        world.spawn((MapAtlas::new(Atlas::new(moves, tiling)), Coverage::default(), Name::new("Wayline atlas"))).id()
-    });
-    for (map, old) in maps.into_iter().zip(sites).filter(|&(_, old)| old != Some(site)) {
+    let nav_worlds = maps.map(|map| world.get::<Joined>(map).map(|joined| joined.0));
+    let nav_world = nav_worlds[0]
+        .or(nav_worlds[1])
+        .unwrap_or_else(|| world.spawn((MapAtlas::new(Atlas::new(moves, tiling)), MapAtlas::name())).id());
+    for (map, old) in maps.into_iter().zip(nav_worlds).filter(|&(_, old)| old != Some(nav_world)) {
         let movers =
             old.and_then(|old| world.get::<JoinedMaps>(old)).map_or(vec![map], |others| others.iter().collect());
         for mover in movers {
             if let Ok(mut mover) = world.get_entity_mut(mover) {
-                mover.remove::<MapCrowd>().insert(Joined(site));
+                mover.remove::<MapCrowd>().insert(Joined(nav_world));
             }
         }
     }
@@ -98,7 +107,7 @@ fn join(world: &mut World, maps: [Entity; 2], (moves, tiling): (Moves, Tiling)) 
 
 /// Chunks are never searched, so they need no tables.
 pub(super) fn prepare_chunks(
-    mut chunks: Query<(Entity, &NavChunk, &mut NavGrid), Or<(Changed<NavChunk>, Changed<NavGrid>)>>,
+    mut chunks: Query<(Entity, &NavChunk, &mut NavGrid)>,
     bounded: Query<(), (With<NavGrid>, Without<NavChunks>)>,
     mut commands: Commands,
 ) {
@@ -112,9 +121,10 @@ pub(super) fn prepare_chunks(
 }
 
 pub(super) fn follow_chunks(
-    mut atlases: Query<(Entity, &mut MapAtlas, &mut Coverage, Option<&JoinedMaps>)>,
+    mut atlases: Query<(Entity, &mut MapAtlas, Option<&JoinedMaps>)>,
     maps: Query<((Entity, &Seniority), Ground, &NavFrame), IsMap>,
     chunks: Query<(Entity, &Seniority, &NavChunk, &NavGrid, &NavFrame)>,
+    mut news: ResMut<MapNews>,
     mut commands: Commands,
 ) {
     let mut by_map = EntityHashMap::<Vec<(Entity, (ChunkId, FloorCell, &Grid))>>::new();
@@ -124,13 +134,13 @@ pub(super) fn follow_chunks(
             corner.map(|corner| (entity, (ChunkId(seniority.0), MapCell::new(chunk.map, corner).on_floor(), &**grid)));
         by_map.entry(chunk.map).or_default().extend(placed);
     }
-    for (site, mut atlas, mut coverage, members) in &mut atlases {
+    for (nav_world, mut atlas, members) in &mut atlases {
         let floors = || maps.iter_many(members.into_iter().flat_map(|members| members.iter()));
         let mut shapes = floors().filter_map(|(_, ground, _)| shape_of(ground));
         let agreed = shapes.next().filter(|&first| shapes.all(|other| other == first));
         // Maps that have a new tiling are joined afresh.
         if members.is_none() || agreed.is_some_and(|(_, tiling)| tiling != atlas.grid().tiling()) {
-            commands.entity(site).despawn();
+            commands.entity(nav_world).despawn();
             continue;
         }
         agreed.into_iter().for_each(|(moves, _)| atlas.grid_mut().set_moves(moves));
@@ -143,13 +153,14 @@ pub(super) fn follow_chunks(
                 None => ground.extend(by_map.remove(&map).into_iter().flatten()),
             }
         }
-        if coverage
-            .set_if_neq(Coverage(ground.iter().map(|&(_, (id, corner, grid))| (id, corner, grid.size())).collect()))
-        {
+        let coverage: Vec<_> = ground.iter().map(|&(_, (id, corner, grid))| (id, corner, grid.size())).collect();
+        if coverage != atlas.coverage {
+            atlas.coverage = coverage;
+            news.reloaded.insert(nav_world);
             atlas.chunks = ground.iter().map(|&(entity, (id, ..))| (id, entity)).collect();
         }
         for (chunk, error) in atlas.follow(ground.into_iter().map(|(_, chunk)| chunk)) {
-            error!("the ground of {} is left out: {error}", atlas.entity_of(chunk).unwrap_or(site));
+            error!("the ground of {} is left out: {error}", atlas.entity_of(chunk).unwrap_or(nav_world));
         }
     }
 }

@@ -5,7 +5,8 @@ use crate::seniority::Seniority;
 use bevy::prelude::*;
 use wayline::{FloorFixture, Link};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Ways {
     One,
     Two,
@@ -25,6 +26,7 @@ pub(crate) enum Ways {
 /// world.spawn((Mover::new(4.0), OnMap(hall), PathRequest::to_map_cell(MapCell::new(attic, (9, 9)))));
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[must_use]
 #[require(Seniority)]

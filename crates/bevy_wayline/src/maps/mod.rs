@@ -1,5 +1,6 @@
 //! Maps: their cells, their place in the world, the links between them, and their crowds.
 
+mod aim;
 mod cell;
 mod chunks;
 mod crowd;
@@ -10,8 +11,10 @@ mod grid;
 mod hierarchy;
 mod joining;
 mod link;
-mod site;
+mod nav_world;
+mod news;
 
+pub(crate) use aim::Aim;
 pub use cell::MapCell;
 #[cfg(feature = "serde")]
 pub(crate) use cell::map_of;
@@ -19,23 +22,31 @@ pub(crate) use cell::{floor_of, map_floors};
 pub use chunks::{NavChunk, NavChunks};
 pub(crate) use crowd::MapCrowd;
 pub use editor::NavEditor;
-#[cfg(any(feature = "cursor", feature = "ldtk"))]
-pub(crate) use finder::Annex;
-pub(crate) use finder::{IsMap, MapFinder, MapSites};
+pub(crate) use finder::{Annex, Bereft, IsMap, MapFinder, NavWorlds};
 pub use frame::{GridLayout, NavFrame};
 pub(crate) use grid::Flattened;
 pub use grid::{MapUnits, NavGrid, OnMap};
 pub(crate) use hierarchy::Hierarchy;
+pub(crate) use joining::reopen_links;
 pub use link::MapLink;
 #[cfg(feature = "serde")]
 pub(crate) use link::Ways;
-pub(crate) use site::{Coverage, Joined, JoinedMaps, MapAtlas, Site, SiteData, SiteGrid, grid_mut};
+pub(crate) use nav_world::{Joined, JoinedMaps, MapAtlas, NavWorld, NavWorldData, NavWorldGrid, grid_mut};
+pub(crate) use news::MapNews;
 
 use crate::schedule::{MapSystems, ReadMaps, SyncSystems};
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
 
 pub(crate) struct MapsPlugin {
     pub(crate) schedule: InternedScheduleLabel,
+    pub(crate) reading: MapReading,
+}
+
+/// When edits of maps, tiles and fixtures are taken in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MapReading {
+    EveryFrame,
+    OnTicks,
 }
 
 /// Where maps are read on a frame that has had no tick.
@@ -51,9 +62,10 @@ impl Plugin for MapsPlugin {
             .init_resource::<joining::OpenLinks>()
             .add_observer(finder::bereave)
             .add_observer(finder::rehouse)
-            .add_observer(joining::reopen_links)
+            .add_observer(joining::reopen_links_of_dissolved)
             .add_observer(joining::note_enabled_link)
             .init_resource::<MapsRead>()
+            .init_resource::<MapNews>()
             .add_systems(
                 ReadMaps,
                 (grid::place_maps, joining::prepare_chunks, joining::join_maps)
@@ -61,8 +73,10 @@ impl Plugin for MapsPlugin {
                     .in_set(MapSystems::Frames),
             )
             .add_systems(ReadMaps, joining::follow_chunks.in_set(MapSystems::Atlases))
-            .add_systems(self.schedule, read_maps.in_set(SyncSystems::ReadMaps))
-            .add_systems(RunFixedMainLoop, on_frame);
+            .add_systems(self.schedule, read_maps.in_set(SyncSystems::ReadMaps));
+        if self.reading == MapReading::EveryFrame {
+            app.add_systems(RunFixedMainLoop, on_frame);
+        }
     }
 }
 

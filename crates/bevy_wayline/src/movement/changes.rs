@@ -2,32 +2,32 @@
 
 use crate::{
     maps::{
-        Coverage, Flattened, Hierarchy, Joined, JoinedMaps, MapAtlas, MapCrowd, NavChunk, NavFrame, NavGrid, Site,
-        SiteData,
+        Flattened, Hierarchy, Joined, JoinedMaps, MapAtlas, MapCrowd, MapNews, NavChunk, NavFrame, NavGrid, NavWorld,
+        NavWorldData,
     },
     schedule::SameThread,
     units::{Inbox, MovedUnits, Mover, NavGroups, NavKeys, NavProfile, NavTeam, Steering, Track, Unit, UnitFrame},
 };
 use bevy::{math::Affine3A, prelude::*};
 
-type IsSite = Or<(With<MapAtlas>, (With<NavGrid>, Without<Joined>, Without<NavChunk>))>;
+type IsNavWorld = Or<(With<MapAtlas>, (With<NavGrid>, Without<Joined>, Without<NavChunk>))>;
 
 pub(super) fn follow_maps(
-    mut sites: Query<(SiteData, Option<&mut MapCrowd>, Option<(&JoinedMaps, Ref<Coverage>)>), IsSite>,
-    frames: Query<Ref<NavFrame>>,
+    mut nav_worlds: Query<(NavWorldData, Option<&mut MapCrowd>, Option<&JoinedMaps>), IsNavWorld>,
+    news: Res<MapNews>,
     mut units: Query<&mut Unit>,
     mut inbox: ResMut<Inbox>,
     mut commands: Commands,
     _: SameThread,
 ) {
-    for (data @ (entity, _), mut crowd, floors) in &mut sites {
-        let Some(site) = Site::new(data) else { continue };
-        let grid = site.grid();
+    for (data @ (entity, _), mut crowd, floors) in &mut nav_worlds {
+        let Some(nav_world) = NavWorld::new(data) else { continue };
+        let grid = nav_world.grid();
         let is_new = crowd.as_ref().is_none_or(|crowd| !crowd.is_for(grid));
-        let mut maps = floors.iter().flat_map(|(maps, _)| maps.iter()).chain([entity]);
-        let has_moved = maps.any(|map| frames.get(map).is_ok_and(|frame| frame.is_changed()));
+        let mut maps = floors.iter().flat_map(|maps| maps.iter()).chain([entity]);
+        let has_moved = maps.any(|map| news.moved.contains(&map));
         let concerns_all = is_new || has_moved || crowd.as_mut().is_some_and(|crowd| crowd.follow_overlays(grid));
-        if !concerns_all && floors.is_none_or(|(_, coverage)| !coverage.is_changed()) {
+        if !concerns_all && !news.reloaded.contains(&entity) {
             continue;
         }
         if is_new {
@@ -36,9 +36,9 @@ pub(super) fn follow_maps(
         for (crowd, (walker, entity)) in
             crowd.iter().flat_map(|crowd| crowd.walkers().map(move |walker| (crowd, walker)))
         {
-            match (units.get_mut(entity).ok().filter(|_| is_new), site) {
-                (Some(mut unit), Site::Atlas(_)) => unit.carry_over(crowd),
-                (Some(mut unit), Site::Map(..)) => unit.forget_crowd(),
+            match (units.get_mut(entity).ok().filter(|_| is_new), nav_world) {
+                (Some(mut unit), NavWorld::Atlas(_)) => unit.carry_over(crowd),
+                (Some(mut unit), NavWorld::Map(..)) => unit.forget_crowd(),
                 (None, _) => {}
             }
             if concerns_all || crowd.state(walker).is_some_and(|state| grid.get(state.cell).is_none()) {
@@ -50,7 +50,8 @@ pub(super) fn follow_maps(
     }
 }
 
-pub(super) fn follow_units(
+/// Only one instance of it runs, by `run_system_cached`, so that a snapshot can take in the same changes as a tick.
+pub(crate) fn notice_units(
     moved: Query<(Entity, &Unit, &UnitFrame, &Track, Ref<Transform>), Changed<Transform>>,
     interpolated: Option<Res<MovedUnits>>,
     retuned: Query<
@@ -67,6 +68,21 @@ pub(super) fn follow_units(
             )>,
         ),
     >,
+    mut inbox: ResMut<Inbox>,
+) {
+    let restored = interpolated.map(|interpolated| interpolated.restored());
+    moved.iter().for_each(|(entity, unit, frame, track, transform)| {
+        if Some(transform.last_changed()) != restored
+            && (track.was_moved_by_game(frame, &transform) || unit.map().is_none())
+        {
+            inbox.notice(entity);
+        }
+    });
+    // `for_each` scans table by table, and `extend` entity by entity.
+    retuned.iter().for_each(|entity| inbox.notice(entity));
+}
+
+pub(super) fn follow_units(
     children: Query<(Entity, &Unit, &UnitFrame, &ChildOf)>,
     hierarchy: Hierarchy,
     units: Query<&Unit>,
@@ -74,17 +90,7 @@ pub(super) fn follow_units(
     mut inbox: ResMut<Inbox>,
     _: SameThread,
 ) {
-    let mut found = Vec::new();
-    let restored = interpolated.map(|interpolated| interpolated.restored());
-    moved.iter().for_each(|(entity, unit, frame, track, transform)| {
-        if Some(transform.last_changed()) != restored
-            && (track.was_moved_by_game(frame, &transform) || unit.map().is_none())
-        {
-            found.push(entity);
-        }
-    });
-    // `for_each` scans table by table, and `extend` entity by entity.
-    retuned.iter().for_each(|entity| found.push(entity));
+    let mut found = inbox.take_noticed();
     // Siblings mostly come in runs, so the last answer is kept.
     let mut last = None;
     for (entity, unit, own, child_of) in &children {
@@ -102,6 +108,7 @@ pub(super) fn follow_units(
     found.sort_by_cached_key(|&entity| {
         units.get(entity).ok().map(|unit| (unit.membership().map(|own| own.walker), unit.seniority))
     });
+    found.dedup();
     for entity in found {
         inbox.push(entity);
     }

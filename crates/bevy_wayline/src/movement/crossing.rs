@@ -2,7 +2,7 @@
 
 use super::changes::world_to_parent;
 use crate::{
-    maps::{NavFrame, OnMap, Site},
+    maps::{NavFrame, NavWorld, OnMap},
     requests::{MapChanged, RequestRecord},
     units::{Inbox, Track, Unit, UnitFrame},
 };
@@ -22,9 +22,9 @@ pub(super) struct Crossings<'w, 's> {
 }
 
 impl Crossings<'_, '_> {
-    /// `exit` is a cell of the site's grid, and `position` the unit's along its axes.
-    pub(super) fn cross(&mut self, site: Site, entity: Entity, exit: UVec2, position: Vec2) -> Option<()> {
-        let there = site.name(exit)?;
+    /// `exit` is a cell of the navigation world's grid, and `position` the unit's along its axes.
+    pub(super) fn cross(&mut self, nav_world: NavWorld, entity: Entity, exit: UVec2, position: Vec2) -> Option<()> {
+        let there = nav_world.name(exit)?;
         let (mut unit, mut own_frame, mut track) = self.units.get_mut(entity).ok()?;
         let (from, offset) = (unit.map()?, exit.as_ivec2() - there.cell);
         if (from, own_frame.offset()) == (there.map, offset) {

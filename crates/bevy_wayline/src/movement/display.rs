@@ -4,22 +4,23 @@ use crate::{
     maps::MapCrowd,
     requests::RequestRecord,
     schedule::SameThread,
-    units::{Coasting, Inbox, MovedUnits, NavState, Row, Shown, Unit, UnitFrame, is_worth_a_scan, scan},
+    units::{Inbox, MovedUnits, NavState, Reckoning, Row, Shown, Unit, UnitFrame, is_worth_a_scan, scan},
 };
 use bevy::{ecs::system::SystemParam, prelude::*};
 use wayline::crowd::{Activity, Driver, WalkerState};
 
 pub(super) fn describe_changed_units(
     inbox: Res<Inbox>,
-    mut units: Query<(&Unit, &UnitFrame, &mut Coasting, &mut NavState, Option<&RequestRecord>)>,
+    mut units: Query<(&Unit, &UnitFrame, &mut Reckoning, &mut NavState, Option<&RequestRecord>)>,
     crowds: Query<&MapCrowd>,
     _: SameThread,
 ) {
     let mut changed = units.iter_many_mut(inbox.batch());
-    while let Some((unit, frame, mut coasting, mut shown, record)) = changed.fetch_next() {
+    while let Some((unit, frame, mut reckoning, mut shown, record)) = changed.fetch_next() {
         let mut described = *shown;
-        let state = unit.membership().and_then(|membership| crowds.get(membership.site).ok()?.state(membership.walker));
-        *coasting = Coasting(unit.site().zip(state.and_then(|state| state.coast)));
+        let state =
+            unit.membership().and_then(|membership| crowds.get(membership.nav_world).ok()?.state(membership.walker));
+        *reckoning = Reckoning(unit.nav_world().zip(state.and_then(|state| state.reckoning)));
         match state {
             Some(state) => described.describe(frame, &state),
             None if record.is_some_and(RequestRecord::is_open) => {
@@ -45,27 +46,27 @@ pub(super) struct Display<'w, 's> {
 }
 
 impl Display<'_, '_> {
-    /// Besides the crowd's changes, so many walkers have `coasted`.
-    pub(super) fn show(&mut self, site: Entity, crowd: &MapCrowd, coasted: usize) {
+    /// Besides the crowd's changes, so many walkers have `reckoned`.
+    pub(super) fn show(&mut self, nav_world: Entity, crowd: &MapCrowd, reckoned: usize) {
         let all = self.movers.count();
         if is_worth_a_scan(crowd.changed().len(), all) {
-            self.scan_for_changes(site, crowd);
+            self.scan_for_changes(nav_world, crowd);
         } else {
             for (walker, state) in crowd.changed() {
-                self.look_up(crowd.entity(*walker), |unit| show_state(unit, site, state));
+                self.look_up(crowd.entity(*walker), |unit| show_state(unit, nav_world, state));
             }
         }
-        if is_worth_a_scan(coasted, all) {
+        if is_worth_a_scan(reckoned, all) {
             scan(
                 &mut self.movers,
                 #[inline(always)]
-                |mut unit| show_coasting(&mut unit, site, crowd),
+                |mut unit| show_reckoning(&mut unit, nav_world, crowd),
             );
             self.moved.iter_mut().for_each(|moved| moved.stop_listing());
-        } else if coasted > 0 {
+        } else if reckoned > 0 {
             crowd
-                .coasting()
-                .for_each(|walker| self.look_up(crowd.entity(walker), |unit| show_coasting(unit, site, crowd)));
+                .reckoning()
+                .for_each(|walker| self.look_up(crowd.entity(walker), |unit| show_reckoning(unit, nav_world, crowd)));
         }
     }
 
@@ -81,7 +82,7 @@ impl Display<'_, '_> {
         }
     }
 
-    fn scan_for_changes(&mut self, site: Entity, crowd: &MapCrowd) {
+    fn scan_for_changes(&mut self, nav_world: Entity, crowd: &MapCrowd) {
         let (changed, index) = (crowd.changed(), &mut self.index.0);
         for ((walker, _), place) in changed.iter().zip(0..) {
             if index.len() <= walker.index() {
@@ -94,12 +95,12 @@ impl Display<'_, '_> {
             &mut self.movers,
             #[inline(always)]
             |mut unit| {
-                if let Some(own) = unit.unit.membership().filter(|own| own.site == site)
+                if let Some(own) = unit.unit.membership().filter(|own| own.nav_world == nav_world)
                     && let Some((walker, state)) =
                         places.get(own.walker.index()).and_then(|&at| changed.get(at as usize))
                     && *walker == own.walker
                 {
-                    show_state(&mut unit, site, state);
+                    show_state(&mut unit, nav_world, state);
                 }
             },
         );
@@ -115,8 +116,8 @@ impl Display<'_, '_> {
 }
 
 #[inline(always)]
-fn show_state(unit: &mut Row, site: Entity, state: &WalkerState) {
-    *unit.coasting = Coasting(state.coast.map(|coast| (site, coast)));
+fn show_state(unit: &mut Row, nav_world: Entity, state: &WalkerState) {
+    *unit.reckoning = Reckoning(state.reckoning.map(|reckoning| (nav_world, reckoning)));
     let frame = unit.frame;
     if let Some(shown) = show_position(unit, state.position) {
         shown.describe(frame, state);
@@ -124,11 +125,11 @@ fn show_state(unit: &mut Row, site: Entity, state: &WalkerState) {
 }
 
 #[inline(always)]
-fn show_coasting(unit: &mut Row, site: Entity, crowd: &MapCrowd) {
-    if let Some((_, coast)) = unit.coasting.0.as_ref().filter(|(own, _)| *own == site) {
-        let (headway, frame) = (crowd.headway(coast), unit.frame);
-        if let Some(shown) = show_position(unit, headway.position) {
-            shown.note_headway(frame, headway);
+fn show_reckoning(unit: &mut Row, nav_world: Entity, crowd: &MapCrowd) {
+    if let Some((_, reckoning)) = unit.reckoning.0.as_ref().filter(|(own, _)| *own == nav_world) {
+        let (sample, frame) = (crowd.sample(reckoning), unit.frame);
+        if let Some(shown) = show_position(unit, sample.position) {
+            shown.note_sample(frame, sample);
         }
     }
 }

@@ -3,16 +3,20 @@
 use super::{
     changes::world_to_parent,
     settings::{Profiles, Settings},
-    tick::LastRound,
+    tick::LastSubstep,
 };
 use crate::{
-    maps::{Flattened, MapCell, MapFinder, NavFrame, SiteGrid, grid_mut},
-    requests::{RequestRecord, fail},
+    dispatch::fail,
+    maps::{Flattened, MapCell, MapFinder, MapNews, NavFrame, NavWorldGrid, grid_mut},
+    requests::RequestRecord,
     schedule::SameThread,
     units::{Crowds, Inbox, Mover, Track, Unit, UnitFrame},
 };
 use bevy::{
-    ecs::{entity_disabling::Disabled, system::SystemParam},
+    ecs::{
+        entity_disabling::Disabled,
+        system::{SystemChangeTick, SystemParam},
+    },
     prelude::*,
 };
 use wayline::{PathError, crowd::Driver};
@@ -21,22 +25,30 @@ use wayline::{PathError, crowd::Driver};
 const ROUNDING: f32 = 1e-3;
 
 pub(super) fn enrol_units(mut enrolment: Enrolment, _: SameThread) {
-    enrolment.profiles.begin_round();
+    enrolment.profiles.begin_substep();
     enrolment.inbox.close_batch();
     for at in 0..enrolment.inbox.batch().len() {
         enrolment.enrol(enrolment.inbox.batch()[at]);
     }
+    *enrolment.news = MapNews::default();
 }
 
 /// Applies teleports and changes of speed that observers made in the middle of a tick. New requests wait for the next.
-pub(super) fn follow_observers(round: Res<LastRound>, retuned: Query<(), Changed<Mover>>, mut enrolment: Enrolment) {
-    enrolment.profiles.begin_round();
-    for &entity in round.observed() {
+pub(super) fn follow_observers(
+    substep: Res<LastSubstep>,
+    movers: Query<Ref<Mover>>,
+    now: SystemChangeTick,
+    mut enrolment: Enrolment,
+) {
+    enrolment.profiles.begin_substep();
+    for &entity in substep.observed() {
         let Ok((unit, frame, track)) = enrolment.units.get(entity) else { continue };
 
         let was_moved =
             || enrolment.nodes.get(entity).is_ok_and(|(transform, _)| track.was_moved_by_game(frame, transform));
-        if unit.map().is_some() && (retuned.contains(entity) || was_moved()) {
+        let was_retuned =
+            movers.get(entity).is_ok_and(|mover| mover.last_changed().is_newer_than(substep.planned(), now.this_run()));
+        if unit.map().is_some() && (was_retuned || was_moved()) {
             enrolment.enrol(entity);
         }
     }
@@ -48,10 +60,11 @@ pub(super) struct Enrolment<'w, 's> {
     settings: Query<'w, 's, Settings>,
     records: Query<'w, 's, &'static RequestRecord>,
     nodes: Query<'w, 's, (&'static mut Transform, Option<&'static ChildOf>), Allow<Disabled>>,
-    frames: Query<'w, 's, (Ref<'static, NavFrame>, Has<Flattened>)>,
+    frames: Query<'w, 's, (&'static NavFrame, Has<Flattened>)>,
+    news: ResMut<'w, MapNews>,
     maps: MapFinder<'w, 's>,
     crowds: Crowds<'w, 's>,
-    grids: Query<'w, 's, SiteGrid>,
+    grids: Query<'w, 's, NavWorldGrid>,
     profiles: Profiles<'w, 's>,
     inbox: ResMut<'w, Inbox>,
     commands: Commands<'w, 's>,
@@ -59,8 +72,9 @@ pub(super) struct Enrolment<'w, 's> {
 
 impl Enrolment<'_, '_> {
     fn enrol(&mut self, entity: Entity) {
-        let Some((map, site)) = self.choose_map(entity) else { return };
-        let Err(reason) = self.place(entity, map, site).and_then(|momentum| self.fit_out(entity, momentum)) else {
+        let Some((map, nav_world)) = self.choose_map(entity) else { return };
+        let Err(reason) = self.place(entity, map, nav_world).and_then(|momentum| self.apply_settings(entity, momentum))
+        else {
             return self.inbox.stop_waiting(entity);
         };
         if let Ok((mut unit, ..)) = self.units.get_mut(entity) {
@@ -75,16 +89,17 @@ impl Enrolment<'_, '_> {
         }
     }
 
-    /// The map that the unit belongs on, if any, and that map's site. It leaves any other.
+    /// The map that the unit belongs on, if any, and that map's navigation world. It leaves any other.
     fn choose_map(&mut self, entity: Entity) -> Option<(Entity, Entity)> {
         let (mut unit, ..) = self.units.get_mut(entity).ok()?;
         let needs_walker = self.settings.get(entity).ok()?.needs_walker();
         let last_map = unit.last_map().filter(|&map| self.maps.is_map(map) || self.maps.is_disabled(map));
         let map = self.maps.named_by(entity).or(last_map).or_else(|| self.maps.implied_for(entity));
-        let site =
-            map.and_then(|map| self.maps.site_of(map)).filter(|&site| needs_walker && self.crowds.contains(site));
-        let chosen = map.zip(site);
-        if unit.map().zip(unit.site()) != chosen {
+        let nav_world = map
+            .and_then(|map| self.maps.nav_world_of(map))
+            .filter(|&nav_world| needs_walker && self.crowds.contains(nav_world));
+        let chosen = map.zip(nav_world);
+        if unit.map().zip(unit.nav_world()) != chosen {
             unit.leave(&mut self.crowds);
         }
         if needs_walker && chosen.is_none() {
@@ -95,7 +110,7 @@ impl Enrolment<'_, '_> {
 
     /// Adds the unit's walker, or gives it the unit's traits and position. Returns the velocity that a new one goes on
     /// with.
-    fn place(&mut self, entity: Entity, map: Entity, site: Entity) -> Result<Option<Vec2>, PathError> {
+    fn place(&mut self, entity: Entity, map: Entity, nav_world: Entity) -> Result<Option<Vec2>, PathError> {
         let Ok((frame, is_flattened)) = self.frames.get(map) else { return Ok(None) };
         let Ok((_, child_of)) = self.nodes.get(entity) else { return Ok(None) };
         let layout = match child_of {
@@ -106,18 +121,19 @@ impl Enrolment<'_, '_> {
         let Ok((mut transform, _)) = self.nodes.get_mut(entity) else { return Ok(None) };
         let Ok((mut unit, mut own_frame, mut track)) = self.units.get_mut(entity) else { return Ok(None) };
         let Ok(settings) = self.settings.get(entity) else { return Ok(None) };
-        let Ok(mut crowd) = self.crowds.get_mut(site) else { return Ok(None) };
+        let Ok(mut crowd) = self.crowds.get_mut(nav_world) else { return Ok(None) };
         if is_flattened || has_flat_parent {
             // Nobody can tell where it is until the scale comes back.
             self.inbox.push(entity);
             return Ok(None);
         }
         let was_moved = track.was_moved_by_game(&own_frame, &transform);
-        if unit.papers != settings.papers() {
-            unit.papers = settings.papers();
+        if unit.team_and_keys != settings.team_and_keys() {
+            unit.team_and_keys = settings.team_and_keys();
         }
-        let rides_with_map = unit.membership().is_some() && frame.is_changed() && settings.is_mover() && !was_moved;
-        let offset = match self.grids.get(site) {
+        let rides_with_map =
+            unit.membership().is_some() && self.news.moved.contains(&map) && settings.is_mover() && !was_moved;
+        let offset = match self.grids.get(nav_world) {
             Ok((Some(_), _)) if rides_with_map => own_frame.offset(),
             Ok((Some(atlas), _)) => {
                 let cell = NavFrame { layout, ..*frame }
@@ -135,7 +151,7 @@ impl Enrolment<'_, '_> {
                 unit.take_momentum().filter(|_| !was_moved && unit.last_map() == Some(map) && old_frame.is_for(layout));
             let position = momentum.map_or(position, |_| track.position() + new_frame.shift_from(&old_frame));
             *track = Track::at(&new_frame, transform.translation, position, settings.driver());
-            unit.join(map, site, crowd.add_unit(entity, position, settings.traits())?);
+            unit.join(map, nav_world, crowd.add_unit(entity, position, settings.traits())?);
             return Ok(momentum);
         };
         crowd.set_traits(membership.walker, settings.traits());
@@ -155,13 +171,13 @@ impl Enrolment<'_, '_> {
     }
 
     /// Gives the walker the unit's profile and way of moving.
-    fn fit_out(&mut self, entity: Entity, momentum: Option<Vec2>) -> Result<(), PathError> {
+    fn apply_settings(&mut self, entity: Entity, momentum: Option<Vec2>) -> Result<(), PathError> {
         let Some(membership) = self.units.get(entity).ok().and_then(|(unit, ..)| unit.membership()) else {
             return Ok(());
         };
-        let Ok(mut site) = self.grids.get_mut(membership.site) else { return Ok(()) };
-        let Some(grid) = grid_mut(&mut site) else { return Ok(()) };
-        let Ok(mut crowd) = self.crowds.get_mut(membership.site) else { return Ok(()) };
+        let Ok(mut nav_world) = self.grids.get_mut(membership.nav_world) else { return Ok(()) };
+        let Some(grid) = grid_mut(&mut nav_world) else { return Ok(()) };
+        let Ok(mut crowd) = self.crowds.get_mut(membership.nav_world) else { return Ok(()) };
         let Ok(settings) = self.settings.get(entity) else { return Ok(()) };
         self.profiles.admit(grid, &settings.widened_profile(grid)?)?;
         crowd.set_steering(grid, membership.walker, &settings.profile(grid), settings.steering())?;

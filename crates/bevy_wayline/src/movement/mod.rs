@@ -1,4 +1,4 @@
-//! Runs each site's crowd: units in, a tick of the core, and `Transform`s out.
+//! Runs each navigation world's crowd: units in, a tick of the core, and `Transform`s out.
 
 mod bodies;
 mod changes;
@@ -9,6 +9,8 @@ mod facing;
 mod listeners;
 mod settings;
 mod tick;
+
+pub(crate) use {bodies::Blows, changes::notice_units};
 
 use crate::schedule::{NavDiagnostics, NavSubstep, NavSystems, SyncSystems};
 use bevy::{
@@ -23,8 +25,11 @@ pub(crate) struct MovementPlugin {
 
 impl Plugin for MovementPlugin {
     fn build(&self, app: &mut App) {
+        let notice = |world: &mut World| -> Result { Ok(world.run_system_cached(notice_units)?) };
         let tick = (
-            (changes::follow_maps, changes::follow_units).chain_ignore_deferred().in_set(SyncSystems::FindChanges),
+            (notice, changes::follow_maps, changes::follow_units)
+                .chain_ignore_deferred()
+                .in_set(SyncSystems::FindChanges),
             enrolment::enrol_units.in_set(SyncSystems::EnrolUnits),
             (bodies::deal_blows, display::describe_changed_units, listeners::look_for_listeners)
                 .chain_ignore_deferred()
@@ -45,7 +50,7 @@ impl Plugin for MovementPlugin {
             .register_diagnostic(Diagnostic::new(NavDiagnostics::PLANNING_TIME).with_suffix("ms"))
             .init_resource::<bodies::Blows>()
             .add_observer(bodies::take_blow)
-            .init_resource::<tick::LastRound>()
+            .init_resource::<tick::LastSubstep>()
             .init_resource::<listeners::Listeners>()
             .init_resource::<display::ChangeIndex>()
             .add_systems(self.schedule, tick)

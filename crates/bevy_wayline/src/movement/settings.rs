@@ -4,7 +4,8 @@ use crate::{
     fixtures::NavObstacle,
     requests::PathRequest,
     units::{
-        AnyAngle, DesiredVelocity, HoldGround, Mover, NavGroups, NavKeys, NavProfile, NavTeam, Papers, Solid, Steering,
+        AnyAngle, DesiredVelocity, HoldGround, Mover, NavGroups, NavKeys, NavProfile, NavTeam, Solid, Steering,
+        TeamAndKeys,
     },
 };
 use bevy::{
@@ -49,8 +50,8 @@ impl SettingsItem<'_, '_> {
             .with_team(Team(self.team.map_or(0, |team| team.0)))
     }
 
-    pub(super) fn papers(&self) -> Papers {
-        Papers { team: self.team.copied().unwrap_or_default(), keys: self.keys.cloned().unwrap_or_default() }
+    pub(super) fn team_and_keys(&self) -> TeamAndKeys {
+        TeamAndKeys { team: self.team.copied().unwrap_or_default(), keys: self.keys.cloned().unwrap_or_default() }
     }
 
     pub(super) fn driver(&self) -> Driver {
@@ -72,7 +73,7 @@ impl SettingsItem<'_, '_> {
     }
 
     pub(super) fn profile(&self, grid: &Grid) -> Profile {
-        self.papers().profile_on(grid, self.profile)
+        self.team_and_keys().profile_on(grid, self.profile)
     }
 
     /// The profile that its routes are planned for.
@@ -102,7 +103,7 @@ pub(super) struct Profiles<'w, 's> {
 }
 
 impl Profiles<'_, '_> {
-    pub(super) fn begin_round(&mut self) {
+    pub(super) fn begin_substep(&mut self) {
         *self.in_use = None;
     }
 

@@ -1,6 +1,6 @@
 //! Questions about one map.
 
-use crate::maps::{MapCell, MapCrowd, NavFrame, Site};
+use crate::maps::{MapCell, MapCrowd, NavFrame, NavWorld};
 use bevy::prelude::*;
 use std::sync::{LazyLock, Mutex, PoisonError};
 use wayline::{Atlas, Grid, Moves, Overlay, PathError, PathQuery, Pathfinder, Route, Terrain, Tiling};
@@ -20,7 +20,7 @@ pub struct MapView<'a> {
     pub(super) map: Entity,
     pub(super) grid: Option<&'a Grid>,
     pub(super) frame: &'a NavFrame,
-    pub(super) site: Site<'a>,
+    pub(super) nav_world: NavWorld<'a>,
     pub(super) crowd: Option<&'a MapCrowd>,
     pub(super) finder: &'a Mutex<Pathfinder>,
 }
@@ -44,56 +44,58 @@ impl<'a> MapView<'a> {
 
     /// A cell's terrain, with any obstacle on it, or `None` where no ground is loaded.
     pub fn terrain(&self, cell: impl Into<IVec2>) -> Option<Terrain> {
-        self.site.grid().get(self.place(cell.into().as_uvec2())?)
+        self.nav_world.grid().get(self.place(cell.into().as_uvec2())?)
     }
 
-    /// The same as a team last saw it, or `None` if it is still under that team's [`NavFog`](crate::NavFog).
+    /// A cell's terrain as a team last saw it, or `None` if it is still under that team's [`NavFog`](crate::NavFog).
     pub fn known(&self, team: u32, cell: impl Into<IVec2>) -> Option<Terrain> {
-        self.site.grid().known(Overlay::Team(team), self.place(cell.into().as_uvec2())?)
+        self.nav_world.grid().known(Overlay::Team(team), self.place(cell.into().as_uvec2())?)
     }
 
     /// The [`Solid`](crate::Solid) unit that stands on a cell or is entering it, or else the one still leaving it.
     pub fn occupant(&self, cell: impl Into<UVec2>) -> Option<Entity> {
-        let crowd = self.crowd.filter(|crowd| matches!(self.site, Site::Map(..)) || crowd.is_for(self.site.grid()))?;
+        let crowd = self
+            .crowd
+            .filter(|crowd| matches!(self.nav_world, NavWorld::Map(..)) || crowd.is_for(self.nav_world.grid()))?;
         crowd.entity(crowd.occupant(self.place(cell.into())?)?)
     }
 
     /// The route for any query. It may lead over linked maps.
     pub fn find(&self, query: &PathQuery) -> Result<Route, PathError> {
-        self.search(&self.site.place_query(self.map, query))
+        self.search(&self.nav_world.place_query(self.map, query))
     }
 
     /// Whether no wall, edge or closed door lies between two cells. Water hides nothing; for other rules, see
     /// [`Grid::line_of_sight`].
     pub fn line_of_sight(&self, from: impl Into<UVec2>, to: impl Into<UVec2>) -> bool {
         let ends = self.place(from.into()).zip(self.place(to.into()));
-        ends.is_some_and(|(from, to)| self.site.grid().sees(from, to))
+        ends.is_some_and(|(from, to)| self.nav_world.grid().sees(from, to))
     }
 
     /// Whether walls on these cells would leave the query without a route.
     pub fn would_cut(&self, walls: impl IntoIterator<Item = UVec2>, query: &PathQuery) -> bool {
         let walls = walls.into_iter().filter_map(|cell| self.place(cell));
-        self.site.grid().would_cut(walls, &self.site.place_query(self.map, query))
+        self.nav_world.grid().would_cut(walls, &self.nav_world.place_query(self.map, query))
     }
 
-    /// Where one of its cells is on the site's grid.
+    /// Where one of its cells is on the navigation world's grid.
     pub(super) fn place(&self, cell: UVec2) -> Option<UVec2> {
-        self.site.place(MapCell::from_unsigned(self.map, cell))
+        self.nav_world.place(MapCell::from_unsigned(self.map, cell))
     }
 
-    /// From a cell of the site's grid.
+    /// From a cell of the navigation world's grid.
     pub(super) fn query(&self, start: UVec2, goals: impl IntoIterator<Item = MapCell>) -> PathQuery {
-        let is_here = |goal: &MapCell| goal.map == self.map || matches!(self.site, Site::Atlas(_));
-        self.site.query(start, &goals.into_iter().filter(is_here).collect::<Vec<_>>())
+        let is_here = |goal: &MapCell| goal.map == self.map || matches!(self.nav_world, NavWorld::Atlas(_));
+        self.nav_world.query(start, &goals.into_iter().filter(is_here).collect::<Vec<_>>())
     }
 
-    /// For a query on the site's grid.
+    /// For a query on the navigation world's grid.
     pub(super) fn search(&self, query: &PathQuery) -> Result<Route, PathError> {
-        Ok(self.site.name_route(self.search_grid(query)?))
+        Ok(self.nav_world.name_route(self.search_grid(query)?))
     }
 
-    /// The same, with a route in that grid's numbers.
+    /// Like `search`, with a route in that grid's numbers.
     pub(super) fn search_grid(&self, query: &PathQuery) -> Result<Route, PathError> {
-        self.finder.lock().unwrap_or_else(PoisonError::into_inner).find(self.site.grid(), query)
+        self.finder.lock().unwrap_or_else(PoisonError::into_inner).find(self.nav_world.grid(), query)
     }
 }

@@ -7,8 +7,8 @@ pub use map_view::MapView;
 pub use unit_view::UnitView;
 
 use crate::{
-    maps::{IsMap, MapCell, MapCrowd, MapSites, NavFrame, NavGrid, Site, SiteData},
-    requests::{GroupMove, Particulars, Setting},
+    maps::{IsMap, MapCell, MapCrowd, NavFrame, NavGrid, NavWorld, NavWorldData, NavWorlds},
+    requests::{GroupMove, ResolvedTarget, Setting},
     units::{NavProfile, Steering, Unit},
 };
 use bevy::{ecs::system::SystemParam, prelude::*};
@@ -31,9 +31,9 @@ use wayline::{PathError, Pathfinder, Profile, Route};
 #[derive(SystemParam)]
 pub struct Navigation<'w, 's> {
     maps: Query<'w, 's, (Entity, Option<&'static NavGrid>, &'static NavFrame), IsMap>,
-    sites: Query<'w, 's, (SiteData, Option<&'static MapCrowd>)>,
+    nav_worlds: Query<'w, 's, (NavWorldData, Option<&'static MapCrowd>)>,
     units: Query<'w, 's, (&'static Unit, Option<&'static NavProfile>, Option<&'static Steering>)>,
-    links: MapSites<'w, 's>,
+    links: NavWorlds<'w, 's>,
     finder: Local<'s, Mutex<Pathfinder>>,
 }
 
@@ -46,12 +46,12 @@ impl Navigation<'_, '_> {
     /// The map on this entity.
     pub fn map(&self, map: Entity) -> Option<MapView<'_>> {
         let (_, grid, frame) = self.maps.get(map).ok()?;
-        let (site, crowd) = self.sites.get(self.links.site_of(map)?).ok()?;
+        let (nav_world, crowd) = self.nav_worlds.get(self.links.nav_world_of(map)?).ok()?;
         Some(MapView {
             map,
             grid: grid.map(|grid| &**grid),
             frame,
-            site: Site::new(site)?,
+            nav_world: NavWorld::new(nav_world)?,
             crowd,
             finder: &self.finder,
         })
@@ -62,9 +62,10 @@ impl Navigation<'_, '_> {
         let (unit, profile, steering) = self.units.get(entity).ok()?;
         let (map, membership) = (self.map(unit.map()?)?, unit.membership()?);
         // Between ticks, an atlas may have a new grid and no crowd for it yet.
-        let is_current = |crowd: &&MapCrowd| matches!(map.site, Site::Map(..)) || crowd.is_for(map.site.grid());
+        let is_current =
+            |crowd: &&MapCrowd| matches!(map.nav_world, NavWorld::Map(..)) || crowd.is_for(map.nav_world.grid());
         let start = map.crowd.filter(is_current)?.way_ahead(membership.walker).next()?;
-        let profile = unit.papers.profile_on(map.site.grid(), profile);
+        let profile = unit.team_and_keys.profile_on(map.nav_world.grid(), profile);
         let profile =
             steering.map_or(Ok(profile.clone()), |steering| steering.for_crowd(default()).widen(&profile)).ok()?;
         Some(UnitView { map, walker: membership.walker, start, profile, avoided: Vec::new() })
@@ -79,7 +80,7 @@ impl Navigation<'_, '_> {
         profile: &Profile,
     ) -> Result<Route, PathError> {
         let map = self.map(from.map).ok_or(PathError::StartOutside)?;
-        let start = map.site.place(from).ok_or(PathError::StartOutside)?;
+        let start = map.nav_world.place(from).ok_or(PathError::StartOutside)?;
         map.search(&map.query(start, to).with_profile(profile))
     }
 
@@ -88,24 +89,26 @@ impl Navigation<'_, '_> {
     pub fn preview(&self, group: &GroupMove) -> Vec<(Entity, Vec3)> {
         let preview = || {
             let first = group.units.iter().find_map(|&unit| self.unit(unit))?.map;
-            let (site, crowd, holder) = (first.site, first.crowd?, self.links.site_of(first.map));
-            let maps = self.maps.iter().filter(|&(map, ..)| self.links.site_of(map) == holder);
+            let (nav_world, crowd, holder) = (first.nav_world, first.crowd?, self.links.nav_world_of(first.map));
+            let maps = self.maps.iter().filter(|&(map, ..)| self.links.nav_world_of(map) == holder);
             let maps: Vec<_> = maps.map(|(map, _, frame)| (map, *frame)).collect();
-            let order =
-                group.request.order(&Setting { site, home: first.map, maps: &maps }, Particulars::default()).ok()?;
+            let order = group
+                .request
+                .order(&Setting { nav_world, base_map: first.map, maps: &maps }, ResolvedTarget::default())
+                .ok()?;
             let members = self.units.iter_many(&group.units).filter_map(|(unit, ..)| unit.membership());
-            let walkers = members.filter(|member| Some(member.site) == holder).map(|member| member.walker);
-            let tiling = site.grid().tiling();
+            let walkers = members.filter(|member| Some(member.nav_world) == holder).map(|member| member.walker);
+            let tiling = nav_world.grid().tiling();
             let in_world = |(walker, point): (_, Vec2)| {
                 let axes = tiling.nearest_axes(point);
-                let at = site.name(tiling.from_axes(axes).as_uvec2())?;
+                let at = nav_world.name(tiling.from_axes(axes).as_uvec2())?;
                 let frame = self.maps.get(at.map).ok()?.2;
                 Some((
                     crowd.entity(walker)?,
                     frame.signed_center(at.cell) + frame.layout.offset(point - axes.as_vec2()),
                 ))
             };
-            Some(crowd.preview(site.grid(), walkers, &order).into_iter().filter_map(in_world).collect())
+            Some(crowd.preview(nav_world.grid(), walkers, &order).into_iter().filter_map(in_world).collect())
         };
         preview().unwrap_or_default()
     }
@@ -114,7 +117,8 @@ impl Navigation<'_, '_> {
     pub fn way_ahead(&self, unit: Entity) -> impl Iterator<Item = Vec3> {
         let is_steered = self.units.get(unit).is_ok_and(|(.., steering)| steering.is_some());
         self.unit(unit).into_iter().flat_map(move |unit| {
-            let start = unit.map.site.name(unit.start).filter(|_| !is_steered || unit.waypoints().next().is_none());
+            let start =
+                unit.map.nav_world.name(unit.start).filter(|_| !is_steered || unit.map_waypoints().next().is_none());
             let cells = start.into_iter().chain(unit.map_waypoints());
             cells.filter_map(|at| Some(self.maps.get(at.map).ok()?.2.signed_center(at.cell)))
         })

@@ -21,7 +21,7 @@ use wayline::{MoveRange, PathError, PathQuery, Profile, Route, crowd::WalkerId};
 pub struct UnitView<'a> {
     pub(super) map: MapView<'a>,
     pub(super) walker: WalkerId,
-    /// On the site's grid, as are the avoided cells.
+    /// On the navigation world's grid, as are the avoided cells.
     pub(super) start: UVec2,
     pub(super) profile: Profile,
     pub(super) avoided: Vec<UVec2>,
@@ -35,22 +35,17 @@ impl<'a> UnitView<'a> {
 
     /// The cell that its routes start from.
     pub fn start(&self) -> UVec2 {
-        self.map.site.name(self.start).map_or(self.start, |at| at.cell.as_uvec2())
+        self.map.nav_world.name(self.start).map_or(self.start, |at| at.cell.as_uvec2())
     }
 
     /// The turns that it has left to take, with any dodges round other units, ending with its destination.
-    pub fn waypoints(&self) -> impl Iterator<Item = UVec2> + use<'a> {
-        self.map_waypoints().map(|at| at.cell.as_uvec2())
-    }
-
-    /// The same, each with its map.
     pub fn map_waypoints(&self) -> impl Iterator<Item = MapCell> + use<'a> {
-        let (walker, site) = (self.walker, self.map.site);
+        let (walker, nav_world) = (self.walker, self.map.nav_world);
         self.map
             .crowd
             .into_iter()
             .flat_map(move |crowd| crowd.way_ahead(walker).skip(1))
-            .filter_map(move |cell| site.name(cell))
+            .filter_map(move |cell| nav_world.name(cell))
     }
 
     /// Counts these cells as blocked.
@@ -64,7 +59,7 @@ impl<'a> UnitView<'a> {
         self.avoiding_units_where(|_| true)
     }
 
-    /// The same for some of them, such as its enemies.
+    /// Counts the cells of some solid units as blocked, such as those of its enemies.
     pub fn avoiding_units_where(mut self, is_avoided: impl Fn(Entity) -> bool) -> Self {
         if let Some(crowd) = self.map.crowd {
             let others = crowd
@@ -87,10 +82,10 @@ impl<'a> UnitView<'a> {
 
     /// All cells of its map that it can get to for this cost or less.
     pub fn range(&self, budget: f64) -> Result<MoveRange, PathError> {
-        self.map.site.range(&self.query([]), budget)
+        self.map.nav_world.range(&self.query([]), budget)
     }
 
-    /// The same for a map that is linked to its own.
+    /// Its [range](Self::range) on a map that is linked to its own.
     pub fn range_on(&self, map: Entity, budget: f64) -> Result<MoveRange, PathError> {
         let range = self.range(budget)?;
         if map == self.map.map { Ok(range) } else { range.on_floor(floor_of(map)).ok_or(PathError::Unreachable) }
@@ -98,13 +93,13 @@ impl<'a> UnitView<'a> {
 
     /// Whether any route leads to a cell.
     pub fn can_reach(&self, goal: impl Into<UVec2>) -> bool {
-        !self.map.site.grid().would_cut([], &self.query([MapCell::from_unsigned(self.map.map, goal.into())]))
+        !self.map.nav_world.grid().would_cut([], &self.query([MapCell::from_unsigned(self.map.map, goal.into())]))
     }
 
     /// A test of whether it can get onto a cell or beside it, which takes no search. Avoided cells play no part.
     pub fn reachable(&self) -> impl Fn(MapCell) -> bool + use<'a> {
-        let (site, reachable) = (self.map.site, self.map.site.grid().reachable(&self.query([])).ok());
-        move |at| reachable.as_ref().zip(site.place(at)).is_some_and(|(reachable, cell)| reachable.adjoins(cell))
+        let (nav_world, reachable) = (self.map.nav_world, self.map.nav_world.grid().reachable(&self.query([])).ok());
+        move |at| reachable.as_ref().zip(nav_world.place(at)).is_some_and(|(reachable, cell)| reachable.adjoins(cell))
     }
 
     /// Of things that cover some cells, the cheapest to reach. `None` if none is on its ground.
@@ -114,11 +109,11 @@ impl<'a> UnitView<'a> {
         refine: impl Fn(PathQuery) -> PathQuery,
     ) -> Option<Result<T, PathError>> {
         let placed: Vec<(T, UVec2)> =
-            things.filter_map(|(thing, at)| Some((thing, self.map.site.place(at)?))).collect();
-        let (&(any, _), tiling) = (placed.first()?, self.map.site.grid().tiling());
+            things.filter_map(|(thing, at)| Some((thing, self.map.nav_world.place(at)?))).collect();
+        let (&(any, _), tiling) = (placed.first()?, self.map.nav_world.grid().tiling());
         let query = self.own(PathQuery::to_any(self.start, placed.iter().map(|&(_, cell)| cell)));
         Some(self.map.search_grid(&refine(query)).map(|route| {
-            let (grid, end) = (self.map.site.grid(), route.end());
+            let (grid, end) = (self.map.nav_world.grid(), route.end());
             let distance = |cell: UVec2| (tiling.to_axes(cell) - tiling.to_axes(end)).length_squared();
             let least = placed.iter().map(|&(_, cell)| distance(cell)).min();
             // Of two that are as near, one may be behind a thin wall.

@@ -24,7 +24,7 @@ pub struct Arrived {
     pub tag: RequestTag,
     /// Where it stands.
     pub cell: UVec2,
-    /// The same, with its map.
+    /// `cell`, with its map.
     pub map_cell: MapCell,
     /// `Short` if the goal was out of reach, or another unit rests there. A place in a group counts as the goal.
     pub reach: Reach,
@@ -109,7 +109,7 @@ pub struct CellEntered {
     pub entity: Entity,
     /// The cell.
     pub cell: UVec2,
-    /// The same, with its map.
+    /// `cell`, with its map.
     pub map_cell: MapCell,
 }
 

@@ -2,15 +2,13 @@
 
 use super::{
     itinerary::Itinerary,
+    options::RequestOption,
+    parties::Parties,
     record::{GroupId, RequestRecord},
     request::PathRequest,
-    terms::Term,
 };
 use crate::{schedule::SameThread, units::Mover};
-use bevy::{
-    ecs::entity::{EntityHashSet, EntityIndexSet},
-    prelude::*,
-};
+use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,33 +50,17 @@ impl GroupMove {
     }
 }
 
-#[derive(Resource, Default)]
-pub(crate) struct Parties {
-    last_number: u64,
-    /// The units whose next stop is a party's.
-    waiting: EntityIndexSet,
-}
-
-impl Parties {
-    pub(super) fn wait(&mut self, unit: Entity) {
-        self.waiting.insert(unit);
-    }
-
-    /// No later party gets this number, which has come from a save.
-    #[cfg(feature = "serde")]
-    pub(crate) fn reserve(&mut self, number: u64) {
-        self.last_number = self.last_number.max(number);
-    }
-}
-
-pub(super) fn move_group(on: On<GroupMove>, mut parties: ResMut<Parties>, mut commands: Commands) {
-    parties.last_number = parties.last_number.wrapping_add(1);
-    let (number, GroupMove { units, request, turn }) = (parties.last_number, on.event().clone());
+pub(crate) fn move_group(on: On<GroupMove>, mut parties: ResMut<Parties>, mut commands: Commands) {
+    let (number, GroupMove { units, request, turn }) = (parties.new_number(), on.event().clone());
     commands.queue(move |world: &mut World| {
         for entity in units {
             let Ok(mut member) = world.get_entity_mut(entity) else { continue };
             if turn == Turn::AfterTheRest {
-                member.entry::<Itinerary>().or_default().get_mut().push(request.clone().with(Term::Party(number)));
+                member
+                    .entry::<Itinerary>()
+                    .or_default()
+                    .get_mut()
+                    .push(request.clone().with(RequestOption::Party(number)));
                 continue;
             }
             let expected = member.get().map(RequestRecord::serial).unwrap_or_default().next();
@@ -94,7 +76,7 @@ pub(super) fn move_group(on: On<GroupMove>, mut parties: ResMut<Parties>, mut co
 }
 
 /// A party sets off once each unit that still has its stop has come to that.
-pub(super) fn start_parties(
+pub(crate) fn start_parties(
     mut parties: ResMut<Parties>,
     mut units: Query<(&mut Itinerary, Has<PathRequest>), With<Mover>>,
     mut commands: Commands,

@@ -1,6 +1,6 @@
 //! Requests that wait their turn.
 
-use super::{groups::Parties, request::PathRequest};
+use super::{parties::Parties, request::PathRequest};
 use crate::{
     schedule::SameThread,
     units::{Mover, Unit},
@@ -9,6 +9,7 @@ use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use std::collections::VecDeque;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_wayline::itinerary"]
 pub(crate) enum Rounds {
     #[default]
@@ -17,6 +18,7 @@ pub(crate) enum Rounds {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_wayline::itinerary"]
 enum Age {
     /// No tick has seen it, so the end of an older request is not its concern.
@@ -36,6 +38,7 @@ enum Age {
 /// world.spawn((Mover::new(2.0), Itinerary::patrol([(1, 1), (9, 1)].map(PathRequest::to_cell))));
 /// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_wayline::itinerary"]
 #[reflect(Component, Default)]
 pub struct Itinerary {
@@ -66,14 +69,14 @@ impl Itinerary {
         self.stops.iter()
     }
 
-    pub(super) fn take_next(&mut self) -> Option<PathRequest> {
+    pub(crate) fn take_next(&mut self) -> Option<PathRequest> {
         let next = self.stops.pop_front()?;
         self.stops.extend((self.rounds == Rounds::Endless).then(|| next.clone()));
         Some(next)
     }
 }
 
-pub(super) fn abandon<E: EntityEvent>(on: On<E>, mut itineraries: Query<&mut Itinerary, Allow<Disabled>>) {
+pub(crate) fn abandon<E: EntityEvent>(on: On<E>, mut itineraries: Query<&mut Itinerary, Allow<Disabled>>) {
     if let Ok(mut itinerary) = itineraries.get_mut(on.event_target())
         && itinerary.age == Age::InForce
     {
@@ -81,28 +84,27 @@ pub(super) fn abandon<E: EntityEvent>(on: On<E>, mut itineraries: Query<&mut Iti
     }
 }
 
-/// Changes that were made while its unit was disabled have gone unseen.
-pub(super) fn look_again(on: On<Remove, Disabled>, mut itineraries: Query<&mut Itinerary, Allow<Disabled>>) {
-    if let Ok(mut itinerary) = itineraries.get_mut(on.entity) {
-        itinerary.set_changed();
-    }
-}
-
-pub(super) fn start_itineraries(
-    mut units: Query<(Entity, &mut Itinerary, &Unit), (With<Mover>, Or<(Changed<Itinerary>, Added<Mover>)>)>,
+/// It goes by values and not by change ticks, which a snapshot does not hold.
+pub(crate) fn start_itineraries(
+    mut units: Query<(Entity, &mut Itinerary, &Unit, Has<PathRequest>), With<Mover>>,
     mut commands: Commands,
     _: SameThread,
 ) {
-    let mut changed: Vec<_> = units.iter_mut().collect();
-    changed.sort_unstable_by_key(|(.., unit)| unit.seniority);
-    for (unit, mut itinerary, _) in changed {
+    let mut idle = Vec::new();
+    for (entity, mut itinerary, unit, is_busy) in &mut units {
         itinerary.bypass_change_detection().age = Age::InForce;
+        if !is_busy && !itinerary.stops.is_empty() {
+            idle.push((unit.seniority, entity));
+        }
+    }
+    idle.sort_unstable();
+    for (_, unit) in idle {
         commands.queue(move |world: &mut World| go_on(world, unit));
     }
 }
 
 /// Hands a unit its next stop, unless it is busy.
-pub(super) fn go_on(world: &mut World, unit: Entity) {
+pub(crate) fn go_on(world: &mut World, unit: Entity) {
     let Some(mut entity) = world.get_entity_mut(unit).ok().filter(|entity| !entity.contains::<PathRequest>()) else {
         return;
     };
@@ -110,7 +112,7 @@ pub(super) fn go_on(world: &mut World, unit: Entity) {
         return;
     };
     if itinerary.stops[0].party().is_some() {
-        world.resource_mut::<Parties>().wait(unit);
+        world.resource_mut::<Parties>().waiting.insert(unit);
     } else if let Some(next) = itinerary.take_next() {
         entity.insert(next);
     }

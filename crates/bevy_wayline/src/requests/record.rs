@@ -6,24 +6,27 @@ use crate::{
     maps::MapCell,
     units::{Membership, Unit},
 };
-use bevy::prelude::*;
+use bevy::{ecs::entity::MapEntities, prelude::*};
 use wayline::crowd::WalkerId;
 
 /// Tells one request of a unit from the next.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Serial(u64);
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Serial(u64);
 
 impl Serial {
-    pub(super) fn next(self) -> Self {
+    pub(crate) fn next(self) -> Self {
         Self(self.0 + 1)
     }
 }
 
 /// Ties together the requests of one `GroupMove`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct GroupId(pub(crate) u64);
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Status {
     /// There is no request, or it has had its outcome.
     #[default]
@@ -34,7 +37,9 @@ enum Status {
 }
 
 /// On everything that has a `PathRequest`, or once had.
-#[derive(Component, Default)]
+#[derive(Component, Default, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[component(map_entities)]
 pub(crate) struct RequestRecord {
     serial: Serial,
     status: Status,
@@ -45,6 +50,8 @@ pub(crate) struct RequestRecord {
 }
 
 /// What has been settled about a goal that leaves it open.
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Choice {
     /// The end of a step or a swap.
     Cell(MapCell),
@@ -53,12 +60,12 @@ enum Choice {
 }
 
 impl RequestRecord {
-    pub(super) fn open(&mut self) {
+    pub(crate) fn open(&mut self) {
         *self = Self { serial: self.serial.next(), status: Status::Unsent, group: None, origin: None, choice: None };
     }
 
     /// Returns whether it was open.
-    pub(super) fn close(&mut self) -> bool {
+    pub(crate) fn close(&mut self) -> bool {
         std::mem::take(&mut self.status) != Status::Closed
     }
 
@@ -66,7 +73,7 @@ impl RequestRecord {
         self.status != Status::Closed
     }
 
-    pub(super) fn serial(&self) -> Serial {
+    pub(crate) fn serial(&self) -> Serial {
         self.serial
     }
 
@@ -76,11 +83,11 @@ impl RequestRecord {
     }
 
     /// The walker that it was last sent to.
-    pub(super) fn walker(&self) -> Option<WalkerId> {
+    pub(crate) fn walker(&self) -> Option<WalkerId> {
         if let Status::SentTo(membership) = self.status { Some(membership.walker) } else { None }
     }
 
-    pub(super) fn note_sent(&mut self, membership: Membership) {
+    pub(crate) fn note_sent(&mut self, membership: Membership) {
         self.status = Status::SentTo(membership);
     }
 
@@ -96,24 +103,24 @@ impl RequestRecord {
         if let Some(&Choice::Cell(cell)) = self.choice.as_deref() { Some(cell) } else { None }
     }
 
-    pub(super) fn settle_end(&mut self, cell: MapCell) {
+    pub(crate) fn settle_end(&mut self, cell: MapCell) {
         self.choice = Some(Box::new(Choice::Cell(cell)));
     }
 
-    pub(super) fn job(&self) -> Option<Entity> {
+    pub(crate) fn job(&self) -> Option<Entity> {
         if let Some(&Choice::Job(job, _)) = self.choice.as_deref() { job } else { None }
     }
 
-    pub(super) fn passed_over(&self) -> &[Entity] {
+    pub(crate) fn passed_over(&self) -> &[Entity] {
         if let Some(Choice::Job(_, passed_over)) = self.choice.as_deref() { passed_over } else { &[] }
     }
 
-    pub(super) fn take_job(&mut self, job: Entity) {
+    pub(crate) fn take_job(&mut self, job: Entity) {
         self.choice = Some(Box::new(Choice::Job(Some(job), self.passed_over().to_vec())));
     }
 
     /// Returns whether there was a job to give up. The request is then to be sent again.
-    pub(super) fn pass_over_job(&mut self) -> bool {
+    pub(crate) fn pass_over_job(&mut self) -> bool {
         let Some(Choice::Job(job @ Some(_), passed_over)) = self.choice.as_deref_mut() else { return false };
         passed_over.extend(job.take());
         self.status = Status::Unsent;
@@ -124,7 +131,23 @@ impl RequestRecord {
         self.group
     }
 
-    pub(super) fn join_group(&mut self, group: GroupId) {
+    pub(crate) fn join_group(&mut self, group: GroupId) {
         self.group = Some(group);
+    }
+}
+
+impl MapEntities for RequestRecord {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        self.origin.map_entities(mapper);
+        if let Status::SentTo(membership) = &mut self.status {
+            membership.map_entities(mapper);
+        }
+        match self.choice.as_deref_mut() {
+            Some(Choice::Cell(cell)) => cell.map_entities(mapper),
+            Some(Choice::Job(job, passed_over)) => {
+                job.iter_mut().chain(passed_over).for_each(|job| job.map_entities(mapper))
+            }
+            None => {}
+        }
     }
 }

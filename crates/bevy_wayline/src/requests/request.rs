@@ -1,12 +1,13 @@
 //! The orders that a game gives.
 
-use super::terms::Term;
+use super::options::RequestOption;
 use crate::maps::{MapCell, map_floors};
 use bevy::{ecs::entity::MapEntities, prelude::*};
 use wayline::{Algorithm, Route, limits::MAX_GOALS};
 
 /// Where a [`PathRequest`] leads.
 #[derive(Clone, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_wayline::request"]
 #[non_exhaustive]
 pub enum Goal {
@@ -43,10 +44,12 @@ pub enum Goal {
 /// assert_eq!(PathRequest::to_cell((2, 2)).with_tag(GO_HOME).tag(), GO_HOME);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_wayline::request"]
 pub struct RequestTag(pub u64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_wayline::request"]
 pub(crate) enum OutOfReach {
     Fail,
@@ -54,6 +57,7 @@ pub(crate) enum OutOfReach {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_wayline::request"]
 pub(crate) enum Ending {
     OnArrival,
@@ -76,6 +80,7 @@ pub(crate) enum Ending {
 /// world.entity_mut(archer).insert(PathRequest::to_cell((12, 7)).within(5.0).or_nearest());
 /// ```
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_wayline::request"]
 #[component(immutable, map_entities)]
 #[reflect(Component)]
@@ -89,8 +94,9 @@ pub struct PathRequest {
     pub(crate) algorithm: Algorithm,
     tag: RequestTag,
     pub(crate) given: Option<Route>,
+    /// Stored scenes have this name for the options.
     #[reflect(default)]
-    pub(crate) terms: Vec<Term>,
+    pub(crate) terms: Vec<RequestOption>,
 }
 
 impl PathRequest {
@@ -104,7 +110,7 @@ impl PathRequest {
         Self::to_point(point.extend(0.0))
     }
 
-    /// The same in a 3D world, whatever the point's height. A point that is off the unit's map may be on a linked one.
+    /// To a point of a 3D world, whatever its height. A point that is off the unit's map may be on a linked one.
     pub fn to_point(point: Vec3) -> Self {
         Self::new(Goal::Point(point))
     }
@@ -217,7 +223,7 @@ impl PathRequest {
     }
 
     /// Whether it asks for the same as another, whatever its tag.
-    pub(super) fn repeats(&self, other: &Self) -> bool {
+    pub(crate) fn repeats(&self, other: &Self) -> bool {
         !matches!(self.goal, Goal::Step(_) | Goal::Swap(_)) && self.clone().with_tag(other.tag) == *other
     }
 }

@@ -9,6 +9,7 @@ use wayline::{
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_wayline::unit"]
 enum Pace {
     Going,
@@ -25,6 +26,7 @@ enum Pace {
 /// world.spawn((Transform::from_xyz(2.0, 3.0, 0.0), Mover::new(4.0), Solid, NavTeam(1)));
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_wayline::unit"]
 #[reflect(Component)]
 #[require(Transform, NavState)]
@@ -118,6 +120,7 @@ pub struct HoldGround;
 /// let raider = world.spawn((Mover::new(4.0), Solid, NavTeam(2)));
 /// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_wayline::unit"]
 #[reflect(Component, Default)]
 pub struct NavTeam(pub u32);
@@ -130,7 +133,8 @@ pub struct NavTeam(pub u32);
 /// # let mut world = World::new();
 /// let giant = world.spawn((Mover::new(2.0), NavProfile(Profile::default().with_size(3))));
 /// ```
-#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Reflect)]
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Reflect, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_wayline::unit"]
 #[reflect(Component, Default)]
 pub struct NavProfile(pub Profile);
@@ -145,7 +149,8 @@ pub struct NavProfile(pub Profile);
 /// let vault = world.spawn(NavDoor::default().with_key(BRASS)).id();
 /// let steward = world.spawn((Mover::new(4.0), NavKeys(vec![BRASS])));
 /// ```
-#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Reflect)]
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Reflect, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct NavKeys(pub Vec<TerrainKind>);
 
@@ -161,7 +166,8 @@ pub struct NavKeys(pub Vec<TerrainKind>);
 /// const AIR: u16 = 0b10;
 /// world.spawn((Mover::new(4.0), Solid, NavGroups::new(AIR, AIR)));
 /// ```
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct NavGroups(pub(crate) Groups);
 
@@ -175,12 +181,13 @@ impl NavGroups {
 
 /// What adds to a unit's own profile.
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct Papers {
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct TeamAndKeys {
     pub(crate) team: NavTeam,
     pub(crate) keys: NavKeys,
 }
 
-impl Papers {
+impl TeamAndKeys {
     /// It heeds its team's overlay if the grid has one.
     pub(crate) fn profile_on(&self, grid: &Grid, own: Option<&NavProfile>) -> Profile {
         let own = own.map(|own| own.0.clone()).unwrap_or_default();
@@ -222,6 +229,7 @@ pub struct AnyAngle;
 /// }
 /// ```
 #[derive(Component, Clone, Debug, PartialEq, Deref, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_wayline::unit"]
 #[reflect(Component)]
 #[component(map_entities)]
@@ -250,6 +258,7 @@ impl Path {
 /// }
 /// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[type_path = "bevy_wayline::unit"]
 #[reflect(Component, Default)]
 pub struct NavState {
@@ -272,7 +281,7 @@ impl NavState {
         self.cell
     }
 
-    /// The same, with numbers that may be negative.
+    /// Its [cell](Self::cell), with numbers that may be negative.
     pub fn signed_cell(&self) -> Option<IVec2> {
         self.cell.map(|cell| cell.as_ivec2())
     }

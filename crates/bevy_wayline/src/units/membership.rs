@@ -2,34 +2,41 @@
 //!
 //! Invariant: a unit is in at most one crowd, and each time that it joins one it has a new [`Membership`].
 
-use super::{Papers, track::Track};
-use crate::maps::MapCrowd;
-use crate::seniority::Seniority;
-use bevy::{ecs::entity_disabling::Disabled, prelude::*};
+use super::{TeamAndKeys, track::Track};
+use crate::{maps::MapCrowd, seniority::Seniority};
+use bevy::{
+    ecs::{entity::MapEntities, entity_disabling::Disabled},
+    prelude::*,
+};
 use wayline::crowd::WalkerId;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, MapEntities)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Membership {
-    pub(crate) site: Entity,
+    #[entities]
+    pub(crate) nav_world: Entity,
     pub(crate) walker: WalkerId,
-    /// A site's new crowd gives out the same walker ids as its old one did.
+    /// A navigation world's new crowd gives out the same walker ids as its old one did.
     number: u32,
 }
 
 /// On everything that has a `Mover`, a `Solid` or a `PathRequest`, or once had.
-#[derive(Component, Default)]
+#[derive(Component, Default, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[require(Track)]
 pub(crate) struct Unit {
+    #[entities]
     membership: Option<Membership>,
     joined: u32,
     pub(crate) seniority: Seniority,
     /// It stays on this map, unless it names another or takes a link.
+    #[entities]
     last_map: Option<Entity>,
-    /// Its velocity along the axes, if it has lost its crowd only because its map has a new site or the atlas a new
-    /// grid.
+    /// Its velocity along the axes, if it has lost its crowd only because its map has a new navigation world or the
+    /// atlas a new grid.
     momentum: Option<Vec2>,
     /// As of its last tick, so that questions need not read components that games write.
-    pub(crate) papers: Papers,
+    pub(crate) team_and_keys: TeamAndKeys,
 }
 
 /// A unit must be able to leave a map that is disabled.
@@ -45,28 +52,28 @@ impl Unit {
         self.membership.and(self.last_map)
     }
 
-    pub(crate) fn site(&self) -> Option<Entity> {
-        self.membership.map(|membership| membership.site)
+    pub(crate) fn nav_world(&self) -> Option<Entity> {
+        self.membership.map(|membership| membership.nav_world)
     }
 
     pub(crate) fn last_map(&self) -> Option<Entity> {
         self.last_map
     }
 
-    pub(crate) fn join(&mut self, map: Entity, site: Entity, walker: WalkerId) {
+    pub(crate) fn join(&mut self, map: Entity, nav_world: Entity, walker: WalkerId) {
         self.last_map = Some(map);
         self.joined = self.joined.wrapping_add(1);
-        self.membership = Some(Membership { site, walker, number: self.joined });
+        self.membership = Some(Membership { nav_world, walker, number: self.joined });
     }
 
-    /// For another map of its site.
+    /// For another map of its navigation world.
     pub(crate) fn cross_to(&mut self, map: Entity) {
         self.last_map = Some(map);
     }
 
     pub(crate) fn leave(&mut self, crowds: &mut Crowds) {
-        if let Some(Membership { site, walker, .. }) = self.membership.take()
-            && let Ok(mut crowd) = crowds.get_mut(site)
+        if let Some(Membership { nav_world, walker, .. }) = self.membership.take()
+            && let Ok(mut crowd) = crowds.get_mut(nav_world)
         {
             crowd.remove_unit(walker);
         }
@@ -77,7 +84,7 @@ impl Unit {
         self.membership = None;
     }
 
-    /// The same, where it is to walk on in the next as if nothing had happened.
+    /// Leaves a crowd that is about to be dropped, to walk on in the next as if nothing had happened.
     pub(crate) fn carry_over(&mut self, crowd: &MapCrowd) {
         self.momentum = self.membership.take().and_then(|own| crowd.state(own.walker)).map(|state| state.velocity);
     }

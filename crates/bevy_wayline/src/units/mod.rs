@@ -8,13 +8,13 @@ mod steering;
 mod track;
 
 pub use components::{AnyAngle, HoldGround, Mover, NavGroups, NavKeys, NavProfile, NavState, NavTeam, Path, Solid};
-pub(crate) use components::{Papers, overlay_of};
+pub(crate) use components::{TeamAndKeys, overlay_of};
 pub(crate) use inbox::Inbox;
 pub(crate) use membership::{Crowds, Membership, Unit};
 pub(crate) use scan::{Row, Shown, is_worth_a_scan, scan};
 pub(crate) use steering::Bearing;
 pub use steering::{DesiredVelocity, Facing, Knockback, Steering};
-pub(crate) use track::{Coasting, MovedUnits, Track, UnitFrame};
+pub(crate) use track::{MovedUnits, Reckoning, Track, UnitFrame};
 
 use crate::maps::{Joined, MapCrowd, NavChunk, NavChunks, NavFrame, NavGrid, OnMap};
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
@@ -77,19 +77,21 @@ fn note_removal(
 fn disable(
     on: On<Add, Disabled>,
     mut units: Query<
-        (&mut Unit, &UnitFrame, &mut Track, &mut Coasting, &mut Transform, Option<&mut NavState>),
+        (&mut Unit, &UnitFrame, &mut Track, &mut Reckoning, &mut Transform, Option<&mut NavState>),
         Allow<Disabled>,
     >,
     mut crowds: Crowds,
     mut inbox: ResMut<Inbox>,
 ) {
-    let Ok((mut unit, frame, mut track, mut coasting, mut transform, state)) = units.get_mut(on.entity) else { return };
+    let Ok((mut unit, frame, mut track, mut reckoning, mut transform, state)) = units.get_mut(on.entity) else {
+        return;
+    };
     if unit.map().is_some() {
         transform.translation = track.true_translation(frame, &transform);
         track.forget_move();
     }
     unit.leave(&mut crowds);
-    *coasting = Coasting::default();
+    *reckoning = Reckoning::default();
     inbox.stop_waiting(on.entity);
     if let Some(mut state) = state {
         *state = NavState::default();
@@ -146,8 +148,8 @@ fn drop_map(
     commands.entity(on.entity).try_remove::<(MapCrowd, Joined)>();
     // With one map fewer, those that could not choose may now have only one.
     inbox.retry_waiting();
-    let site = joined.map_or(on.entity, |joined| joined.0);
-    for entity in crowds.get(site).into_iter().flat_map(MapCrowd::entities).collect::<Vec<_>>() {
+    let nav_world = joined.map_or(on.entity, |joined| joined.0);
+    for entity in crowds.get(nav_world).into_iter().flat_map(MapCrowd::entities).collect::<Vec<_>>() {
         if let Some(mut unit) = units.get_mut(entity).ok().filter(|unit| unit.last_map() == Some(on.entity)) {
             match joined {
                 Some(_) => unit.leave(&mut crowds),
@@ -158,7 +160,7 @@ fn drop_map(
     }
 }
 
-/// Maps that stay have moved to another site.
+/// Maps that stay have moved to another navigation world.
 fn drop_crowd(
     on: On<Remove, MapCrowd>,
     crowds: Query<&MapCrowd, Allow<Disabled>>,
@@ -167,20 +169,20 @@ fn drop_crowd(
 ) {
     let Ok(crowd) = crowds.get(on.entity) else { return };
     for entity in crowd.entities() {
-        if let Some(mut unit) = units.get_mut(entity).ok().filter(|unit| unit.site() == Some(on.entity)) {
+        if let Some(mut unit) = units.get_mut(entity).ok().filter(|unit| unit.nav_world() == Some(on.entity)) {
             unit.carry_over(crowd);
             inbox.push(entity);
         }
     }
 }
 
-/// The site of a disabled floor ticks on, so its units must leave that crowd.
+/// The navigation world of a disabled floor ticks on, so its units must leave that crowd.
 fn disable_floor(
     on: On<Add, Disabled>,
     floors: Query<&Joined, Allow<Disabled>>,
     crowds: Query<&MapCrowd>,
     mut inbox: ResMut<Inbox>,
 ) {
-    let crowd = floors.get(on.entity).and_then(|site| crowds.get(site.0));
+    let crowd = floors.get(on.entity).and_then(|nav_world| crowds.get(nav_world.0));
     crowd.into_iter().flat_map(MapCrowd::entities).for_each(|unit| inbox.push(unit));
 }

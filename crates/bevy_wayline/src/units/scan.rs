@@ -5,7 +5,7 @@
 use super::{
     components::NavState,
     membership::Unit,
-    track::{Coasting, Track, UnitFrame},
+    track::{Reckoning, Track, UnitFrame},
 };
 use bevy::{
     ecs::{
@@ -13,10 +13,10 @@ use bevy::{
         query::QueryItem,
     },
     prelude::*,
-    tasks::ComputeTaskPool,
 };
+use wayline::{Work, parallel};
 
-/// So many units make a task.
+/// This many units make a task.
 const BATCH: usize = 4096;
 /// With fewer, moving their memory from core to core costs more than sharing them out saves.
 const WORTH_SHARING: usize = 24_576;
@@ -26,7 +26,7 @@ pub(crate) type Shown = (
     &'static Unit,
     &'static UnitFrame,
     &'static mut Track,
-    &'static mut Coasting,
+    &'static mut Reckoning,
     &'static mut Transform,
     Option<&'static mut NavState>,
 );
@@ -36,15 +36,15 @@ pub(crate) struct Row<'a> {
     pub(crate) unit: &'a Unit,
     pub(crate) frame: &'a UnitFrame,
     pub(crate) track: &'a mut Track,
-    pub(crate) coasting: &'a mut Coasting,
+    pub(crate) reckoning: &'a mut Reckoning,
     pub(crate) transform: Mut<'a, Transform>,
     pub(crate) state: Option<Mut<'a, NavState>>,
 }
 
 impl<'a> Row<'a> {
     #[inline]
-    pub(crate) fn new((unit, frame, track, coasting, transform, state): QueryItem<'a, '_, Shown>) -> Self {
-        Self { unit, frame, track: track.into_inner(), coasting: coasting.into_inner(), transform, state }
+    pub(crate) fn new((unit, frame, track, reckoning, transform, state): QueryItem<'a, '_, Shown>) -> Self {
+        Self { unit, frame, track: track.into_inner(), reckoning: reckoning.into_inner(), transform, state }
     }
 }
 
@@ -54,31 +54,27 @@ pub(crate) fn is_worth_a_scan(wanted: usize, all: usize) -> bool {
 }
 
 pub(crate) fn scan(units: &mut Query<Shown>, visit: impl Fn(Row) + Sync) {
-    let pool = ComputeTaskPool::try_get().filter(|_| units.count() >= WORTH_SHARING);
+    let effort = if units.count() >= WORTH_SHARING { Work::UNLIMITED } else { Work(0) };
     let Ok(tables) = units.contiguous_iter_mut() else {
         return units.iter_mut().for_each(|unit| visit(Row::new(unit)));
     };
     let mut tables: Vec<_> = tables
-        .map(|(units, frames, tracks, coasting, transforms, states)| {
-            let (tracks, coasting) = (Column::new(tracks).values, Column::new(coasting).values);
-            (units, frames, tracks, coasting, Column::new(transforms), states.map(Column::new))
+        .map(|(units, frames, tracks, reckoning, transforms, states)| {
+            let (tracks, reckoning) = (Column::new(tracks).values, Column::new(reckoning).values);
+            (units, frames, tracks, reckoning, Column::new(transforms), states.map(Column::new))
         })
         .collect();
     let mut batches = Vec::new();
-    for (units, frames, tracks, coasting, transforms, states) in &mut tables {
+    for (units, frames, tracks, reckoning, transforms, states) in &mut tables {
         let mut states = states.as_mut().map(Column::cut);
         let read = units.chunks(BATCH).zip(frames.chunks(BATCH));
-        let written = tracks.chunks_mut(BATCH).zip(coasting.chunks_mut(BATCH)).zip(transforms.cut());
-        for ((units, frames), ((tracks, coasting), transforms)) in read.zip(written) {
+        let written = tracks.chunks_mut(BATCH).zip(reckoning.chunks_mut(BATCH)).zip(transforms.cut());
+        for ((units, frames), ((tracks, reckoning), transforms)) in read.zip(written) {
             let states = states.as_mut().and_then(Iterator::next);
-            batches.push(Batch { units, frames, tracks, coasting, transforms, states });
+            batches.push(Batch { units, frames, tracks, reckoning, transforms, states });
         }
     }
-    let (batches, visit) = (batches.into_iter(), &visit);
-    match pool {
-        Some(pool) => _ = pool.scope(|scope| batches.for_each(|batch| scope.spawn(async move { batch.visit(visit) }))),
-        None => batches.for_each(|batch| batch.visit(visit)),
-    }
+    parallel::map(batches, effort, |batch| batch.visit(&visit));
 }
 
 /// One component of every unit in a table.
@@ -120,7 +116,7 @@ struct Batch<'a> {
     units: &'a [Unit],
     frames: &'a [UnitFrame],
     tracks: &'a mut [Track],
-    coasting: &'a mut [Coasting],
+    reckoning: &'a mut [Reckoning],
     transforms: Piece<'a, Transform>,
     states: Option<Piece<'a, NavState>>,
 }
@@ -129,13 +125,13 @@ impl Batch<'_> {
     #[inline(never)]
     fn visit(mut self, visit: &impl Fn(Row)) {
         let mut frame = &self.frames[0];
-        for (at, ((track, coasting), unit)) in self.tracks.iter_mut().zip(self.coasting).zip(self.units).enumerate() {
+        for (at, ((track, reckoning), unit)) in self.tracks.iter_mut().zip(self.reckoning).zip(self.units).enumerate() {
             // Most units have equal frames, so one stands in for them all and the rest stay out of the cache.
             if !track.is_in(frame) {
                 frame = &self.frames[at];
             }
             let (transform, state) = (self.transforms.get(at), self.states.as_mut().map(|states| states.get(at)));
-            (*visit)(Row { unit, frame, track, coasting, transform, state });
+            (*visit)(Row { unit, frame, track, reckoning, transform, state });
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a game puts on units that move freely.
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::MapEntities, prelude::*};
 use wayline::crowd::{self, Driver};
 
 /// Makes a [`Mover`](crate::Mover) a round body that moves freely. It walks straight lines, takes only gaps that it
@@ -18,6 +18,7 @@ use wayline::crowd::{self, Driver};
 /// world.spawn((Mover::new(4.0), body, Solid, PathRequest::to_world(vec2(7.3, 2.8))));
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 #[require(Transform)]
 #[must_use]
@@ -74,6 +75,7 @@ impl Steering {
 /// App::new().add_systems(FixedUpdate, drive.after(NavSystems::Move));
 /// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 #[require(Steering)]
 pub struct DesiredVelocity(pub(crate) Vec3, #[reflect(ignore)] pub(crate) Vec3);
@@ -84,7 +86,7 @@ impl DesiredVelocity {
         self.0
     }
 
-    /// The same in the world's space, as a physics engine wants it.
+    /// The velocity that the unit should have now, in the world's space, as a physics engine wants it.
     pub fn in_world(&self) -> Vec3 {
         self.1
     }
@@ -100,10 +102,12 @@ impl DesiredVelocity {
 ///     commands.trigger(Knockback::new(*unit, Vec3::X * 12.0));
 /// }
 /// ```
-#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, MapEntities)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Knockback {
     /// The unit.
+    #[entities]
     pub entity: Entity,
     /// What is added to its velocity, in its parent's space.
     pub velocity: Vec3,
@@ -125,6 +129,7 @@ impl Knockback {
 /// let model_that_looks_forward = Facing::new(Dir3::NEG_Z, 6.0);
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[require(Transform)]
 #[non_exhaustive]
@@ -144,5 +149,6 @@ impl Facing {
 }
 
 /// The direction, along the axes, that a unit was told to face when it arrived.
-#[derive(Component)]
+#[derive(Component, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Bearing(pub(crate) Vec2);

@@ -2,15 +2,21 @@
 
 use super::components::NavState;
 use crate::maps::GridLayout;
-use bevy::{ecs::change_detection::Tick, math::Vec3A, platform::hash::FixedHasher, prelude::*};
+use bevy::{
+    ecs::{change_detection::Tick, entity::MapEntities},
+    math::Vec3A,
+    platform::hash::FixedHasher,
+    prelude::*,
+};
 use std::hash::BuildHasher;
 use wayline::{
     Tiling,
-    crowd::{Coast, Driver, Headway, WalkerState},
+    crowd::{DeadReckoning, Driver, ReckoningSample, WalkerState},
 };
 
-/// The cells of its site's grid that are round a unit, in the space of its parent.
+/// The cells of its navigation world's grid that are round a unit, in the space of its parent.
 #[derive(Component, Clone, Copy, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct UnitFrame {
     layout: GridLayout,
     normal: Vec3A,
@@ -85,7 +91,8 @@ impl UnitFrame {
 
 /// It is read several times a tick for every moving unit, so it is small and stands apart from the rest.
 #[derive(Component, Clone, Copy, Default)]
-#[require(UnitFrame, Coasting)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[require(UnitFrame, Reckoning)]
 pub(crate) struct Track {
     /// The translation as the plugin last wrote or read it.
     seen: Vec3,
@@ -97,9 +104,17 @@ pub(crate) struct Track {
     driver: Driver,
 }
 
-/// How a unit's walker goes on until its crowd next speaks of it, and the site of that crowd.
+/// How a unit's walker goes on until its crowd next speaks of it, and the navigation world of that crowd.
 #[derive(Component, Clone, Copy, Default)]
-pub(crate) struct Coasting(pub(crate) Option<(Entity, Coast)>);
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[component(map_entities)]
+pub(crate) struct Reckoning(pub(crate) Option<(Entity, DeadReckoning)>);
+
+impl MapEntities for Reckoning {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        self.0.iter_mut().for_each(|(nav_world, _)| nav_world.map_entities(mapper));
+    }
+}
 
 impl Track {
     pub(crate) fn new(frame: &UnitFrame, translation: Vec3, driver: Driver) -> Self {
@@ -168,6 +183,15 @@ impl Track {
         frame.point(self.position, transform.translation)
     }
 
+    /// Undoes the smoothing, as the start of the next tick would.
+    pub(crate) fn settle(&mut self, frame: &UnitFrame, transform: &mut Transform) {
+        if self.has_moved() && !self.was_moved_by_game(frame, transform) {
+            self.seen = frame.point(self.position, transform.translation);
+            transform.translation = self.seen;
+        }
+        self.forget_move();
+    }
+
     /// Shows the unit where it truly is.
     #[inline(always)]
     pub(crate) fn show(&mut self, frame: &UnitFrame, transform: &mut Mut<Transform>) {
@@ -203,9 +227,9 @@ impl NavState {
     }
 
     #[inline]
-    pub(crate) fn note_headway(&mut self, frame: &UnitFrame, headway: Headway) {
-        self.cell = Some(frame.name(headway.cell));
-        self.distance_left = headway.distance_left;
+    pub(crate) fn note_sample(&mut self, frame: &UnitFrame, sample: ReckoningSample) {
+        self.cell = Some(frame.name(sample.cell));
+        self.distance_left = sample.distance_left;
     }
 }
 

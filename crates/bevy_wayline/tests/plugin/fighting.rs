@@ -206,7 +206,7 @@ fn those_who_find_no_room_beside_a_target_that_stands_arrive_short() {
         }
         let is_short = |unit: &&Entity| game.outcomes(**unit) == [Outcome::Arrived(Reach::Short)];
         let near = arrived(&game, &units);
-        assert!(near.len() >= 3 && near.len() + units.iter().filter(is_short).count() == 12, "{way:?}");
+        assert!(near.len() >= 3 && near.len() + units.iter().filter(is_short).count() == 12, "{way:?} at {speed}");
     }
 }
 

@@ -68,7 +68,7 @@ impl Game {
         Self::without_map(WaylinePlugin::default())
     }
 
-    /// Fills the log's `entered`. Without it, units coast past the cells.
+    /// Fills the log's `entered`. Without it, units move by dead reckoning past the cells.
     pub fn hearing_entries(mut self) -> Self {
         self.add_observer(|on: On<CellEntered>, mut log: ResMut<Log>| log.entered.push(on.cell));
         self

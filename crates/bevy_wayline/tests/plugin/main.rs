@@ -19,6 +19,7 @@ mod fog;
 mod formations;
 mod free;
 mod game;
+mod ggrs;
 mod habits;
 mod jobs;
 #[cfg(all(feature = "asset", feature = "ldtk", feature = "tiled"))]
@@ -39,6 +40,8 @@ mod requests;
 mod save_formats;
 #[cfg(feature = "serde")]
 mod saves;
+#[cfg(feature = "serde")]
+mod snapshots;
 #[cfg(all(feature = "asset", feature = "ldtk", feature = "tiled"))]
 mod studio;
 #[cfg(all(feature = "asset", feature = "ldtk", feature = "tiled"))]

@@ -1,65 +1,18 @@
-//! Joins a server, and says how the connection stands.
+//! Joins a server, and follows the connection.
 
 use super::{
     glide,
     knocking::{self, Knocking},
+    standing::{Connection, Invitation, Loss},
 };
-use crate::{
-    game::{PlayerName, Seat},
-    net::{self, Hello, JoinCode, PlayerKey, Rejection, VERSION, Verdict, transport},
-};
+use crate::net::{self, Hello, PlayerKey, Rejection, VERSION, Verdict, transport};
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use bevy_replicon_renet::{
     RenetClient,
     netcode::{NetcodeClientTransport, NetcodeDisconnectReason},
 };
-use std::{io, net::SocketAddr};
-
-/// All that it takes to join a server.
-#[derive(Resource, Clone)]
-#[allow(missing_docs)]
-pub struct Invitation {
-    pub server: SocketAddr,
-    pub code: JoinCode,
-    pub name: PlayerName,
-}
-
-/// How the connection stands.
-#[derive(Resource, Clone, Copy, Debug, PartialEq)]
-pub enum Connection {
-    /// The server has not answered yet.
-    Connecting,
-    /// This client commands a seat.
-    Seated(Seat),
-    /// It is over.
-    Lost(Loss),
-}
-
-impl Connection {
-    /// The seat that this client commands.
-    pub fn seat(self) -> Option<Seat> {
-        if let Self::Seated(seat) = self { Some(seat) } else { None }
-    }
-}
-
-/// Why there is no connection.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-#[allow(missing_docs, reason = "the messages say it")]
-pub enum Loss {
-    #[error("no answer from {0}: no server of this version is running there, or its port is closed")]
-    NoAnswer(SocketAddr),
-    #[error("the join code is wrong for the server at {0}, which makes a new one each time that it starts")]
-    WrongCode(SocketAddr),
-    #[error("{0} knows the join code, but is not the server that made it")]
-    Impostor(SocketAddr),
-    #[error(transparent)]
-    Rejected(Rejection),
-    #[error("the server closed the connection")]
-    Closed,
-    #[error("the server stopped answering")]
-    Silent,
-}
+use std::io;
 
 impl Invitation {
     /// Makes an app a client of that server. It needs Bevy's `StatesPlugin`, which is in `DefaultPlugins`.

@@ -1,6 +1,6 @@
 //! Asks the server for a token, and connects with it.
 
-use super::{Connection, Invitation, Loss};
+use super::standing::{Connection, Invitation, Loss};
 use crate::net::{Answer, KNOCK_BYTES, Knock, PlayerKey, SILENCE, transport};
 use bevy::prelude::*;
 use bevy_replicon_renet::netcode::NetcodeClientTransport;

@@ -3,8 +3,9 @@
 mod connection;
 mod glide;
 mod knocking;
+mod standing;
 
-pub use connection::{Connection, Invitation, Loss};
+pub use standing::{Connection, Invitation, Loss};
 
 use crate::game::{Board, Bot, Order};
 use bevy::prelude::*;

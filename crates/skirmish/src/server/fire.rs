@@ -1,7 +1,7 @@
 //! Units that have engaged a rival fire at it, until it flees to its camp.
 
-use super::{referee::is_undecided, squads::Tent};
-use crate::game::{Firing, Number, Seat, Spot, Wounds, rules};
+use super::squads::Tent;
+use crate::game::{Contest, Firing, Number, Seat, Spot, Stage, Wounds, rules};
 use bevy::{prelude::*, time::common_conditions::on_timer};
 use bevy_wayline::prelude::*;
 
@@ -50,4 +50,8 @@ fn rout(
             requests.iter().filter(|&(unit, request)| unit == soldier || target_of(request) == Some(soldier));
         involved.for_each(|(entity, _)| commands.trigger(Halt { entity }));
     }
+}
+
+pub(super) fn is_undecided(contest: Single<&Contest>) -> bool {
+    !matches!(contest.stage, Stage::Won(..))
 }

@@ -1,6 +1,6 @@
 //! Copies where Wayline has moved the units into what clients are sent.
 
-use super::referee::is_undecided;
+use super::fire::is_undecided;
 use crate::{
     game::{Number, Place, Spot, Trail},
     net::sightings::{Beat, Sightings, TICKS_IN_A_BEAT},
@@ -38,7 +38,13 @@ pub(super) fn publish(mut soldiers: Query<(&Transform, &mut Place, &mut Spot, &m
 /// A trail is written only when it no longer shows the next turn or the goal.
 fn publish_trails(mut soldiers: Query<(Entity, &mut Trail, Has<PathRequest>)>, navigation: Navigation) {
     for (soldier, mut trail, has_order) in &mut soldiers {
-        let turns = || navigation.unit(soldier).filter(|_| has_order).into_iter().flat_map(|unit| unit.waypoints());
+        let turns = || {
+            navigation
+                .unit(soldier)
+                .filter(|_| has_order)
+                .into_iter()
+                .flat_map(|unit| unit.map_waypoints().map(|at| at.cell.as_uvec2()))
+        };
         let goal = turns().last();
         if goal != trail.0.last().copied() || turns().next().is_some_and(|next| !trail.0.contains(&next)) {
             trail.0 = turns().take(TURNS_SHOWN - 1).chain(goal).collect();

@@ -11,10 +11,6 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(FixedUpdate, (count_at_beacons, each_second, start_match).chain().after(publish));
 }
 
-pub(super) fn is_undecided(contest: Single<&Contest>) -> bool {
-    !matches!(contest.stage, Stage::Won(..))
-}
-
 /// The one that has more than any other.
 fn sole_leader<N: Ord + Copy>(entries: impl IntoIterator<Item = (Seat, N)>) -> Option<(Seat, N)> {
     let mut entries: Vec<_> = entries.into_iter().collect();

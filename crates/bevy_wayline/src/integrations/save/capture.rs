@@ -8,9 +8,10 @@ use crate::{
     AnyAngle, ClaimedBy, DesiredVelocity, Facing, Footprint, Goal, GridLayout, HoldGround, Itinerary, MapCell, MapLink,
     Mover, NavChunk, NavChunks, NavDoor, NavEdge, NavFog, NavFrame, NavGrid, NavGroups, NavKeys, NavLink, NavObstacle,
     NavProfile, NavState, NavTeam, OnMap, PathRequest, Sight, Solid, Steering,
+    dispatch::LinkProgress,
     fixtures::{PlacedFixtures, Shape},
     maps::{MapCrowd, Ways, map_of},
-    requests::{Ending, LinkProgress, OutOfReach, RequestRecord, Rounds, Term},
+    requests::{Ending, OutOfReach, RequestOption, RequestRecord, Rounds},
     units::{Track, Unit, UnitFrame},
 };
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
@@ -108,14 +109,14 @@ fn remainder(world: &World, entity: EntityRef, request: &PathRequest) -> PathReq
         .get::<Unit>()
         .filter(|unit| record.is_some_and(|record| record.is_sent(unit)))
         .and_then(Unit::membership);
-    let left = membership.and_then(|own| world.get::<MapCrowd>(own.site)?.points_left(own.walker));
-    left.into_iter().fold(request.clone(), |request, left| request.with(Term::Points(left)))
+    let left = membership.and_then(|own| world.get::<MapCrowd>(own.nav_world)?.points_left(own.walker));
+    left.into_iter().fold(request.clone(), |request, left| request.with(RequestOption::Points(left)))
 }
 
 fn link_progress(world: &World, entity: EntityRef) -> Option<f64> {
     let in_crowd = || {
         let own = entity.get::<Unit>()?.membership()?;
-        world.get::<MapCrowd>(own.site)?.link_progress(own.walker)
+        world.get::<MapCrowd>(own.nav_world)?.link_progress(own.walker)
     };
     entity.get().map(|&LinkProgress(steps)| steps).or_else(in_crowd).filter(|_| entity.contains::<PathRequest>())
 }

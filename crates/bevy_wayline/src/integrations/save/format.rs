@@ -1,7 +1,7 @@
 //! What a save holds. These types are the stored format, so they change only with its version.
 
 use super::SaveId;
-use crate::requests::Term;
+use crate::requests::RequestOption;
 use bevy::{platform::collections::HashSet, prelude::*};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
@@ -152,8 +152,9 @@ pub(super) enum Goal<Inner> {
     AwayFrom(Vec<SaveId>),
     Step(IVec2),
     Swap(SaveId),
-    /// A request's terms stand here, since a format that does not name its fields could not tell that they are missing.
-    On(Inner, Vec<Term>),
+    /// A request's options stand here, since a format that does not name its fields could not tell that they are
+    /// missing.
+    On(Inner, Vec<RequestOption>),
     // From version 5 on.
     Along(GivenRoute),
 }

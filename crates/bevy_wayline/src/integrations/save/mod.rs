@@ -4,36 +4,11 @@ mod capture;
 mod format;
 mod restore;
 
-pub(super) use restore::restore_marks;
+pub(crate) use restore::{SavedMarks, restore_marks};
 
-use bevy::prelude::*;
+use crate::save_id::{SaveError, SaveId};
 use format::File;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
-
-/// Includes its entity in a [`NavSave`], under a number that is the game's to choose and stays the same between runs.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Reflect, Serialize, Deserialize)]
-#[type_path = "bevy_wayline::save"]
-#[reflect(Component)]
-#[serde(transparent)]
-pub struct SaveId(pub u64);
-
-/// Why a save could not be made or read.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum SaveError {
-    /// Two entities have this id.
-    #[error("two entities have the save id {}", .0.0)]
-    DuplicateId(SaveId),
-    /// A saved entity is on this map or heads for this entity, which has no [`SaveId`].
-    #[error("a saved entity refers to {0}, which has no SaveId")]
-    Unsaved(Entity),
-    /// A save refers to an id that it does not hold.
-    #[error("the save refers to the id {}, which it does not hold", .0.0)]
-    UnknownId(SaveId),
-    /// The route that the entity with this id was given has no cells, or a run that is not straight.
-    #[error("the route of the save id {} is damaged", .0.0)]
-    DamagedRoute(SaveId),
-}
 
 /// The `Transform` and the navigation components of every entity that has a [`SaveId`], for any serde format.
 ///

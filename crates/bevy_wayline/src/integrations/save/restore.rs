@@ -8,14 +8,15 @@ use crate::{
     AnyAngle, ClaimedBy, DesiredVelocity, Facing, Footprint, GridLayout, GroupMove, Halt, HoldGround, Itinerary,
     Knockback, MapCell, MapLink, Mover, NavChunk, NavChunks, NavDoor, NavEdge, NavFog, NavGrid, NavGroups, NavKeys,
     NavLink, NavObstacle, NavProfile, NavTeam, OnMap, PathRequest, RequestTag, Sight, Solid, Steering,
+    dispatch::LinkProgress,
     maps::floor_of,
-    requests::{LinkProgress, Parties, Term},
+    requests::{Parties, RequestOption},
 };
 use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashMap, prelude::*};
 use std::collections::BTreeMap;
 use wayline::Grid;
 
-/// So many different requests of one group are matched up.
+/// This many different requests of one group are matched up.
 const MOST_PARTIES: usize = 64;
 
 type Entities = HashMap<SaveId, Entity>;
@@ -28,7 +29,7 @@ type Saved = (
 );
 
 /// Waits for a grid that follows from tiles, which may not have been read yet.
-#[derive(Component)]
+#[derive(Component, Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct SavedMarks(Option<Box<Grid>>);
 
 pub(crate) fn restore_marks(mut maps: Query<(Entity, &SavedMarks, &mut NavGrid)>, mut commands: Commands) {
@@ -86,8 +87,9 @@ impl NavSave {
         world.flush();
         let itineraries = entities.values().filter_map(|&entity| world.get::<Itinerary>(entity));
         let terms = itineraries.flat_map(Itinerary::stops).flat_map(|stop| &stop.terms);
-        let last_party =
-            terms.filter_map(|term| if let &Term::Party(number) = term { Some(number) } else { None }).max();
+        let last_party = terms
+            .filter_map(|option| if let &RequestOption::Party(number) = option { Some(number) } else { None })
+            .max();
         if let Some((number, mut parties)) = last_party.zip(world.get_resource_mut::<Parties>()) {
             parties.reserve(number);
         }

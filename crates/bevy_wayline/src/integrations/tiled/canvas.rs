@@ -2,7 +2,7 @@
 
 use crate::{
     GridLayout,
-    integrations::tilemap::{layout_through, tiling_of},
+    tilemap::{layout_through, tiling_of},
 };
 use bevy::prelude::*;
 use bevy_ecs_tiled::prelude::{

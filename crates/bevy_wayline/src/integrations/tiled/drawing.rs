@@ -3,7 +3,7 @@
 //! The editor stands a tile's image on the bottom left of its cell. The game centres it on the cell, and lets an anchor
 //! shift each tileset by the size of its own tiles. Walls must be under what the player sees.
 
-use crate::{GridLayout, integrations::tilemap::layout_of};
+use crate::{GridLayout, tilemap::layout_of};
 use bevy::prelude::*;
 use bevy_ecs_tiled::prelude::{
     tiled::{Object, Tileset},

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     GridLayout, NavLayer, NavTile,
-    integrations::tilemap::{Height, Patch},
+    tilemap::{Height, Patch},
 };
 use bevy::{ecs::system::SystemParam, platform::collections::HashMap, prelude::*};
 use bevy_ecs_tiled::prelude::{

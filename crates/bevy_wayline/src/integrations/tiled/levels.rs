@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     GridLayout,
-    integrations::tilemap::{DrawnLayout, Height, Patch, tiling_of},
+    tilemap::{DrawnLayout, Height, Patch, tiling_of},
 };
 use bevy::prelude::*;
 use bevy_ecs_tiled::prelude::*;

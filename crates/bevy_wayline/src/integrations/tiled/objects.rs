@@ -6,7 +6,7 @@ use super::{
     properties::Said,
     shapes::{Coverage, Outline, turn_by},
 };
-use crate::integrations::tilemap::Patch;
+use crate::tilemap::Patch;
 use bevy::prelude::*;
 use bevy_ecs_tiled::prelude::{
     tiled::{Object, ObjectShape, Orientation, Tile},

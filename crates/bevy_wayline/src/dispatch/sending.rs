@@ -1,14 +1,9 @@
 //! Hands new requests to their units' crowds.
 
-use super::{
-    ordering::{Particulars, Setting, target_id, threats_id},
-    outcomes::fail,
-    record::{GroupId, RequestRecord},
-    request::{Goal, PathRequest},
-    terms::Term,
-};
+use super::outcomes::fail;
 use crate::{
-    maps::{IsMap, JoinedMaps, MapCell, MapCrowd, NavFrame, OnMap, Site, SiteData},
+    maps::{Aim, IsMap, JoinedMaps, MapCell, MapCrowd, NavFrame, NavWorld, NavWorldData, OnMap},
+    requests::{Goal, GroupId, PathRequest, RequestOption, RequestRecord, ResolvedTarget, Setting},
     schedule::SameThread,
     units::{Inbox, Unit},
 };
@@ -20,15 +15,15 @@ use wayline::crowd::{Order, WalkerId};
 const LONG_WAIT: Duration = Duration::from_secs(5);
 
 /// On a unit that was saved in a link, until its request has been sent.
-#[derive(Component)]
-#[cfg_attr(not(feature = "serde"), allow(dead_code))]
+#[derive(Component, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct LinkProgress(pub(crate) f64);
 
 pub(super) fn send_requests(
     inbox: Res<Inbox>,
     mut units: Query<(&Unit, &mut RequestRecord, &PathRequest, Option<&LinkProgress>)>,
     others: Query<&Unit>,
-    mut sites: Query<(SiteData, &mut MapCrowd, Option<&JoinedMaps>)>,
+    mut nav_worlds: Query<(NavWorldData, &mut MapCrowd, Option<&JoinedMaps>)>,
     frames: Query<(Entity, &NavFrame), IsMap>,
     mut commands: Commands,
     _: SameThread,
@@ -43,29 +38,34 @@ pub(super) fn send_requests(
         if matches!(request.goal(), Goal::AnyEntity(_)) && record.job().is_none() {
             continue;
         }
-        let Ok((data, mut crowd, floors)) = sites.get_mut(membership.site) else { continue };
-        let Some((site, map)) = Site::new(data).zip(unit.map()) else { continue };
-        let maps = maps_of.entry(membership.site).or_insert_with(|| {
-            let maps = floors.into_iter().flat_map(|floors| floors.iter()).chain([membership.site]);
+        let Ok((data, mut crowd, floors)) = nav_worlds.get_mut(membership.nav_world) else { continue };
+        let Some((nav_world, map)) = NavWorld::new(data).zip(unit.map()) else { continue };
+        let maps = maps_of.entry(membership.nav_world).or_insert_with(|| {
+            let maps = floors.into_iter().flat_map(|floors| floors.iter()).chain([membership.nav_world]);
             frames.iter_many(maps).map(|(map, frame)| (map, *frame)).collect()
         });
-        let home = record.origin().filter(|origin| maps.iter().any(|(map, _)| map == origin)).unwrap_or(map);
+        let base_map = record.origin().filter(|origin| maps.iter().any(|(map, _)| map == origin)).unwrap_or(map);
         record.note_sent(membership);
         if let Some(&LinkProgress(steps)) = progress {
             crowd.resume_link(membership.walker, steps);
             commands.entity(entity).try_remove::<LinkProgress>();
         }
         let partner = |other| {
-            others.get(other).ok()?.membership().filter(|own| own.site == membership.site).map(|own| own.walker)
+            others
+                .get(other)
+                .ok()?
+                .membership()
+                .filter(|own| own.nav_world == membership.nav_world)
+                .map(|own| own.walker)
         };
-        let own = particulars((entity, membership.walker), request, &mut record, site, &crowd, partner);
+        let own = resolve_target((entity, membership.walker), request, &mut record, nav_world, &crowd, partner);
         let is_personal = own.target.is_some() || own.end.is_some() || !own.avoided.is_empty();
-        match (request.order(&Setting { site, home, maps }, own), record.group().filter(|_| !is_personal)) {
+        match (request.order(&Setting { nav_world, base_map, maps }, own), record.group().filter(|_| !is_personal)) {
             (Err(reason), _) => commands.queue(fail(entity, &record, reason)),
             (Ok(order), None) => crowd.order(membership.walker, order),
             (Ok(order), Some(group)) => {
                 // Members that are on several floors may each have been sent to a cell of their own floor.
-                let parties = groups.entry((group, membership.site)).or_default();
+                let parties = groups.entry((group, membership.nav_world)).or_default();
                 match parties.iter_mut().find(|(known, _)| maps.len() == 1 || *known == order) {
                     Some((_, members)) => members.push(membership.walker),
                     None => parties.push((order, vec![membership.walker])),
@@ -73,28 +73,29 @@ pub(super) fn send_requests(
             }
         }
     }
-    for ((_, site), parties) in groups {
-        if let Ok((_, mut crowd, _)) = sites.get_mut(site) {
+    for ((_, nav_world), parties) in groups {
+        if let Ok((_, mut crowd, _)) = nav_worlds.get_mut(nav_world) {
             parties.into_iter().for_each(|(order, members)| crowd.order_group(members, order));
         }
     }
 }
 
 /// The end of a step or a swap is settled once, so that sending the request again repeats neither.
-fn particulars(
+fn resolve_target(
     (entity, walker): (Entity, WalkerId),
     request: &PathRequest,
     record: &mut RequestRecord,
-    site: Site,
+    nav_world: NavWorld,
     crowd: &MapCrowd,
     walker_of: impl Fn(Entity) -> Option<WalkerId>,
-) -> Particulars {
-    let start_of = |walker| site.name(crowd.way_ahead(walker).next()?);
-    let mut own = Particulars { target: record.job().map(target_id), end: record.end(), ..default() };
+) -> ResolvedTarget {
+    let start_of = |walker| nav_world.name(crowd.way_ahead(walker).next()?);
+    let mut own =
+        ResolvedTarget { target: record.job().map(|job| Aim::Entity(job).id()), end: record.end(), ..default() };
     match *request.goal() {
-        Goal::AwayFrom(_) => own.target = Some(threats_id(entity)),
+        Goal::AwayFrom(_) => own.target = Some(Aim::ThreatsOf(entity).id()),
         Goal::Step(direction) if own.end.is_none() => {
-            let tiling = site.grid().tiling();
+            let tiling = nav_world.grid().tiling();
             let onward =
                 |at: MapCell| tiling.to_axes(at.cell.as_uvec2()) + direction.clamp(IVec2::splat(-2), IVec2::splat(2));
             own.end = start_of(walker).map(|at| MapCell::new(at.map, tiling.from_axes(onward(at))));
@@ -106,7 +107,7 @@ fn particulars(
         _ => {}
     }
     own.end.into_iter().for_each(|end| record.settle_end(end));
-    if request.terms.contains(&Term::AvoidingUnits) {
+    if request.terms.contains(&RequestOption::AvoidingUnits) {
         own.avoided.extend(crowd.occupied().filter(|&(_, other)| other != walker).map(|(cell, _)| cell));
     }
     own

@@ -6,11 +6,11 @@ mod stacks;
 mod sync;
 
 #[cfg(feature = "tiled")]
-pub(super) use geometry::{DrawnLayout, layout_of, layout_through, tiling_of};
+pub(crate) use geometry::{DrawnLayout, layout_of, layout_through, tiling_of};
 pub(crate) use places::TilePlaces;
 #[cfg(feature = "tiled")]
-pub(super) use stacks::{Height, Patch};
-pub(super) use sync::plugin;
+pub(crate) use stacks::{Height, Patch};
+pub(crate) use sync::{plugin, unwritten_cells, write_again};
 
 use bevy::{platform::collections::HashMap, prelude::*};
 use wayline::{Moves, Terrain, Tiling};
@@ -40,6 +40,7 @@ pub struct NavTile(pub Terrain);
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Resource, Default)]
 #[non_exhaustive]
+#[type_path = "bevy_wayline::integrations::tilemap"]
 pub enum TileWatch {
     /// It looks at every tile on every frame, since `bevy_ecs_tilemap` reports no changes.
     #[default]
@@ -88,7 +89,7 @@ pub struct TilemapNav {
     /// The steps that units may take. It can be changed while they walk.
     pub moves: Moves,
     legend: Legend,
-    pub(super) empty: Terrain,
+    pub(crate) empty: Terrain,
 }
 
 impl TilemapNav {
@@ -138,10 +139,10 @@ pub struct NavLayer {
     legend: Legend,
     /// For a level editor's layer, which may be drawn some cells off: by how many along the axes.
     #[reflect(default)]
-    pub(super) shift: (IVec2, Tiling),
+    pub(crate) shift: (IVec2, Tiling),
     /// For the same: what its tiles that have no terrain are, where no other tile has one.
     #[reflect(default)]
-    pub(super) bare: Option<Terrain>,
+    pub(crate) bare: Option<Terrain>,
 }
 
 impl NavLayer {

@@ -24,9 +24,10 @@ struct Reported {
     tilemaps: EntityHashSet,
 }
 
-pub(in crate::integrations) fn plugin(app: &mut App) {
+pub(crate) fn plugin(app: &mut App) {
+    let read = |world: &mut World| -> Result { Ok(world.run_system_cached(read_tiles)?) };
     app.register_type::<(TilemapNav, NavLayer, NavTile, TileWatch)>()
-        .add_systems(ReadMaps, (read_tiles, write_grids).chain().in_set(MapSystems::Tiles))
+        .add_systems(ReadMaps, (read, write_grids).chain().in_set(MapSystems::Tiles))
         .init_resource::<Stacks>()
         .init_resource::<Reported>()
         .init_resource::<TileWatch>()
@@ -62,6 +63,18 @@ fn note_insertion(
 }
 
 type Tile = (Entity, &'static TilePos, &'static TilemapId, Option<&'static NavTile>, Option<&'static TileTextureIndex>);
+
+/// The cells, by map, whose tiles have changed since their grids were last written.
+pub(crate) fn unwritten_cells(world: &mut World) -> Vec<(Entity, Vec<UVec2>)> {
+    _ = world.run_system_cached(read_tiles);
+    world.get_resource::<Stacks>().map(|stacks| stacks.dirty.clone().into_iter().collect()).unwrap_or_default()
+}
+
+pub(crate) fn write_again(world: &mut World, map: Entity, cells: &[UVec2]) {
+    if let Some(mut stacks) = world.get_resource_mut::<Stacks>() {
+        stacks.dirty.entry(map).or_default().extend(cells);
+    }
+}
 
 fn read_tiles(
     changed: Query<Tile, Or<(Changed<TilePos>, Changed<TilemapId>, Changed<NavTile>, Changed<TileTextureIndex>)>>,

@@ -1,15 +1,19 @@
-//! A *site* is an entity that has a crowd. A map that stands alone is its own. Maps that links join, and those of
-//! chunks, are the floors of an [`Atlas`] on an entity of the plugin's, whose grid has other cell numbers.
+//! A *navigation world* is an entity that has a crowd. A map that stands alone is its own. Maps that links join, and
+//! those of chunks, are the floors of an [`Atlas`] on an entity of the plugin's, whose grid has other cell numbers.
 
 use super::{
-    cell::{MapCell, floor_of},
+    cell::{MapCell, floor_of, map_floor},
     grid::NavGrid,
 };
 use crate::seniority::Seniority;
-use bevy::{ecs::query::QueryItem, platform::collections::HashMap, prelude::*};
+use bevy::{
+    ecs::{entity::MapEntities, query::QueryItem},
+    platform::collections::HashMap,
+    prelude::*,
+};
 use wayline::{Atlas, ChunkId, FixtureId, FloorCell, Grid, MoveRange, PathError, PathQuery, Route};
 
-/// The site of a map that is not its own.
+/// The navigation world of a map that is not its own.
 #[derive(Component)]
 #[relationship(relationship_target = JoinedMaps)]
 pub(crate) struct Joined(pub(crate) Entity);
@@ -19,49 +23,61 @@ pub(crate) struct Joined(pub(crate) Entity);
 #[relationship_target(relationship = Joined)]
 pub(crate) struct JoinedMaps(Vec<Entity>);
 
-#[derive(Component, Deref, DerefMut)]
+#[derive(Component, Deref, DerefMut, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[component(map_entities)]
 #[require(Seniority)]
 pub(crate) struct MapAtlas {
     #[deref]
     atlas: Atlas,
     /// A chunk's id is its entity's seniority, so that the newest of those that overlap counts.
     pub(super) chunks: HashMap<ChunkId, Entity>,
+    /// The corner and the size of each chunk.
+    pub(super) coverage: Vec<(ChunkId, FloorCell, UVec2)>,
 }
 
 impl MapAtlas {
     pub(super) fn new(atlas: Atlas) -> Self {
-        Self { atlas, chunks: HashMap::new() }
+        Self { atlas, chunks: HashMap::new(), coverage: Vec::new() }
     }
 
     pub(crate) fn entity_of(&self, chunk: ChunkId) -> Option<Entity> {
         self.chunks.get(&chunk).copied()
     }
+
+    pub(crate) fn name() -> Name {
+        Name::new("Wayline atlas")
+    }
 }
 
-/// Changes whenever an atlas's ground comes or goes.
-#[derive(Component, Default, PartialEq)]
-pub(crate) struct Coverage(pub(super) Vec<(ChunkId, FloorCell, UVec2)>);
+impl MapEntities for MapAtlas {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        self.atlas.rename_floors(|floor| map_floor(floor, mapper));
+        self.chunks.values_mut().for_each(|chunk| chunk.map_entities(mapper));
+        self.coverage.iter_mut().for_each(|(_, corner, _)| corner.floor = map_floor(corner.floor, mapper));
+    }
+}
 
-pub(crate) type SiteData = (Entity, AnyOf<(&'static MapAtlas, &'static NavGrid)>);
-pub(crate) type SiteGrid = AnyOf<(&'static mut MapAtlas, &'static mut NavGrid)>;
+pub(crate) type NavWorldData = (Entity, AnyOf<(&'static MapAtlas, &'static NavGrid)>);
+pub(crate) type NavWorldGrid = AnyOf<(&'static mut MapAtlas, &'static mut NavGrid)>;
 
 /// For tables and discoveries. They change no cost, so a game that watches its grid for changes need not hear of them.
-pub(crate) fn grid_mut<'a>(site: &'a mut QueryItem<SiteGrid>) -> Option<&'a mut Grid> {
-    match site {
+pub(crate) fn grid_mut<'a>(nav_world: &'a mut QueryItem<NavWorldGrid>) -> Option<&'a mut Grid> {
+    match nav_world {
         (Some(atlas), _) => Some(atlas.grid_mut()),
         (None, grid) => grid.as_mut().map(|grid| &mut **grid.bypass_change_detection()),
     }
 }
 
-/// Translates between a site's grid and the cells of its maps.
+/// Translates between a navigation world's grid and the cells of its maps.
 #[derive(Clone, Copy)]
-pub(crate) enum Site<'a> {
+pub(crate) enum NavWorld<'a> {
     Map(Entity, &'a Grid),
     Atlas(&'a MapAtlas),
 }
 
-impl<'a> Site<'a> {
-    pub(crate) fn new((entity, (atlas, grid)): QueryItem<'a, '_, SiteData>) -> Option<Self> {
+impl<'a> NavWorld<'a> {
+    pub(crate) fn new((entity, (atlas, grid)): QueryItem<'a, '_, NavWorldData>) -> Option<Self> {
         atlas.map(Self::Atlas).or(grid.map(|grid| Self::Map(entity, grid)))
     }
 
@@ -80,7 +96,7 @@ impl<'a> Site<'a> {
         }
     }
 
-    /// The reverse.
+    /// The map and the cell that a cell of the grid stands for.
     #[inline]
     pub(crate) fn name(self, cell: UVec2) -> Option<MapCell> {
         match self {

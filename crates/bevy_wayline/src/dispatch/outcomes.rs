@@ -2,16 +2,14 @@
 //!
 //! Each command checks that its request is still the unit's, since observers may have acted since it was queued.
 
-use super::{
-    events::{Arrived, Bumped, CellEntered, LinkTaken, PathFailed, PathFound, WaitingAtDoor},
-    itinerary,
-    jobs::Jobseekers,
-    record::{RequestRecord, Serial},
-    request::{Goal, PathRequest},
-};
+use super::lists::Jobseekers;
 use crate::{
     fixtures::PlacedFixtures,
-    maps::{MapCell, MapCrowd, NavFrame, Site},
+    maps::{MapCell, MapCrowd, NavFrame, NavWorld},
+    requests::{
+        Arrived, Bumped, CellEntered, Goal, LinkTaken, PathFailed, PathFound, PathRequest, RequestRecord, Serial,
+        WaitingAtDoor, go_on,
+    },
     units::{Bearing, Mover, NavState, Path, Unit},
 };
 use bevy::{ecs::system::SystemParam, prelude::*};
@@ -29,24 +27,30 @@ pub(crate) struct Outcomes<'w, 's> {
 
 impl Outcomes<'_, '_> {
     #[inline]
-    pub(crate) fn pass_on(&mut self, site: Site, crowd: &MapCrowd, entity: Entity, notice: Notice) -> Option<()> {
+    pub(crate) fn pass_on(
+        &mut self,
+        nav_world: NavWorld,
+        crowd: &MapCrowd,
+        entity: Entity,
+        notice: Notice,
+    ) -> Option<()> {
         let owner = |fixture| {
-            let (holder, id) = site.name_fixture(fixture)?;
+            let (holder, id) = nav_world.name_fixture(fixture)?;
             self.fixtures.owner(id).or(holder)
         };
         match notice {
             Notice::Entered(cell) => {
-                let map_cell = site.name(cell)?;
+                let map_cell = nav_world.name(cell)?;
                 self.commands.trigger(CellEntered { entity, cell: map_cell.cell.as_uvec2(), map_cell });
             }
             Notice::AtDoor(door) => self.commands.trigger(WaitingAtDoor { entity, door: owner(door)? }),
             Notice::Linked { link, from, to } => {
-                let (link, entry, exit) = (owner(link)?, site.name(from)?, site.name(to)?);
+                let (link, entry, exit) = (owner(link)?, nav_world.name(from)?, nav_world.name(to)?);
                 let (from, to) = (entry.cell.as_uvec2(), exit.cell.as_uvec2());
                 self.commands.trigger(LinkTaken { entity, link, from, to, entry, exit });
             }
             Notice::Routed(route) => {
-                let (id, route) = (self.request_of(entity)?, site.name_route(*route));
+                let (id, route) = (self.request_of(entity)?, nav_world.name_route(*route));
                 self.commands.queue(move |world: &mut World| id.give_path(world, route));
             }
             Notice::Bumped(bump) => {
@@ -58,7 +62,7 @@ impl Outcomes<'_, '_> {
                 self.commands.queue(move |world: &mut World| id.take_path(world));
             }
             Notice::Arrived(cell, reach) => {
-                let (id, cell) = (self.request_of(entity)?, site.name(cell)?);
+                let (id, cell) = (self.request_of(entity)?, nav_world.name(cell)?);
                 self.commands.queue(move |world: &mut World| id.arrive(world, cell, reach));
             }
             Notice::Failed(reason) => {
@@ -135,7 +139,7 @@ impl RequestId {
         world.trigger(Arrived { entity: self.entity, goal, tag, cell, map_cell, reach, target });
         // What the game's observers order goes before the itinerary.
         world.flush();
-        itinerary::go_on(world, self.entity);
+        go_on(world, self.entity);
     }
 
     fn give_path(self, world: &mut World, route: Route) {

@@ -1,15 +1,12 @@
 //! Catches requests as a game gives and takes them, at once and on any frame.
 
 use super::{
-    events::PathCancelled,
-    jobs::Jobseekers,
+    lists::{Jobseekers, Pursuers},
     outcomes::fail,
-    record::RequestRecord,
-    request::{Goal, Halt, PathRequest},
-    targets::Pursuers,
 };
 use crate::{
     maps::{MapCrowd, NavChunk, NavChunks, NavGrid},
+    requests::{Goal, Halt, PathCancelled, PathRequest, RequestRecord},
     units::{Bearing, Inbox, Membership, Mover, Path, Unit},
 };
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
@@ -27,8 +24,8 @@ pub(super) fn take_request(
     record.open();
     inbox.push(on.entity);
     match request.goal() {
-        Goal::Entity(_) | Goal::AwayFrom(_) => pursuers.insert(on.entity),
-        Goal::AnyEntity(_) => jobseekers.insert(on.entity),
+        Goal::Entity(_) | Goal::AwayFrom(_) => _ = pursuers.insert(on.entity),
+        Goal::AnyEntity(_) => _ = jobseekers.insert(on.entity),
         _ => {}
     }
     if has_path || has_bearing {
@@ -69,7 +66,7 @@ fn halt_unless_repeated(world: &mut World, entity: Entity, membership: Membershi
         .is_some_and(|request| request.repeats(dropped) && !matches!(request.goal(), Goal::AnyEntity(_)));
     if is_member
         && !is_repeated
-        && let Some(mut crowd) = world.get_mut::<MapCrowd>(membership.site)
+        && let Some(mut crowd) = world.get_mut::<MapCrowd>(membership.nav_world)
     {
         crowd.halt(membership.walker);
     }

@@ -1,89 +1,74 @@
-//! The options of a request. Any of them combine.
+//! Adds options to a request. Any of them combine.
 
-use super::request::PathRequest;
+use super::{options::RequestOption, request::PathRequest};
 use bevy::prelude::*;
 use std::mem::discriminant;
 use wayline::crowd::Formation;
 
-/// Saves store these as they are, so variants are only ever added at the end.
-#[derive(Clone, Debug, PartialEq, Reflect)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) enum Term {
-    AtLeast(#[cfg_attr(feature = "serde", serde(with = "wayline::reals"))] f32),
-    InSight,
-    OutOfSight,
-    TakingTurns,
-    Claiming,
-    Points(#[cfg_attr(feature = "serde", serde(with = "wayline::reals"))] f64),
-    AvoidingUnits,
-    Formation(Formation),
-    Facing(#[cfg_attr(feature = "serde", serde(with = "wayline::reals"))] Vec3),
-    /// The units whose itineraries have a stop with this number set off for it together.
-    Party(u64),
-}
-
 impl PathRequest {
     /// Keeps at least so many cells from the goal. It must be no more than [`within`](Self::within).
     pub fn at_least(self, range: f32) -> Self {
-        self.with(Term::AtLeast(range))
+        self.with(RequestOption::AtLeast(range))
     }
 
     /// Stops where the goal is in range and can be seen. [`Solid`](crate::Solid) units spread into an arc.
     pub fn in_sight(self) -> Self {
-        self.with(Term::InSight)
+        self.with(RequestOption::InSight)
     }
 
     /// Stops where the goal, or each threat, cannot see it.
     pub fn out_of_sight(self) -> Self {
-        self.with(Term::OutOfSight)
+        self.with(RequestOption::OutOfSight)
     }
 
     /// Has a [`Solid`](crate::Solid) unit take a place of its own in range of an entity. While none is free it waits
     /// nearby, and its request stays open.
     pub fn taking_turns(self) -> Self {
-        self.with(Term::TakingTurns)
+        self.with(RequestOption::TakingTurns)
     }
 
     /// For [`to_any_entity`](Self::to_any_entity): passes over those that others have claimed, and puts a
     /// [`ClaimedBy`](crate::ClaimedBy) on the one that it sets off for.
     pub fn claiming(self) -> Self {
-        self.with(Term::Claiming)
+        self.with(RequestOption::Claiming)
     }
 
     /// Walks no farther than so many movement points pay for, at one for a step over open ground. If the goal is
     /// farther, the unit arrives `Short`. The cost of its [`Path`](crate::Path) is what it spends.
     pub fn spending_at_most(self, points: f64) -> Self {
-        self.with(Term::Points(points))
+        self.with(RequestOption::Points(points))
     }
 
     /// Takes for walls the cells that other solid units hold when the request is given, so that none need make way.
     pub fn avoiding_units(self) -> Self {
-        self.with(Term::AvoidingUnits)
+        self.with(RequestOption::AvoidingUnits)
     }
 
     /// In a [`GroupMove`](crate::GroupMove) to a cell or a point, has the group stand in this shape round it.
     pub fn in_formation(self, formation: Formation) -> Self {
-        self.with(Term::Formation(formation))
+        self.with(RequestOption::Formation(formation))
     }
 
     /// The direction in the world that a formation faces, and that a unit with [`Facing`](crate::Facing) turns to when
     /// it has arrived. By default, a formation faces the way that it came.
     pub fn facing(self, direction: Vec3) -> Self {
-        self.with(Term::Facing(direction))
+        self.with(RequestOption::Facing(direction))
     }
 
     /// In place of any other of its kind.
-    pub(crate) fn with(mut self, term: Term) -> Self {
-        self.terms.retain(|own| discriminant(own) != discriminant(&term));
-        self.terms.push(term);
+    pub(crate) fn with(mut self, option: RequestOption) -> Self {
+        self.terms.retain(|own| discriminant(own) != discriminant(&option));
+        self.terms.push(option);
         self
     }
 
-    pub(super) fn party(&self) -> Option<u64> {
-        self.terms.iter().find_map(|term| if let &Term::Party(party) = term { Some(party) } else { None })
+    pub(crate) fn party(&self) -> Option<u64> {
+        self.terms.iter().find_map(|option| if let &RequestOption::Party(party) = option { Some(party) } else { None })
     }
 
-    pub(super) fn direction(&self) -> Option<Vec3> {
-        self.terms.iter().find_map(|term| if let &Term::Facing(direction) = term { Some(direction) } else { None })
+    pub(crate) fn direction(&self) -> Option<Vec3> {
+        self.terms
+            .iter()
+            .find_map(|option| if let &RequestOption::Facing(direction) = option { Some(direction) } else { None })
     }
 }
