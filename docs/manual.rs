@@ -10,6 +10,7 @@
 #[doc = include_str!("free-movement.md")]
 #[doc = include_str!("algorithms.md")]
 #[doc = include_str!("saves.md")]
+#[doc = include_str!("multiplayer.md")]
 #[doc = include_str!("troubleshooting.md")]
 #[doc = include_str!("skirmish.md")]
 mod pages {}
