@@ -331,6 +331,12 @@ impl Agent {
         self.assignment().is_some_and(|assignment| assignment.query().avoids(cell))
     }
 
+    /// Whether its route goes round this cell because of traffic.
+    #[inline]
+    pub(crate) fn shuns(&self, cell: Cell) -> bool {
+        self.assignment().and_then(Assignment::shunned).is_some_and(|cells| cells.contains(&cell))
+    }
+
     #[inline]
     pub(crate) fn search_purpose(&self) -> Option<Purpose> {
         self.search.as_ref().map(|search| search.purpose)

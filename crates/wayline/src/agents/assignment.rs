@@ -4,9 +4,10 @@ use super::{allowance::Allowance, second_looks::Trust};
 use crate::{
     PathError, PathQuery, Profile, Reach, Route,
     grid::Doorway,
-    space::{Border, Cell, Lattice},
+    space::{Border, Cell, CellSet, Lattice},
 };
 use glam::Vec2;
+use std::sync::Arc;
 
 /// Whether a search must go round the agents that will not make way.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,6 +52,8 @@ pub(crate) struct Assignment {
     march: Option<MarchId>,
     /// `None` until it has taken a shortcut.
     trust: Option<Box<Trust>>,
+    /// The cells of the queues and the blockers that its latest route goes round.
+    shunned: Option<Arc<CellSet>>,
 }
 
 /// Tells one formation that keeps pace from another.
@@ -84,6 +87,7 @@ impl Assignment {
             allowance: None,
             march: None,
             trust: None,
+            shunned: None,
         }
     }
 
@@ -184,6 +188,14 @@ impl Assignment {
         self.trust = trust.map(Box::new);
     }
 
+    pub(crate) fn shunned(&self) -> Option<&CellSet> {
+        self.shunned.as_deref()
+    }
+
+    pub(crate) fn shun(&mut self, cells: Arc<CellSet>) {
+        self.shunned = Some(cells).filter(|cells| !cells.is_empty());
+    }
+
     pub(crate) fn route(&self) -> Option<&Route> {
         self.route.as_deref()
     }
@@ -215,6 +227,7 @@ impl Assignment {
     /// Notes that the agent is taking this route, and marks on it whether it meets the order.
     pub(crate) fn adopt(&mut self, lattice: &Lattice, route: &mut Route) {
         self.given = None;
+        self.shunned = None;
         self.reach = match self.place {
             _ if route.reach == Reach::Short => Reach::Short,
             Some(place) => place.reach,

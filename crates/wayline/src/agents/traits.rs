@@ -161,6 +161,11 @@ impl Traits {
         self.in_wall
     }
 
+    /// In seconds.
+    pub(crate) fn door_patience(&self) -> f32 {
+        self.door_patience
+    }
+
     pub(crate) fn gives_up_on_door_after(&self, waited: Duration) -> bool {
         waited.as_secs_f32() >= self.door_patience
     }

@@ -37,7 +37,7 @@ use crate::{
     Grid, PathError, PathQuery, Profile,
     agents::{Agents, Slot},
     motors::{Context, Motor, Motors},
-    orders::{Orders, Planner, Validation, effects, lifecycle},
+    orders::{Congestion, Orders, Planner, Validation, effects, lifecycle},
     scratch::Scratch,
     space::Cost,
 };
@@ -70,6 +70,7 @@ pub struct Crowd {
     orders: Orders,
     planner: Planner,
     validation: Validation,
+    congestion: Congestion,
     motors: Motors,
     changed: Scratch<Vec<(WalkerId, WalkerState)>>,
 }
@@ -83,6 +84,7 @@ impl Crowd {
             orders: Orders::default(),
             planner: Planner::default(),
             validation: Validation::default(),
+            congestion: Congestion::default(),
             motors: Motors::new(grid),
             changed: Scratch::default(),
         }

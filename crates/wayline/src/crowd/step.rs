@@ -66,6 +66,7 @@ impl Crowd {
         self.motors.each(&mut self.agents, |motor, context| walking += motor.begin_tick(context));
         self.validation.run(&mut self.agents, &mut self.motors, grid, last_tick);
         evacuation::run(&mut self.agents, &mut self.motors, grid, last_tick);
+        self.congestion.run(&mut self.agents, &mut self.motors, grid, walking);
         self.planner.expect_walking(walking);
     }
 

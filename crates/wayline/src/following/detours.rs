@@ -11,6 +11,8 @@ use crate::{
 
 /// What it takes to begin a search.
 const SETUP: Work = Work(4);
+/// What a detour pays for a cell that the agent's route goes round.
+const SHUNNED: Cost = Cost::steps_of(32);
 
 /// How far a detour looks.
 #[derive(Clone, Copy)]
@@ -93,8 +95,14 @@ impl LocalSearch {
         let ground = grid.ground_for(agent.profile());
         let restrictions = agent.assignment().map(|order| order.query()).filter(|query| query.may_bar());
         let must_not_squeeze = agents.must_not_squeeze(detour.slot);
+        let shunned = agent.assignment().and_then(|order| order.shunned());
         let toll = |from, dir, next| {
-            if must_not_squeeze && ground.is_squeeze(from, dir) { None } else { toll(from, dir, next) }
+            let shunning = SHUNNED * shunned.is_some_and(|cells| cells.contains(&next)).into();
+            if must_not_squeeze && ground.is_squeeze(from, dir) {
+                None
+            } else {
+                Some(toll(from, dir, next)? + shunning)
+            }
         };
         let space = &mut Surroundings { ground, target: detour.target, heading, restrictions, toll };
         self.run(space, &ground.lattice, detour.start, detour.effort).is_some()

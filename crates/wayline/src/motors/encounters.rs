@@ -50,3 +50,8 @@ pub(crate) struct YieldRequest {
     pub(super) to: Slot,
     pub(super) way: Vec<Cell>,
 }
+
+/// How far the cells of a way must be from a point, for the steps between them to pass it by `distance`.
+pub(super) fn clearance_for_steps(distance: f32) -> f32 {
+    Vec2::new(distance, 0.5).length()
+}

@@ -165,6 +165,11 @@ pub(crate) trait Motor: Sync {
 
     fn cells_of(&self, agents: &Agents, slot: Slot) -> Vec<Cell>;
 
+    /// The cells that an ordinary agent must keep off, to get past this one while it stands.
+    fn cells_barred_by(&self, agents: &Agents, slot: Slot) -> Vec<Cell> {
+        self.cells_of(agents, slot)
+    }
+
     fn occupant(&self, agents: &Agents, cell: Cell) -> Option<Slot>;
 
     // For the other motor.

@@ -1,9 +1,10 @@
 //! Does what the motors have asked for.
 
-use super::lifecycle;
+use super::{lifecycle, tuning::DOOR_QUEUE_STEPS};
 use crate::{
     PathError,
-    agents::{Agents, Caution, Effect, Purpose, Slot},
+    agents::{Agent, Agents, Caution, Effect, Purpose, Slot},
+    grid::Doorway,
     motors::Motors,
 };
 
@@ -28,11 +29,7 @@ fn apply_one(agents: &mut Agents, motors: &mut Motors, slot: Slot, effect: Effec
             lifecycle::divert(agents, motors, slot, place, rally_point, reach)
         }
         (Effect::GiveUp, _) => lifecycle::fail(agents, motors, slot, PathError::Blocked),
-        (Effect::GiveUpOnDoor(doorway), Some(order)) => {
-            order.give_up_on_door(doorway.as_ref());
-            motors.interrupt(agents, slot);
-            lifecycle::plan_afresh(agents, motors, slot);
-        }
+        (Effect::GiveUpOnDoor(doorway), Some(_)) => give_up_on_door(agents, motors, slot, doorway.as_ref()),
         (Effect::Replan, _) => agents.ask_for_route_unless_searching(slot),
         (Effect::PlanAfresh, _) => lifecycle::plan_afresh(agents, motors, slot),
         (Effect::SearchRoundBlockers, Some(order)) => {
@@ -53,5 +50,32 @@ fn apply_one(agents: &mut Agents, motors: &mut Motors, slot: Slot, effect: Effec
             | Effect::SearchRoundBlockers,
             _,
         ) => {}
+    }
+}
+
+/// Teammates that wait behind an agent give up with it, unless they have more patience with doors.
+fn give_up_on_door(agents: &mut Agents, motors: &mut Motors, first: Slot, doorway: Option<&Doorway>) {
+    let lattice = *agents.lattice();
+    let is_bound_for_door = |agent: &Agent| {
+        let mut at = agent.cell();
+        let is_door = |(_, cell)| match (doorway, std::mem::replace(&mut at, cell)) {
+            (Some(Doorway::Cells(cells)), _) => cells.contains(&cell),
+            (Some(&Doorway::Between(a, b)), from) => [(a, b), (b, a)].contains(&(from, cell)),
+            (None, _) => false,
+        };
+        agent.steps(&lattice).take(DOOR_QUEUE_STEPS).any(is_door)
+    };
+    let is_in_queue = |agent: &Agent| {
+        agent.is_teammate_of(&agents[first])
+            && agent.traits().door_patience() <= agents[first].traits().door_patience()
+            && agent.has_order()
+            && is_bound_for_door(agent)
+    };
+    let squad: Vec<Slot> =
+        agents.iter().filter(|&(slot, agent)| slot == first || is_in_queue(agent)).map(|(slot, _)| slot).collect();
+    for slot in squad {
+        agents[slot].assignment_mut().into_iter().for_each(|order| order.give_up_on_door(doorway));
+        motors.interrupt(agents, slot);
+        lifecycle::plan_afresh(agents, motors, slot);
     }
 }

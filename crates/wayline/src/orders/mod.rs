@@ -2,6 +2,7 @@
 //!
 //! A new kind is a variant of [`Kind`], a constructor on [`Order`], and a module beside these.
 
+mod congestion;
 pub(crate) mod effects;
 pub(crate) mod evacuation;
 pub(crate) mod feeling;
@@ -25,6 +26,7 @@ mod review;
 mod steps;
 mod waiting_lists;
 
+pub(crate) use congestion::Congestion;
 pub use formation::Formation;
 pub use order::Order;
 pub(crate) use planner::Planner;

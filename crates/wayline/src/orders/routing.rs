@@ -8,8 +8,9 @@ use crate::{
     Grid, PathError, PathQuery, Reach, Route, Work,
     agents::{Agents, Caution, Corridor, Course, Notice, Purpose, Slot},
     motors::{Change, Motors},
-    space::{Cell, Cost},
+    space::{Cell, CellSet, Cost},
 };
+use std::sync::Arc;
 
 /// What is left of the route that came with an agent's order, if the agent is by it and it can still be walked.
 pub(super) fn given_route(agents: &Agents, grid: &Grid, slot: Slot) -> Option<Route> {
@@ -110,6 +111,21 @@ pub(super) fn accept(agents: &mut Agents, motors: &mut Motors, grid: &Grid, slot
     agents.set_validated(slot, agents.revision());
     motors.note(agents, slot, change);
     lifecycle::arrive_if_there(agents, motors, slot);
+}
+
+/// Takes a route that goes round traffic. No dodge or straight line is to lead back over the `shunned` cells.
+pub(super) fn accept_detour(
+    agents: &mut Agents,
+    motors: &mut Motors,
+    grid: &Grid,
+    slot: Slot,
+    route: Route,
+    shunned: Arc<CellSet>,
+) {
+    accept(agents, motors, grid, slot, route);
+    if let Some(assignment) = agents[slot].assignment_mut() {
+        assignment.shun(shunned);
+    }
 }
 
 /// Sets an agent off on a route that only heads the right way, while it waits for the true one.

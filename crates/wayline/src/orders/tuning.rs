@@ -103,3 +103,6 @@ pub(super) const FEW_FLIGHTS: usize = 8;
 
 /// An agent that is given a route joins it from up to so many steps off, as it may be after a dodge.
 pub(super) const BY_A_ROUTE: usize = 3;
+
+/// Those that are this many steps from a door, or fewer, give up on it together.
+pub(super) const DOOR_QUEUE_STEPS: usize = 16;

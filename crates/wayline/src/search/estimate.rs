@@ -3,6 +3,8 @@ use glam::IVec2;
 
 /// With more shortcuts than this, looking at each for every estimate costs more than it saves.
 const FEW_SHORTCUTS: usize = 16;
+/// Less than lies between two pages of an atlas.
+const WALKING_DISTANCE: Cost = Cost::steps_of(128);
 
 /// Whether a search runs the way that its route is walked.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -14,7 +16,7 @@ pub(super) enum Flow {
 }
 
 /// Where a search may end, and a consistent estimate of the cost to get there from the lie of the grid alone.
-pub(super) struct Aim<'a> {
+pub(crate) struct Aim<'a> {
     ground: &'a Ground,
     goals: &'a [Cell],
     /// The box around the goals, along the axes.
@@ -34,6 +36,14 @@ impl<'a> Aim<'a> {
         let places = goals.iter().map(|&goal| (ground.lattice.axes(goal), ground.lattice.axes(goal)));
         let (min, max) = places.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((IVec2::MIN, IVec2::MAX));
         Self { ground, goals, min, max, lightest: ground.lightest(), ceiling: Cost(u64::MAX), entries: Vec::new() }
+    }
+
+    /// For a search that stays near `start`. It allows for links only if the goal is too far off to be walked to, so
+    /// it may miss a shortcut.
+    pub(crate) fn toward_nearby(ground: &'a Ground, goals: &'a [Cell], links: &Links, start: Cell) -> Self {
+        let aim = Self::new(ground, goals);
+        let is_near = aim.estimate(start) <= WALKING_DISTANCE * ground.lightest();
+        if is_near && links.shortcuts().len() > FEW_SHORTCUTS { aim } else { aim.allowing_for(links, Flow::Forward) }
     }
 
     /// Lowers the estimate as if the cheapest shortcut led from anywhere to the goal.
@@ -62,7 +72,7 @@ impl<'a> Aim<'a> {
     }
 
     #[inline]
-    pub(super) fn is_goal(&self, cell: Cell) -> bool {
+    pub(crate) fn is_goal(&self, cell: Cell) -> bool {
         match self.goals {
             [goal] => *goal == cell,
             goals => goals.binary_search(&cell).is_ok(),
@@ -70,7 +80,7 @@ impl<'a> Aim<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn estimate(&self, cell: Cell) -> Cost {
+    pub(crate) fn estimate(&self, cell: Cell) -> Cost {
         self.estimate_at(self.ground.lattice.axes(cell))
     }
 

@@ -38,3 +38,5 @@ pub use reachable::Reachable;
 pub(crate) use records::CellRecords;
 pub use route::{Reach, Route, Stretch};
 pub use stats::SearchStats;
+
+pub(crate) use estimate::Aim;

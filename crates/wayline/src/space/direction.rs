@@ -1,7 +1,7 @@
 use glam::IVec2;
 
 /// One of the eight directions along a tiling's axes, counted anticlockwise from +x.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Dir(u8);
 

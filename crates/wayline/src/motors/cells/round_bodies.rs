@@ -8,7 +8,7 @@ use super::{
 use crate::{
     agents::{Agent, Agents, Body, Slot, Team},
     motors::{
-        encounters::{COVERED_CELL_RADIUS, WALKER_RADIUS, Walking, YieldRequest},
+        encounters::{COVERED_CELL_RADIUS, WALKER_RADIUS, Walking, YieldRequest, clearance_for_steps},
         groups::Groups,
         plane::Plane,
     },
@@ -81,8 +81,7 @@ pub(super) fn unyielding(context: &StepContext, team: Team) -> impl Iterator<Ite
         .iter()
         .filter(move |&(slot, agent)| agent.is_steered() && agent.needs_reserved_goal() && is_stubborn(slot, agent));
     bodies.flat_map(move |(slot, _)| {
-        // Half a step more, so that no step between two free cells hits it either.
-        let reach = Vec2::new(context.discs.radius(slot) + WALKER_RADIUS, 0.5).length();
+        let reach = clearance_for_steps(context.discs.radius(slot) + WALKER_RADIUS);
         plane.cells_within(context.lattice(), context.discs.position(slot), reach)
     })
 }

@@ -32,7 +32,12 @@ mod tuning;
 mod walls;
 mod yielding;
 
-use super::{Driver, Steering, discs::Discs, encounters::YieldRequest, groups::Groups};
+use super::{
+    Driver, Steering,
+    discs::Discs,
+    encounters::{WALKER_RADIUS, YieldRequest, clearance_for_steps},
+    groups::Groups,
+};
 use crate::{
     Grid, PathError, Revision,
     agents::{Agents, Body as Build, Bumps, Corridor, Slot, Traits, WalkerId, WalkerState},
@@ -339,6 +344,11 @@ impl Motor for SteeringMotor {
         let body = &self.store.bodies[slot];
         let under = self.store.plane.cells_within(agents.lattice(), self.store.discs.position(slot), body.radius);
         std::iter::once(body.cell).chain(under.filter(|&cell| cell != body.cell)).collect()
+    }
+
+    fn cells_barred_by(&self, agents: &Agents, slot: Slot) -> Vec<Cell> {
+        let reach = clearance_for_steps(self.store.bodies[slot].radius + WALKER_RADIUS);
+        self.store.plane.cells_within(agents.lattice(), self.store.discs.position(slot), reach).collect()
     }
 
     fn occupant(&self, agents: &Agents, cell: Cell) -> Option<Slot> {

@@ -18,6 +18,7 @@ use super::{
 use crate::{
     agents::{Agent, Effect, Slot},
     following::timeouts,
+    motors::encounters::clearance_for_steps,
     space::CellSet,
 };
 use glam::Vec2;
@@ -136,8 +137,7 @@ fn search_round_blockers(context: &mut StepContext, slot: Slot) {
             && (shuns_team || !context.agents[other].makes_way_for(agent))
             && velocity.length() <= HINDERED * body.speed
         {
-            // Half a step more, so that no step between two free cells hits it either.
-            let reach = Vec2::new(radius + body.radius.min(0.5), 0.5).length();
+            let reach = clearance_for_steps(radius + body.radius.min(0.5));
             cells.extend(plane.cells_within(context.grid.lattice(), at, reach));
         }
     };

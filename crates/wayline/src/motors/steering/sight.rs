@@ -57,7 +57,9 @@ impl<'a> View<'a> {
     fn is_plain(&self) -> bool {
         self.ground.is_uniform()
             && self.context.store.states[self.slot].known_blockers.cells().is_none()
-            && self.context.agents[self.slot].assignment().is_none_or(|order| order.query().avoided.is_none())
+            && self.context.agents[self.slot]
+                .assignment()
+                .is_none_or(|order| order.query().avoided.is_none() && order.shunned().is_none())
     }
 
     /// In steps over open ground. `None` if the line crosses a cell that the body must keep off.
@@ -71,7 +73,9 @@ impl<'a> View<'a> {
         let weight = |at: u32| {
             let cell = ground.lattice.cell_at_axes(context.store.plane.tile(first + stride * at as f32)).unwrap_or(own);
             let is_forbidden = cell != own
-                && (context.agents[slot].avoids(cell) || context.store.states[slot].known_blockers.shuns(cell));
+                && (context.agents[slot].avoids(cell)
+                    || context.agents[slot].shuns(cell)
+                    || context.store.states[slot].known_blockers.shuns(cell));
             (!is_forbidden).then(|| u32::from(ground.weight(cell)).max(ground.lightest()))
         };
         Some((0..count).map(weight).sum::<Option<u32>>()? as f32 * stride.length())
