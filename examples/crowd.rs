@@ -2,7 +2,10 @@
 
 mod look;
 
-use bevy::{input::common_conditions::input_just_pressed, platform::time::Instant, prelude::*};
+use bevy::{
+    input::common_conditions::input_just_pressed, platform::time::Instant, prelude::*,
+    time::common_conditions::on_timer,
+};
 use bevy_wayline::prelude::*;
 use clap::{Parser, ValueEnum};
 use look::{Art, Bar, Piece, Side, Status, Tile, palette};
@@ -51,9 +54,12 @@ impl Way {
     }
 }
 
-/// The other end of a unit's trip.
+/// A unit walks to and fro between two cells.
 #[derive(Component)]
-struct Origin(UVec2);
+struct Trip {
+    from: UVec2,
+    to: UVec2,
+}
 
 #[derive(Resource, Default)]
 struct Figures {
@@ -75,8 +81,9 @@ pub(crate) fn main() {
         .add_systems(FixedUpdate, (start_clock.before(NavSystems::Sync), stop_clock.after(NavSystems::Move)))
         .add_systems(Update, (show_figures, switch_way.run_if(input_just_pressed(KeyCode::KeyF))))
         .add_systems(Update, drop_boulder.run_if(input_just_pressed(MouseButton::Left)))
+        .add_systems(FixedUpdate, try_again.before(NavSystems::Sync).run_if(on_timer(Duration::from_secs(1))))
         .add_observer(turn_round)
-        .add_observer(try_again)
+        .add_observer(|_: On<PathFailed>, mut figures: ResMut<Figures>| figures.failures += 1)
         .run();
 }
 
@@ -107,8 +114,12 @@ fn setup(arguments: Res<Arguments>, art: Art, mut commands: Commands) -> Result 
         };
         let mut armies = vec![Vec::new(); ARMIES_A_SIDE as usize];
         for (&start, &goal) in starts.iter().zip(goals.iter().rev()).take(count) {
-            let mut unit =
-                commands.spawn((sprite.clone(), at(start, 1.0), Origin(start), Mover::new(7.0 + 3.0 * rng.f32())));
+            let mut unit = commands.spawn((
+                sprite.clone(),
+                at(start, 1.0),
+                Trip { from: start, to: goal },
+                Mover::new(7.0 + 3.0 * rng.f32()),
+            ));
             arguments.way.outfit(&mut unit);
             if arguments.units <= MOST_ALONE {
                 unit.insert(PathRequest::to_cell(goal));
@@ -154,17 +165,19 @@ fn switch_way(mut arguments: ResMut<Arguments>, units: Query<Entity, With<Mover>
     units.iter().for_each(|unit| arguments.way.outfit(&mut commands.entity(unit)));
 }
 
-fn turn_round(on: On<Arrived>, mut origins: Query<&mut Origin>, mut figures: ResMut<Figures>, mut commands: Commands) {
-    if let Ok(mut origin) = origins.get_mut(on.entity) {
-        commands.entity(on.entity).insert(PathRequest::to_cell(std::mem::replace(&mut origin.0, on.cell)).or_nearest());
+/// One that has come only as far as a sealed wall has not crossed, and keeps its goal.
+fn turn_round(on: On<Arrived>, mut trips: Query<&mut Trip>, mut figures: ResMut<Figures>, mut commands: Commands) {
+    let Ok(mut trip) = trips.get_mut(on.entity) else { return };
+    if on.reach == Reach::Goal || on.cell.chebyshev_distance(trip.to) <= BOULDER {
+        *trip = Trip { from: trip.to, to: trip.from };
+        commands.entity(on.entity).insert(PathRequest::to_cell(trip.to).or_nearest());
         figures.crossings += 1;
     }
 }
 
-fn try_again(on: On<PathFailed>, mut figures: ResMut<Figures>, mut commands: Commands) {
-    if let Goal::Cell(goal) = on.goal {
-        commands.entity(on.entity).insert(PathRequest::to_cell(goal).or_nearest());
-        figures.failures += 1;
+fn try_again(idle: Query<(Entity, &Trip), Without<PathRequest>>, mut commands: Commands) {
+    for (unit, trip) in &idle {
+        commands.entity(unit).insert(PathRequest::to_cell(trip.to).or_nearest());
     }
 }
 

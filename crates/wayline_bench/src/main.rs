@@ -87,7 +87,9 @@ fn run(arguments: Arguments) -> Result {
         Benchmark::Algorithms { kind } => algorithms::run(&maps()?, kind),
         Benchmark::Worlds => worlds::run(&maps()?),
         Benchmark::Scaling => scaling::run(),
-        Benchmark::Crowds { units } => crowds::run(&maps()?, units),
+        Benchmark::Crowds { units } => {
+            crowds::run(&maps()?.into_iter().chain([maps::halls()?]).collect::<Vec<_>>(), units)
+        }
         Benchmark::Free => free::run(arguments.maps.as_deref(), &[]),
         Benchmark::Ticks => ticks::run(&maps()?[0]),
         Benchmark::Armies { way } => armies::run(way),

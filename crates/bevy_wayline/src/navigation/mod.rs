@@ -123,4 +123,16 @@ impl Navigation<'_, '_> {
             cells.filter_map(|at| Some(self.maps.get(at.map).ok()?.2.signed_center(at.cell)))
         })
     }
+
+    /// Where a unit that is in a link should be drawn: on the line from the link's entry to its exit, in the world. Its
+    /// `Transform` stays on the entry until it comes out.
+    pub fn position_in_link(&self, unit: Entity) -> Option<Vec3> {
+        let UnitView { map, walker, .. } = self.unit(unit)?;
+        let (ends, share) = map.crowd?.link_passage(map.nav_world.grid(), walker)?;
+        let [entry, exit] = ends.map(|cell| {
+            let at = map.nav_world.name(cell)?;
+            Some(self.maps.get(at.map).ok()?.2.signed_center(at.cell))
+        });
+        Some(entry?.lerp(exit?, share))
+    }
 }

@@ -22,8 +22,10 @@ pub(super) trait Column: Clone + MapEntities {
 }
 
 /// Bevy keeps a cached system's query, which would cost more to build than to run.
-pub(super) fn run<Out: Default + 'static, Marker>(world: &mut World, system: impl IntoSystem<(), Out, Marker> + 'static) -> Out
-{
+pub(super) fn run<Out: Default + 'static, Marker>(
+    world: &mut World,
+    system: impl IntoSystem<(), Out, Marker> + 'static,
+) -> Out {
     world.run_system_cached(system).unwrap_or_default()
 }
 

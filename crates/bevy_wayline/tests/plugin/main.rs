@@ -50,6 +50,7 @@ mod tiled_geometry;
 mod tiled_levels;
 #[cfg(feature = "tilemap")]
 mod tilemaps;
+mod traffic;
 mod turns;
 mod walls;
 mod wiring;

@@ -20,6 +20,8 @@ pub(crate) enum Presence {
     Ghost,
     /// It is solid, and has no room to itself yet.
     Pending,
+    /// It is solid, and has left the entry of its link for those behind it.
+    InLink,
     Solid,
 }
 

@@ -8,6 +8,7 @@ mod corridor;
 mod dead_reckoning;
 mod effect;
 mod evacuees;
+mod link_files;
 mod report;
 mod reserved_goals;
 mod second_looks;

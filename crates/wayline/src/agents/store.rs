@@ -6,6 +6,7 @@ use super::{
     clock::Clock,
     effect::Effect,
     evacuees::Evacuees,
+    link_files::LinkFiles,
     report::{Bump, Bumps, Entries, Notice},
     reserved_goals::ReservedGoals,
     second_looks::SecondLooks,
@@ -15,7 +16,7 @@ use super::{
 };
 use crate::{
     Grid, PathError, Reach, Revision,
-    space::{Cell, Cost, Lattice},
+    space::{Cell, Cost, Hop, Lattice},
 };
 use glam::Vec2;
 use std::{
@@ -59,6 +60,7 @@ pub(crate) struct Agents {
     second_looks: SecondLooks,
     /// What agents that were restored in a link have waited out, until they have their routes.
     link_waits: BTreeMap<Slot, Cost>,
+    link_files: LinkFiles,
     tickets_issued: u64,
     /// The searches that the planner has yet to hear of.
     new_searches: Vec<Ticket>,
@@ -85,6 +87,7 @@ impl Agents {
             evacuees: Evacuees::default(),
             second_looks: SecondLooks::default(),
             link_waits: BTreeMap::new(),
+            link_files: LinkFiles::default(),
             tickets_issued: 0,
             new_searches: Vec::new(),
             without_routes: Vec::new(),
@@ -160,6 +163,24 @@ impl Agents {
 
     pub(crate) fn take_link_wait(&mut self, slot: Slot) -> Option<Cost> {
         self.link_waits.remove(&slot)
+    }
+
+    /// The solid agents inside a link, the foremost first.
+    pub(crate) fn inside_link(&self, hop: Hop) -> impl Iterator<Item = Slot> {
+        self.link_files.inside(&self.agents, [hop.from, hop.to])
+    }
+
+    /// The solid agent that has come to the end of a link, and waits for this cell.
+    pub(crate) fn emerging_on(&self, exit: Cell) -> Option<Slot> {
+        self.link_files.emerging_on(&self.agents, exit)
+    }
+
+    pub(super) fn link_files_mut(&mut self) -> &mut LinkFiles {
+        &mut self.link_files
+    }
+
+    pub(super) fn strays_in_links(&mut self) -> Vec<Slot> {
+        self.link_files.prune(&self.agents)
     }
 
     #[inline]

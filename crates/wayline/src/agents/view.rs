@@ -66,9 +66,25 @@ impl MotorView<'_> {
     /// Moves an agent's cell to the exit of the link that it stands on.
     pub(crate) fn pass_link(&mut self, slot: Slot, hop: Hop) {
         self.0[slot].pass_link();
+        self.0.link_files_mut().strike(slot, [hop.from, hop.to]);
         if let Some(link) = hop.link() {
             self.notify(slot, Notice::Linked { link, from: hop.from.xy(), to: hop.to.xy() });
         }
+    }
+
+    /// Has a solid agent give up the entry of its link. Its motor frees the room.
+    pub(crate) fn enter_link(&mut self, slot: Slot, hop: Hop) {
+        self.set_presence(slot, Presence::InLink);
+        self.0.link_files_mut().enter(slot, [hop.from, hop.to]);
+    }
+
+    pub(crate) fn note_emerging(&mut self, slot: Slot, hop: Hop) {
+        self.0.link_files_mut().note_emerging(slot, [hop.from, hop.to]);
+    }
+
+    /// Those that are inside links which they no longer take. Each motor must set its own down on the entries.
+    pub(crate) fn strays_in_links(&mut self) -> Vec<Slot> {
+        self.0.strays_in_links()
     }
 
     /// Puts an agent on another cell, with no corridor.

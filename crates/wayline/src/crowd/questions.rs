@@ -3,9 +3,10 @@
 use super::{Crowd, DeadReckoning, Notice, Order, ReckoningSample, WalkerId, WalkerState};
 use crate::{
     Grid, Overlay, PathQuery,
-    agents::Slot,
+    agents::{Presence, Slot},
+    following::links,
     orders::{Orders, feeling, routing},
-    space::Cell,
+    space::{Cell, Cost},
 };
 use glam::{UVec2, Vec2};
 use std::{iter::once, time::Duration};
@@ -66,6 +67,14 @@ impl Crowd {
     /// How much of the cost of the link that a walker is in it has waited out, in steps over open ground.
     pub fn link_progress(&self, walker: WalkerId) -> Option<f64> {
         self.agents.find(walker).map(|slot| self.agents.link_wait(slot).steps()).filter(|&steps| steps > 0.0)
+    }
+
+    /// The entry and the exit of the link that a walker is in, and what share of it lies behind the walker.
+    pub fn link_passage(&self, grid: &Grid, walker: WalkerId) -> Option<([UVec2; 2], f32)> {
+        let slot = self.agents.find(walker).filter(|_| self.is_for(grid))?;
+        let (hop, waited) = (links::next_hop(&self.agents, grid, slot)?, self.agents.link_wait(slot));
+        let is_inside = waited > Cost::ZERO || self.agents[slot].presence() == Presence::InLink;
+        is_inside.then(|| ([hop.from.xy(), hop.to.xy()], Cost::share(waited.min(hop.cost).0, hop.cost.0.max(1))))
     }
 
     /// A query as a walker's own orders would put it: from its cell, for its profile and girth, and out of any wall

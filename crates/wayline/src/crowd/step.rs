@@ -82,7 +82,6 @@ impl Crowd {
     ///
     /// Walkers that are on their way use up to two thirds of the budget, so that ticks cost about the same while a
     /// large crowd sets out. One thread gets no more than a third, since a huge search misses the cache at every step.
-
     pub fn plan(&mut self, grid: &Grid, budget: Work) -> PlanningStats {
         if !self.is_for(grid) {
             return PlanningStats::default();

@@ -10,7 +10,7 @@ use crate::{
 use std::time::Duration;
 
 /// How often others may send an agent another way before it must get nearer than it was on any of them.
-const FRESH_STARTS: u8 = 14;
+const FRESH_STARTS: u8 = 12;
 const UNMEASURED: Cost = Cost(u64::MAX / 2);
 
 /// What every tick reads comes first.

@@ -73,12 +73,12 @@ fn battle(steering: Option<Steering>, between_ticks: fn(u32, &mut Grid, &mut Cro
 
 #[test]
 fn a_battle_on_cells() {
-    assert_eq!(battle(None, |_, _, _| ()), 13_287_197_566_325_439_404);
+    assert_eq!(battle(None, |_, _, _| ()), 5_631_492_085_422_471_264);
 }
 
 #[test]
 fn a_battle_of_round_bodies() {
-    assert_eq!(battle(Some(Steering::new(0.35)), |_, _, _| ()), 12_292_724_807_550_942_997);
+    assert_eq!(battle(Some(Steering::new(0.35)), |_, _, _| ()), 2_768_572_373_548_162_127);
 }
 
 #[test]

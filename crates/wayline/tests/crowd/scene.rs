@@ -209,11 +209,13 @@ impl Scene {
                 [before.cell, before.last_centre].contains(&state.cell) || !is_wall(state.cell) || is_wall(before.cell),
                 "{state:?} entered a wall"
             );
+            let is_in_link = self.crowd.link_passage(&self.grid, walker).is_some();
             let watched = self.watched(walker);
             if is_on_centre {
                 watched.last_centre = state.cell;
             }
-            watched.is_settled = watched.is_solid && (watched.is_settled || is_on_own_centre);
+            // One that gives up in a link is set down on the entry as a newcomer.
+            watched.is_settled = watched.is_solid && !is_in_link && (watched.is_settled || is_on_own_centre);
             (watched.position, watched.cell, watched.has_hopped) = (to, state.cell, false);
             moved |= from != to;
             if watched.is_settled {

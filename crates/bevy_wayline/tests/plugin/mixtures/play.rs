@@ -33,6 +33,8 @@ struct Stage<'a> {
     actors: Vec<Actor<'a>>,
     sentries: Vec<Entity>,
     door: Option<Entity>,
+    /// On this tick and the one before, since a unit is shown between the two.
+    in_links: [Vec<Entity>; 2],
     tick: u32,
 }
 
@@ -122,7 +124,7 @@ impl<'a> Stage<'a> {
         };
         let sentries = (100..).zip(&plan.sentries).map(post).collect();
         game.ticks(2);
-        Self { plan, game, model: plan.model.clone(), actors, sentries, door, tick: 0 }
+        Self { plan, game, model: plan.model.clone(), actors, sentries, door, in_links: default(), tick: 0 }
     }
 
     /// The map, with a letter for each unit and `!` for each sentry, and then what each unit is about.
@@ -181,6 +183,11 @@ impl<'a> Stage<'a> {
         }
         self.game.ticks(1);
         self.tick += 1;
+        let units = self.actors.iter().map(|actor| actor.entity);
+        let inside = self.game.with::<Navigation, _>(|navigation| {
+            units.filter(|&unit| navigation.position_in_link(unit).is_some()).collect()
+        });
+        self.in_links = [inside, std::mem::take(&mut self.in_links[0])];
         let fault = (0..self.actors.len()).find_map(|unit| Some(format!("unit {unit} {}", self.watch(unit).err()?)));
         fault.map_or(Ok(()), |fault| Err(format!("on tick {}, {fault}", self.tick)))
     }
@@ -212,10 +219,16 @@ impl<'a> Stage<'a> {
     fn watch(&mut self, unit: usize) -> Result<(), String> {
         let (actor, at) = (&self.actors[unit], self.game.at(self.actors[unit].entity));
         self.check_step(actor, at)?;
+        // One in a link is only shown on its entry.
+        let is_in_link = |unit| self.in_links.iter().any(|units| units.contains(&unit));
         let others = self.actors.iter().map(|other| (other.entity, other.role.side));
         for (other, side) in others.chain(self.sentries.iter().map(|&sentry| (sentry, 1))) {
             let least = 0.68 + 0.48 * (side + actor.role.side - 2) as f32;
-            if other != actor.entity && self.game.at(other).distance(at) < least {
+            if other != actor.entity
+                && self.game.at(other).distance(at) < least
+                && !is_in_link(other)
+                && !is_in_link(actor.entity)
+            {
                 return Err(format!("on {at} overlaps another on {}", self.game.at(other)));
             }
         }

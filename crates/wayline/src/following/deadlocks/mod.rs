@@ -124,6 +124,10 @@ impl Deadlock {
         }
     }
 
+    pub(crate) fn was_solved(&self) -> bool {
+        self.search.is_none()
+    }
+
     pub(crate) fn has_moves_left(&self) -> bool {
         self.ways.iter().any(|way| !way.is_empty())
     }

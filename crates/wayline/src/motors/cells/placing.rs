@@ -25,6 +25,11 @@ pub(super) fn put_down_here(context: &mut StepContext, newcomers: &mut Newcomers
 
 /// Finds cells for the solid agents that have none.
 pub(super) fn place_newcomers(context: &mut StepContext, newcomers: &mut Newcomers, grid: &Grid) {
+    for slot in context.agents.strays_in_links() {
+        if !context.agents[slot].is_steered() {
+            put_down_here(context, newcomers, slot);
+        }
+    }
     let due = newcomers.due(&context.agents, |slot| !context.agents[slot].is_steered());
     // Whoever stands on a free cell keeps it, before any is moved.
     for &slot in due {

@@ -1,16 +1,16 @@
 //! How a body waits at doors and takes links.
 
 use super::{
-    body::Aim,
+    body::{Aim, Body},
     context::StepContext,
     placing,
     state::{Hold, PathOverride, Sight},
-    tuning::{PASSED, ROUNDING, TOUCHING},
+    tuning::{BOOST_AFTER, LINK_QUEUE, LINK_QUEUE_GAP, PASSED, ROUNDING, TOUCHING},
     yielding,
 };
 use crate::{
     FixtureId,
-    agents::Slot,
+    agents::{Presence, Slot},
     following::{
         doors,
         links::{self, Crossing},
@@ -68,18 +68,26 @@ pub(super) fn take_link(context: &mut StepContext, slot: Slot, elapsed: f32) -> 
     }
     let entry = Aim::StopOn(context.look_ahead(slot));
     let body = &context.store.bodies[slot];
-    if body.start != agent.cell() {
-        context.store.states[slot].hold = Hold::None;
-        return Some(entry);
+    if body.start != agent.cell() && agent.presence() != Presence::InLink {
+        let must_wait = is_entry_in_use(context, slot);
+        context.store.states[slot].hold = if must_wait { Hold::Link } else { Hold::None };
+        return Some(if must_wait { Aim::Nowhere } else { entry });
     }
 
     let mut allowance = (f64::from(body.top_speed * elapsed) * Cost::STRAIGHT.fine() as f64) as u64;
+    if body.driver == Driver::Crowd && links::go_inside(&mut context.agents, context.grid, slot) {
+        context.store.discs.make_ghost(slot);
+    }
     match links::cross(&mut context.agents, context.grid, slot, &mut allowance) {
         Crossing::Gone => {
             context.plan_from_here(slot);
             return Some(Aim::Nowhere);
         }
         Crossing::UnderWay => context.store.states[slot].hold = Hold::Link,
+        Crossing::InFile => {
+            context.store.states[slot].hold = Hold::Link;
+            context.store.states[slot].stall.excuse(context.agents.clock());
+        }
         Crossing::AtDoor(door) => wait_for(context, slot, door),
         Crossing::Done(hop) if clear_exit(context, slot, hop) => {
             pass(context, slot, hop);
@@ -90,15 +98,49 @@ pub(super) fn take_link(context: &mut StepContext, slot: Slot, elapsed: f32) -> 
     Some(entry)
 }
 
+/// How far a body that queues for a link is from its entry.
+pub(super) fn distance_to_link(context: &StepContext, slot: Slot) -> Option<f32> {
+    let distance = context.agents[slot].is_at_link().then(|| context.position(slot).distance(context.look_ahead(slot)));
+    distance.filter(|&distance| distance < LINK_QUEUE && !context.is_in_jam(slot, BOOST_AFTER))
+}
+
+/// Whether a body stands on the entry of its link, and another waits to come out there. It is then counted on to go in.
+pub(super) fn clears_exit_by_leaving(context: &StepContext, slot: Slot) -> bool {
+    let (agent, body) = (&context.agents[slot], &context.store.bodies[slot]);
+    agent.is_at_link()
+        && body.driver == Driver::Crowd
+        && body.start == agent.cell()
+        && context.agents.emerging_on(body.start).is_some()
+}
+
+/// Whether a body that is next to the entry of its link must leave room there for another, who goes in or comes out.
+fn is_entry_in_use(context: &StepContext, slot: Slot) -> bool {
+    let (entry, radius) = (context.look_ahead(slot), context.store.bodies[slot].radius);
+    let distance = context.position(slot).distance(entry);
+    if !context.agents[slot].is_solid() || distance > 2.0 * radius + LINK_QUEUE_GAP {
+        return false;
+    }
+    let mut is_in_use = context.agents.emerging_on(context.agents[slot].cell()).is_some();
+    context.discs_near(slot, entry, distance, |other, at, _| {
+        let is_user = context.agents[other].has_order() && !context.agents[other].is_frozen();
+        is_in_use |= is_user && at.distance(entry) < distance.min(2.0 * radius);
+    });
+    is_in_use
+}
+
 /// Asks those on the exit to leave it. Returns whether it is free.
 fn clear_exit(context: &mut StepContext, slot: Slot, hop: Hop) -> bool {
     let exit = context.middle(slot, hop.to);
     let mut occupants = Vec::new();
-    if context.agents[slot].is_solid() {
+    if links::takes_room(&context.agents, slot) {
         context.occupants(slot, exit, context.store.bodies[slot].radius - ROUNDING, |other| occupants.push(other));
     }
     for &other in &occupants {
-        yielding::ask_off_exit(context, slot, other, hop.to);
+        let is_carried = |body: &Body| body.driver == Driver::Crowd && body.start == hop.to;
+        let goes_inside = !context.agents[other].is_steered() || is_carried(&context.store.bodies[other]);
+        if !(goes_inside && links::is_about_to_leave(&context.agents, other, hop)) {
+            yielding::ask_off_exit(context, slot, other, hop.to);
+        }
     }
     context.store.states[slot].hold = if occupants.is_empty() { Hold::None } else { Hold::Link };
     occupants.is_empty()
@@ -114,6 +156,10 @@ fn pass(context: &mut StepContext, slot: Slot, hop: Hop) {
             let exit = context.middle(slot, hop.to);
             context.store.bodies[slot].velocity = Vec2::ZERO;
             placing::shift(context, slot, exit);
+            if context.agents[slot].presence() == Presence::InLink {
+                context.agents.set_presence(slot, Presence::Solid);
+                context.store.discs.make_solid(slot);
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use super::{
     body::{Aim, WallContact},
     bookings::is_aisle,
     context::StepContext,
-    fixtures,
+    corners, fixtures,
     local_search::Outcome,
     patience, placing,
     sight::{self, Foresight, View},
@@ -78,7 +78,7 @@ fn follow_corridor(context: &mut StepContext, slot: Slot, elapsed: f32) -> Aim {
     if context.agents[slot].corridor().is_finished() {
         arrival::approach(context, slot)
     } else {
-        Aim::Through(context.look_ahead(slot))
+        Aim::Through(corners::swing_wide(context, slot))
     }
 }
 
@@ -126,9 +126,8 @@ fn begin_override(context: &mut StepContext, slot: Slot) -> Option<Aim> {
         PathOverride::Emerge { .. } => {
             follow_override(context, slot).filter(|&aim| placing::is_still_emerging(context, slot, aim))
         }
-        PathOverride::MakeWay { .. } => {
-            follow_override(context, slot).filter(|_| yielding::is_still_needed(context, slot))
-        }
+        PathOverride::MakeWay { .. } => follow_override(context, slot)
+            .filter(|_| yielding::is_still_needed(context, slot) && !fixtures::clears_exit_by_leaving(context, slot)),
     };
     let state = &mut context.store.states[slot];
     state.look_again();

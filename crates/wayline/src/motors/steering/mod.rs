@@ -11,6 +11,7 @@ mod body;
 mod bookings;
 mod contacts;
 mod context;
+mod corners;
 mod deadlocks;
 mod fences;
 mod fixtures;

@@ -5,14 +5,15 @@ use super::{
     body::Aim,
     bookings::is_aisle,
     context::StepContext,
+    fixtures,
     local_search::{self, Outcome},
     neighbours::{Neighbour, Standing},
     rank::{Rank, Tier},
     stall::{Going, Stall},
     state::{Hold, KnownBlockers, PathOverride},
     tuning::{
-        BLOCKER_SIGHT, BOOST_AFTER, DEADLOCK_AFTER, EVICTIONS_BEFORE_DEADLOCK, GO_ROUND_AFTER, HINDERED, REPLAN_AFTER,
-        SETBACK, SETTLE_AFTER, TOUCHING,
+        AFTER_ALL_OTHERS, BLOCKER_SIGHT, BOOST_AFTER, DEADLOCK_AFTER, EVICTIONS_BEFORE_DEADLOCK, GO_ROUND_AFTER,
+        HINDERED, REPLAN_AFTER, SETBACK, SETTLE_AFTER, TOUCHING,
     },
 };
 use crate::{
@@ -171,6 +172,11 @@ pub(super) fn rank(context: &mut StepContext, slot: Slot) -> Rank {
             // The farthest first, or those that are back would shut it out.
             distance_left = 1.0 / (1.0 + distance_left);
             Tier::GoingBack
+        }
+        _ if let Some(distance) = fixtures::distance_to_link(context, slot) => {
+            // The nearest goes in first, and all make way for those who have come out.
+            distance_left = AFTER_ALL_OTHERS + distance;
+            Tier::UnderWay
         }
         Aim::Nowhere => Tier::Waiting,
         _ if matches!(state.hold, Hold::Aisle { .. }) => Tier::Waiting,

@@ -43,6 +43,12 @@ pub(super) fn put(
 
 /// Makes solid those that have room, and sends the others to where there is some.
 pub(super) fn place_newcomers(context: &mut StepContext, newcomers: &mut Newcomers) {
+    for slot in context.agents.strays_in_links() {
+        if context.agents[slot].is_steered() {
+            let point = context.position(slot);
+            put(&mut context.agents, context.store, newcomers, slot, point);
+        }
+    }
     let due = newcomers.due(&context.agents, |slot| context.agents[slot].is_steered());
     for &slot in due {
         if context.store.states[slot].path_override.is_none() {

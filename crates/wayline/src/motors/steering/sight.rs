@@ -104,7 +104,7 @@ impl<'a> View<'a> {
         start == look_ahead
             || (ground.is_open(look_ahead)
                 && self.still_reaches(point)
-                && (self.is_plain() || self.cost_to(point).is_some()))
+                && (self.is_plain() || self.cost_to(point).is_some() || is_next()))
             || (is_next()
                 && (ground.lattice.distance_between(start, look_ahead) == Cost::STRAIGHT
                     || matches!(ground.lattice.moves, Moves::EightCutting(_))))

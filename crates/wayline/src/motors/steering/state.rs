@@ -140,6 +140,8 @@ pub(super) struct SteeringState {
     pub(super) sight: Sight,
     pub(super) known_blockers: KnownBlockers,
     pub(super) stall: Stall,
+    /// The share of its speed that it has lately lost to others.
+    pub(super) crowding: f32,
     /// A rank that it has been lent or has drawn, and until when.
     pub(super) loan: Option<(Rank, Moment)>,
     /// How often idle bodies have moved it since one with an order did.

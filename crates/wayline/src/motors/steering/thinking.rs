@@ -3,7 +3,7 @@
 use super::{
     avoidance,
     context::StepContext,
-    guidance,
+    corners, guidance,
     neighbours::{self, Neighbours},
     patience, placing,
     sight::{self, Foresight},
@@ -87,6 +87,7 @@ fn choose(context: &StepContext, slot: Slot) -> Choice {
 fn act_on(context: &mut StepContext, slot: Slot, Choice { neighbours, horizon, dodge }: Choice, elapsed: f32) {
     context.store.bodies[slot].dodge = dodge;
 
+    corners::note_crowding(context, slot, elapsed, &neighbours);
     yielding::press(context, slot, &neighbours, horizon);
     if context.store.awake.has(slot) {
         patience::note_progress(context, slot, elapsed, &neighbours);

@@ -174,3 +174,19 @@ pub(super) const DEADLOCK_SIZE: DeadlockSize = DeadlockSize { cells: 160, member
 
 /// A deadlock is given up if nobody in it has moved for so long. Paced.
 pub(super) const DEADLOCK_PATIENCE: f32 = 2.0;
+
+/// A body that waits for its turn at a link stops this far from whoever is on the entry.
+pub(super) const LINK_QUEUE_GAP: f32 = 1.0;
+
+/// From this near to its link, a body is in the queue for it. It then ranks as if it had this far to go.
+pub(super) const LINK_QUEUE: f32 = 6.0;
+pub(super) const AFTER_ALL_OTHERS: f32 = 16_384.0;
+
+/// A body's crowding is the share of its speed that it has lost over about this long. Paced.
+pub(super) const CROWDING_TIME: f32 = 0.4;
+/// From this much crowding on, it swings wide of a corner: by up to so many lengths of a line that is at most this long.
+pub(super) const LEAST_CROWDING: f32 = 0.05;
+pub(super) const WIDEST_SWING: f32 = 1.2;
+pub(super) const CORNER_SIGHT: f32 = 6.0;
+/// It tells which way a corner turns by this many steps.
+pub(super) const STEPS_ROUND_CORNER: usize = 4;

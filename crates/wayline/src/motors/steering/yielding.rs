@@ -143,12 +143,8 @@ pub(super) fn ask_off_exit(context: &mut StepContext, slot: Slot, other: Slot, e
     if !context.agents[other].is_steered() {
         return context.yield_requests.push(YieldRequest { from: slot, to: other, way: way.cells(context) });
     }
-    // Of two that wait to change places, one must go first.
     let is_waiting = context.store.states[other].hold == Hold::Link;
-    if !context.agents[other].has_order()
-        || (is_waiting && slot < other)
-        || context.store.bodies[other].velocity == Vec2::ZERO && !is_waiting
-    {
+    if !context.agents[other].has_order() || is_waiting || context.store.bodies[other].velocity == Vec2::ZERO {
         lend(context, other, (Rank { tier: Tier::InAisle, distance_left: 0.0 }, context.after(slot, LOAN)));
         ask(context, slot, other, |_| way);
     }

@@ -1,8 +1,9 @@
 //! Finds the places at which agents must queue: links, and gaps between walls.
 
-use super::tuning::{GAP_FLOW, LINK_FLOW, REMEMBERED_CELLS, WIDEST_GAP};
+use super::tuning::{FLOW_ON_CELLS, FREE_FLOW, FREE_LINK_FLOW, LINK_FLOW_ON_CELLS, REMEMBERED_CELLS, WIDEST_GAP};
 use crate::{
     Grid, Revision,
+    agents::{Lines, Slot},
     space::{Cell, CellMap, Dir, Ground},
 };
 use std::iter::successors;
@@ -40,16 +41,31 @@ pub(super) struct Crossing {
 }
 
 impl Chokepoint {
-    /// How many agents pass it in the time of a step.
-    pub(super) fn flow(self) -> f32 {
+    /// How many agents pass it in the time of a step, if they walk on these lines.
+    pub(super) fn flow(self, lines: Lines) -> f32 {
+        let (for_each_cell, lost_at_sides) = if lines == Lines::Any { FREE_FLOW } else { FLOW_ON_CELLS };
         match self {
-            Self::Gap(gap) => GAP_FLOW * f32::from(gap.width),
-            Self::Link(..) => LINK_FLOW,
+            Self::Gap(gap) => for_each_cell * f32::from(gap.width) - lost_at_sides,
+            Self::Link(..) if lines == Lines::Any => FREE_LINK_FLOW,
+            Self::Link(..) => LINK_FLOW_ON_CELLS,
         }
     }
 
     pub(super) fn width(self) -> u8 {
         if let Self::Gap(gap) = self { gap.width } else { 1 }
+    }
+
+    /// Whether those who meet in it lose time in getting past each other. A link has a file for each direction, and round
+    /// bodies take narrow gaps in turns.
+    pub(super) fn has_passing(self, lines: Lines) -> bool {
+        matches!(self, Self::Gap(gap) if lines == Lines::BetweenCentres || gap.width > 2)
+    }
+
+    /// How many cells from an agent's own lane a cell of it is. Agents share its width out, or all would hug one corner.
+    pub(super) fn off_lane(self, ground: &Ground, slot: Slot, cell: Cell) -> u32 {
+        let Self::Gap(Gap { first, width, .. }) = self else { return 0 };
+        let lane = ground.lattice.axes(cell).chebyshev_distance(ground.lattice.axes(first));
+        lane.abs_diff(slot.0 % u32::from(width))
     }
 
     /// A link has none, since an agent may walk over its ends without taking it.

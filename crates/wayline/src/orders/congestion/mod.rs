@@ -7,6 +7,7 @@
 
 mod blockers;
 mod chokepoints;
+mod flanks;
 mod queues;
 mod search;
 mod tuning;
@@ -49,6 +50,16 @@ struct WayAhead {
     /// Where a new way would join it, after how many moves, and how the agent would fare up to there.
     joint: (Cell, usize, Journey),
     is_barred: bool,
+}
+
+/// What a search is to find.
+#[derive(Clone, Copy)]
+struct Aim {
+    end: Cell,
+    /// It must take less than this.
+    limit: Cost,
+    /// How many moves of the old way it replaces. `None` if it replaces all, and ends elsewhere.
+    rejoins_after: Option<usize>,
 }
 
 #[derive(Clone, Default)]
@@ -97,8 +108,10 @@ impl Congestion {
             return;
         }
         let mut ahead = self.way_ahead(agents, motors, grid, slot);
-        let is_hindered = ahead.is_barred || ahead.joint.2.delay.total() > LEAST_GAIN;
-        if is_hindered && self.may_search(agents, slot) && self.divert(agents, motors, grid, slot, &ahead) {
+        if self.may_search(agents, slot)
+            && let Some(aim) = self.reason_to_search(agents, motors, grid, slot, &ahead)
+            && self.divert(agents, motors, grid, slot, &ahead, aim)
+        {
             ahead = self.way_ahead(agents, motors, grid, slot);
         }
         self.queues.book(slot, ahead.bookings);
@@ -118,6 +131,7 @@ impl Congestion {
             let crossing = crossing.filter(|_| distance < BANDS * BAND_DEPTH);
             ahead.bookings.extend(crossing.map(|crossing| Booking { crossing, distance, area }));
             at = cell;
+
             // Those that stand at the very end are no reason to go round: the agent stops before them.
             if roads.is_barred(cell) {
                 has_met_blocker = true;
@@ -132,15 +146,53 @@ impl Congestion {
         let agent = &agents[slot];
         let has_leave = |own: &Attempts| {
             own.next_search <= agents.clock().now()
-                && (own.changes < MOST_CHANGES || agent.corridor().whole_cost() < own.nearest)
+                && (own.changes < MOST_CHANGES || agent.corridor().whole_cost() + CLEARLY_NEARER < own.nearest)
         };
         !self.budget.is_spent() && is_free_to_turn(agent) && self.attempts.get(&slot).is_none_or(has_leave)
     }
 
+    fn reason_to_search(
+        &mut self,
+        agents: &Agents,
+        motors: &Motors,
+        grid: &Grid,
+        slot: Slot,
+        ahead: &WayAhead,
+    ) -> Option<Aim> {
+        let (end, count, journey) = ahead.joint;
+        let Self { queues, blockers, gaps, .. } = self;
+        let roads = Roads {
+            agents,
+            slot,
+            grid,
+            ground: grid.ground_for(agents[slot].profile()),
+            queues,
+            blockers,
+            gaps,
+            left: &[],
+        };
+        if let Some(end) = flanks::far_side(&roads, motors) {
+            return Some(Aim { end, limit: journey.time() + LONGEST_WAY_ROUND, rejoins_after: None });
+        }
+        let delay = journey.delay.total();
+
+        let limit =
+            if ahead.is_barred { Cost(u64::MAX) } else { journey.time() - LEAST_GAIN - Cost(delay.0 / GAIN_SHARE) };
+        (ahead.is_barred || delay > LEAST_GAIN).then_some(Aim { end, limit, rejoins_after: Some(count) })
+    }
+
     /// Returns whether the agent has a new route.
-    fn divert(&mut self, agents: &mut Agents, motors: &mut Motors, grid: &Grid, slot: Slot, ahead: &WayAhead) -> bool {
+    fn divert(
+        &mut self,
+        agents: &mut Agents,
+        motors: &mut Motors,
+        grid: &Grid,
+        slot: Slot,
+        ahead: &WayAhead,
+        aim: Aim,
+    ) -> bool {
         let Self { queues, blockers, gaps, attempts, search, budget, debt, .. } = self;
-        let (agent, &WayAhead { start, joint: (joint, skipped, journey), .. }) = (&agents[slot], ahead);
+        let (agent, start) = (&agents[slot], ahead.start);
         let (ground, links) = (grid.ground_for(agent.profile()), &grid.fixtures.links);
         let destination = agent.corridor().destination().unwrap_or(agent.cell());
         let fresh = || Attempts {
@@ -154,33 +206,45 @@ impl Congestion {
         let attempts = attempts.entry(slot).or_insert_with(fresh);
         attempts.next_search = agents.clock().now().saturating_add(agent.time_for(BETWEEN_SEARCHES));
 
-        let least_gain = LEAST_GAIN + Cost(journey.delay.total().0 / GAIN_SHARE);
-        let limit = if ahead.is_barred { Cost(u64::MAX) } else { journey.time() - least_gain };
         let mut roads = Roads { agents, slot, grid, ground, queues, blockers, gaps, left: &attempts.left };
         let mut effort = LONGEST_SEARCH;
-        let found = search.run(&mut roads, [start, joint], limit, &mut effort);
+        let found = search.run(&mut roads, [start, aim.end], aim.limit, &mut effort);
         let spent = Work(LONGEST_SEARCH.0 - effort.0);
         debt.0 += spent.0.saturating_sub(budget.0);
         budget.spend(spent);
         let Some(Found { mut cells, barred }) = found else { return false };
 
-        cells.extend(way::moves(agent, ground, start).skip(skipped).map(|(_, cell)| cell));
-        let Some(mut route) = Route::over(ground, links, &cells).filter(|route| route.end() == destination.xy()) else {
+        cells.extend(
+            aim.rejoins_after
+                .into_iter()
+                .flat_map(|count| way::moves(agent, ground, start).skip(count))
+                .map(|(_, cell)| cell),
+        );
+        attempts.destination = if aim.rejoins_after.is_some() { destination } else { aim.end };
+        let Some(mut route) =
+            Route::over(ground, links, &cells).filter(|route| route.end() == attempts.destination.xy())
+        else {
             return false;
         };
         route.reach =
             agent.assignment().filter(|order| order.place().is_none()).map_or(Reach::Goal, |order| order.reach());
-        let left = agent.corridor().whole_cost();
-        attempts.changes = if left < attempts.nearest { 1 } else { attempts.changes + 1 };
-        attempts.nearest = attempts.nearest.min(left);
-
-        let is_busy = |booking: &&Booking| queues.delay(booking.crossing, booking.distance).total() > Cost::ZERO;
+        let is_busy =
+            |booking: &&Booking| queues.delay(booking.crossing, booking.distance, agent.lines()).total() > Cost::ZERO;
         let is_passed = |chokepoint: &Chokepoint| match *chokepoint {
             Chokepoint::Link(a, b) => cells.windows(2).any(|step| step == [a, b] || step == [b, a]),
             gap => gap.cells(ground).iter().any(|cell| cells.contains(cell)),
         };
         let busy = ahead.bookings.iter().filter(is_busy).map(|booking| booking.crossing.chokepoint);
-        attempts.left = busy.filter(|chokepoint| !is_passed(chokepoint)).collect();
+        let avoided: Vec<Chokepoint> = busy.filter(|chokepoint| !is_passed(chokepoint)).collect();
+        // To come to the same queues at another time gains nothing.
+        if avoided.is_empty() && !ahead.is_barred && aim.rejoins_after.is_some() {
+            return false;
+        }
+        attempts.left = avoided;
+        let left = agent.corridor().whole_cost();
+        attempts.changes = if left + CLEARLY_NEARER < attempts.nearest { 1 } else { attempts.changes + 1 };
+        attempts.nearest = attempts.nearest.min(left);
+
         let mut shunned = barred;
         shunned.extend(attempts.left.iter().flat_map(|chokepoint| chokepoint.cells(ground)));
         routing::accept_detour(agents, motors, grid, slot, route, Arc::new(shunned));

@@ -4,9 +4,12 @@
 
 use super::{
     chokepoints::{Chokepoint, Crossing, Heading},
-    tuning::{BAND_DEPTH, BANDS, MOST_PASSING, ONCOMING_SHARE, PASSING},
+    tuning::{BAND_DEPTH, BANDS, MOST_PASSING, ONCOMING_IF_FEWER, ONCOMING_IF_MORE, ONCOMING_IN_LINK, PASSING},
 };
-use crate::{agents::Slot, space::Cost};
+use crate::{
+    agents::{Lines, Slot},
+    space::Cost,
+};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy)]
@@ -75,20 +78,31 @@ impl Queues {
     }
 
     /// For an agent that is `distance` steps off. Those who are nearer go first, at the chokepoint's flow.
-    pub(super) fn delay(&self, Crossing { chokepoint, heading }: Crossing, distance: usize) -> Delay {
+    pub(super) fn delay(&self, Crossing { chokepoint, heading }: Crossing, distance: usize, lines: Lines) -> Delay {
         let Some([forth, back]) = self.queues.get(&chokepoint) else { return Delay::default() };
         let (same, oncoming) = if heading == Heading::Forth { (forth, back) } else { (back, forth) };
-        let (band, flow) = (distance / BAND_DEPTH, chokepoint.flow());
+        let (band, flow) = (distance / BAND_DEPTH, chokepoint.flow(lines));
+        let rank = |stream: &[u32; BANDS], heading| (stream.iter().sum::<u32>(), heading);
+        let oncoming_share = match chokepoint {
+            Chokepoint::Link(..) => ONCOMING_IN_LINK,
+            _ if chokepoint.width() == 1 => 1.0,
+            _ if rank(same, heading == Heading::Forth) < rank(oncoming, heading == Heading::Back) => ONCOMING_IF_MORE,
+            _ => ONCOMING_IF_FEWER,
+        };
         let mut backlog = 0.0_f32;
         for (at, (&same, &oncoming)) in same.iter().zip(oncoming).enumerate().take(band + 1) {
             let share = if at == band { (distance % BAND_DEPTH + 1) as f32 / BAND_DEPTH as f32 } else { 1.0 };
-            let arrivals = same as f32 + ONCOMING_SHARE * oncoming as f32;
+            let arrivals = same as f32 + oncoming_share * oncoming as f32;
             backlog = (backlog + share * (arrivals - flow * BAND_DEPTH as f32)).max(0.0);
         }
         let wait = backlog / flow - distance.saturating_sub(BANDS * BAND_DEPTH) as f32;
         let meanwhile = band.saturating_sub(1)..band + 2 + wait as usize / BAND_DEPTH;
         let met: u32 = oncoming.iter().take(meanwhile.end).skip(meanwhile.start).sum();
-        let passing = (PASSING * met as f32 / f32::from(chokepoint.width().pow(2))).min(MOST_PASSING);
+        let passing = if chokepoint.has_passing(lines) {
+            (PASSING * met as f32 / f32::from(chokepoint.width())).min(MOST_PASSING)
+        } else {
+            0.0
+        };
         let cost = |steps: f32| Cost((steps * Cost::STRAIGHT.0 as f32) as u64);
         Delay { wait: cost(wait), passing: cost(passing) }
     }

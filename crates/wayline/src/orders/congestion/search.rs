@@ -1,10 +1,10 @@
-//! A* in single steps, where a chokepoint costs its delay and an agent that will not make way is a wall.
+//! Weighted A* in single steps, where a chokepoint costs its delay and an agent that will not make way is a wall.
 
 use super::{
     blockers::Blockers,
     chokepoints::{Chokepoint, Crossing, Gaps},
     queues::{Delay, Queues},
-    tuning::GOING_BACK,
+    tuning::{AT_HAND, ESTIMATE_EIGHTHS, GOING_BACK, OFF_LANE},
     way::Move,
 };
 use crate::{
@@ -61,8 +61,12 @@ impl Roads<'_> {
         };
         let crossing = self.crossing(from, how, to);
         let delay = crossing.map_or(Delay::default(), |crossing| {
-            let delay = self.queues.delay(crossing, journey.steps);
-            Delay { passing: delay.passing + GOING_BACK * self.left.contains(&crossing.chokepoint).into(), ..delay }
+            let delay = self.queues.delay(crossing, journey.steps, self.agents[self.slot].lines());
+            Delay {
+                passing: delay.passing
+                    + GOING_BACK * (journey.steps > AT_HAND && self.left.contains(&crossing.chokepoint)).into(),
+                ..delay
+            }
         });
         (
             Journey { steps: journey.steps + steps, walk: journey.walk + cost, delay: journey.delay.then(delay) },
@@ -97,7 +101,7 @@ pub(super) struct Search {
 }
 
 impl Search {
-    /// The quickest way between two cells, if it takes less than `limit` and `budget` is enough to find it.
+    /// A quick way between two cells, if it takes less than `limit` and `budget` is enough to find it.
     pub(super) fn run(
         &mut self,
         roads: &mut Roads,
@@ -140,7 +144,7 @@ impl Space for Timed<'_, '_> {
     }
 
     fn estimate(&self, node: u32) -> Cost {
-        self.aim.estimate(Cell(node))
+        Cost(self.aim.estimate(Cell(node)).0 * ESTIMATE_EIGHTHS / 8)
     }
 
     fn expand(&mut self, node: u32, _: u32, mut visit: impl FnMut(&Self, u32, Cost)) -> Work {
@@ -168,7 +172,10 @@ impl Space for Timed<'_, '_> {
                 self.barred.insert(barred);
                 continue;
             }
-            let (onward, _) = self.roads.go_on(journey, cell, how, next);
+            let (mut onward, crossing) = self.roads.go_on(journey, cell, how, next);
+            if let Some(crossing) = crossing.filter(|_| onward.delay.wait > journey.delay.wait) {
+                onward.delay.passing += OFF_LANE * crossing.chokepoint.off_lane(ground, slot, next);
+            }
             if onward.time() < known && onward.time() + self.aim.estimate(next) < self.limit {
                 self.journeys.insert(next, onward);
                 visit(self, next.0, onward.time() - journey.time());

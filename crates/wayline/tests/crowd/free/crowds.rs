@@ -207,7 +207,7 @@ fn the_same_orders_give_the_same_positions_everywhere() {
             hash = (hash ^ u64::from(bits)).wrapping_mul(0x100_0000_01b3);
         }
     }
-    assert_eq!(hash, 2_169_400_660_949_935_452);
+    assert_eq!(hash, 4_950_903_126_258_542_621);
 }
 
 #[test]
@@ -228,5 +228,27 @@ fn a_horde_that_comes_from_one_side_gathers_all_round() {
         let farthest = walkers.iter().map(|&walker| yard.at(walker).distance(target)).fold(0.0, f32::max);
         // Packed as tightly as can be, they would reach 5.2 cells.
         assert!(farthest < 9.0, "one rests {farthest} cells off");
+    }
+}
+
+#[test]
+fn two_way_traffic_never_stalls_at_a_link() {
+    for round in 0..24 {
+        let mut grid = divided(&[]);
+        grid.place_fixture(FixtureId(0), Fixture::Link(Link::two_way((9, 7), (20, 7)))).unwrap();
+        let mut crowd = Crowd::new(&grid);
+        for (start, goal) in both_ways(block((1, 4), (3, 5)), 29.0) {
+            let walker = crowd.add(start, Traits::new(SPEED + round as f32 / 100.0).with_body(Body::Solid)).unwrap();
+            crowd.set_steering(&grid, walker, &Profile::default(), Some(Steering::new(RADIUS))).unwrap();
+            crowd.send(walker, PathQuery::new((0, 0), goal.as_uvec2()));
+        }
+        let mut passes = Vec::new();
+        for tick in 0..20 * RATE {
+            crowd.tick(&grid, Duration::from_secs(1) / RATE);
+            let linked = crowd.take_notices().into_iter().filter(|(_, notice)| matches!(notice, Notice::Linked { .. }));
+            passes.extend(linked.map(|_| tick));
+        }
+        let longest_pause = passes.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap();
+        assert!(passes.len() == 30 && longest_pause < 2 * RATE, "round {round}: {passes:?}");
     }
 }

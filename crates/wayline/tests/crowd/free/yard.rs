@@ -179,15 +179,19 @@ impl Yard {
         now.iter().zip(before).any(|(&(_, at), before)| at != before)
     }
 
-    /// A newcomer may overlap others until it has found room, and holds a cell.
+    /// A newcomer may overlap others until it has found room, and holds a cell. One in a link is only shown on its entry.
     fn check_overlaps(&mut self, now: &[(WalkerId, Vec2)]) {
         for (cell, walker) in self.crowd.occupied().collect::<Vec<_>>() {
             let is_on_centre = self.at(walker) == self.grid.tiling().to_axes(cell).as_vec2();
             let watched = self.watched(walker);
             watched.was_apart |= watched.radius.is_some() || is_on_centre;
         }
-        let placed: Vec<_> =
-            now.iter().filter(|(walker, _)| self.walkers[walker].is_solid && self.walkers[walker].was_apart).collect();
+        let takes_room = |walker: &WalkerId| {
+            self.walkers[walker].is_solid
+                && self.walkers[walker].was_apart
+                && self.crowd.link_passage(&self.grid, *walker).is_none()
+        };
+        let placed: Vec<_> = now.iter().filter(|(walker, _)| takes_room(walker)).collect();
         for (at, &&(first, here)) in placed.iter().enumerate() {
             for &&(second, there) in &placed[..at] {
                 let radii = [first, second].map(|walker| self.walkers[&walker].radius);

@@ -93,6 +93,7 @@ impl Deadlocks {
         self.deadlocks.retain_mut(|deadlock| {
             let lasts = is_intact(deadlock, context) && go_on(deadlock, context, grid, &mut self.budget);
             if !lasts {
+                charge_if_fruitless(deadlock, context);
                 release(deadlock, context);
             }
             lasts
@@ -159,6 +160,17 @@ fn concede(deadlock: &Deadlock, context: &mut StepContext) {
     let members = deadlock.members().map(|(slot, _)| slot).filter(|&slot| !context.store.trips[slot].has_conceded());
     if let Some(slot) = members.max_by_key(|&slot| (!context.agents[slot].has_order(), context.priority(slot))) {
         context.store.trips[slot].concede();
+    }
+}
+
+/// Moves that took a crowd a long time, and got nobody farther than before, cost it one more of its tries.
+fn charge_if_fruitless(deadlock: &Deadlock, context: &mut StepContext) {
+    let is_fruitless = |(slot, _)| !context.agents[slot].has_order() || !context.store.trips[slot].is_progressing();
+    if deadlock.members().count() >= DEADLOCK_SIZES[0].members
+        && deadlock.was_solved()
+        && deadlock.members().all(is_fruitless)
+    {
+        deadlock.members().for_each(|(slot, _)| context.store.trips[slot].note_deadlock());
     }
 }
 

@@ -83,7 +83,9 @@ impl Surroundings<'_> {
         let heading = context.next_step(slot).map(|(dir, _)| dir);
         let is_stopped = heading.is_none() || other.waiting.wait().is_some();
         if other.is_frozen() || (is_stopped && !other.steps_aside_for(walker)) {
-            return (next == self.target).then_some(Cost::ZERO);
+            // One that only stands beside the last step can be gone round.
+            let is_on_target = || context.claimant(next) == Some(slot) || context.body_in_way(next, next).is_some();
+            return (next == self.target && is_on_target()).then_some(Cost::ZERO);
         }
         Some(match heading {
             _ if !other.has_order() && resting::are_companions(context, self.slot, slot) => toll::COMPANION,

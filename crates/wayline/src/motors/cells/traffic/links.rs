@@ -1,22 +1,26 @@
 //! Takes agents on cells through links.
 
-use super::{clearing, searches::Searches};
+use super::{clearing, giving_way, searches::Searches};
 use crate::{
     Grid,
-    agents::{Effect, Notice, Slot},
+    agents::{Effect, Notice, Presence, Slot},
     following::links::{self, Crossing},
     motors::cells::{context::StepContext, motion::Motion, patience, trip::Priority},
     space::{Cell, Hop},
 };
 
 pub(super) fn pass_link(context: &mut StepContext, grid: &Grid, slot: Slot, searches: &mut Searches) {
+    if links::go_inside(&mut context.agents, grid, slot) {
+        release_entry(context, slot);
+    }
     let hop = match cross(context, grid, slot) {
         Crossing::Gone => return context.agents.ask(slot, Effect::Replan),
         Crossing::UnderWay => return,
+        Crossing::InFile => return context.store.trips[slot].progress.renew_patience(context.agents.clock()),
         Crossing::AtDoor(door) => return patience::wait_at_door(context, grid, slot, door),
         Crossing::Done(hop) => hop,
     };
-    if context.agents[slot].is_solid() && !claim_exit(context, grid, slot, hop, searches) {
+    if links::takes_room(&context.agents, slot) && !claim_exit(context, grid, slot, hop, searches) {
         return;
     }
     context.agents.pass_link(slot, hop);
@@ -50,16 +54,29 @@ fn claim_exit(context: &mut StepContext, grid: &Grid, slot: Slot, hop: Hop, sear
     }
     let extent = context.agents[slot].extent();
     let cells: Vec<Cell> = extent.cells(hop.to, grid.size()).collect();
+    if let Some(other) =
+        context.claimant(hop.to).filter(|&other| other != slot && links::is_about_to_leave(&context.agents, other, hop))
+    {
+        giving_way::reserve_briefly(context, slot, &cells);
+        patience::share_progress(context, slot, other);
+        return false;
+    }
     if context.current_wait(slot).is_some()
         || !clearing::make_room(context, grid, slot, &cells, &[], Priority::FIRST, searches)
     {
         return false;
     }
-    for cell in extent.cells(hop.from, grid.size()) {
-        context.release(slot, cell);
-    }
+    release_entry(context, slot);
+    context.agents.set_presence(slot, Presence::Solid);
     for cell in cells {
         context.store.occupancy.claim(cell, slot);
     }
     true
+}
+
+fn release_entry(context: &mut StepContext, slot: Slot) {
+    let agent = &context.agents[slot];
+    for cell in agent.extent().cells(agent.cell(), context.lattice().size) {
+        context.release(slot, cell);
+    }
 }
