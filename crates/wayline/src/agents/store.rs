@@ -346,8 +346,8 @@ impl Agents {
     }
 
     /// The tickets issued since the last call to agents that had no corridor to walk meanwhile.
-    pub(crate) fn take_those_without_routes(&mut self) -> impl Iterator<Item = Ticket> {
-        self.without_routes.drain(..)
+    pub(crate) fn take_those_without_routes(&mut self) -> impl Iterator<Item = Ticket> + use<> {
+        std::mem::take(&mut self.without_routes).into_iter()
     }
 
     pub(crate) fn is_valid(&self, ticket: Ticket) -> bool {
@@ -370,8 +370,8 @@ impl Agents {
         }
     }
 
-    pub(crate) fn take_new_searches(&mut self) -> impl Iterator<Item = Ticket> {
-        self.new_searches.drain(..)
+    pub(crate) fn take_new_searches(&mut self) -> impl Iterator<Item = Ticket> + use<> {
+        std::mem::take(&mut self.new_searches).into_iter()
     }
 
     #[inline]

@@ -73,12 +73,12 @@ fn battle(steering: Option<Steering>, between_ticks: fn(u32, &mut Grid, &mut Cro
 
 #[test]
 fn a_battle_on_cells() {
-    assert_eq!(battle(None, |_, _, _| ()), 5_631_492_085_422_471_264);
+    assert_eq!(battle(None, |_, _, _| ()), 8_218_625_202_417_355_583);
 }
 
 #[test]
 fn a_battle_of_round_bodies() {
-    assert_eq!(battle(Some(Steering::new(0.35)), |_, _, _| ()), 2_768_572_373_548_162_127);
+    assert_eq!(battle(Some(Steering::new(0.35)), |_, _, _| ()), 14_621_445_843_856_717_663);
 }
 
 #[test]

@@ -26,8 +26,13 @@ struct Tally {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Ledger {
     steps: FxHashMap<Step, Tally>,
-    lists: PerAgent<VecDeque<Step>>,
+    /// Boxed, since most bodies never meet an aisle.
+    lists: PerAgent<Option<Box<List>>>,
 }
+
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct List(VecDeque<Step>);
 
 #[derive(Clone, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -55,20 +60,28 @@ pub(super) fn is_aisle(ground: &Ground, cell: Cell) -> bool {
 }
 
 impl Ledger {
+    #[inline]
+    fn list(&self, slot: Slot) -> &VecDeque<Step> {
+        static NONE: VecDeque<Step> = VecDeque::new();
+        self.lists[slot].as_ref().map_or(&NONE, |list| &list.0)
+    }
+
     fn enter(&mut self, slot: Slot, steps: &[Step]) {
         steps.iter().for_each(|&step| self.steps.entry(step).or_default().count += 1);
-        self.lists[slot].extend(steps);
+        if !steps.is_empty() {
+            self.lists[slot].get_or_insert_default().0.extend(steps);
+        }
     }
 
     fn note_move(&mut self, slot: Slot, (from, to): Step) {
-        let list = &self.lists[slot];
+        let list = self.list(slot);
         let reached = list.iter().take(4).position(|step| step.1 == to).map(|at| at + 1);
         self.strike(slot, reached.unwrap_or(usize::from(list.len() == 1 && list[0].0 == from)));
     }
 
     /// Takes out up to so many of a body's steps, from the first.
     fn strike(&mut self, slot: Slot, most: usize) {
-        let list = &mut self.lists[slot];
+        let Some(List(list)) = self.lists[slot].as_deref_mut() else { return };
         for step in list.drain(..most.min(list.len())) {
             if let Entry::Occupied(mut tally) = self.steps.entry(step) {
                 tally.get_mut().count -= 1;
@@ -82,8 +95,8 @@ impl Ledger {
 
 impl Bookings {
     pub(super) fn add(&mut self, slot: Slot) {
-        self.claims.lists.put_among_defaults(slot, VecDeque::new());
-        self.intents.lists.put_among_defaults(slot, VecDeque::new());
+        self.claims.lists.put_among_defaults(slot, None);
+        self.intents.lists.put_among_defaults(slot, None);
     }
 
     #[inline]
@@ -122,16 +135,16 @@ impl Bookings {
     }
 
     pub(super) fn holds(&self, slot: Slot, step: Step) -> bool {
-        self.claims.lists[slot].contains(&step)
+        self.claims.list(slot).contains(&step)
     }
 
     pub(super) fn next_of(&self, slot: Slot) -> Option<Step> {
-        self.claims.lists[slot].front().copied()
+        self.claims.list(slot).front().copied()
     }
 
     /// The first cell of the aisle that a body has booked, if a long queue has booked it too.
     pub(super) fn crowded_mouth(&self, slot: Slot) -> Option<Cell> {
-        let steps = &self.claims.lists[slot];
+        let steps = self.claims.list(slot);
         // They come to it from several sides, so only the step inside counts them all.
         let is_crowded = steps.iter().take(2).any(|step| self.claims.steps[step].count >= LONG_QUEUE);
         is_crowded.then(|| steps[0].1)
