@@ -120,8 +120,8 @@ pub use snapshot::NavSnapshot;
 #[cfg(feature = "tilemap")]
 pub use tilemap::{NavLayer, NavTile, TileEdited, TileWatch, TilemapNav};
 pub use units::{
-    AnyAngle, DesiredVelocity, Facing, HoldGround, Knockback, Mover, NavGroups, NavKeys, NavProfile, NavState, NavTeam,
-    Path, Solid, Steering,
+    AnyAngle, DesiredVelocity, DirectControl, Facing, HoldGround, Knockback, Mover, NavGroups, NavKeys, NavMass,
+    NavProfile, NavState, NavTeam, Path, Solid, Steering,
 };
 pub use wayline::{self, crowd::Formation};
 
@@ -140,12 +140,12 @@ pub mod prelude {
     #[cfg(feature = "tiled")]
     pub use crate::TiledNav;
     pub use crate::{
-        AnyAngle, Arrived, Bumped, CellEntered, ClaimedBy, Claims, DesiredVelocity, Facing, Footprint, Formation, Goal,
-        GridLayout, GroupMove, Halt, HoldGround, Itinerary, Knockback, LinkTaken, MapCell, MapChanged, MapLink, Mover,
-        NavChunk, NavChunks, NavDoor, NavEdge, NavEditor, NavFog, NavFrame, NavGrid, NavGroups, NavKeys, NavLink,
-        NavObstacle, NavProfile, NavSnapshot, NavState, NavSystems, NavTeam, Navigation, OnMap, Path, PathCancelled,
-        PathFailed, PathFound, PathRequest, PeakPlanningBudget, PlanningBudget, RequestTag, SaveId, SetOff, Sight,
-        Smoothing, Solid, Steering, WaitingAtDoor, WaylinePlugin,
+        AnyAngle, Arrived, Bumped, CellEntered, ClaimedBy, Claims, DesiredVelocity, DirectControl, Facing, Footprint,
+        Formation, Goal, GridLayout, GroupMove, Halt, HoldGround, Itinerary, Knockback, LinkTaken, MapCell, MapChanged,
+        MapLink, Mover, NavChunk, NavChunks, NavDoor, NavEdge, NavEditor, NavFog, NavFrame, NavGrid, NavGroups,
+        NavKeys, NavLink, NavMass, NavObstacle, NavProfile, NavSnapshot, NavState, NavSystems, NavTeam, Navigation,
+        OnMap, Path, PathCancelled, PathFailed, PathFound, PathRequest, PeakPlanningBudget, PlanningBudget, RequestTag,
+        SaveId, SetOff, Sight, Smoothing, Solid, Steering, WaitingAtDoor, WaylinePlugin,
     };
     #[cfg(feature = "tilemap")]
     pub use crate::{NavLayer, NavTile, TileEdited, TileWatch, TilemapNav};

@@ -1,8 +1,8 @@
 //! Why a grid could not be made or a route could not be given.
 
 use crate::limits::{
-    MAX_ACCELERATION, MAX_COORDINATE, MAX_FREE_SPEED, MAX_GOALS, MAX_LINKS, MAX_OVERLAYS, MAX_PROFILES, MAX_RADIUS,
-    MAX_SIDE, MAX_UNIT_SIZE,
+    MAX_ACCELERATION, MAX_COORDINATE, MAX_FREE_SPEED, MAX_GOALS, MAX_LINKS, MAX_MASS, MAX_OVERLAYS, MAX_PROFILES,
+    MAX_RADIUS, MAX_SIDE, MAX_TURN_RATE, MAX_UNIT_SIZE, MIN_MASS, MIN_TURN_RATE,
 };
 use glam::{IVec2, UVec2};
 use thiserror::Error;
@@ -106,7 +106,7 @@ pub enum PathError {
     TargetLost,
     /// A range or a movement budget is negative or not a number, a least range is more than the range, or a flight is
     /// longer than [`MAX_FLIGHT`](crate::limits::MAX_FLIGHT).
-    #[error("the range is negative, not finite, below the least range, or too great for a flight")]
+    #[error("the range is negative, not finite, below the least range, or too great to flee or wander")]
     InvalidRange,
     /// The goals and their range span more than [`MAX_GOALS`] cells.
     #[error("the goals and their range span more than {MAX_GOALS} cells")]
@@ -133,7 +133,7 @@ pub enum PathError {
     #[error("a blow must be finite and at most {MAX_FREE_SPEED} cells a second")]
     InvalidKnockback,
     /// A unit that walks from cell to cell was knocked back.
-    #[error("only a unit with steering can be knocked back")]
+    #[error("only a unit with steering can be knocked back, steered or turned")]
     NeedsSteering,
     /// Other units have claimed every target.
     #[error("every target is claimed")]
@@ -141,4 +141,16 @@ pub enum PathError {
     /// A formation's spacing, offsets or facing are not finite, or its spacing is not above zero.
     #[error("a formation needs finite offsets and facing, and a finite spacing above 0")]
     InvalidFormation,
+    /// The unit's mass is out of bounds.
+    #[error("a mass is {MIN_MASS} to {MAX_MASS}")]
+    InvalidMass,
+    /// The unit's turn rate is out of bounds.
+    #[error("a turn rate is {MIN_TURN_RATE} to {MAX_TURN_RATE} radians a second")]
+    InvalidTurnRate,
+    /// A direction to steer or turn to is not a number, or too long to measure.
+    #[error("a direction must have a finite length")]
+    InvalidDirection,
+    /// A request that never ends was told to wait before it does.
+    #[error("a request that never arrives cannot wait on arrival")]
+    NeverArrives,
 }

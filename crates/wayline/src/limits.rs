@@ -30,5 +30,14 @@ pub const MAX_ACCELERATION: f32 = 1_000_000.0;
 /// The most units that take up a formation. A larger group gathers round its goal.
 pub const MAX_FORMATION: usize = 1024;
 
-/// The greatest distance that a unit flees to, in cells.
+/// The greatest distance that a unit flees or wanders to, in cells.
 pub const MAX_FLIGHT: f32 = 64.0;
+
+/// The least mass that a unit may have. An ordinary one has 1.
+pub const MIN_MASS: f32 = 0.001;
+/// The greatest.
+pub const MAX_MASS: f32 = 1_000_000.0;
+/// The slowest that a hull may turn, in radians a second.
+pub const MIN_TURN_RATE: f32 = 0.01;
+/// The fastest.
+pub const MAX_TURN_RATE: f32 = 1_000.0;

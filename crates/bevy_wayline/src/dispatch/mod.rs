@@ -1,12 +1,14 @@
 //! Takes each request to its unit's crowd, and brings back one outcome.
 
 mod jobs;
+mod lingering;
 mod lists;
 mod observers;
 mod outcomes;
 mod sending;
 mod targets;
 
+pub(crate) use lingering::Lingering;
 pub(crate) use lists::{Jobseekers, Pursuers};
 pub(crate) use outcomes::{Outcomes, fail};
 pub(crate) use sending::LinkProgress;
@@ -29,7 +31,10 @@ impl Plugin for DispatchPlugin {
             .add_observer(observers::halt)
             .add_observer(observers::drop_mover)
             .add_observer(observers::drop_map)
-            .add_systems(self.schedule, jobs::choose_jobs.in_set(SyncSystems::ChooseJobs))
+            .add_systems(
+                self.schedule,
+                (lingering::count_down, jobs::choose_jobs).chain().in_set(SyncSystems::ChooseJobs),
+            )
             .add_systems(self.schedule, send.in_set(SyncSystems::SendRequests));
     }
 }

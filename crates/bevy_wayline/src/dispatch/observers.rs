@@ -1,6 +1,7 @@
 //! Catches requests as a game gives and takes them, at once and on any frame.
 
 use super::{
+    lingering::Lingering,
     lists::{Jobseekers, Pursuers},
     outcomes::fail,
 };
@@ -64,6 +65,12 @@ fn halt_unless_repeated(world: &mut World, entity: Entity, membership: Membershi
     let is_repeated = world
         .get::<PathRequest>(entity)
         .is_some_and(|request| request.repeats(dropped) && !matches!(request.goal(), Goal::AnyEntity(_)));
+    if !is_repeated
+        && let Ok(mut unit) = world.get_entity_mut(entity)
+        && unit.contains::<Lingering>()
+    {
+        unit.remove::<Lingering>();
+    }
     if is_member
         && !is_repeated
         && let Some(mut crowd) = world.get_mut::<MapCrowd>(membership.nav_world)

@@ -2,7 +2,7 @@
 //!
 //! Each command checks that its request is still the unit's, since observers may have acted since it was queued.
 
-use super::lists::Jobseekers;
+use super::{lingering::Lingering, lists::Jobseekers};
 use crate::{
     fixtures::PlacedFixtures,
     maps::{MapCell, MapCrowd, NavFrame, NavWorld},
@@ -63,7 +63,7 @@ impl Outcomes<'_, '_> {
             }
             Notice::Arrived(cell, reach) => {
                 let (id, cell) = (self.request_of(entity)?, nav_world.name(cell)?);
-                self.commands.queue(move |world: &mut World| id.arrive(world, cell, reach));
+                self.commands.queue(move |world: &mut World| id.arrive(world, cell, reach, Arrival::AtGoal));
             }
             Notice::Failed(reason) => {
                 let id = self.request_of(entity)?;
@@ -77,24 +77,34 @@ impl Outcomes<'_, '_> {
     /// The request that the unit's walker is carrying out.
     fn request_of(&self, entity: Entity) -> Option<RequestId> {
         let (_, record) = self.records.get(entity).ok().filter(|(unit, record)| record.is_sent(unit))?;
-        Some(RequestId { entity, serial: record.serial() })
+        Some(RequestId::new(entity, record))
     }
 }
 
 /// Fails the request that a unit has now, if it has one.
 pub(crate) fn fail(entity: Entity, record: &RequestRecord, reason: PathError) -> impl Command + use<> {
-    let id = RequestId { entity, serial: record.serial() };
+    let id = RequestId::new(entity, record);
     move |world: &mut World| id.fail(world, reason)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Arrival {
+    AtGoal,
+    AfterWait,
 }
 
 /// A particular request of a particular unit.
 #[derive(Clone, Copy)]
-struct RequestId {
+pub(super) struct RequestId {
     entity: Entity,
     serial: Serial,
 }
 
 impl RequestId {
+    pub(super) fn new(entity: Entity, record: &RequestRecord) -> Self {
+        Self { entity, serial: record.serial() }
+    }
+
     fn request(self, world: &World) -> Option<&PathRequest> {
         world.get::<RequestRecord>(self.entity).filter(|record| record.serial() == self.serial && record.is_open())?;
         world.get(self.entity)
@@ -126,20 +136,30 @@ impl RequestId {
         }
     }
 
-    fn arrive(self, world: &mut World, map_cell: MapCell, reach: Reach) {
+    pub(super) fn arrive(self, world: &mut World, map_cell: MapCell, reach: Reach, arrival: Arrival) {
+        let Some((direction, wait)) = self.request(world).map(|request| (request.direction(), request.wait())) else {
+            return;
+        };
+        direction.into_iter().for_each(|direction| _ = self.face(world, map_cell.map, direction));
+        if let Some(left) = wait.filter(|wait| arrival == Arrival::AtGoal && !wait.is_zero()) {
+            world.entity_mut(self.entity).remove::<Path>().insert_if_new(Lingering { at: map_cell, reach, left });
+            return;
+        }
         let job = world.get::<RequestRecord>(self.entity).and_then(RequestRecord::job);
         let Some(request) = self.close(world) else { return };
-        if let Some((direction, frame)) = request.direction().zip(world.get::<NavFrame>(map_cell.map).copied())
-            && let Ok(mut unit) = world.get_entity_mut(self.entity)
-        {
-            unit.insert(Bearing(frame.layout.axes_of_offset(direction)));
-        }
         let target = if let &Goal::Entity(target) = request.goal() { Some(target) } else { job };
         let (goal, tag, cell) = (request.goal().clone(), request.tag(), map_cell.cell.as_uvec2());
         world.trigger(Arrived { entity: self.entity, goal, tag, cell, map_cell, reach, target });
         // What the game's observers order goes before the itinerary.
         world.flush();
         go_on(world, self.entity);
+    }
+
+    fn face(self, world: &mut World, map: Entity, direction: Vec3) -> Option<()> {
+        let bearing = world.get::<NavFrame>(map)?.layout.axes_of_offset(direction);
+        let membership = world.entity_mut(self.entity).insert(Bearing(bearing)).get::<Unit>()?.membership()?;
+        // Only a hull has to be turned by its crowd.
+        world.get_mut::<MapCrowd>(membership.nav_world)?.turn_to(membership.walker, bearing).ok()
     }
 
     fn give_path(self, world: &mut World, route: Route) {

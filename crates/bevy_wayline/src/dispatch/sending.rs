@@ -80,7 +80,7 @@ pub(super) fn send_requests(
     }
 }
 
-/// The end of a step or a swap is settled once, so that sending the request again repeats neither.
+/// The end of a step or a swap, and a wanderer's home, are settled once, so that sending the request again moves none.
 fn resolve_target(
     (entity, walker): (Entity, WalkerId),
     request: &PathRequest,
@@ -99,6 +99,9 @@ fn resolve_target(
             let onward =
                 |at: MapCell| tiling.to_axes(at.cell.as_uvec2()) + direction.clamp(IVec2::splat(-2), IVec2::splat(2));
             own.end = start_of(walker).map(|at| MapCell::new(at.map, tiling.from_axes(onward(at))));
+        }
+        Goal::Wander if own.end.is_none() => {
+            own.end = start_of(walker).map(|at| MapCell::new(at.map, request.home().unwrap_or(at.cell)))
         }
         Goal::Swap(other) if own.end.is_none() => {
             own.partner = walker_of(other);

@@ -5,8 +5,12 @@ use crate::{
         Flattened, Hierarchy, Joined, JoinedMaps, MapAtlas, MapCrowd, MapNews, NavChunk, NavFrame, NavGrid, NavWorld,
         NavWorldData,
     },
+    requests::Itinerary,
     schedule::SameThread,
-    units::{Inbox, MovedUnits, Mover, NavGroups, NavKeys, NavProfile, NavTeam, Steering, Track, Unit, UnitFrame},
+    units::{
+        DirectControl, Inbox, MovedUnits, Mover, NavGroups, NavKeys, NavMass, NavProfile, NavTeam, Steering, Track,
+        Unit, UnitFrame,
+    },
 };
 use bevy::{math::Affine3A, prelude::*};
 
@@ -65,6 +69,9 @@ pub(crate) fn notice_units(
                 Changed<NavGroups>,
                 Changed<NavKeys>,
                 Changed<Steering>,
+                Changed<NavMass>,
+                Changed<DirectControl>,
+                Changed<Itinerary>,
             )>,
         ),
     >,

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     dispatch::fail,
     maps::{Flattened, MapCell, MapFinder, MapNews, NavFrame, NavWorldGrid, grid_mut},
-    requests::RequestRecord,
+    requests::{Halt, RequestRecord},
     schedule::SameThread,
     units::{Crowds, Inbox, Mover, Track, Unit, UnitFrame},
 };
@@ -80,7 +80,7 @@ impl Enrolment<'_, '_> {
         if let Ok((mut unit, ..)) = self.units.get_mut(entity) {
             unit.leave(&mut self.crowds);
         }
-        if matches!(reason, PathError::InvalidRadius | PathError::InvalidAcceleration) {
+        if matches!(reason, PathError::InvalidRadius | PathError::InvalidAcceleration | PathError::InvalidTurnRate) {
             warn!("the Steering on {entity} cannot be used: {reason}");
         }
         self.inbox.wait_for_map(entity);
@@ -172,7 +172,9 @@ impl Enrolment<'_, '_> {
 
     /// Gives the walker the unit's profile and way of moving.
     fn apply_settings(&mut self, entity: Entity, momentum: Option<Vec2>) -> Result<(), PathError> {
-        let Some(membership) = self.units.get(entity).ok().and_then(|(unit, ..)| unit.membership()) else {
+        let Some((membership, frame)) =
+            self.units.get(entity).ok().and_then(|(unit, frame, _)| Some((unit.membership()?, frame)))
+        else {
             return Ok(());
         };
         let Ok(mut nav_world) = self.grids.get_mut(membership.nav_world) else { return Ok(()) };
@@ -181,7 +183,21 @@ impl Enrolment<'_, '_> {
         let Ok(settings) = self.settings.get(entity) else { return Ok(()) };
         self.profiles.admit(grid, &settings.widened_profile(grid)?)?;
         crowd.set_steering(grid, membership.walker, &settings.profile(grid), settings.steering())?;
-        momentum.into_iter().for_each(|velocity| crowd.carry_on(grid, membership.walker, velocity));
+        if let Some(velocity) = momentum {
+            crowd.carry_on(grid, membership.walker, velocity);
+            // One on cells, or one that has never moved, has no heading to keep.
+            _ = crowd.set_heading(membership.walker, frame.layout().axes_of_offset(settings.heading()));
+        }
+        if let Err(reason) = settings.traits().check_mass() {
+            warn!("the NavMass on {entity} cannot be used: {reason}");
+        }
+        let direction = frame.layout().axes_of_offset(settings.direction());
+        let throttle = settings.direction().reject_from_normalized(frame.layout().normal()).length();
+        match crowd.steer(membership.walker, direction, throttle) {
+            Err(reason) => warn!("the DirectControl on {entity} cannot be used: {reason}"),
+            Ok(()) if direction != Vec2::ZERO && settings.has_plans() => self.commands.trigger(Halt { entity }),
+            Ok(()) => {}
+        }
         Ok(())
     }
 }

@@ -4,31 +4,70 @@
 //! the same bits everywhere, so both are worked out here.
 
 use crate::{
+    maps::MapCrowd,
     schedule::SameThread,
-    units::{Bearing, Facing, NavState, UnitFrame},
+    units::{Bearing, Facing, NavState, Steering, Unit, UnitFrame},
 };
 use bevy::prelude::*;
+use std::f32::consts::PI;
 
 /// A unit that is this near to its heading, in radians, is left alone.
 const ALIGNED: f32 = 1e-3;
 
+/// A hull that is shown pointing farther than this from its heading has been turned by the game.
+const TURNED_BY_GAME: f32 = 0.02;
+
+fn is_hull(steering: Option<&Steering>) -> bool {
+    steering.is_some_and(|steering| steering.turn_rate().is_some())
+}
+
+/// From a unit's front to a direction, about the map's normal.
+fn angle_to(front: Vec3, direction: Vec3, frame: &UnitFrame) -> f32 {
+    libm::atan2f(front.cross(direction).dot(frame.layout().normal()), front.dot(direction))
+}
+
+pub(super) fn point_hulls(
+    units: Query<(&Facing, &Steering, &NavState, &Unit, &UnitFrame, &Transform)>,
+    mut crowds: Query<&mut MapCrowd>,
+    _: SameThread,
+) {
+    let mut turned = Vec::new();
+    for (facing, _, state, unit, frame, transform) in
+        units.iter().filter(|(facing, steering, ..)| facing.turn_rate > 0.0 && is_hull(Some(steering)))
+    {
+        let front = rotated(facing.front.as_vec3(), transform.rotation);
+        if state.heading == Vec3::ZERO || angle_to(front, state.heading, frame).abs() > TURNED_BY_GAME {
+            turned.extend(unit.membership().map(|membership| (membership, frame.layout().axes_of_offset(front))));
+        }
+    }
+    // Queries run in an order that depends on unrelated components.
+    turned.sort_by_key(|(membership, _)| membership.walker);
+    for (membership, heading) in turned {
+        if let Ok(mut crowd) = crowds.get_mut(membership.nav_world) {
+            // A front that stands upright on the map points nowhere.
+            _ = crowd.set_heading(membership.walker, heading);
+        }
+    }
+}
+
 pub(super) fn turn(
-    mut units: Query<(&Facing, &NavState, &UnitFrame, Option<&Bearing>, &mut Transform)>,
+    mut units: Query<(&Facing, &NavState, &UnitFrame, Option<&Steering>, Option<&Bearing>, &mut Transform)>,
     time: Res<Time>,
     _: SameThread,
 ) {
-    for (facing, state, frame, bearing, mut transform) in units.iter_mut().filter(|(facing, ..)| facing.turn_rate > 0.0)
+    for (facing, state, frame, steering, bearing, mut transform) in
+        units.iter_mut().filter(|(facing, ..)| facing.turn_rate > 0.0)
     {
-        let normal = frame.layout().normal();
         let bearing = bearing
-            .filter(|_| state.velocity == Vec3::ZERO)
+            .filter(|_| state.velocity == Vec3::ZERO && !is_hull(steering))
             .and_then(|own| frame.layout().offset(own.0).try_normalize());
         let heading = bearing.unwrap_or(state.heading);
-        let front = rotated(facing.front.as_vec3(), transform.rotation);
-        let angle = libm::atan2f(front.cross(heading).dot(normal), front.dot(heading));
+        let angle = angle_to(rotated(facing.front.as_vec3(), transform.rotation), heading, frame);
         if heading != Vec3::ZERO && angle.abs() > ALIGNED {
-            let turn = angle.abs().min(facing.turn_rate * time.delta_secs()).copysign(angle);
-            transform.rotation = turned(transform.rotation, normal, turn).unwrap_or(transform.rotation);
+            let most = if is_hull(steering) { PI } else { facing.turn_rate * time.delta_secs() };
+            let turn = angle.abs().min(most).copysign(angle);
+            transform.rotation =
+                turned(transform.rotation, frame.layout().normal(), turn).unwrap_or(transform.rotation);
         }
     }
 }

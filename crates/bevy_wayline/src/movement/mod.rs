@@ -10,7 +10,10 @@ mod listeners;
 mod settings;
 mod tick;
 
-pub(crate) use {bodies::Blows, changes::notice_units};
+pub(crate) use {
+    bodies::{Blows, SavedMotion},
+    changes::notice_units,
+};
 
 use crate::schedule::{NavDiagnostics, NavSubstep, NavSystems, SyncSystems};
 use bevy::{
@@ -31,7 +34,13 @@ impl Plugin for MovementPlugin {
                 .chain_ignore_deferred()
                 .in_set(SyncSystems::FindChanges),
             enrolment::enrol_units.in_set(SyncSystems::EnrolUnits),
-            (bodies::deal_blows, display::describe_changed_units, listeners::look_for_listeners)
+            (
+                bodies::resume_motion,
+                bodies::deal_blows,
+                facing::point_hulls,
+                display::describe_changed_units,
+                listeners::look_for_listeners,
+            )
                 .chain_ignore_deferred()
                 .in_set(SyncSystems::DescribeUnits),
             tick::plan.in_set(NavSystems::Plan),

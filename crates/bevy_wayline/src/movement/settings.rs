@@ -2,10 +2,10 @@
 
 use crate::{
     fixtures::NavObstacle,
-    requests::PathRequest,
+    requests::{Itinerary, PathRequest},
     units::{
-        AnyAngle, DesiredVelocity, HoldGround, Mover, NavGroups, NavKeys, NavProfile, NavTeam, Solid, Steering,
-        TeamAndKeys,
+        AnyAngle, DesiredVelocity, DirectControl, HoldGround, Mover, NavGroups, NavKeys, NavMass, NavProfile, NavState,
+        NavTeam, Solid, Steering, TeamAndKeys,
     },
 };
 use bevy::{
@@ -15,7 +15,7 @@ use bevy::{
 use std::collections::BTreeSet;
 use wayline::{
     Grid, PathError, Profile, Revision,
-    crowd::{self, Body, Driver, Gait, InWall, Team, Traits},
+    crowd::{self, Body, Driver, Finish, Gait, InWall, Team, Traits},
 };
 
 /// What a game has put on a unit.
@@ -28,7 +28,11 @@ pub(super) struct Settings {
     steering: Option<&'static Steering>,
     is_driven: Has<DesiredVelocity>,
     is_obstacle: Has<NavObstacle>,
-    has_request: Has<PathRequest>,
+    request: Option<&'static PathRequest>,
+    itinerary: Option<&'static Itinerary>,
+    mass: Option<&'static NavMass>,
+    control: Option<&'static DirectControl>,
+    state: Option<&'static NavState>,
     team: Option<&'static NavTeam>,
     profile: Option<&'static NavProfile>,
     groups: Option<&'static NavGroups>,
@@ -42,9 +46,13 @@ impl SettingsItem<'_, '_> {
             (true, false) => Body::Solid,
             (true, true) => Body::Firm,
         };
-        self.mover
-            .map_or(Traits::new(0.0), Mover::traits)
+        let rolls_on =
+            self.request.zip(self.itinerary).is_some_and(|(request, itinerary)| itinerary.rolls_on_after(request));
+        let traits = self.mover.map_or(Traits::new(0.0), Mover::traits);
+        self.mass
+            .map_or(traits, |mass| traits.with_mass(mass.0))
             .with_body(body)
+            .with_finish(if rolls_on { Finish::RollsOn } else { Finish::Stops })
             .with_in_wall(if self.is_obstacle { InWall::Stays } else { InWall::Leaves })
             .with_gait(if self.is_any_angle { Gait::AnyAngle } else { Gait::CellByCell })
             .with_team(Team(self.team.map_or(0, |team| team.0)))
@@ -61,14 +69,14 @@ impl SettingsItem<'_, '_> {
 
     pub(super) fn steering(&self) -> Option<crowd::Steering> {
         let groups = self.groups.copied().filter(|_| self.is_solid).unwrap_or_default();
-        // A cell has room for one walker only.
+        // A cell has room for one walker only, and a walker has only steps.
         let on_cells = || {
             let size = self.profile.map_or(1, |profile| profile.0.size());
             crowd::Steering::new(crowd::WALKER_RADIUS + f32::from(size.saturating_sub(1)) / 2.0).keeping_to_cells()
         };
         let steering = self.steering.map(|steering| steering.for_crowd(self.driver()));
         steering
-            .or_else(|| (groups != NavGroups::default()).then(on_cells))
+            .or_else(|| (groups != NavGroups::default() || self.control.is_some()).then(on_cells))
             .map(|steering| steering.with_groups(groups.0))
     }
 
@@ -82,7 +90,20 @@ impl SettingsItem<'_, '_> {
     }
 
     pub(super) fn needs_walker(&self) -> bool {
-        self.is_tracked() || self.has_request
+        self.is_tracked() || self.request.is_some()
+    }
+
+    /// Zero unless a `Mover` is steered directly.
+    pub(super) fn direction(&self) -> Vec3 {
+        self.control.filter(|_| self.is_mover()).map_or(Vec3::ZERO, |control| control.0)
+    }
+
+    pub(super) fn heading(&self) -> Vec3 {
+        self.state.map_or(Vec3::ZERO, NavState::heading)
+    }
+
+    pub(super) fn has_plans(&self) -> bool {
+        self.request.is_some() || self.itinerary.is_some_and(|itinerary| itinerary.stops().len() > 0)
     }
 
     pub(super) fn is_mover(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::{options::RequestOption, request::PathRequest};
 use bevy::prelude::*;
-use std::mem::discriminant;
+use std::{mem::discriminant, time::Duration};
 use wayline::crowd::Formation;
 
 impl PathRequest {
@@ -53,6 +53,20 @@ impl PathRequest {
     /// it has arrived. By default, a formation faces the way that it came.
     pub fn facing(self, direction: Vec3) -> Self {
         self.with(RequestOption::Facing(direction))
+    }
+
+    /// Has the unit stand at its goal for so long before it arrives. In an [`Itinerary`](crate::Itinerary) it so stops there,
+    /// even for no time at all. A request that never arrives fails as `NeverArrives`.
+    pub fn then_wait(self, time: Duration) -> Self {
+        self.with(RequestOption::Wait(time))
+    }
+
+    pub(crate) fn wait(&self) -> Option<Duration> {
+        self.terms.iter().find_map(|option| if let &RequestOption::Wait(time) = option { Some(time) } else { None })
+    }
+
+    pub(crate) fn home(&self) -> Option<IVec2> {
+        self.terms.iter().find_map(|option| if let &RequestOption::Home(cell) = option { Some(cell) } else { None })
     }
 
     /// In place of any other of its kind.

@@ -5,16 +5,18 @@ use super::{
     options::RequestOption,
     parties::Parties,
     record::{GroupId, RequestRecord},
-    request::PathRequest,
+    request::{Halt, PathRequest},
 };
 use crate::{schedule::SameThread, units::Mover};
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 enum Turn {
     Now,
     AfterTheRest,
+    /// With the stops after the first.
+    OverAndOver(Vec<PathRequest>),
 }
 
 /// Gives many units one request, and each its own place round the goal.
@@ -48,10 +50,26 @@ impl GroupMove {
     pub fn queued(self) -> Self {
         Self { turn: Turn::AfterTheRest, ..self }
     }
+
+    /// Has the group go on from its request to these stops, and then start over, for ever. It sets off for each together, so it
+    /// stays together. This replaces each unit's request and [`Itinerary`].
+    #[must_use]
+    pub fn patrolling(self, later_stops: impl IntoIterator<Item = PathRequest>) -> Self {
+        Self { turn: Turn::OverAndOver(later_stops.into_iter().collect()), ..self }
+    }
 }
 
 pub(crate) fn move_group(on: On<GroupMove>, mut parties: ResMut<Parties>, mut commands: Commands) {
     let (number, GroupMove { units, request, turn }) = (parties.new_number(), on.event().clone());
+    if let Turn::OverAndOver(later_stops) = turn {
+        let stops = std::iter::once(request).chain(later_stops);
+        let patrol = Itinerary::patrol(stops.map(|stop| stop.with(RequestOption::Party(parties.new_number()))));
+        for entity in units {
+            commands.trigger(Halt { entity });
+            commands.entity(entity).try_insert(patrol.clone());
+        }
+        return;
+    }
     commands.queue(move |world: &mut World| {
         for entity in units {
             let Ok(mut member) = world.get_entity_mut(entity) else { continue };

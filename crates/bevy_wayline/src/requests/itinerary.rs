@@ -1,6 +1,9 @@
 //! Requests that wait their turn.
 
-use super::{parties::Parties, request::PathRequest};
+use super::{
+    parties::Parties,
+    request::{Goal, PathRequest},
+};
 use crate::{
     schedule::SameThread,
     units::{Mover, Unit},
@@ -28,6 +31,9 @@ enum Age {
 }
 
 /// Gives a [`Mover`] its next [`PathRequest`] whenever it has none. Each has its own outcome.
+///
+/// The unit keeps its speed through each stop but the last, unless the stop has [`then_wait`](PathRequest::then_wait). With
+/// [`Steering`](crate::Steering) it rounds the stop, so it arrives there as it begins to turn.
 ///
 /// A request that fails, is cancelled or is replaced empties it, as does a [`Halt`](crate::Halt).
 ///
@@ -67,6 +73,12 @@ impl Itinerary {
     /// The requests to come, the next first.
     pub fn stops(&self) -> impl ExactSizeIterator<Item = &PathRequest> {
         self.stops.iter()
+    }
+
+    /// Whether a unit keeps its speed from this request into the next. A step or a swap needs it to stand on its cell.
+    pub(crate) fn rolls_on_after(&self, request: &PathRequest) -> bool {
+        let is_in_place = |stop: &PathRequest| matches!(stop.goal(), Goal::Step(_) | Goal::Swap(_));
+        request.wait().is_none() && !is_in_place(request) && self.stops.front().is_some_and(|next| !is_in_place(next))
     }
 
     pub(crate) fn take_next(&mut self) -> Option<PathRequest> {

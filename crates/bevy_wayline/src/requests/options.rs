@@ -1,6 +1,7 @@
 //! The options that a request can have.
 
 use bevy::prelude::*;
+use std::time::Duration;
 use wayline::crowd::Formation;
 
 /// Saves store these as they are, so variants are only ever added at the end.
@@ -21,4 +22,7 @@ pub(crate) enum RequestOption {
     Facing(#[cfg_attr(feature = "serde", serde(with = "wayline::reals"))] Vec3),
     /// The units whose itineraries have a stop with this number set off for it together.
     Party(u64),
+    Wait(Duration),
+    /// The cell that a saved wanderer strolls about.
+    Home(IVec2),
 }

@@ -19,7 +19,7 @@ const START: UVec2 = UVec2::ZERO;
 pub(crate) struct ResolvedTarget {
     /// A job, or its threats.
     pub(crate) target: Option<TargetId>,
-    /// Of a step or a swap.
+    /// Of a step or a swap, or a wanderer's home.
     pub(crate) end: Option<MapCell>,
     pub(crate) partner: Option<WalkerId>,
     /// Cells of the navigation world's grid.
@@ -57,6 +57,9 @@ impl Setting<'_> {
 
 impl PathRequest {
     pub(crate) fn order(&self, setting: &Setting, own: ResolvedTarget) -> Result<Order, PathError> {
+        if self.ending == Ending::Never && self.wait().is_some() {
+            return Err(PathError::NeverArrives);
+        }
         let frame = setting.frame(setting.base_map)?;
         let facing = self.direction().map(|direction| frame.layout.axes_of_offset(direction));
         Ok(self.terms.iter().fold(self.plain_order(setting, own)?, |order, option| match option {
@@ -81,7 +84,14 @@ impl PathRequest {
         let query = match (self.goal(), nav_world) {
             (&Goal::Entity(target), _) => return Ok(pursue(Aim::Entity(target).id(), to_target())),
             (Goal::AnyEntity(_), _) => return Ok(pursue(own.target.ok_or(PathError::TargetLost)?, to_target())),
-            (Goal::AwayFrom(_), _) => return Ok(Order::flee(own.target.ok_or(PathError::TargetLost)?, to_target())),
+            (Goal::AwayFrom(_), _) => {
+                let flee = if self.ending == Ending::OnArrival { Order::flee } else { Order::keep_away };
+                return Ok(flee(own.target.ok_or(PathError::TargetLost)?, to_target()));
+            }
+            (Goal::Wander, _) => {
+                let home = own.end.and_then(|home| nav_world.place(home)).ok_or(PathError::GoalOutside)?;
+                return Ok(Order::wander(home, self.range.unwrap_or_default()));
+            }
             (Goal::Step(_), _) => {
                 return Ok(Order::step(own.end.and_then(|end| nav_world.place(end)).unwrap_or(UVec2::MAX)));
             }

@@ -53,7 +53,7 @@ pub(crate) struct RequestRecord {
 #[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Choice {
-    /// The end of a step or a swap.
+    /// The end of a step or a swap, or a wanderer's home.
     Cell(MapCell),
     /// One of many entities, if any has been chosen, and those that were chosen in vain.
     Job(Option<Entity>, Vec<Entity>),
@@ -89,6 +89,10 @@ impl RequestRecord {
 
     pub(crate) fn note_sent(&mut self, membership: Membership) {
         self.status = Status::SentTo(membership);
+    }
+
+    pub(crate) fn send_again(&mut self) {
+        self.status = Status::Unsent;
     }
 
     pub(crate) fn note_leaving(&mut self, map: Entity) {

@@ -33,6 +33,8 @@ pub enum Goal {
     Step(IVec2),
     /// The place of this unit, which gets the other's.
     Swap(Entity),
+    /// Round about where the unit is when it gets the request.
+    Wander,
 }
 
 /// A game's own name for a request, which comes back with its outcome. The default is 0.
@@ -158,6 +160,17 @@ impl PathRequest {
         Self::new(Goal::AwayFrom(threats.into_iter().take(MAX_GOALS + 1).collect())).at_least(distance).or_nearest()
     }
 
+    /// As [`PathRequest::away_from`], but it never arrives: it rests while it is safe, and runs when a threat comes nearer than this.
+    pub fn keep_away_from(threats: impl IntoIterator<Item = Entity>, distance: f32) -> Self {
+        Self { ending: Ending::Never, ..Self::away_from(threats, distance) }
+    }
+
+    /// To stroll and rest by turns, within so many cells of where it is now, up to 64. It never arrives, and its strolls put no
+    /// [`Path`](crate::Path) on it.
+    pub fn wander(radius: f32) -> Self {
+        Self { ending: Ending::Never, ..Self::new(Goal::Wander).within(radius) }
+    }
+
     /// One step, such as `IVec2::X`, along the map's axes. A wall there fails it as `GoalBlocked`, and a solid unit as
     /// `Blocked`. Either also triggers [`Bumped`](crate::Bumped).
     pub fn step(direction: impl Into<IVec2>) -> Self {
@@ -238,7 +251,7 @@ impl MapEntities for PathRequest {
             Goal::AnyEntity(entities) | Goal::AwayFrom(entities) => entities.map_entities(mapper),
             Goal::MapCell(cell) => cell.map_entities(mapper),
             Goal::AnyMapCell(cells) => cells.map_entities(mapper),
-            Goal::Cell(_) | Goal::Point(_) | Goal::Any(_) | Goal::Step(_) => {}
+            Goal::Cell(_) | Goal::Point(_) | Goal::Any(_) | Goal::Step(_) | Goal::Wander => {}
         }
     }
 }

@@ -75,7 +75,11 @@ pub(super) fn checksum(State { ids, settings, progress, globals, .. }: &State) -
     sum.add_hashed(&settings.footprints);
 
     sum.add(&settings.movers, |mover| (bits(mover.speed), mover.is_paused(), mover.patience, mover.door_patience));
-    sum.add(&settings.steering, |steering| (bits(steering.radius()), steering.acceleration().map(bits)));
+    sum.add(&settings.steering, |steering| {
+        (bits(steering.radius()), [steering.acceleration(), steering.turn_rate()].map(|own| own.map(bits)))
+    });
+    sum.add(&settings.masses, |mass| bits(mass.0));
+    sum.add(&settings.controls, |control| all_bits::<3>(control.0));
     sum.add(&settings.desired_velocities, |_| ());
     sum.add(&settings.sights, |sight| bits(sight.0));
     sum.add(&settings.claims, |claim| id(claim.0));
@@ -90,6 +94,7 @@ pub(super) fn checksum(State { ids, settings, progress, globals, .. }: &State) -
     sum.add_marked(&settings.holding_ground);
     sum.add_marked(&settings.any_angle);
 
+    sum.add(&progress.lingering, |lingering| lingering.left);
     sum.add(&progress.crowds, |crowd| crowd.checksum());
     sum.add_rows(globals.blows.iter().map(|blow| (blow.entity, all_bits::<3>(blow.velocity))));
     let frames: EntityHashMap<_> = progress.unit_frames.iter().map(|(unit, frame)| (*unit, frame.layout())).collect();
@@ -124,6 +129,7 @@ fn request_key(request: &PathRequest, ids: &EntityHashMap<SaveId>) -> u64 {
         Goal::AwayFrom(threats) => (8, named(threats)),
         Goal::Step(direction) => (9, Checksum::of((direction.x, direction.y))),
         Goal::Swap(other) => (10, named(&[*other])),
+        Goal::Wander => (11, 0),
     };
     let options = list(request.terms.iter().map(|option| match *option {
         RequestOption::AtLeast(range) => (0, bits(range).into()),
@@ -136,6 +142,8 @@ fn request_key(request: &PathRequest, ids: &EntityHashMap<SaveId>) -> u64 {
         RequestOption::Formation(_) => (7, 0),
         RequestOption::Facing(direction) => (8, all_bits::<3>(direction)),
         RequestOption::Party(number) => (9, number),
+        RequestOption::Wait(time) => (10, Checksum::of(time)),
+        RequestOption::Home(cell) => (11, Checksum::of((cell.x, cell.y))),
     }));
     Checksum::of((
         goal,

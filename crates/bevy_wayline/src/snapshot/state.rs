@@ -7,21 +7,21 @@ use super::{
     special::{EditedTiles, Floors, Grids, Parents, PeakBudget},
 };
 use crate::{
-    dispatch::{Jobseekers, LinkProgress, Pursuers},
+    dispatch::{Jobseekers, Lingering, LinkProgress, Pursuers},
     fixtures::{Footprint, NavDoor, NavEdge, NavLink, NavObstacle, PlacedFixtures},
     fog::{LastLook, NavFog, Sight},
     maps::{
         Annex, Bereft, Flattened, GridLayout, MapAtlas, MapCrowd, MapLink, MapNews, NavChunk, NavChunks, NavFrame,
         OnMap,
     },
-    movement::Blows,
+    movement::{Blows, SavedMotion},
     requests::{ClaimedBy, Itinerary, Parties, PathRequest, RequestRecord},
     save_id::SaveId,
     schedule::{PlanningBudget, SetOff},
     seniority::Seniority,
     units::{
-        AnyAngle, Bearing, DesiredVelocity, Facing, HoldGround, Inbox, Mover, NavGroups, NavKeys, NavProfile, NavState,
-        NavTeam, Path, Reckoning, Solid, Steering, Track, Unit, UnitFrame,
+        AnyAngle, Bearing, DesiredVelocity, DirectControl, Facing, HoldGround, Inbox, Mover, NavGroups, NavKeys,
+        NavMass, NavProfile, NavState, NavTeam, Path, Reckoning, Solid, Steering, Track, Unit, UnitFrame,
     },
 };
 use bevy::{
@@ -82,6 +82,8 @@ columns! {
         desired_velocities: Values<DesiredVelocity>,
         steering: Values<Steering>,
         facing: Values<Facing>,
+        masses: Values<NavMass>,
+        controls: Values<DirectControl>,
         teams: Values<NavTeam>,
         profiles: Values<NavProfile>,
         groups: Values<NavGroups>,
@@ -112,6 +114,8 @@ columns! {
         reckoning: Values<Reckoning, Always>,
         records: Values<RequestRecord, Always>,
         link_progress: Values<LinkProgress, Always>,
+        lingering: Values<Lingering, Always>,
+        saved_motions: Values<SavedMotion, Always>,
         bearings: Values<Bearing, Always>,
         last_looks: Values<LastLook, Always>,
         states: Values<NavState>,

@@ -125,6 +125,22 @@ pub struct HoldGround;
 #[reflect(Component, Default)]
 pub struct NavTeam(pub u32);
 
+/// How heavy a [`Solid`] unit is. The heavier has right of way, and is pushed less. The lighter still gets through in the end.
+///
+/// Without one, a unit of the default size has 1, and others go by their area. A mass outside 0.001 to 1,000,000 is
+/// logged as a warning, and the unit's requests fail as `InvalidMass`.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// let ram = world.spawn((Mover::new(1.5), Solid, NavMass(20.0)));
+/// ```
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component)]
+pub struct NavMass(pub f32);
+
 /// What a unit can cross and at what cost, and how large it is. A large unit's `Transform` is at its middle.
 ///
 /// ```
@@ -286,7 +302,7 @@ impl NavState {
         self.cell.map(|cell| cell.as_ivec2())
     }
 
-    /// The direction of its latest step, as a unit vector in its parent's space. Zero before the first.
+    /// The direction of its latest step, or of its hull, as a unit vector in its parent's space. Zero before the first step.
     pub fn heading(&self) -> Vec3 {
         self.heading
     }

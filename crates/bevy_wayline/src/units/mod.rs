@@ -7,13 +7,15 @@ mod scan;
 mod steering;
 mod track;
 
-pub use components::{AnyAngle, HoldGround, Mover, NavGroups, NavKeys, NavProfile, NavState, NavTeam, Path, Solid};
+pub use components::{
+    AnyAngle, HoldGround, Mover, NavGroups, NavKeys, NavMass, NavProfile, NavState, NavTeam, Path, Solid,
+};
 pub(crate) use components::{TeamAndKeys, overlay_of};
 pub(crate) use inbox::Inbox;
 pub(crate) use membership::{Crowds, Membership, Unit};
 pub(crate) use scan::{Row, Shown, is_worth_a_scan, scan};
 pub(crate) use steering::Bearing;
-pub use steering::{DesiredVelocity, Facing, Knockback, Steering};
+pub use steering::{DesiredVelocity, DirectControl, Facing, Knockback, Steering};
 pub(crate) use track::{MovedUnits, Reckoning, Track, UnitFrame};
 
 use crate::maps::{Joined, MapCrowd, NavChunk, NavChunks, NavFrame, NavGrid, OnMap};
@@ -25,7 +27,7 @@ pub(crate) struct UnitsPlugin;
 impl Plugin for UnitsPlugin {
     fn build(&self, app: &mut App) {
         app.register_type::<(Mover, NavState, Solid, HoldGround, NavTeam, NavProfile, AnyAngle, Path)>()
-            .register_type::<(Steering, DesiredVelocity, Facing, NavGroups, NavKeys)>()
+            .register_type::<(Steering, DesiredVelocity, DirectControl, Facing, NavGroups, NavKeys, NavMass)>()
             .init_resource::<Inbox>()
             .register_required_components::<Mover, Unit>()
             .register_required_components::<Solid, Unit>()
@@ -61,6 +63,8 @@ fn note_removal(
             NavTeam,
             NavGroups,
             NavKeys,
+            NavMass,
+            DirectControl,
             OnMap,
             ChildOf,
         ),

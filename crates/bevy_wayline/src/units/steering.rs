@@ -8,7 +8,7 @@ use wayline::crowd::{self, Driver};
 /// units, of either sort.
 ///
 /// Without a `Mover`, it is a round body that the game moves and others avoid. If a value is out of bounds, the unit
-/// stays where it is and its requests fail as `InvalidRadius` or `InvalidAcceleration`.
+/// stays where it is and its requests fail as `InvalidRadius`, `InvalidAcceleration` or `InvalidTurnRate`.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -25,6 +25,9 @@ use wayline::crowd::{self, Driver};
 pub struct Steering {
     radius: f32,
     acceleration: Option<f32>,
+    #[reflect(default)]
+    #[cfg_attr(feature = "serde", serde(default))]
+    turn_rate: Option<f32>,
 }
 
 /// With the radius that a solid unit on cells has, 0.35.
@@ -37,12 +40,23 @@ impl Default for Steering {
 impl Steering {
     /// With a radius in cells. It reaches full speed in an eighth of a second.
     pub const fn new(radius: f32) -> Self {
-        Self { radius, acceleration: None }
+        Self { radius, acceleration: None, turn_rate: None }
     }
 
-    /// With an acceleration in cells a second, each second. That also sets how far a [`Knockback`] throws it.
+    /// With an acceleration in cells a second, each second. A [`Knockback`] then dies away at that rate too, and not at 32.
     pub const fn with_acceleration(self, acceleration: f32) -> Self {
         Self { acceleration: Some(acceleration), ..self }
+    }
+
+    /// Makes it a hull, such as a tank or a ship: it moves only along its [heading](crate::NavState::heading), which turns
+    /// by at most so many radians a second. It swings round in an arc where there is room, and on the spot where there is not.
+    pub const fn with_turn_rate(self, turn_rate: f32) -> Self {
+        Self { turn_rate: Some(turn_rate), ..self }
+    }
+
+    /// `None` unless it is a hull.
+    pub const fn turn_rate(&self) -> Option<f32> {
+        self.turn_rate
     }
 
     /// In cells.
@@ -57,6 +71,7 @@ impl Steering {
 
     pub(crate) fn for_crowd(&self, driver: Driver) -> crowd::Steering {
         let steering = crowd::Steering::new(self.radius).with_driver(driver);
+        let steering = self.turn_rate.map_or(steering, |turn_rate| steering.with_turn_rate(turn_rate));
         self.acceleration.map_or(steering, |acceleration| steering.with_acceleration(acceleration))
     }
 }
@@ -92,8 +107,32 @@ impl DesiredVelocity {
     }
 }
 
-/// Throws a unit with [`Steering`]. Walls and bodies stop it, it regains control at its acceleration, and its request
-/// goes on. A blow that is not finite or is over 1,000 cells a second is logged as a warning, and does nothing.
+/// Moves a [`Mover`](crate::Mover) in a direction, as a player on the keys or a stick does. The direction is in its
+/// parent's space. A length of 1 or more is full speed.
+///
+/// The unit slides along walls, has its team make way, pushes lighter bodies and is stopped by the rest. At a closed door
+/// it triggers [`WaitingAtDoor`](crate::WaitingAtDoor). On the entry of a link, it takes that by pressing against a wall.
+///
+/// While the direction is zero the unit follows its requests, and any other direction cancels them. One that is not finite
+/// is logged as a warning, and counts as zero. A unit without [`Steering`] moves freely too, and comes to rest on a centre.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn follow_keys(keys: Res<ButtonInput<KeyCode>>, mut player: Single<&mut DirectControl>) {
+///     let axis = |less, more| f32::from(keys.pressed(more)) - f32::from(keys.pressed(less));
+///     player.0 = vec3(axis(KeyCode::KeyA, KeyCode::KeyD), axis(KeyCode::KeyS, KeyCode::KeyW), 0.0);
+/// }
+/// ```
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default)]
+pub struct DirectControl(pub Vec3);
+
+/// Throws a unit with [`Steering`]. The blow passes on to the bodies that it hits, by their [masses](crate::NavMass). Walls
+/// and units that cannot be pushed stop it. Its request goes on.
+///
+/// A blow that is not finite or is over 1,000 cells a second is logged as a warning, and does nothing.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -121,6 +160,9 @@ impl Knockback {
 }
 
 /// Turns a [`Mover`](crate::Mover) of either sort toward where it goes, about the map's normal.
+///
+/// A [hull](Steering::with_turn_rate) is shown just as it points, whatever the rate here. It starts out pointing as its
+/// `Transform` does, and a game turns it by writing that.
 ///
 /// ```
 /// # use bevy::prelude::*;

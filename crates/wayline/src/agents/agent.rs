@@ -5,6 +5,7 @@
 use super::{
     assignment::{Assignment, Caution},
     corridor::Corridor,
+    right_of_way::RightOfWay,
     traits::{Body, Girth, Lines, Outline, Room, Traits},
 };
 use crate::{
@@ -78,6 +79,10 @@ pub(crate) struct Agent {
     presence: Presence,
     motor: MotorId,
     outline: Outline,
+    /// By its mass, or borrowed for the rest of its order from one that it has long waited for.
+    right_of_way: RightOfWay,
+    /// Its mass, unless its traits give one.
+    area: f32,
     traits: Traits,
     profile: Profile,
     search: Option<Box<PendingSearch>>,
@@ -95,6 +100,8 @@ impl Agent {
             presence: Presence::Ghost,
             motor: MotorId::default(),
             outline: Outline::default(),
+            area: 1.0,
+            right_of_way: RightOfWay::of_mass(traits.mass().unwrap_or(1.0)),
             traits,
             profile: Profile::default(),
             search: None,
@@ -107,7 +114,35 @@ impl Agent {
     }
 
     pub(crate) fn set_traits(&mut self, traits: Traits) {
+        let old_mass = self.mass();
         self.traits = traits;
+        if self.mass() != old_mass {
+            self.return_right_of_way();
+        }
+    }
+
+    #[inline]
+    pub(crate) fn mass(&self) -> f32 {
+        self.traits.mass().unwrap_or(self.area)
+    }
+
+    #[inline]
+    pub(crate) fn right_of_way(&self) -> RightOfWay {
+        self.right_of_way
+    }
+
+    pub(crate) fn borrow_right_of_way(&mut self, theirs: RightOfWay) {
+        self.right_of_way = self.right_of_way.min(theirs);
+    }
+
+    fn return_right_of_way(&mut self) {
+        self.right_of_way = RightOfWay::of_mass(self.mass());
+    }
+
+    /// Whether it is so much heavier that it does not make way for another.
+    #[inline]
+    pub(crate) fn outweighs(&self, other: &Self) -> bool {
+        other.right_of_way.is_outweighed_by(self.mass())
     }
 
     #[inline]
@@ -115,8 +150,9 @@ impl Agent {
         &self.profile
     }
 
-    pub(crate) fn refit(&mut self, motor: MotorId, outline: Outline, profile: &Profile) {
-        (self.motor, self.outline, self.profile) = (motor, outline, profile.clone());
+    pub(crate) fn refit(&mut self, motor: MotorId, outline: Outline, area: f32, profile: &Profile) {
+        (self.motor, self.outline, self.area, self.profile) = (motor, outline, area, profile.clone());
+        self.return_right_of_way();
         if let Some(assignment) = &mut self.assignment {
             assignment.set_profile(profile);
         }
@@ -179,7 +215,7 @@ impl Agent {
 
     #[inline]
     pub(crate) fn makes_way_for(&self, other: &Self) -> bool {
-        self.traits.body() == Body::Solid && self.is_teammate_of(other) && !self.is_frozen()
+        self.traits.body() == Body::Solid && self.is_teammate_of(other) && !self.is_frozen() && !self.outweighs(other)
     }
 
     /// Whether it makes way, and by a single step.
@@ -218,6 +254,7 @@ impl Agent {
         self.corridor = Corridor::default();
         self.course = if assignment.is_some() { Course::Unplanned } else { Course::AsPlanned };
         self.search = None;
+        self.return_right_of_way();
         std::mem::replace(&mut self.assignment, assignment.map(Box::new))
     }
 

@@ -1,7 +1,7 @@
 //! What a motor asks to have done about an agent's order. The crowd applies effects in the order of asking, once the
 //! motor has returned.
 
-use super::assignment::Place;
+use super::{assignment::Place, right_of_way::RightOfWay};
 use crate::{Reach, grid::Doorway, space::Cell};
 
 #[derive(Clone)]
@@ -39,4 +39,6 @@ pub(crate) enum Effect {
     CheckForWall,
     /// A blow has thrown it, and it has come to rest.
     Land,
+    /// It has waited long enough for heavier ones, and goes by their right of way for the rest of its order.
+    BorrowRightOfWay(RightOfWay),
 }

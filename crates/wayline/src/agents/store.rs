@@ -13,6 +13,7 @@ use super::{
     slots::{PerAgent, Slot, Slots, WalkerId},
     targets::Targets,
     traits::{Girth, Traits},
+    wanderers::Wanderers,
 };
 use crate::{
     Grid, PathError, Reach, Revision,
@@ -56,6 +57,7 @@ pub(crate) struct Agents {
     validated: PerAgent<Revision>,
     reserved_goals: ReservedGoals,
     targets: Targets,
+    wanderers: Wanderers,
     evacuees: Evacuees,
     second_looks: SecondLooks,
     /// What agents that were restored in a link have waited out, until they have their routes.
@@ -84,6 +86,7 @@ impl Agents {
             validated: PerAgent::default(),
             reserved_goals: ReservedGoals::new(grid.size()),
             targets: Targets::default(),
+            wanderers: Wanderers::default(),
             evacuees: Evacuees::default(),
             second_looks: SecondLooks::default(),
             link_waits: BTreeMap::new(),
@@ -146,7 +149,7 @@ impl Agents {
     /// Leaves an idle ghost behind, which drops out of every list by itself.
     pub(crate) fn remove(&mut self, slot: Slot) {
         self.set_reserved_goal(slot, None);
-        self.targets.stop_pursuing(slot);
+        self.end_standing_order(slot);
         self.link_waits.remove(&slot);
         self.evacuees.by_slot.remove(&slot);
         self[slot] = Agent::new(self[slot].cell(), Traits::new(0.0));
@@ -317,6 +320,24 @@ impl Agents {
         &mut self.targets
     }
 
+    pub(crate) fn wanderers(&self) -> &Wanderers {
+        &self.wanderers
+    }
+
+    pub(crate) fn wanderers_mut(&mut self) -> &mut Wanderers {
+        &mut self.wanderers
+    }
+
+    /// Whether an agent has an order that outlasts its routes.
+    pub(crate) fn has_standing_order(&self, slot: Slot) -> bool {
+        self.targets.is_pursuing(slot) || self.wanderers.has(slot)
+    }
+
+    pub(crate) fn end_standing_order(&mut self, slot: Slot) {
+        self.targets.stop_pursuing(slot);
+        self.wanderers.remove(slot);
+    }
+
     #[inline]
     pub(crate) fn evacuees(&self) -> &Evacuees {
         &self.evacuees
@@ -376,7 +397,13 @@ impl Agents {
 
     #[inline]
     pub(crate) fn notify(&mut self, slot: Slot, notice: Notice) {
-        if self.entries == Entries::Told || !matches!(notice, Notice::Entered(_)) {
+        let is_told = match notice {
+            Notice::Entered(_) => self.entries == Entries::Told,
+            // Strolls are no news, and a game would pay for each.
+            Notice::Routed(_) | Notice::Arrived(..) => !self.wanderers.has(slot),
+            _ => true,
+        };
+        if is_told {
             self.notices.push((self.id(slot), notice));
         }
     }

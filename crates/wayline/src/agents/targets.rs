@@ -221,6 +221,13 @@ impl Targets {
         self.targets.get(&pursuer.target)?.walker
     }
 
+    /// The query and the threats of an agent that keeps away from them, and rests.
+    pub(crate) fn wary(&self, slot: Slot) -> Option<(&PathQuery, &Target)> {
+        let pursuer =
+            self.pursuers.get(&slot).filter(|own| (own.intent, own.chase) == (Intent::Flee, Chase::Resting))?;
+        Some((&pursuer.query, self.targets.get(&pursuer.target)?))
+    }
+
     pub(crate) fn queued_at(&self, slot: Slot) -> Option<Duration> {
         self.pursuers.get(&slot)?.queued_at
     }

@@ -1,6 +1,9 @@
 //! What sets one walker apart from another.
 
-use crate::PathError;
+use crate::{
+    PathError,
+    limits::{MAX_MASS, MIN_MASS},
+};
 use std::time::Duration;
 
 /// Whether a walker takes up room.
@@ -44,6 +47,27 @@ pub enum InWall {
     Leaves,
     /// It stays, as one that is an obstacle itself must.
     Stays,
+}
+
+/// How a walker that moves freely ends its way to a cell or a point.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Finish {
+    /// It brakes, and arrives when it stands on the point.
+    #[default]
+    Stops,
+    /// It arrives at full speed, just short of the point, so that its next order rounds the corner. Without one, it stops on the point.
+    RollsOn,
+}
+
+/// Whether the caller gave a mass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+enum MassGiven {
+    No,
+    Valid,
+    Invalid,
 }
 
 /// Which squeezes between two walls an agent fits through.
@@ -100,8 +124,11 @@ pub struct Traits {
     gait: Gait,
     in_wall: InWall,
     team: Team,
-    patience: Duration,
-    /// In seconds, which keeps an agent within two cache lines.
+    finish: Finish,
+    mass_given: MassGiven,
+    mass: f32,
+    /// In nanoseconds and in seconds, which keeps an agent within two cache lines.
+    patience: u64,
     door_patience: f32,
 }
 
@@ -117,7 +144,10 @@ impl Traits {
             gait: Gait::CellByCell,
             in_wall: InWall::Leaves,
             team: Team::default(),
-            patience: Self::PATIENCE,
+            finish: Finish::Stops,
+            mass_given: MassGiven::No,
+            mass: 1.0,
+            patience: Self::PATIENCE.as_nanos() as u64,
             door_patience: f32::INFINITY,
         }
     }
@@ -149,12 +179,42 @@ impl Traits {
 
     /// How long it waits for a way, while neither it nor those it queues behind gain ground, before it gives up.
     pub fn with_patience(self, patience: Duration) -> Self {
-        Self { patience, ..self }
+        Self { patience: patience.as_nanos().try_into().unwrap_or(u64::MAX), ..self }
     }
 
     /// How long it waits before a closed door, after which it goes round or fails as `Blocked`. For ever, unless set.
     pub fn with_door_patience(self, patience: Duration) -> Self {
         Self { door_patience: patience.as_secs_f32(), ..self }
+    }
+
+    /// With another way to end its orders.
+    pub fn with_finish(self, finish: Finish) -> Self {
+        Self { finish, ..self }
+    }
+
+    /// With a mass. The heavier has right of way, and is pushed less. By default a walker of one cell, or a body of
+    /// [`WALKER_RADIUS`](crate::crowd::WALKER_RADIUS), has 1, and others go by their area. With a mass that is out of
+    /// bounds it keeps that default, and its orders fail as `InvalidMass`.
+    pub fn with_mass(self, mass: f32) -> Self {
+        if (MIN_MASS..=MAX_MASS).contains(&mass) {
+            Self { mass_given: MassGiven::Valid, mass, ..self }
+        } else {
+            Self { mass_given: MassGiven::Invalid, mass: 1.0, ..self }
+        }
+    }
+
+    /// Whether its mass is within bounds.
+    pub fn check_mass(&self) -> Result<(), PathError> {
+        if self.mass_given == MassGiven::Invalid { Err(PathError::InvalidMass) } else { Ok(()) }
+    }
+
+    #[inline]
+    pub(super) fn mass(&self) -> Option<f32> {
+        (self.mass_given == MassGiven::Valid).then_some(self.mass)
+    }
+
+    pub(crate) fn finish(&self) -> Finish {
+        self.finish
     }
 
     pub(crate) fn in_wall(&self) -> InWall {
@@ -192,7 +252,7 @@ impl Traits {
 
     #[inline]
     pub(crate) fn patience(&self) -> Duration {
-        self.patience
+        Duration::from_nanos(self.patience)
     }
 
     pub(crate) fn check_speed(&self) -> Result<(), PathError> {

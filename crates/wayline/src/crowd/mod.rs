@@ -21,13 +21,14 @@
 //!
 //! Positions are along the [`Tiling`](crate::Tiling)'s axes: on a square grid, cell (x, y) is centred on (x, y).
 
+mod handling;
 mod questions;
 mod state;
 mod step;
 
 pub use crate::agents::{
-    Activity, Body, Bump, Bumps, DeadReckoning, Entries, Gait, InWall, Notice, ReckoningSample, Target, TargetId, Team,
-    Traits, WalkerId, WalkerState,
+    Activity, Body, Bump, Bumps, DeadReckoning, Entries, Finish, Gait, InWall, Notice, ReckoningSample, Target,
+    TargetId, Team, Traits, WalkerId, WalkerState,
 };
 pub use crate::orders::{Departure, Formation, Order, PEAK_PLANNING_BUDGET, PLANNING_BUDGET, PlanningStats};
 
@@ -142,20 +143,6 @@ impl Crowd {
     pub fn track(&mut self, walker: WalkerId, position: Vec2) -> Result<(), PathError> {
         let Some(slot) = self.agents.find(walker) else { return Ok(()) };
         self.drive(slot, |motor, context| motor.track(context, slot, position))
-    }
-
-    /// Adds to the velocity of a walker that moves freely, along the axes. It regains control at its acceleration.
-    /// Walls and bodies stop it, and its order goes on.
-    pub fn knock_back(&mut self, walker: WalkerId, velocity: Vec2) -> Result<(), PathError> {
-        let Some(slot) = self.agents.find(walker) else { return Ok(()) };
-        self.drive(slot, |motor, context| motor.knock_back(context, slot, velocity))
-    }
-
-    /// Has a walker that has just been added go on with the velocity that it had in another crowd, along the axes.
-    pub fn carry_on(&mut self, grid: &Grid, walker: WalkerId, velocity: Vec2) {
-        if let Some(slot) = self.agents.find(walker).filter(|_| self.is_for(grid) && velocity.is_finite()) {
-            self.drive(slot, |motor, context| motor.carry_on(context, grid, slot, velocity));
-        }
     }
 
     /// Changes how a walker moves, from its next step or the rest of this one.

@@ -22,6 +22,8 @@ impl Crowd {
             (
                 agent.traits().speed().to_bits(),
                 agent.traits().team(),
+                agent.right_of_way().0,
+                state.heading.to_array(),
                 agent.presence() as u8,
                 end,
                 agents.reserved_goals().of(slot),

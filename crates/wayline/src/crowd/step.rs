@@ -50,7 +50,7 @@ impl Crowd {
         if !self.is_for(grid) {
             return;
         }
-        self.orders.retarget(&mut self.agents, &mut self.motors);
+        self.orders.retarget(&mut self.agents, &mut self.motors, grid);
         self.orders.review(&mut self.agents, &mut self.motors, grid);
         for (slot, speed) in self.orders.new_speeds(&self.agents, &self.motors) {
             let traits = self.agents[slot].traits().with_speed(speed);

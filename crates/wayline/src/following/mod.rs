@@ -7,6 +7,7 @@ pub(crate) mod deadlocks;
 pub(crate) mod detours;
 pub(crate) mod doors;
 pub(crate) mod goals;
+pub(crate) mod insisting;
 pub(crate) mod links;
 pub(crate) mod placement;
 pub(crate) mod progress;

@@ -13,7 +13,7 @@ mod steering;
 
 pub use encounters::WALKER_RADIUS;
 pub use groups::Groups;
-pub(crate) use motor::{Change, Context, Motor};
+pub(crate) use motor::{Change, Context, Motor, Turning};
 pub use settings::{Driver, Steering};
 
 use crate::{
@@ -106,7 +106,10 @@ impl Motors {
             motor.interrupt(context, slot);
             if is_new { motor.remove(context, slot) } else { motor.lift(context, slot) }
         });
-        agents[slot].refit(id, steering.map(|steering| steering.outline()).unwrap_or_default(), profile);
+        let area = steering
+            .and_then(|steering| steering.area())
+            .unwrap_or(f32::from(profile.size()) * f32::from(profile.size()));
+        agents[slot].refit(id, steering.map(|steering| steering.outline()).unwrap_or_default(), area, profile);
         if is_new {
             self.with(agents, slot, |motor, context| motor.add(context, slot));
         }

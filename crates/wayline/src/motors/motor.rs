@@ -43,6 +43,13 @@ pub(crate) enum Change {
     Rested,
 }
 
+/// How an agent comes to point another way.
+#[derive(Clone, Copy)]
+pub(crate) enum Turning {
+    AtOnce,
+    AtItsRate,
+}
+
 /// A way of moving. It owns its agents' positions, and keeps each agent's cell and corridor in step with them. Points
 /// and velocities are along the axes.
 pub(crate) trait Motor: Sync {
@@ -70,6 +77,15 @@ pub(crate) trait Motor: Sync {
     }
 
     fn knock_back(&mut self, _: &mut Context, _: Slot, _velocity: Vec2) -> Result<(), PathError> {
+        Err(PathError::NeedsSteering)
+    }
+
+    /// Has an agent that has no order go in a direction, whose length is a share of its speed. Zero lets go.
+    fn steer(&mut self, _: &mut Context, _: Slot, direction: Vec2) -> Result<(), PathError> {
+        if direction == Vec2::ZERO { Ok(()) } else { Err(PathError::NeedsSteering) }
+    }
+
+    fn turn(&mut self, _: &mut Context, _: Slot, _direction: Vec2, _: Turning) -> Result<(), PathError> {
         Err(PathError::NeedsSteering)
     }
 
@@ -126,6 +142,11 @@ pub(crate) trait Motor: Sync {
     /// Whether it could move an agent that has these traits.
     fn check_traits(&self, traits: &Traits) -> Result<(), PathError> {
         traits.check_speed()
+    }
+
+    /// The part of an agent's velocity that comes from blows.
+    fn blow(&self, _: Slot) -> Vec2 {
+        Vec2::ZERO
     }
 
     fn desired_velocity(&self, agents: &Agents, slot: Slot) -> Vec2 {

@@ -3,8 +3,8 @@
 use crate::{
     PathError, Profile,
     agents::{Girth, Lines, Outline, Room},
-    limits::{MAX_ACCELERATION, MAX_RADIUS},
-    motors::{Groups, plane::HEX_GAP},
+    limits::{MAX_ACCELERATION, MAX_RADIUS, MAX_TURN_RATE, MIN_MASS, MIN_TURN_RATE},
+    motors::{Groups, WALKER_RADIUS, plane::HEX_GAP},
 };
 
 /// Unless an acceleration is given, it is so many times the speed, or the second number if that is more.
@@ -12,6 +12,8 @@ const ACCELERATION_BY_SPEED: f32 = 8.0;
 const SLOWEST_FOR_ACCELERATION: f32 = 1.0;
 /// By speed too. A body that keeps to cells must turn on the spot, as a walker does.
 const ACCELERATION_ON_CELLS: f32 = 64.0;
+/// Unless an acceleration is given, a blow dies away at this rate, whatever the speed.
+const BRAKING_AFTER_BLOW: f32 = 32.0;
 /// A body that is exactly as wide as a gap counts as this much thinner, or it could never get in.
 pub(super) const SNUG_FIT: f32 = 0.003;
 
@@ -49,6 +51,7 @@ pub enum Driver {
 pub struct Steering {
     radius: f32,
     acceleration: Option<f32>,
+    turn_rate: Option<f32>,
     driver: Driver,
     groups: Groups,
     lines: Lines,
@@ -57,12 +60,25 @@ pub struct Steering {
 impl Steering {
     /// With a radius in cells. It reaches full speed in an eighth of a second.
     pub const fn new(radius: f32) -> Self {
-        Self { radius, acceleration: None, driver: Driver::Crowd, groups: Groups::ORDINARY, lines: Lines::Any }
+        Self {
+            radius,
+            acceleration: None,
+            turn_rate: None,
+            driver: Driver::Crowd,
+            groups: Groups::ORDINARY,
+            lines: Lines::Any,
+        }
     }
 
-    /// With an acceleration in cells a second, each second.
+    /// With an acceleration in cells a second, each second. A blow then dies away at that rate too.
     pub const fn with_acceleration(self, acceleration: f32) -> Self {
         Self { acceleration: Some(acceleration), ..self }
+    }
+
+    /// Makes it a hull, such as a tank or a ship. It moves only the way that it points, and turns by at most so many
+    /// radians a second.
+    pub const fn with_turn_rate(self, turn_rate: f32) -> Self {
+        Self { turn_rate: Some(turn_rate), ..self }
     }
 
     /// With another driver.
@@ -89,6 +105,9 @@ impl Steering {
         if !self.acceleration.is_none_or(|given| given > 0.0 && given <= MAX_ACCELERATION) {
             return Err(PathError::InvalidAcceleration);
         }
+        if !self.turn_rate.is_none_or(|given| (MIN_TURN_RATE..=MAX_TURN_RATE).contains(&given)) {
+            return Err(PathError::InvalidTurnRate);
+        }
         Ok(profile.clone().with_size(profile.size().max((2.0 * self.radius).ceil() as u8)))
     }
 
@@ -105,6 +124,20 @@ impl Steering {
     pub(super) fn acceleration(&self, speed: f32) -> f32 {
         let by_speed = if self.lines == Lines::Any { ACCELERATION_BY_SPEED } else { ACCELERATION_ON_CELLS };
         self.acceleration.unwrap_or(by_speed * speed.max(SLOWEST_FOR_ACCELERATION))
+    }
+
+    pub(super) fn braking_after_blow(&self) -> f32 {
+        self.acceleration.unwrap_or(BRAKING_AFTER_BLOW)
+    }
+
+    pub(super) fn turn_rate(&self) -> Option<f32> {
+        self.turn_rate
+    }
+
+    /// In ordinary bodies. `None` if it keeps to cells, and so goes by those that it covers.
+    pub(super) fn area(&self) -> Option<f32> {
+        let width = self.radius / WALKER_RADIUS;
+        (self.lines == Lines::Any).then_some((width * width).max(MIN_MASS))
     }
 
     pub(super) fn groups(&self) -> Groups {

@@ -40,7 +40,11 @@ fn apply_one(agents: &mut Agents, motors: &mut Motors, slot: Slot, effect: Effec
         }
         (Effect::DropSearchRoundBlockers, _) => agents[slot].drop_search_for_way_round(),
         (Effect::CheckForWall, _) => agents.evacuees_mut().suspect(slot),
-        (Effect::Land, _) => agents.targets_mut().note_displaced(slot),
+        (Effect::Land, _) => {
+            agents.targets_mut().note_displaced(slot);
+            agents.set_fulfilled(slot, None);
+        }
+        (Effect::BorrowRightOfWay(theirs), _) => agents[slot].borrow_right_of_way(theirs),
         // An earlier effect has ended the order that these were about.
         (
             Effect::Rest

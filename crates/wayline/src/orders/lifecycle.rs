@@ -25,7 +25,8 @@ pub(super) fn begin(agents: &mut Agents, motors: &mut Motors, slot: Slot, query:
 /// Fails the order of an agent that could not carry one out.
 pub(crate) fn check_traits(agents: &mut Agents, motors: &mut Motors, slot: Slot) {
     if agents[slot].has_order()
-        && let Err(error) = motors.of(agents, slot).check_traits(agents[slot].traits())
+        && let Err(error) =
+            motors.of(agents, slot).check_traits(agents[slot].traits()).and(agents[slot].traits().check_mass())
     {
         fail(agents, motors, slot, error);
     }
@@ -81,7 +82,7 @@ pub(crate) fn rest(agents: &mut Agents, motors: &mut Motors, slot: Slot) {
 
 /// Ends any order without a notice.
 pub(crate) fn halt(agents: &mut Agents, motors: &mut Motors, slot: Slot) {
-    agents.targets_mut().stop_pursuing(slot);
+    agents.end_standing_order(slot);
     if agents[slot].has_order() {
         rest(agents, motors, slot);
     }
@@ -89,9 +90,12 @@ pub(crate) fn halt(agents: &mut Agents, motors: &mut Motors, slot: Slot) {
 
 /// An agent with no order was only on its way back to its reserved goal. It stays where it is, and nobody hears of it.
 pub(crate) fn fail(agents: &mut Agents, motors: &mut Motors, slot: Slot, error: PathError) {
-    if agents[slot].has_order() {
+    use PathError::{Blocked, GoalBlocked, StartBlocked, Unreachable};
+    let only_ends_stroll =
+        agents.wanderers().has(slot) && matches!(error, Blocked | GoalBlocked | StartBlocked | Unreachable);
+    if agents[slot].has_order() && !only_ends_stroll {
         agents.notify(slot, Notice::Failed(error));
-        agents.targets_mut().stop_pursuing(slot);
+        agents.end_standing_order(slot);
     }
     rest(agents, motors, slot);
 }

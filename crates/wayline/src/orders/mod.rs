@@ -25,6 +25,7 @@ mod pursuit;
 mod review;
 mod steps;
 mod waiting_lists;
+mod wandering;
 
 pub(crate) use congestion::Congestion;
 pub use formation::Formation;
@@ -102,8 +103,8 @@ struct Seekers {
 
 impl Orders {
     /// Sends pursuers after targets that have moved.
-    pub(crate) fn retarget(&mut self, agents: &mut Agents, motors: &mut Motors) {
-        pursuit::retarget(agents, motors, &mut self.seekers);
+    pub(crate) fn retarget(&mut self, agents: &mut Agents, motors: &mut Motors, grid: &Grid) {
+        pursuit::retarget(agents, motors, grid, &mut self.seekers);
         self.waiting_lists.strike_lapsed(agents);
     }
 
@@ -112,6 +113,7 @@ impl Orders {
         let Seekers { hordes, attack_slots, flights } = &mut self.seekers;
         let mut share = if self.groups.queued() + self.formations.queued() > 0 { Work(budget.0 / 2) } else { *budget };
         budget.spend(share);
+        wandering::set_off(agents, motors, grid);
         attack_slots.plan(agents, grid, &mut share);
         let searches = flights.plan(agents, motors, grid, &mut share) + hordes.plan(agents, motors, grid, &mut share);
         budget.0 += share.0;
@@ -235,7 +237,7 @@ impl Orders {
             *last = Some(given.clone());
             return false;
         }
-        if agents[slot].has_order() || agents.targets().is_pursuing(slot) {
+        if agents[slot].has_order() || agents.has_standing_order(slot) {
             if let Some(route) = agents[slot].assignment().and_then(|assignment| assignment.route()) {
                 agents.notify(slot, Notice::Routed(Box::new(route.clone())));
             }
@@ -290,6 +292,13 @@ impl Orders {
             &Kind::Pursue(target, ending, intent) => {
                 agents.targets_mut().pursue(slot, target, order.query.clone(), ending, intent)
             }
+            Kind::Wander => {
+                check(agents, motors, slot, order);
+                if agents[slot].has_order() {
+                    wandering::begin(agents, motors, slot, &order.query);
+                }
+                return;
+            }
             Kind::Step => self.steps.call(ticket_without_guess(agents, slot), None),
             &Kind::Swap(other) => self.steps.call(ticket_without_guess(agents, slot), Some(other)),
         }
@@ -343,7 +352,7 @@ fn query_for(agents: &Agents, slot: Slot, order: &Order) -> PathQuery {
 }
 
 fn begin(agents: &mut Agents, motors: &mut Motors, slot: Slot, order: &Order, query: PathQuery) {
-    agents.targets_mut().stop_pursuing(slot);
+    agents.end_standing_order(slot);
     lifecycle::begin(agents, motors, slot, query);
     if let Some((assignment, points)) = agents[slot].assignment_mut().zip(order.points) {
         assignment.set_allowance(Allowance::new(points));

@@ -33,6 +33,7 @@ pub(super) enum Kind {
     Go,
     GoAlong(Box<Route>),
     Pursue(TargetId, Ending, Intent),
+    Wander,
     Step,
     Swap(WalkerId),
 }
@@ -66,6 +67,17 @@ impl Order {
     /// it can.
     pub fn flee(threats: TargetId, query: PathQuery) -> Self {
         Self::new(query, Kind::Pursue(threats, Ending::OnArrival, Intent::Flee))
+    }
+
+    /// As [`Order::flee`], but it never arrives: the walker rests while it is safe, and runs when a threat comes near.
+    pub fn keep_away(threats: TargetId, query: PathQuery) -> Self {
+        Self::new(query, Kind::Pursue(threats, Ending::Never, Intent::Flee))
+    }
+
+    /// To stroll and rest by turns, within so many cells of a home, up to [`MAX_FLIGHT`](crate::limits::MAX_FLIGHT). It never
+    /// arrives, and its strolls give no notices of routes. A walker that is farther off walks home first.
+    pub fn wander(home: impl Into<UVec2>, radius: f32) -> Self {
+        Self::new(PathQuery::new(UVec2::ZERO, home).within(radius), Kind::Wander)
     }
 
     /// One step, to this neighbouring cell and by no other way. It fails as `GoalBlocked` if there is no such step, and

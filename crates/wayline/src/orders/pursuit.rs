@@ -2,18 +2,20 @@
 
 use super::{
     Seekers, lifecycle,
-    tuning::{FOLLOWER_SLACK, TARGET_DRIFT, THREAT_DRIFT, TICKS_BETWEEN_TRIES},
+    tuning::{FOLLOWER_SLACK, SAFETY_MARGIN, TARGET_DRIFT, THREAT_DRIFT, TICKS_BETWEEN_TRIES},
 };
 use crate::{
-    PathError, Reach,
-    agents::{Activity, Agents, Assignment, Chase, Intent, Lines, Notice, Pursuer, Slot, Target, TargetId},
+    Grid, PathError, PathQuery, Reach,
+    agents::{Activity, Agents, Assignment, Chase, Ending, Intent, Lines, Notice, Pursuer, Slot, Target, TargetId},
+    limits::MAX_FLIGHT,
     motors::Motors,
+    search::is_safe,
 };
 use glam::UVec2;
 use std::collections::BTreeMap;
 
 /// Sends each pursuer after its target again, if that has moved far enough to matter.
-pub(super) fn retarget(agents: &mut Agents, motors: &mut Motors, seekers: &mut Seekers) {
+pub(super) fn retarget(agents: &mut Agents, motors: &mut Motors, grid: &Grid, seekers: &mut Seekers) {
     let mut packs = BTreeMap::<TargetId, Vec<Slot>>::new();
     agents.targets_mut().forget_unpursued();
     let pursuers: Vec<Slot> = agents.targets_mut().pursuers().collect();
@@ -22,6 +24,9 @@ pub(super) fn retarget(agents: &mut Agents, motors: &mut Motors, seekers: &mut S
         let is_waiting = state.activity == Activity::Planning || agents[slot].corridor().is_guess();
         let (lines, lattice) = (agents[slot].lines(), *agents.lattice());
         reconsider_if_shut_out(agents, slot);
+        if rests_in_safety(agents, grid, slot, state.cell) {
+            continue;
+        }
         let ground = agents.revision();
         let Some((pursuer, target)) = agents.targets_mut().pursuit_of(slot) else { continue };
         match target {
@@ -35,7 +40,7 @@ pub(super) fn retarget(agents: &mut Agents, motors: &mut Motors, seekers: &mut S
                 pursuer.ground = Some(ground);
                 let (id, intent) = (pursuer.target, pursuer.intent);
                 let needs_attack_slot = intent == Intent::TakeTurns || pursuer.query.is_demanding();
-                let query = pursuer.query.clone();
+                let query = with_safety_margin(pursuer);
                 let query = if needs_attack_slot {
                     query.ending_on_any(&target.cells_covered(&lattice))
                 } else {
@@ -66,6 +71,17 @@ pub(super) fn retarget(agents: &mut Agents, motors: &mut Motors, seekers: &mut S
     let mut packs: Vec<Vec<Slot>> = packs.into_values().collect();
     packs.sort_unstable_by_key(|pack| pack[0]);
     packs.iter().for_each(|pack| seekers.hordes.call(agents, pack));
+}
+
+/// The query that a pursuer's routes are for.
+fn with_safety_margin(pursuer: &Pursuer) -> PathQuery {
+    let (query, least) = (pursuer.query.clone(), pursuer.query.least_range());
+    let keeps_away = (pursuer.intent, pursuer.ending) == (Intent::Flee, Ending::Never);
+    if keeps_away && least > 0.0 && least < MAX_FLIGHT {
+        query.at_least((least + SAFETY_MARGIN).min(MAX_FLIGHT))
+    } else {
+        query
+    }
 }
 
 /// A follower that rests as near as it could get tries again once the ground, or what it can cross, has changed.
@@ -109,4 +125,12 @@ fn needs_new_route(pursuer: &Pursuer, target: &Target, cell: Option<UVec2>, line
         }
         _ => cell.is_some_and(|cell| distance(aim.cells()[0]) > distance(cell) * TARGET_DRIFT),
     }
+}
+
+/// Whether an agent keeps away from threats, and has no need to move.
+fn rests_in_safety(agents: &Agents, grid: &Grid, slot: Slot, cell: UVec2) -> bool {
+    agents.targets().wary(slot).is_some_and(|(query, threats)| {
+        let query = query.clone().with_profile(agents[slot].profile()).starting_on(cell);
+        is_safe(grid, &query.ending_on_any(threats.cells()))
+    })
 }

@@ -91,16 +91,7 @@ pub(crate) fn flee(
         return Err(PathError::InvalidRange);
     }
 
-    let mut flight = Flight {
-        grid,
-        ground,
-        links,
-        query: with_nearest_threats(query, MOST_THREATS, budget),
-        soft_walls: query.soft_walls().cloned().filter(|_| !ground.is_open(start)),
-        dead_ends: CellSet::default(),
-        outlets: Vec::new(),
-    };
-    flight.find_outlets(least + ENOUGH_ROOM, budget);
+    let mut flight = Flight::new(grid, ground, query, start, budget);
     let comfort = flight.distance(start).min(MAX_FLIGHT).max(least.min(COMFORT));
     let mut reached = CellMap::from_iter([(start, (Cost::ZERO, start))]);
     // No step gains more distance than its length, though a link may.
@@ -122,7 +113,7 @@ pub(crate) fn flee(
         if may_rest && merit > farthest.1 {
             farthest = (cell, merit);
         }
-        if may_rest && flight.distance(cell) + 1e-4 >= least && flight.query.has_view_from(grid, cell) {
+        if may_rest && flight.is_refuge(cell) {
             let room = if cell == start { ENOUGH_ROOM } else { flight.room_beyond(cell, budget) };
             dearest.get_or_insert(cost * 2 + DETOUR);
             refuge = refuge.filter(|&(_, known)| room < (known + LEEWAY).min(ENOUGH_ROOM)).or(Some((cell, room)));
@@ -154,7 +145,32 @@ pub(crate) fn flee(
     Ok(route)
 }
 
+/// Whether a unit on the query's start has no need to flee.
+pub(crate) fn is_safe(grid: &Grid, query: &PathQuery) -> bool {
+    grid.existing(query.start).is_some_and(|start| {
+        Flight::new(grid, grid.ground_for(&query.profile), query, start, &mut { Work::UNLIMITED }).is_refuge(start)
+    })
+}
+
 impl<'a> Flight<'a> {
+    fn new(grid: &'a Grid, ground: &'a Ground, query: &PathQuery, start: Cell, budget: &mut Work) -> Self {
+        let mut flight = Self {
+            grid,
+            ground,
+            links: &grid.fixtures.links,
+            query: with_nearest_threats(query, MOST_THREATS, budget),
+            soft_walls: query.soft_walls().cloned().filter(|_| !ground.is_open(start)),
+            dead_ends: CellSet::default(),
+            outlets: Vec::new(),
+        };
+        flight.find_outlets(query.least_range() + ENOUGH_ROOM, budget);
+        flight
+    }
+
+    fn is_refuge(&self, cell: Cell) -> bool {
+        self.distance(cell) + 1e-4 >= self.query.least_range() && self.query.has_view_from(self.grid, cell)
+    }
+
     fn distance(&self, cell: Cell) -> f32 {
         let lattice = &self.ground.lattice;
         let by_link = |&(exit, so_far): &(Cell, f32)| {

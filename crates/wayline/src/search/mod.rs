@@ -28,7 +28,7 @@ mod straighten;
 pub use algorithm::Algorithm;
 pub(crate) use ends::Ends;
 pub use finder::Pathfinder;
-pub(crate) use flight::{bolt, flee};
+pub(crate) use flight::{bolt, flee, is_safe};
 pub(crate) use flow::Flood;
 pub use flow::FlowField;
 pub(crate) use guess::Guesser;

@@ -5,12 +5,13 @@ use super::{
     format::{self, File, GivenRoute, Part, Record, Request},
 };
 use crate::{
-    AnyAngle, ClaimedBy, DesiredVelocity, Facing, Footprint, Goal, GridLayout, HoldGround, Itinerary, MapCell, MapLink,
-    Mover, NavChunk, NavChunks, NavDoor, NavEdge, NavFog, NavFrame, NavGrid, NavGroups, NavKeys, NavLink, NavObstacle,
-    NavProfile, NavState, NavTeam, OnMap, PathRequest, Sight, Solid, Steering,
-    dispatch::LinkProgress,
+    AnyAngle, ClaimedBy, DesiredVelocity, DirectControl, Facing, Footprint, Goal, GridLayout, HoldGround, Itinerary,
+    MapCell, MapLink, Mover, NavChunk, NavChunks, NavDoor, NavEdge, NavFog, NavFrame, NavGrid, NavGroups, NavKeys,
+    NavLink, NavMass, NavObstacle, NavProfile, NavState, NavTeam, OnMap, PathRequest, Sight, Solid, Steering,
+    dispatch::{Lingering, LinkProgress},
     fixtures::{PlacedFixtures, Shape},
     maps::{MapCrowd, Ways, map_of},
+    movement::SavedMotion,
     requests::{Ending, OutOfReach, RequestOption, RequestRecord, Rounds},
     units::{Track, Unit, UnitFrame},
 };
@@ -43,7 +44,8 @@ fn parts(world: &World, entity: EntityRef) -> Result<Vec<Part>, SaveError> {
     let group = entity.get().and_then(RequestRecord::group).map(|group| group.0);
     let origin = entity.get().and_then(RequestRecord::origin).filter(|&map| world.get_entity(map).is_ok());
     let request = entity.get().map(|own| request(world, &remainder(world, entity, own), origin)).transpose()?.flatten();
-    let is_thrown_on_restore = entity.contains::<Steering>() && !entity.contains::<DesiredVelocity>();
+    let SavedMotion { velocity, blow, heading } = motion(world, entity).unwrap_or_default();
+    let unless_zero = |vector: Vec3| Some(vector).filter(|&vector| vector != Vec3::ZERO);
     let parts = [
         map(world, entity),
         entity.get().map(|&OnMap(map)| id_of(world, map)).transpose()?.map(Part::OnMap),
@@ -55,11 +57,12 @@ fn parts(world: &World, entity: EntityRef) -> Result<Vec<Part>, SaveError> {
         entity.get().and_then(|mover: &Mover| mover.door_patience).map(Part::DoorPatience),
         entity.get().map(|Disabled| Part::Disabled),
         entity.get().map(|own: &Steering| Part::Steering { radius: own.radius(), acceleration: own.acceleration() }),
-        entity
-            .get()
-            .map(NavState::velocity)
-            .filter(|&velocity| is_thrown_on_restore && velocity != Vec3::ZERO)
-            .map(Part::Velocity),
+        entity.get().and_then(Steering::turn_rate).map(Part::TurnRate),
+        unless_zero(velocity).map(Part::Velocity),
+        unless_zero(blow).map(Part::Blow),
+        unless_zero(heading).map(Part::Heading),
+        entity.get().map(|&NavMass(mass)| Part::Mass(mass)),
+        entity.get().map(|&DirectControl(direction)| Part::DirectControl(direction)),
         entity.get().map(|DesiredVelocity(..)| Part::DesiredVelocity),
         entity.get().map(|&Facing { front, turn_rate }| Part::Facing { front, turn_rate }),
         entity.get().map(|Solid| Part::Solid),
@@ -99,18 +102,42 @@ fn parts(world: &World, entity: EntityRef) -> Result<Vec<Part>, SaveError> {
     Ok(parts.into_iter().flatten().collect())
 }
 
-/// What is left of a request that has been begun: its unspent points, or the end of its step or swap.
+/// `None` unless it is a round body.
+fn motion(world: &World, entity: EntityRef) -> Option<SavedMotion> {
+    if let Some(&waiting) = entity.get::<SavedMotion>() {
+        return Some(waiting);
+    }
+    let (steering, state) = (entity.get::<Steering>()?, entity.get::<NavState>()?);
+    let heading = steering.turn_rate().map_or(Vec3::ZERO, |_| state.heading());
+    if entity.contains::<DesiredVelocity>() {
+        return Some(SavedMotion { heading, ..default() });
+    }
+    let blow = || {
+        let own = entity.get::<Unit>()?.membership()?;
+        Some(entity.get::<UnitFrame>()?.layout().offset(world.get::<MapCrowd>(own.nav_world)?.blow(own.walker)?))
+    };
+    let blow = blow().unwrap_or_default();
+    // What holds a thrown body back does not make it walk backward.
+    let velocity = if blow.length() > state.velocity().length() { Vec3::ZERO } else { state.velocity() - blow };
+    Some(SavedMotion { velocity, blow, heading })
+}
+
+/// What is left of a request that has been begun: its wait, its unspent points, the end of its step or swap, or its home.
 fn remainder(world: &World, entity: EntityRef, request: &PathRequest) -> PathRequest {
     let record = entity.get::<RequestRecord>();
-    if let Some(end) = record.and_then(RequestRecord::end) {
-        return PathRequest::to_cell(end.cell.as_uvec2()).with_tag(request.tag());
-    }
+    let wait = entity.get::<Lingering>().map(|lingering| lingering.left).or(request.wait());
+    let request = match (record.and_then(RequestRecord::end), request.goal()) {
+        (Some(home), Goal::Wander) => request.clone().with(RequestOption::Home(home.cell)),
+        (Some(end), _) => PathRequest::to_cell(end.cell.as_uvec2()).with_tag(request.tag()),
+        (None, _) => request.clone(),
+    };
+    let request = wait.into_iter().fold(request, PathRequest::then_wait);
     let membership = entity
         .get::<Unit>()
         .filter(|unit| record.is_some_and(|record| record.is_sent(unit)))
         .and_then(Unit::membership);
     let left = membership.and_then(|own| world.get::<MapCrowd>(own.nav_world)?.points_left(own.walker));
-    left.into_iter().fold(request.clone(), |request, left| request.with(RequestOption::Points(left)))
+    left.into_iter().fold(request, |request, left| request.with(RequestOption::Points(left)))
 }
 
 fn link_progress(world: &World, entity: EntityRef) -> Option<f64> {
@@ -225,7 +252,9 @@ fn goal<Inner>(
         ),
         (Goal::PointOn(map, point), _) => format::Goal::PointOn(id_of(world, map)?, point),
         (Goal::AnyEntity(jobs), _) => format::Goal::AnyEntity(ids(jobs)?),
-        (Goal::AwayFrom(threats), _) => format::Goal::AwayFrom(ids(threats)?),
+        (Goal::AwayFrom(threats), Ending::OnArrival) => format::Goal::AwayFrom(ids(threats)?),
+        (Goal::AwayFrom(threats), Ending::Never) => format::Goal::KeepAwayFrom(ids(threats)?),
+        (Goal::Wander, _) => format::Goal::Wander,
         (Goal::Step(direction), _) => format::Goal::Step(direction),
         (Goal::Swap(other), _) => format::Goal::Swap(id_of(world, other)?),
         (Goal::Entity(target), Ending::OnArrival) => format::Goal::Reach(id_of(world, target)?),

@@ -13,7 +13,7 @@ use wayline::{
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename = "NavSave", deny_unknown_fields)]
 pub(super) struct File {
-    pub(super) version: FormatVersion<5>,
+    pub(super) version: FormatVersion<6>,
     pub(super) entities: Vec<Record>,
 }
 
@@ -119,6 +119,15 @@ pub(super) enum Part {
     DoorKey(TerrainKind),
     /// How much of the cost of the link that a unit is in it has waited out.
     LinkProgress(#[serde(with = "reals")] f64),
+    // From version 6 on.
+    Mass(#[serde(with = "reals")] f32),
+    DirectControl(#[serde(with = "reals")] Vec3),
+    /// Of the `Steering` before it.
+    TurnRate(#[serde(with = "reals")] f32),
+    /// Of a hull.
+    Heading(#[serde(with = "reals")] Vec3),
+    /// What is left of the blows that a round body has had. Its `Velocity` is without that.
+    Blow(#[serde(with = "reals")] Vec3),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -157,6 +166,9 @@ pub(super) enum Goal<Inner> {
     On(Inner, Vec<RequestOption>),
     // From version 5 on.
     Along(GivenRoute),
+    // From version 6 on.
+    KeepAwayFrom(Vec<SaveId>),
+    Wander,
 }
 
 /// Each stretch between links has its map, if the route is over several, and the cells where it begins and turns.
@@ -182,9 +194,9 @@ impl<Inner> Goal<Inner> {
                 vec![id]
             }
             Self::AnyMapCell(ref cells) => cells.iter().map(|&(id, _)| id).collect(),
-            Self::AnyEntity(ref ids) | Self::AwayFrom(ref ids) => ids.clone(),
+            Self::AnyEntity(ref ids) | Self::AwayFrom(ref ids) | Self::KeepAwayFrom(ref ids) => ids.clone(),
             Self::Along(ref route) => route.stretches.iter().filter_map(|&(map, _)| map).collect(),
-            Self::Cell(_) | Self::Point(_) | Self::Any(_) | Self::Step(_) | Self::On(..) => Vec::new(),
+            Self::Cell(_) | Self::Point(_) | Self::Any(_) | Self::Step(_) | Self::Wander | Self::On(..) => Vec::new(),
         }
     }
 

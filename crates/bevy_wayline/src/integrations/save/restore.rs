@@ -5,11 +5,12 @@ use super::{
     format::{Goal, Part, Request},
 };
 use crate::{
-    AnyAngle, ClaimedBy, DesiredVelocity, Facing, Footprint, GridLayout, GroupMove, Halt, HoldGround, Itinerary,
-    Knockback, MapCell, MapLink, Mover, NavChunk, NavChunks, NavDoor, NavEdge, NavFog, NavGrid, NavGroups, NavKeys,
-    NavLink, NavObstacle, NavProfile, NavTeam, OnMap, PathRequest, RequestTag, Sight, Solid, Steering,
+    AnyAngle, ClaimedBy, DesiredVelocity, DirectControl, Facing, Footprint, GridLayout, GroupMove, Halt, HoldGround,
+    Itinerary, MapCell, MapLink, Mover, NavChunk, NavChunks, NavDoor, NavEdge, NavFog, NavGrid, NavGroups, NavKeys,
+    NavLink, NavMass, NavObstacle, NavProfile, NavTeam, OnMap, PathRequest, RequestTag, Sight, Solid, Steering,
     dispatch::LinkProgress,
     maps::floor_of,
+    movement::SavedMotion,
     requests::{Parties, RequestOption},
 };
 use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashMap, prelude::*};
@@ -23,7 +24,7 @@ type Entities = HashMap<SaveId, Entity>;
 type Saved = (
     (OnMap, Mover, Solid, HoldGround, AnyAngle, NavTeam, NavProfile, Itinerary),
     (NavObstacle, NavDoor, NavLink, Footprint, Disabled),
-    (Steering, DesiredVelocity, Facing),
+    (Steering, DesiredVelocity, Facing, NavMass, DirectControl, SavedMotion),
     (NavEdge, MapLink, Sight, SavedMarks),
     (NavGroups, NavKeys, ClaimedBy, LinkProgress),
 );
@@ -119,11 +120,15 @@ fn insert(entity: &mut EntityCommands, part: Part, entities: &Entities) {
             let steering = Steering::new(radius);
             entity.try_insert(acceleration.map_or(steering, |acceleration| steering.with_acceleration(acceleration)))
         }
-        Part::Velocity(velocity) => {
-            let blow = Knockback::new(entity.id(), velocity);
-            entity.commands().trigger(blow);
+        Part::TurnRate(turn_rate) => {
+            entity.entry::<Steering>().and_modify(move |mut steering| *steering = steering.with_turn_rate(turn_rate));
             entity
         }
+        Part::Velocity(velocity) => set_motion(entity, move |motion| motion.velocity = velocity),
+        Part::Blow(blow) => set_motion(entity, move |motion| motion.blow = blow),
+        Part::Heading(heading) => set_motion(entity, move |motion| motion.heading = heading),
+        Part::Mass(mass) => entity.try_insert(NavMass(mass)),
+        Part::DirectControl(direction) => entity.try_insert(DirectControl(direction)),
         Part::DesiredVelocity => entity.try_insert(DesiredVelocity::default()),
         Part::Facing { front, turn_rate } => entity.try_insert(Facing::new(front, turn_rate)),
         Part::Solid => entity.try_insert(Solid),
@@ -168,6 +173,14 @@ fn insert(entity: &mut EntityCommands, part: Part, entities: &Entities) {
     };
 }
 
+fn set_motion<'a, 'b>(
+    entity: &'a mut EntityCommands<'b>,
+    set: impl FnOnce(&mut SavedMotion) + Send + Sync + 'static,
+) -> &'a mut EntityCommands<'b> {
+    entity.entry::<SavedMotion>().or_try_insert(SavedMotion::default()).and_modify(|mut motion| set(&mut motion));
+    entity
+}
+
 fn map_cell((map, cell): (SaveId, IVec2), entities: &Entities) -> MapCell {
     MapCell::new(entities[&map], cell)
 }
@@ -185,6 +198,8 @@ fn to_goal<Inner>(goal: Goal<Inner>, entities: &Entities, to_inner: impl Fn(Inne
         Goal::PointOn(map, point) => PathRequest::to_point_on(entities[&map], point),
         Goal::AnyEntity(ids) => PathRequest::to_any_entity(all(ids)),
         Goal::AwayFrom(ids) => PathRequest::away_from(all(ids), 0.0),
+        Goal::KeepAwayFrom(ids) => PathRequest::keep_away_from(all(ids), 0.0),
+        Goal::Wander => PathRequest::wander(0.0),
         Goal::Step(direction) => PathRequest::step(direction),
         Goal::Swap(id) => PathRequest::swap_with(entities[&id]),
         Goal::On(goal, terms) => terms.into_iter().fold(to_inner(goal), PathRequest::with),

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     FixtureId, Grid,
     agents::{Effect, Purpose, Slot},
-    following::{doors, timeouts},
+    following::{doors, insisting, timeouts},
     space::{Cell, Cost},
 };
 use glam::UVec2;
@@ -18,6 +18,10 @@ use glam::UVec2;
 pub(super) fn wait_for(context: &mut StepContext, slot: Slot, other: Slot, priority: Priority) {
     if context.agents[other].is_teammate_of(&context.agents[slot]) || context.agents.queues_behind(slot, other) {
         share_progress(context, slot, other);
+    }
+    if insisting::must_defer(&context.agents[slot], &context.agents[other]) {
+        let waited = context.agents[slot].time_for(Cost::STRAIGHT * context.store.waiting[slot].note_deferral().into());
+        insisting::wait_for(&mut context.agents, slot, other, waited);
     }
     if context.store.waiting[other].is_in_deadlock() {
         context.store.trips[slot].progress.note_disturbed(context.agents.clock());

@@ -2,13 +2,12 @@
 
 use super::tuning::{STRAY_LIMIT, STUCK_AFTER};
 use crate::{
-    agents::{Agent, Caution, Clock, Course, Slot},
+    agents::{Agent, Caution, Clock, Course, RightOfWay, Slot},
     following::progress::Progress,
     space::Cost,
 };
 
-/// Right of way. The lowest value goes first: a large agent's order, then the oldest, then the shortest. The small can
-/// always be pushed through a crowd, and the large cannot.
+/// Right of way. The lowest value goes first: the heaviest agent's order, then the oldest, then the shortest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Priority(u128);
@@ -53,9 +52,13 @@ impl Trip {
     #[inline]
     pub(super) fn priority(&self, agent: &Agent, slot: Slot) -> Priority {
         let cost = self.first_cost.0.min(u32::MAX.into());
-        let goes_first = agent.is_large() && agent.has_order() && self.deferring_since.is_none();
+        let goes_by_mass = agent.has_order() && self.deferring_since.is_none();
+        let right_of_way =
+            agent.right_of_way().max(if goes_by_mass { RightOfWay::FIRST } else { RightOfWay::ORDINARY });
         let since = self.deferring_since.unwrap_or(self.since);
-        Priority(u128::from(!goes_first) << 127 | u128::from(since) << 64 | u128::from(cost) << 32 | u128::from(slot.0))
+        Priority(
+            u128::from(right_of_way.0) << 112 | u128::from(since) << 64 | u128::from(cost) << 32 | u128::from(slot.0),
+        )
     }
 
     /// Its right of way counts from now, so all who are under way go before it.

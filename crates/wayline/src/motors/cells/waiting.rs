@@ -35,6 +35,8 @@ pub(super) struct Waiting {
     count: u32,
     /// How often since its last progress it has met an agent that it could not move.
     refusals: u32,
+    /// How often since then it has waited for a heavier one.
+    deferrals: u16,
     control: Control,
 }
 
@@ -109,8 +111,14 @@ impl Waiting {
         self.refusals
     }
 
+    /// Returns how many there have been.
+    pub(super) fn note_deferral(&mut self) -> u16 {
+        self.deferrals = self.deferrals.saturating_add(1);
+        self.deferrals
+    }
+
     #[inline]
     pub(super) fn note_progress(&mut self) {
-        self.refusals = 0;
+        (self.refusals, self.deferrals) = (0, 0);
     }
 }

@@ -6,11 +6,16 @@ use super::{
     local_search::{self, Tolls, toll_for_bodies},
     state::Hold,
     tuning::{
-        BOOKING_DISTANCE, DETOUR_EVERY, EVICTION_TOLL, FAIR_WAIT, INTENT_STEPS, LONGEST_AISLE_STEPS, LONGEST_WAIT,
-        RESTING_TOLL,
+        BOOKING_DISTANCE, DETOUR_EVERY, EVICTION_TOLL, FAIR_WAIT, INTENT_STEPS, LOAN, LONGEST_AISLE_STEPS,
+        LONGEST_WAIT, RESTING_TOLL,
     },
 };
-use crate::{agents::Slot, space::Ground};
+use crate::{
+    agents::{RightOfWay, Slot},
+    following::insisting::{self, Heavier},
+    space::Ground,
+};
+use std::time::Duration;
 
 /// Whether two bodies of its size would jam in an aisle.
 pub(super) fn needs_bookings(context: &StepContext, slot: Slot) -> bool {
@@ -60,6 +65,11 @@ pub(super) fn approach(context: &mut StepContext, slot: Slot) {
     if context.store.bookings.next_of(slot).is_some_and(is_passed_by) {
         context.store.bookings.release(slot);
     }
+    let is_outside = !is_aisle(context.ground(slot), context.store.bodies[slot].start);
+    if is_outside && heavier_awaiting(context, slot, context.store.bookings.booked_by(slot).take(2)).is_some() {
+        context.store.bookings.release(slot);
+        local_search::rejoin(context, slot);
+    }
     let mut aisle = next_aisle(context, slot);
     if let Some(tolls) = reason_to_go_round(context, slot, &aisle) {
         context.store.states[slot].next_detour = context.after(slot, DETOUR_EVERY);
@@ -80,16 +90,30 @@ pub(super) fn approach(context: &mut StepContext, slot: Slot) {
         .iter()
         .any(|&step| bookings.contested_since(step).is_some_and(|since| context.has_passed(slot, since, FAIR_WAIT)));
     let is_inside = aisle.first().is_some_and(|step| is_aisle(context.ground(slot), step.0));
-    let must_wait = (is_opposed || is_unfair) && !is_inside && !context.has_passed(slot, since, LONGEST_WAIT);
+    let heavier = heavier_awaiting(context, slot, aisle.iter().copied());
+    let must_wait =
+        (is_opposed || is_unfair || heavier.is_some()) && !is_inside && !context.has_passed(slot, since, LONGEST_WAIT);
     let hold = &mut context.store.states[slot].hold;
     if must_wait {
         *hold = Hold::Aisle { since };
+        let (own, waited) = (context.agents[slot].right_of_way(), Duration::from_secs_f64(context.now - since));
+        heavier
+            .into_iter()
+            .for_each(|theirs| insisting::wait(&mut context.agents, slot, theirs, Heavier::IsUnderWay, waited));
+        let times = [context.now, context.after(slot, LOAN)];
+        context.store.bookings.await_turn(&aisle, own, times);
         return context.store.bookings.contest(&aisle, context.now);
     }
     if matches!(hold, Hold::Aisle { .. }) {
         *hold = Hold::None;
     }
     context.store.bookings.book(slot, &aisle);
+}
+
+/// The right of way of a heavier body that waits to take any of these steps the other way.
+fn heavier_awaiting(context: &StepContext, slot: Slot, steps: impl Iterator<Item = Step>) -> Option<RightOfWay> {
+    let heaviest = steps.filter_map(|step| context.store.bookings.awaiting(step, context.now)).min();
+    heaviest.filter(|&theirs| theirs < context.agents[slot].right_of_way())
 }
 
 fn reason_to_go_round(context: &StepContext, slot: Slot, aisle: &[Step]) -> Option<Tolls> {

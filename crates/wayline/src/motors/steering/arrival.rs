@@ -8,13 +8,13 @@ use super::{
     stall::Stall,
     state::{Arrival, EndInSight, Flight, Hold, PathOverride, RestPosition, Sight, Unrest},
     tuning::{
-        CRAWL, LONGEST_UNREST, MOST_EVICTIONS, MOST_NUDGES, NEAR_ITS_PLACE, NEAR_THE_POINT, PASSED, ROUNDING,
-        SETTLE_AFTER, SKIRT_AFTER, SKIRT_UNTIL, TOUCHING, WORTH_SKIRTING,
+        CRAWL, HULL_SLACK, LEAST_ROUNDING, LONGEST_UNREST, MOST_EVICTIONS, MOST_NUDGES, MOST_ROUNDING, NEAR_ITS_PLACE,
+        NEAR_THE_POINT, PASSED, ROUNDING, SETTLE_AFTER, SKIRT_AFTER, SKIRT_UNTIL, TOUCHING, WORTH_SKIRTING,
     },
 };
 use crate::{
     Reach,
-    agents::{Effect, Place, Quarry, Slot},
+    agents::{Effect, Finish, Place, Quarry, Slot},
     following::goals,
     motors::{
         Driver,
@@ -58,6 +58,9 @@ pub(super) fn approach(context: &mut StepContext, slot: Slot) -> Aim {
         None => {}
     }
     let (position, look_ahead) = (context.position(slot), context.look_ahead(slot));
+    if let Some(aim) = roll_on(context, slot) {
+        return aim;
+    }
     if let Sight::Good { end: EndInSight::Seen(end), .. } = context.store.states[slot].sight
         && position.distance(end) > FAR_FROM_THE_END
     {
@@ -78,6 +81,27 @@ pub(super) fn approach(context: &mut StepContext, slot: Slot) -> Aim {
     let is_in_cell = context.store.bodies[slot].start == context.agents[slot].cell();
     let is_in_sight = is_in_cell || position.distance(look_ahead) < PASSED || sight::sees_end(context, slot, end);
     if is_in_sight { Aim::StopOn(end) } else { Aim::Through(look_ahead) }
+}
+
+/// The aim of a body that is not to slow down for its point. It arrives where it must begin to turn for the next.
+fn roll_on(context: &mut StepContext, slot: Slot) -> Option<Aim> {
+    let agent = &context.agents[slot];
+    let order = agent.assignment().filter(|_| agent.traits().finish() == Finish::RollsOn && agent.stops_anywhere())?;
+    if order.query().is_area() || order.allowance().is_some() || context.agents.targets().is_pursuing(slot) {
+        return None;
+    }
+    let (body, end) = (&context.store.bodies[slot], end_point(context, slot));
+    let speed = body.velocity.length();
+    let turning = body.hull.as_ref().map_or(0.0, |hull| hull.arc_at(speed));
+    let rounding = (speed * speed / (2.0 * body.acceleration)).max(turning).clamp(LEAST_ROUNDING, MOST_ROUNDING);
+    let (direction, distance) = (end - context.position(slot)).normalize_and_length();
+    if !sight::sees_end(context, slot, end) {
+        return None;
+    }
+    if distance <= rounding {
+        finish(context, slot, RestPosition::On(end), None);
+    }
+    Some(Aim::Along { point: end, direction })
 }
 
 /// Whether a body stands on a point, or as near as it is going to get.
@@ -109,9 +133,8 @@ pub(super) fn gathering_point(context: &StepContext, slot: Slot) -> Vec2 {
 /// Whether another agent rests on the point that a body is bound for, or has gathered round it.
 pub(super) fn was_there_first(context: &StepContext, slot: Slot, point: Vec2, other: Slot) -> bool {
     let agent = &context.agents[other];
-    if context.is_under_orders(other)
-        || (agent.makes_way_for(&context.agents[slot]) && context.agents.leader_of(other) == Some(slot))
-    {
+    let gives_up_its_place = context.agents.leader_of(other) == Some(slot) || context.agents[slot].outweighs(agent);
+    if context.is_under_orders(other) || (agent.makes_way_for(&context.agents[slot]) && gives_up_its_place) {
         return false;
     }
     let overlaps = |rest: Vec2, radius: f32| {
@@ -325,7 +348,16 @@ pub(super) fn stay(context: &mut StepContext, slot: Slot) -> Option<Aim> {
             && ((context.agents[slot].stops_anywhere()
                 && context.position(slot).distance(rest_position) < 2.0 * context.store.bodies[slot].radius)
                 || context.has_stalled(slot, SETTLE_AFTER));
-        if is_walled_up || is_as_good || is_weary(context, slot, rest_position) || state.evictions >= MOST_EVICTIONS {
+        let body = &context.store.bodies[slot];
+        let is_not_worth_a_turn = body.hull.is_some()
+            && body.heading.dot(rest_position - context.position(slot)) < -2.0 * ROUNDING
+            && context.position(slot).distance(rest_position) < HULL_SLACK;
+        if is_walled_up
+            || is_as_good
+            || is_not_worth_a_turn
+            || is_weary(context, slot, rest_position)
+            || state.evictions >= MOST_EVICTIONS
+        {
             rest_here(context, slot);
         } else if !is_on(context, slot, rest_position) {
             if !is_tired_of_nudges(context, slot, rest_position) {
@@ -344,7 +376,7 @@ pub(super) fn stay(context: &mut StepContext, slot: Slot) -> Option<Aim> {
     let body = &context.store.bodies[slot];
     let is_in_wall =
         || context.walls(slot).faces(context.position(slot), 0.0).iter().any(|face| face.gap < -2.0 * ROUNDING);
-    if body.velocity == Vec2::ZERO && body.desired == Vec2::ZERO && (is_wedged || !is_in_wall()) {
+    if body.is_still() && (is_wedged || !is_in_wall()) {
         take_rest_position(context, slot);
         sleep(context, slot);
         if std::mem::take(&mut context.store.states[slot].flight) == Flight::Thrown {
@@ -369,7 +401,8 @@ pub(super) fn stand_frozen(context: &mut StepContext, slot: Slot) -> Aim {
     context.store.states[slot]
         .path_override
         .take_if(|path_override| matches!(**path_override, PathOverride::MakeWay { .. }));
-    if context.store.bodies[slot].velocity == Vec2::ZERO {
+    let body = &context.store.bodies[slot];
+    if body.velocity == Vec2::ZERO && body.throw.is_none() {
         take_rest_position(context, slot);
         sleep(context, slot);
     }
@@ -378,7 +411,7 @@ pub(super) fn stand_frozen(context: &mut StepContext, slot: Slot) -> Aim {
 
 /// For a body that is in a wall and has nowhere to go. An edit, an order or a refuge wakes it.
 pub(super) fn stand_walled_in(context: &mut StepContext, slot: Slot) -> Aim {
-    context.store.bodies[slot].velocity = Vec2::ZERO;
+    context.store.bodies[slot].stop();
     sleep(context, slot);
     Aim::Nowhere
 }

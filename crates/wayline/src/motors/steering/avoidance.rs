@@ -84,7 +84,7 @@ pub(super) fn horizon(body: &Body, position: Vec2) -> f32 {
             whole.min(room / body.preferred.distance(velocity).max(1e-3))
         }
         Aim::Nowhere => whole / 4.0,
-        Aim::Through(_) => whole,
+        Aim::Through(_) | Aim::Along { .. } => whole,
     }
 }
 
@@ -132,6 +132,13 @@ pub(super) fn dodge<W: AsRef<[Face]>>(
         costs[at] = straying * per_speed
             + SUPERIORS * urgency(superiors[at])
             + (INFERIORS * urgency(inferiors[at])).min(MOST_FOR_INFERIORS);
+    }
+    if let Some(hull) = &body.hull {
+        for (at, cost) in costs.iter_mut().enumerate() {
+            let velocity = fan.get(at);
+            *cost +=
+                TURNING * (hull.pace() - 1.0).min(1.0) * per_speed * (velocity.length() - velocity.dot(body.heading));
+        }
     }
     for face in walls().as_ref() {
         let allowed = preferred.dot(face.normal).max(face.gap.max(0.0) / (pace * WALL_HORIZON));

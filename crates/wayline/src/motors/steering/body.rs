@@ -1,11 +1,13 @@
 //! What every substep reads of a round body, apart from where it is.
 
 use super::{
+    hull::Hull,
     rank::Rank,
+    throw::Throw,
     tuning::{BRAKING, BRISK, CLOSING_RATE, CORNER_RUN_OUT, NEAR_THE_POINT, ON_THE_POINT},
 };
 use crate::{
-    agents::{Body as Build, Slot, Team, Traits},
+    agents::{Agent, Body as Build, RightOfWay, Slot, Team},
     limits::MAX_FREE_SPEED,
     motors::{Driver, Groups, Steering},
     space::Cell,
@@ -20,6 +22,11 @@ pub(super) enum Aim {
     Nowhere,
     Through(Vec2),
     StopOn(Vec2),
+    /// In a direction, whose length is a share of its speed, and without slowing for the point that lies that way.
+    Along {
+        point: Vec2,
+        direction: Vec2,
+    },
     /// To this distance from a point that moves.
     Shadow {
         point: Vec2,
@@ -32,7 +39,9 @@ impl Aim {
     pub(super) fn point(self) -> Option<Vec2> {
         match self {
             Self::Nowhere => None,
-            Self::Through(point) | Self::StopOn(point) | Self::Shadow { point, .. } => Some(point),
+            Self::Through(point) | Self::StopOn(point) | Self::Along { point, .. } | Self::Shadow { point, .. } => {
+                Some(point)
+            }
         }
     }
 }
@@ -43,6 +52,8 @@ impl Aim {
 pub(super) enum Stance {
     #[default]
     Yielding,
+    /// It yields too, but is steered directly, and so shoves any that are lighter.
+    Shoving,
     Firm,
 }
 
@@ -70,6 +81,10 @@ pub(super) struct Body {
     pub(super) driver: Driver,
     pub(super) stance: Stance,
     pub(super) team: Team,
+    pub(super) mass: f32,
+    pub(super) right_of_way: RightOfWay,
+    pub(super) hull: Option<Box<Hull>>,
+    pub(super) throw: Option<Box<Throw>>,
     /// The agent that it catches or follows. It makes way for that, and never pushes it.
     pub(super) leader: Option<Slot>,
     pub(super) groups: Groups,
@@ -96,11 +111,16 @@ pub(super) struct Body {
 }
 
 impl Body {
-    pub(super) fn fit(&mut self, steering: &Steering, traits: &Traits) {
+    pub(super) fn fit(&mut self, steering: &Steering, agent: &Agent) {
+        let traits = agent.traits();
+        (self.mass, self.right_of_way) = (agent.mass(), agent.right_of_way());
+        self.hull = steering
+            .turn_rate()
+            .map(|turn_rate| Box::new(self.hull.as_deref().copied().unwrap_or_default().with_turn_rate(turn_rate)));
         self.radius = steering.radius();
         self.top_speed = if traits.is_frozen() { 0.0 } else { traits.speed().min(MAX_FREE_SPEED) };
         self.speed = self.top_speed;
-        // It still brakes after a blow as it did.
+        // One that is paused keeps the means to brake.
         if !traits.is_frozen() || self.acceleration == 0.0 {
             self.acceleration = steering.acceleration(self.top_speed);
         }
@@ -118,13 +138,42 @@ impl Body {
 
     #[inline]
     pub(super) fn yields_to(&self, other: &Self) -> bool {
-        self.stance == Stance::Yielding && self.team == other.team
+        self.stance != Stance::Firm && self.team == other.team && !other.right_of_way.is_outweighed_by(self.mass)
+    }
+
+    /// Whether it pushes another out of its way by mass alone, whatever their teams.
+    #[inline]
+    pub(super) fn shoves(&self, other: &Self) -> bool {
+        self.stance == Stance::Shoving && self.mass > other.mass && other.can_be_moved()
+    }
+
+    #[inline]
+    pub(super) fn can_be_moved(&self) -> bool {
+        self.stance != Stance::Firm && self.driver == Driver::Crowd
+    }
+
+    /// Its velocity or, if the caller moves it, the advice.
+    #[inline]
+    pub(super) fn motion(&self) -> Vec2 {
+        if self.driver == Driver::Crowd { self.velocity } else { self.desired }
+    }
+
+    pub(super) fn stop(&mut self) {
+        (self.velocity, self.desired, self.throw) = (Vec2::ZERO, Vec2::ZERO, None);
+    }
+
+    /// Whether nothing moves or turns it.
+    pub(super) fn is_still(&self) -> bool {
+        self.velocity == Vec2::ZERO
+            && self.desired == Vec2::ZERO
+            && self.throw.is_none()
+            && self.hull.as_ref().is_none_or(|hull| !hull.has_bearing())
     }
 
     /// A time that was tuned for a brisk body.
     #[inline]
     pub(super) fn paced(&self, seconds: f32) -> f32 {
-        seconds * (BRISK / self.speed.max(0.01)).max(1.0)
+        seconds * (BRISK / self.speed.max(0.01)).max(self.hull.as_ref().map_or(1.0, |hull| hull.pace()))
     }
 
     /// Where its route leads. It crosses a ledge only toward that.
@@ -155,6 +204,7 @@ impl Body {
                 let spare = (self.speed * self.speed - closing * closing).max(0.0).sqrt();
                 (escort.clamp_length_max(spare) + toward * closing).clamp_length_max(self.speed)
             }
+            Aim::Along { direction, .. } => direction * self.speed,
             Aim::StopOn(_) if self.driver == Driver::Caller => {
                 toward * to_stop_in(distance).min(distance * CLOSING_RATE)
             }

@@ -4,7 +4,7 @@
 
 use super::{state::Moment, tuning::LONG_QUEUE};
 use crate::{
-    agents::{PerAgent, Slot},
+    agents::{PerAgent, RightOfWay, Slot},
     space::{Cell, Dirs, Ground},
 };
 use rustc_hash::FxHashMap;
@@ -19,6 +19,8 @@ struct Tally {
     count: u32,
     /// Since when a body has been waiting to go the other way.
     contested: Option<Moment>,
+    /// The heaviest that waits to take it, and until when that holds.
+    awaited: Option<(RightOfWay, Moment)>,
 }
 
 /// Steps that bodies have put their names to.
@@ -122,6 +124,31 @@ impl Bookings {
                 tally.contested.get_or_insert(now);
             }
         }
+    }
+
+    /// Notes that a body with this right of way waits to take these steps, which it intends to.
+    pub(super) fn await_turn(&mut self, steps: &[Step], right_of_way: RightOfWay, [now, until]: [Moment; 2]) {
+        for step in steps {
+            if let Some(tally) = self.intents.steps.get_mut(step)
+                && tally.awaited.is_none_or(|(known, end)| right_of_way <= known || end < now)
+            {
+                tally.awaited = Some((right_of_way, until));
+            }
+        }
+    }
+
+    /// The right of way of the heaviest that waits to take a step the other way.
+    pub(super) fn awaiting(&self, (from, to): Step, now: Moment) -> Option<RightOfWay> {
+        self.intents
+            .steps
+            .get(&(to, from))?
+            .awaited
+            .filter(|&(_, until)| now <= until)
+            .map(|(right_of_way, _)| right_of_way)
+    }
+
+    pub(super) fn booked_by(&self, slot: Slot) -> impl Iterator<Item = Step> {
+        self.claims.list(slot).iter().copied()
     }
 
     pub(super) fn book(&mut self, slot: Slot, steps: &[Step]) {

@@ -1,20 +1,18 @@
-//! Moves the bodies for one substep. Contacts are solved in velocities, acceleration is capped, and last each body is
-//! slowed so that it ends clear of all that stands where it does now.
-//!
-//! Invariant: that last step alone keeps bodies out of each other and of walls. No move deepens an overlap.
+//! Settles the velocity that each body wishes for in one substep, by solving its contacts, and has it take the step.
 
 use super::{
-    body::{Aim, Body, WallContact},
+    body::{Body, WallContact},
     context::StepContext,
-    placing,
+    moving::{self, parting_normal},
     tuning::{
         CONTACT_BATCH, CONTACT_PASSES, CONTACT_RANGE, CONTACT_TIME, GATHER_A_BODY, PARTING_SPEED, ROUNDING,
-        SUPERIOR_SHARE, avoidance::SMOOTHING,
+        SUPERIOR_SHARE,
     },
-    walls::{Face, Faces},
+    walls::Face,
 };
 use crate::{Work, agents::Slot, motors::Driver, parallel};
 use glam::Vec2;
+use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 /// Two bodies that are near, of which the first moves in this substep.
@@ -64,7 +62,8 @@ pub(super) struct Contacts {
 }
 
 impl Contacts {
-    pub(super) fn move_all(&mut self, context: &mut StepContext, running: &[Slot]) {
+    /// `thrown` are those of the running that have blows, the outermost last.
+    pub(super) fn move_all(&mut self, context: &mut StepContext, running: &[Slot], thrown: &[Slot]) {
         self.batches.resize_with(running.len().div_ceil(CONTACT_BATCH), Batch::default);
         let begun = self.batches.iter_mut().zip(running.chunks(CONTACT_BATCH));
         let stride = begun.map(|(batch, slots)| batch.begin(context, slots)).fold(0.0, f32::max);
@@ -75,9 +74,15 @@ impl Contacts {
             self.batches.iter().for_each(|batch| batch.relax_pairs(context));
             self.batches.iter().for_each(|batch| batch.relax_faces(context));
         }
-        for batch in &self.batches {
-            batch.surroundings.iter().for_each(|near| batch.step(context, near));
+        let all = self.batches.iter().flat_map(|batch| batch.surroundings.iter().map(move |near| (batch, near)));
+        if thrown.is_empty() {
+            return all.for_each(|(batch, near)| batch.step(context, near));
         }
+        // The outermost go first, to make room for those that hit them.
+        let turns: FxHashMap<Slot, usize> = thrown.iter().rev().copied().zip(0..).collect();
+        let mut all: Vec<_> = all.collect();
+        all.sort_by_cached_key(|(_, near)| turns.get(&near.slot).copied().unwrap_or(usize::MAX));
+        all.into_iter().for_each(|(batch, near)| batch.step(context, near));
     }
 }
 
@@ -92,11 +97,14 @@ impl Batch {
         for &slot in slots {
             let position = context.position(slot);
             let body = &mut context.store.bodies[slot];
-            let before = if body.driver == Driver::Crowd { body.velocity } else { body.desired };
+            let before = body.throw.as_ref().map_or(body.motion(), |throw| throw.walk);
             body.preferred = body.preferred_at(position);
             // One that only the caller moves will go on as it does, whatever it is told.
             let is_deaf = body.driver == Driver::Caller && body.top_speed == 0.0;
             body.desired = if is_deaf { body.velocity } else { body.dodge.unwrap_or(body.preferred) };
+            if let Some(throw) = &body.throw {
+                body.desired *= throw.control();
+            }
             stride = stride.max(body.speed.max(body.velocity.length()) * body.substep);
             self.surroundings.push(Surroundings { slot, before, bodies: 0..0, faces: 0..0 });
         }
@@ -150,6 +158,7 @@ impl Batch {
                 }
                 Sharing::FirstAlone => {
                     if allowed < 0.0
+                        || bodies[first].shoves(&bodies[second])
                         || (bodies[second].yields_to(&bodies[first])
                             && bodies[first].rank < bodies[second].rank
                             && bodies[first].leader != Some(second))
@@ -178,55 +187,13 @@ impl Batch {
     }
 
     fn step(&self, context: &mut StepContext, near: &Surroundings) {
-        let slot = near.slot;
-        let position = context.position(slot);
-        let body = &context.store.bodies[slot];
-        let wish = body.desired.clamp_length_max(body.speed);
-        let is_exact = body.dodge.is_none() && (wish == Vec2::ZERO || !matches!(body.aim, Aim::Through(_)));
-        let eagerness = if is_exact { 1.0 } else { (SMOOTHING * body.substep * (body.speed / 4.0).max(1.0)).min(1.0) };
-        let is_thrown = near.before.length_squared() > body.speed * body.speed * 1.01;
-        let change = (wish - near.before) * if is_thrown { 1.0 } else { eagerness };
-        let velocity = near.before + change.clamp_length_max(body.acceleration * body.substep);
-
-        let mut step = velocity * body.substep;
-        let length = step.length();
-        let mut faces: Faces =
-            self.faces[near.faces.clone()].iter().copied().filter(|face| face.gap < length).collect();
-        for &other in &self.bodies[near.bodies.clone()] {
-            let toward = context.position(other) - position;
-            let reach = body.radius + context.store.discs.radius(other);
-            if toward.length_squared() < (reach + length) * (reach + length) {
-                faces.push(Face { normal: parting_normal([slot, other], toward), gap: toward.length() - reach });
-            }
-        }
-        let velocity = if faces.is_empty() {
-            velocity
-        } else {
-            step = slide(step, &faces);
-            // A wall that hid behind a nearer one may have come into reach.
-            let walls = context.walls(slot);
-            let depth = |point| walls.distance(point, body.radius + ROUNDING);
-            if !near.faces.is_empty()
-                && depth(position + step)
-                    < (depth(position).min(walls.radius()) - ROUNDING / 2.0).max(f32::MIN_POSITIVE)
-            {
-                step = Vec2::ZERO;
-            }
-            step / body.substep
-        };
-        let body = &mut context.store.bodies[slot];
-        if body.driver == Driver::Caller {
-            body.desired = velocity;
-            return;
-        }
-        body.velocity = if velocity.length_squared() < ROUNDING * ROUNDING { Vec2::ZERO } else { velocity };
-        body.desired = body.velocity;
-        if body.velocity != Vec2::ZERO {
-            if matches!(body.aim, Aim::StopOn(point) if point.distance(position + step) <= body.tolerance()) {
-                body.think_in = 0.0;
-            }
-            placing::shift(context, slot, position + step);
-        }
+        moving::step(
+            context,
+            near.slot,
+            near.before,
+            &self.faces[near.faces.clone()],
+            &self.bodies[near.bodies.clone()],
+        );
     }
 }
 
@@ -243,17 +210,25 @@ impl Pair {
         let is_pushable = |slot, body: &Body, by: &Body| {
             body.yields_to(by) && body.driver == Driver::Crowd && by.leader != Some(slot)
         };
+        let by_mass = |share: f32| {
+            if first.mass == second.mass {
+                share
+            } else {
+                share * second.mass / (share * second.mass + (1.0 - share) * first.mass)
+            }
+        };
         let sharing = match (is_pushable(slots[0], first, second), is_pushable(slots[1], second, first)) {
             _ if second.substeps_left == 0 => Sharing::FirstAlone,
+            _ if first.shoves(second) || second.shoves(first) => Sharing::Split(by_mass(0.5)),
             (true, false) => Sharing::Split(1.0),
             (false, true) => Sharing::Split(0.0),
-            _ if gap < -ROUNDING => Sharing::Split(0.5),
+            _ if gap < -ROUNDING => Sharing::Split(by_mass(0.5)),
             (false, false) => Sharing::NoPushing,
             // Pushing one who is going the same way only presses it into whatever holds it up.
             _ if is_behind(first, second, normal) => Sharing::Split(1.0),
             _ if is_behind(second, first, -normal) => Sharing::Split(0.0),
-            _ if first.rank <= second.rank => Sharing::Split(SUPERIOR_SHARE),
-            _ => Sharing::Split(1.0 - SUPERIOR_SHARE),
+            _ if first.rank <= second.rank => Sharing::Split(by_mass(SUPERIOR_SHARE)),
+            _ => Sharing::Split(by_mass(1.0 - SUPERIOR_SHARE)),
         };
         Self { slots, normal, allowed: allowed_closing(gap), sharing }
     }
@@ -262,22 +237,4 @@ impl Pair {
 #[inline]
 fn allowed_closing(gap: f32) -> f32 {
     if gap < -ROUNDING { gap / CONTACT_TIME - PARTING_SPEED } else { gap.max(0.0) / CONTACT_TIME }
-}
-
-/// Two bodies on one point part along an axis.
-#[inline]
-fn parting_normal([first, second]: [Slot; 2], toward: Vec2) -> Vec2 {
-    toward.normalize_or(if first < second { Vec2::X } else { Vec2::NEG_X })
-}
-
-/// As much of a step as keeps off every face: along whichever of them lets it go farthest.
-fn slide(step: Vec2, faces: &[Face]) -> Vec2 {
-    let excess = |step: Vec2, face: &Face| step.dot(face.normal) - face.gap.max(0.0);
-    let shortened = |step: Vec2| {
-        let in_way = faces.iter().filter(|face| excess(step, face) > ROUNDING * ROUNDING);
-        step * in_way.map(|face| face.gap.max(0.0) / step.dot(face.normal)).fold(1.0, f32::min)
-    };
-    let along = faces.iter().filter(|face| excess(step, face) > 0.0);
-    let slides = along.map(|face| shortened(step - face.normal * excess(step, face)));
-    slides.fold(shortened(step), |best, other| if other.dot(step) > best.dot(step) { other } else { best })
 }

@@ -62,7 +62,16 @@ impl<'a> StepContext<'a> {
     #[inline]
     pub(super) fn is_under_orders(&self, slot: Slot) -> bool {
         let has_arrived = |state: &SteeringState| state.arrival == Arrival::AskedFor;
-        self.agents[slot].has_order() && !self.store.states.get(slot).is_some_and(has_arrived)
+        if self.agents[slot].has_order() {
+            !self.store.states.get(slot).is_some_and(has_arrived)
+        } else {
+            self.is_steered_directly(slot)
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_steered_directly(&self, slot: Slot) -> bool {
+        self.store.states.get(slot).is_some_and(|state| state.held.is_some())
     }
 
     #[inline]

@@ -18,7 +18,6 @@ use crate::{
     motors::Driver,
     space::{Cost, Hop},
 };
-use glam::Vec2;
 
 /// The aim of a body whose look-ahead point is before a closed door.
 pub(super) fn wait_at_door(context: &mut StepContext, slot: Slot) -> Option<Aim> {
@@ -154,7 +153,7 @@ fn pass(context: &mut StepContext, slot: Slot, hop: Hop) {
         Driver::Caller => context.store.states[slot].path_override = Some(Box::new(PathOverride::AwaitCarriage)),
         Driver::Crowd => {
             let exit = context.middle(slot, hop.to);
-            context.store.bodies[slot].velocity = Vec2::ZERO;
+            context.store.bodies[slot].stop();
             placing::shift(context, slot, exit);
             if context.agents[slot].presence() == Presence::InLink {
                 context.agents.set_presence(slot, Presence::Solid);

@@ -5,7 +5,7 @@ use super::{
     body::{Aim, WallContact},
     bookings::is_aisle,
     context::StepContext,
-    corners, fixtures,
+    corners, direct, fixtures,
     local_search::Outcome,
     patience, placing,
     sight::{self, Foresight, View},
@@ -24,6 +24,9 @@ pub(super) fn aim(context: &mut StepContext, slot: Slot, elapsed: f32, foreseen:
     }
     if context.agents[slot].is_frozen() {
         return arrival::stand_frozen(context, slot);
+    }
+    if let Some(aim) = direct::aim(context, slot, elapsed) {
+        return aim;
     }
     arrival::note_unrest(context, slot);
     if let Some(aim) = begin_override(context, slot) {

@@ -1,23 +1,27 @@
 //! Free movement: round bodies that walk straight lines, avoid each other, and never overlap.
 //!
 //! A body *thinks* a few times a second: `guidance` gives it an aim, `avoidance` a velocity, and `yielding` clears its
-//! way. `contacts` moves it in every substep of a tick. Where bodies cannot pass each other, `aisles` has them take
+//! way. In every substep of a tick, `blows` and `contacts` settle its velocity and `moving` takes the step. Where bodies cannot pass each other, `aisles` has them take
 //! turns and `deadlocks` solves what is left. `patience` sees that every order ends.
 
 mod aisles;
 mod arrival;
 mod avoidance;
+mod blows;
 mod body;
 mod bookings;
 mod contacts;
 mod context;
 mod corners;
 mod deadlocks;
+mod direct;
 mod fences;
 mod fixtures;
 mod guidance;
+mod hull;
 mod inspection;
 mod local_search;
+mod moving;
 mod neighbours;
 mod patience;
 mod placing;
@@ -28,6 +32,7 @@ mod stall;
 mod state;
 mod store;
 mod thinking;
+mod throw;
 mod touches;
 mod tuning;
 mod walls;
@@ -44,7 +49,7 @@ use crate::{
     agents::{Agents, Body as Build, Bumps, Corridor, Slot, Traits, WalkerId, WalkerState},
     following::{detours::LocalSearch, placement::Newcomers},
     limits::MAX_FREE_SPEED,
-    motors::{Change, Context, Motor},
+    motors::{Change, Context, Motor, Turning},
     scratch::Scratch,
     space::{Cell, CellSet, Dir, Ground},
 };
@@ -53,7 +58,7 @@ use contacts::Contacts;
 use context::StepContext;
 use deadlocks::Deadlocks;
 use glam::Vec2;
-use state::{Flight, PathOverride, RestPosition, SteeringState};
+use state::{PathOverride, RestPosition, SteeringState};
 use std::{sync::Arc, time::Duration};
 use store::SteeringStore;
 use tuning::{JUMP, LOCAL_BUDGET, LONGEST_STEP, LONGEST_SUBSTEP, MOST_SUBSTEPS};
@@ -125,7 +130,7 @@ impl Motor for SteeringMotor {
 
     fn fit(&mut self, context: &mut Context, slot: Slot, steering: Option<Steering>, middle: Vec2) {
         self.store.states[slot].steering = steering;
-        steering.iter().for_each(|steering| self.store.bodies[slot].fit(steering, context.agents[slot].traits()));
+        steering.iter().for_each(|steering| self.store.bodies[slot].fit(steering, &context.agents[slot]));
         self.put(context, slot, self.store.plane.point(middle));
     }
 
@@ -133,10 +138,10 @@ impl Motor for SteeringMotor {
         let (store, traits) = (&mut self.store, *context.agents[slot].traits());
         let body = &mut store.bodies[slot];
         if let Some(steering) = &store.states[slot].steering {
-            body.fit(steering, &traits);
+            body.fit(steering, &context.agents[slot]);
         }
         if traits.is_frozen() && !old.is_frozen() {
-            body.velocity = Vec2::ZERO;
+            body.stop();
         }
         // Its substeps were cut for the old speed.
         if traits.speed() > old.speed() && body.top_speed * body.substep > LONGEST_STEP {
@@ -150,8 +155,7 @@ impl Motor for SteeringMotor {
 
     fn teleport(&mut self, context: &mut Context, slot: Slot, middle: Vec2) -> Result<(), PathError> {
         context.agents.cell_under(middle)?;
-        let body = &mut self.store.bodies[slot];
-        (body.velocity, body.desired) = (Vec2::ZERO, Vec2::ZERO);
+        self.store.bodies[slot].stop();
         self.put(context, slot, self.store.plane.point(middle));
         Ok(())
     }
@@ -187,15 +191,31 @@ impl Motor for SteeringMotor {
     fn knock_back(&mut self, context: &mut Context, slot: Slot, velocity: Vec2) -> Result<(), PathError> {
         let blow = Some(self.store.plane.point(velocity)).filter(|blow| blow.length() <= MAX_FREE_SPEED);
         let blow = blow.ok_or(PathError::InvalidKnockback)?;
-        let body = &mut self.store.bodies[slot];
-        let thrown = if body.driver == Driver::Crowd { &mut body.velocity } else { &mut body.desired };
-        *thrown = (*thrown + blow).clamp_length_max(MAX_FREE_SPEED);
-        body.substep = body.substep.min(LONGEST_STEP / thrown.length().max(1.0));
+        blows::throw(&mut self.store, slot, blow);
         let state = &mut self.store.states[slot];
         state.stall.progress.start_afresh();
-        state.flight = Flight::Thrown;
         if !context.agents[slot].has_order() {
             state.rest_position = RestPosition::WhereItStops;
+        }
+        self.store.rouse(slot);
+        Ok(())
+    }
+
+    fn steer(&mut self, _: &mut Context, slot: Slot, direction: Vec2) -> Result<(), PathError> {
+        let (direction, held) = (self.store.plane.point(direction), &mut self.store.states[slot].held);
+        if held.as_ref().map_or(Vec2::ZERO, |held| held.direction) != direction {
+            held.get_or_insert_default().direction = direction;
+            self.store.rouse(slot);
+        }
+        Ok(())
+    }
+
+    fn turn(&mut self, _: &mut Context, slot: Slot, direction: Vec2, turning: Turning) -> Result<(), PathError> {
+        let direction = self.store.plane.point(direction).try_normalize().ok_or(PathError::InvalidDirection)?;
+        let body = &mut self.store.bodies[slot];
+        match turning {
+            Turning::AtOnce => body.heading = direction,
+            Turning::AtItsRate => body.hull.iter_mut().for_each(|hull| hull.set_bearing(Some(direction))),
         }
         self.store.rouse(slot);
         Ok(())
@@ -204,7 +224,12 @@ impl Motor for SteeringMotor {
     fn carry_on(&mut self, _: &mut Context, _: &Grid, slot: Slot, velocity: Vec2) {
         let velocity = self.store.plane.point(velocity).clamp_length_max(MAX_FREE_SPEED);
         let body = &mut self.store.bodies[slot];
-        (body.velocity, body.desired) = (velocity, velocity);
+        let is_thrown = body.driver == Driver::Crowd && velocity.length() > body.top_speed * 1.01;
+        let walk = if is_thrown { Vec2::ZERO } else { velocity };
+        (body.velocity, body.desired) = (walk, walk);
+        if is_thrown {
+            blows::throw(&mut self.store, slot, velocity);
+        }
     }
 
     /// It walks there as a newcomer does.
@@ -269,7 +294,9 @@ impl Motor for SteeringMotor {
         let Self { store, search, yield_requests, stuck, running, .. } = self;
         running.retain(|&slot| store.bodies[slot].substeps_left > 0);
         if context.agents.clock().delta() as f32 > 0.0 {
-            self.contacts.move_all(&mut StepContext::new(context, grid, store, search, yield_requests, stuck), running);
+            let step_context = &mut StepContext::new(context, grid, store, search, yield_requests, stuck);
+            let thrown = blows::pass_on(step_context, running);
+            self.contacts.move_all(step_context, running, &thrown);
         }
         self.moved.clear();
         if context.agents.bumps() == Bumps::Told {
@@ -283,7 +310,7 @@ impl Motor for SteeringMotor {
                 // Unless the caller says that it has moved again.
                 body.velocity = Vec2::ZERO;
             }
-            if body.velocity != Vec2::ZERO || body.desired != Vec2::ZERO {
+            if body.velocity != Vec2::ZERO || body.desired != Vec2::ZERO || body.throw.is_some() {
                 store.awake.wake(slot);
             }
             body.substeps_left > 0
@@ -308,6 +335,10 @@ impl Motor for SteeringMotor {
 
     fn steering(&self, slot: Slot) -> Option<Steering> {
         self.store.states[slot].steering
+    }
+
+    fn blow(&self, slot: Slot) -> Vec2 {
+        self.store.plane.axes(blows::blow_of(&self.store, slot))
     }
 
     fn desired_velocity(&self, _: &Agents, slot: Slot) -> Vec2 {

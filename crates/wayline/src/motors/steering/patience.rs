@@ -2,7 +2,7 @@
 
 use super::{
     arrival,
-    body::Aim,
+    body::{Aim, Body},
     bookings::is_aisle,
     context::StepContext,
     fixtures,
@@ -12,18 +12,18 @@ use super::{
     stall::{Going, Stall},
     state::{Hold, KnownBlockers, PathOverride},
     tuning::{
-        AFTER_ALL_OTHERS, BLOCKER_SIGHT, BOOST_AFTER, DEADLOCK_AFTER, EVICTIONS_BEFORE_DEADLOCK, GO_ROUND_AFTER,
-        HINDERED, REPLAN_AFTER, SETBACK, SETTLE_AFTER, TOUCHING,
+        BLOCKER_SIGHT, BOOST_AFTER, DEADLOCK_AFTER, EVICTIONS_BEFORE_DEADLOCK, GO_ROUND_AFTER, HINDERED, REPLAN_AFTER,
+        SETBACK, SETTLE_AFTER, TOUCHING,
     },
 };
 use crate::{
-    agents::{Agent, Effect, Slot},
-    following::timeouts,
+    agents::{Agent, Effect, RightOfWay, Slot},
+    following::{insisting, timeouts},
     motors::encounters::clearance_for_steps,
     space::CellSet,
 };
 use glam::Vec2;
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 pub(super) fn note_progress(context: &mut StepContext, slot: Slot, elapsed: f32, neighbours: &[Neighbour]) {
     let agent = &context.agents[slot];
@@ -38,7 +38,10 @@ pub(super) fn note_progress(context: &mut StepContext, slot: Slot, elapsed: f32,
     let wanted = if neighbours.is_empty() { 0.0 } else { HINDERED * body.preferred.length_squared() };
     let is_free = sample > wanted && body.preferred.length() > HINDERED * body.speed;
     let is_resolving = matches!(states[slot].path_override.as_deref(), Some(PathOverride::Resolve(_)));
-    let going = if is_free || is_resolving { Going::Freely } else { Going::Hindered };
+    let is_turning = body.hull.is_some()
+        && body.dodge.is_none()
+        && body.heading.dot(body.preferred) < HINDERED * body.preferred.length();
+    let going = if is_free || is_turning || is_resolving { Going::Freely } else { Going::Hindered };
     states[slot].stall.note(distance_left, context.agents.clock(), elapsed, going);
     if states[slot].evictions >= EVICTIONS_BEFORE_DEADLOCK && states[slot].path_override.is_none() {
         context.stuck.push(slot);
@@ -63,7 +66,7 @@ pub(super) fn note_progress(context: &mut StepContext, slot: Slot, elapsed: f32,
     if matches!(states[slot].hold, Hold::Aisle { .. }) {
         return;
     }
-    if has_stalled_for_long(agent, &states[slot].stall)
+    if has_stalled_for_long(agent, body, &states[slot].stall)
         && timeouts::is_hopeless(&context.agents, slot, &states[slot].stall.progress)
     {
         return give_up(context, slot);
@@ -80,13 +83,14 @@ pub(super) fn note_progress(context: &mut StepContext, slot: Slot, elapsed: f32,
     if going == Going::Hindered && context.is_in_jam(slot, DEADLOCK_AFTER) {
         context.stuck.push(slot);
     }
+    wait_for_heavier(context, slot, neighbours);
 }
 
 /// A body that has strayed too far from its corridor plans again, unless it has done so too often in vain.
 pub(super) fn note_lost_way(context: &mut StepContext, slot: Slot) {
     let stall = &mut context.store.states[slot].stall;
     stall.note_setback(SETBACK);
-    let is_hopeless = has_stalled_for_long(&context.agents[slot], stall)
+    let is_hopeless = has_stalled_for_long(&context.agents[slot], &context.store.bodies[slot], stall)
         && timeouts::is_out_of_patience(&context.agents, slot, &stall.progress);
     if !is_hopeless || context.agents[slot].has_order() {
         context.plan_from_here(slot);
@@ -96,8 +100,19 @@ pub(super) fn note_lost_way(context: &mut StepContext, slot: Slot) {
     }
 }
 
-fn has_stalled_for_long(agent: &Agent, stall: &Stall) -> bool {
-    stall.stalled() > agent.traits().patience().as_secs_f32()
+fn has_stalled_for_long(agent: &Agent, body: &Body, stall: &Stall) -> bool {
+    stall.stalled() > agent.traits().patience().as_secs_f32() + body.hull.as_ref().map_or(0.0, |hull| hull.full_turn())
+}
+
+/// For the nearest heavier teammate that a body touches.
+fn wait_for_heavier(context: &mut StepContext, slot: Slot, neighbours: &[Neighbour]) {
+    let is_heavier = |other: &&Neighbour| {
+        other.gap < 2.0 * TOUCHING && insisting::must_defer(&context.agents[slot], &context.agents[other.slot])
+    };
+    if let Some(other) = neighbours.iter().find(is_heavier) {
+        let waited = Duration::from_secs_f32(context.store.states[slot].stall.stalled());
+        insisting::wait_for(&mut context.agents, slot, other.slot, waited);
+    }
 }
 
 fn give_up(context: &mut StepContext, slot: Slot) {
@@ -165,7 +180,9 @@ pub(super) fn rank(context: &mut StepContext, slot: Slot) -> Rank {
     let state = &context.store.states[slot];
     let has_order = context.is_under_orders(slot);
     let mut distance_left = context.store.distance_left(&context.agents, slot);
+    let mut right_of_way = RightOfWay::FIRST;
     let tier = match body.aim {
+        _ if state.held.is_some() => Tier::InAisle,
         _ if matches!(state.path_override.as_deref(), Some(PathOverride::Resolve(_))) => Tier::InDeadlock,
         Aim::Nowhere if !has_order => Tier::Resting,
         _ if !has_order => {
@@ -175,7 +192,7 @@ pub(super) fn rank(context: &mut StepContext, slot: Slot) -> Rank {
         }
         _ if let Some(distance) = fixtures::distance_to_link(context, slot) => {
             // The nearest goes in first, and all make way for those who have come out.
-            distance_left = AFTER_ALL_OTHERS + distance;
+            (right_of_way, distance_left) = (RightOfWay::LAST, distance);
             Tier::UnderWay
         }
         Aim::Nowhere => Tier::Waiting,
@@ -184,8 +201,12 @@ pub(super) fn rank(context: &mut StepContext, slot: Slot) -> Rank {
             distance_left = lot(slot, (context.now / f64::from(body.paced(BOOST_AFTER))) as u32);
             Tier::Boosted
         }
-        _ if state.path_override.is_none() && is_aisle(context.ground(slot), body.start) => Tier::InAisle,
+        _ if state.path_override.is_none() && is_aisle(context.ground(slot), body.start) => {
+            right_of_way = body.right_of_way;
+            Tier::InAisle
+        }
         _ => {
+            right_of_way = body.right_of_way;
             // In a long queue the nearest goes first, or those from behind would wedge it in the mouth of the aisle.
             if let Some(mouth) = context.store.bookings.crowded_mouth(slot) {
                 distance_left = context.position(slot).distance(context.middle(slot, mouth));
@@ -193,7 +214,7 @@ pub(super) fn rank(context: &mut StepContext, slot: Slot) -> Rank {
             Tier::UnderWay
         }
     };
-    let own = behind_leader(context, slot, Rank { tier, distance_left });
+    let own = behind_leader(context, slot, Rank { tier, right_of_way, distance_left });
     // A loan that outlived its override would have an idle body push its way back.
     if !has_order && state.path_override.is_none() {
         return own;

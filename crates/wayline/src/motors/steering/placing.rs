@@ -158,7 +158,8 @@ pub(super) fn relocate(agents: &mut MotorView, store: &mut SteeringStore, slot: 
         store.discs.move_ghost(slot, point);
     }
     let body = &mut store.bodies[slot];
-    if body.velocity.length_squared() > 0.01 * body.speed * body.speed {
+    let is_walking = body.hull.is_none() && body.throw.is_none();
+    if is_walking && body.velocity.length_squared() > 0.01 * body.speed * body.speed {
         body.heading = body.velocity.normalize_or(body.heading);
     }
     let cell = agents.lattice().cell_at_axes(store.plane.tile(point - agent.extent().shift()));

@@ -69,6 +69,16 @@ pub(super) enum Flight {
     Thrown,
 }
 
+/// The direction that the caller holds for a body.
+#[derive(Clone, Copy, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Held {
+    /// Its length is a share of the body's speed. Zero once the caller has let go.
+    pub(super) direction: Vec2,
+    /// The exit of the last link that it took, and the direction that took it in.
+    pub(super) came_out: Option<(Cell, Vec2)>,
+}
+
 /// When a body last checked its straight line.
 #[derive(Clone, Copy, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -131,6 +141,7 @@ pub(super) struct Unrest {
 pub(super) struct SteeringState {
     pub(super) steering: Option<Steering>,
     pub(super) path_override: Option<Box<PathOverride>>,
+    pub(super) held: Option<Box<Held>>,
     pub(super) hold: Hold,
     pub(super) rest_position: RestPosition,
     pub(super) flight: Flight,

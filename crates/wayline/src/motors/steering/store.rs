@@ -1,7 +1,7 @@
 //! The state of all round bodies.
 
 use super::{
-    body::{Aim, Body},
+    body::{Aim, Body, Stance},
     bookings::Bookings,
     stall::Stall,
     state::{Arrival, Hold, KnownBlockers, PathOverride, RestPosition, Sight, SteeringState},
@@ -16,7 +16,7 @@ use crate::{
 use glam::Vec2;
 
 /// A heading is a whole vector of about this length.
-const HEADING_LENGTH: f32 = 1024.0;
+const HEADING_LENGTH: f32 = 16_384.0;
 
 #[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -27,6 +27,8 @@ pub(super) struct SteeringStore {
     pub(super) states: PerAgent<SteeringState>,
     pub(super) awake: Awake,
     pub(super) bookings: Bookings,
+    /// All that are thrown, and some that were.
+    pub(super) thrown: Vec<Slot>,
 }
 
 impl SteeringStore {
@@ -38,6 +40,7 @@ impl SteeringStore {
             states: PerAgent::default(),
             awake: Awake::default(),
             bookings: Bookings::default(),
+            thrown: Vec::new(),
         }
     }
 
@@ -71,7 +74,12 @@ impl SteeringStore {
         let agent = &agents[slot];
         let state = &self.states[slot];
         if !agent.has_order() {
-            Activity::Idle
+            match state.held.as_ref().filter(|held| held.direction != Vec2::ZERO) {
+                None => Activity::Idle,
+                Some(_) if agent.is_frozen() => Activity::Paused,
+                Some(_) if state.hold != Hold::None => Activity::Waiting,
+                Some(_) => Activity::Walking,
+            }
         } else if !agent.is_planned() {
             Activity::Planning
         } else if agent.is_frozen() {
@@ -98,6 +106,9 @@ impl SteeringStore {
         }
         self.rouse(slot);
         self.bookings.release(slot);
+        if matches!(change, Change::Ordered) {
+            self.take_order(slot);
+        }
         let state = &mut self.states[slot];
         state.sight = Sight::Fresh;
 
@@ -126,6 +137,16 @@ impl SteeringStore {
             Change::CorridorDropped if matches!(state.hold, Hold::Door(_)) => state.hold = Hold::None,
             Change::CorridorDropped | Change::DestinationTaken | Change::Inspected => {}
         }
+    }
+
+    /// An order ends whatever else the caller has had a body do.
+    fn take_order(&mut self, slot: Slot) {
+        let body = &mut self.bodies[slot];
+        body.hull.iter_mut().for_each(|hull| hull.set_bearing(None));
+        if body.stance == Stance::Shoving {
+            body.stance = Stance::Yielding;
+        }
+        self.states[slot].held = None;
     }
 
     /// A large body can stand nearer to a corner than its square could, so only its centre counts.

@@ -4,11 +4,14 @@ use super::{
     avoidance,
     context::StepContext,
     corners, guidance,
-    neighbours::{self, Neighbours},
+    neighbours::{self, Neighbour, Neighbours},
     patience, placing,
     sight::{self, Foresight},
     state::PathOverride,
-    tuning::{DODGE_A_BODY, LOOK_A_BODY, THINK_AFTER, THINK_EVERY, THINKING_TOGETHER, avoidance::WALL_SIGHT},
+    tuning::{
+        ARC_SIGHT, DODGE_A_BODY, LOOK_A_BODY, THINK_AFTER, THINK_EVERY, THINKING_TOGETHER, avoidance::WALL_SIGHT,
+    },
+    walls::Face,
     yielding,
 };
 use crate::{agents::Slot, parallel};
@@ -55,6 +58,7 @@ fn take_aim(context: &mut StepContext, slot: Slot, foreseen: Option<Foresight>) 
     placing::find_start(context, slot);
     context.store.bodies[slot].leader = context.agents.leader_of(slot);
     let body = &mut context.store.bodies[slot];
+    body.right_of_way = context.agents[slot].right_of_way();
     let period = THINK_EVERY.min(THINK_AFTER / body.speed.max(body.velocity.length()));
     let is_early = elapsed < period * 0.99 && body.think_in == 0.0;
     body.think_in = if is_early { period * (1 + slot.0 % PHASES) as f32 / PHASES as f32 } else { period };
@@ -75,8 +79,9 @@ fn choose(context: &StepContext, slot: Slot) -> Choice {
 
     let body = &context.store.bodies[slot];
     let horizon = avoidance::horizon(body, position);
-    // One that stands moves when it is asked to, and one in a deadlock has a clear way.
+    // One that stands moves when it is asked to, one in a deadlock has a clear way, and a player dodges for itself.
     let may_dodge = body.preferred != Vec2::ZERO
+        && context.store.states[slot].held.is_none()
         && !matches!(context.store.states[slot].path_override.as_deref(), Some(PathOverride::Resolve(_)));
     let jammed = context.store.states[slot].stall.jammed(context.now);
     let walls = || context.walls(slot).faces(position, WALL_SIGHT);
@@ -87,10 +92,22 @@ fn choose(context: &StepContext, slot: Slot) -> Choice {
 fn act_on(context: &mut StepContext, slot: Slot, Choice { neighbours, horizon, dodge }: Choice, elapsed: f32) {
     context.store.bodies[slot].dodge = dodge;
 
+    measure_room_to_turn(context, slot, &neighbours);
     corners::note_crowding(context, slot, elapsed, &neighbours);
     yielding::press(context, slot, &neighbours, horizon);
-    if context.store.awake.has(slot) {
+    if context.store.awake.has(slot) && !context.is_steered_directly(slot) {
         patience::note_progress(context, slot, elapsed, &neighbours);
     }
     context.store.bodies[slot].pass_substep();
+}
+
+fn measure_room_to_turn(context: &mut StepContext, slot: Slot, neighbours: &[Neighbour]) {
+    let body = &context.store.bodies[slot];
+    let Some(hull) = &body.hull else { return };
+    let (heading, wished) = (body.heading, body.dodge.unwrap_or(body.preferred).normalize_or_zero());
+    let walls = context.walls(slot).faces(context.position(slot), ARC_SIGHT.min(2.0 * hull.arc_at(body.speed)));
+    let others = neighbours.iter().map(|other| Face { normal: other.offset.normalize_or_zero(), gap: other.gap });
+    if let Some(hull) = &mut context.store.bodies[slot].hull {
+        hull.measure_room(heading, wished, walls.into_iter().chain(others));
+    }
 }

@@ -71,6 +71,8 @@ pub(super) mod avoidance {
     pub(in super::super) const MOST_FOR_INFERIORS: f32 = 0.6;
     /// What speed is worth to a body that has been in a jam for a paced second.
     pub(in super::super) const IMPATIENCE: f32 = 1.0;
+    /// What a hull that is slow to turn pays for a velocity across its heading.
+    pub(in super::super) const TURNING: f32 = 0.2;
     pub(in super::super) const WALLS: f32 = 3.0;
     /// Added to a time to collision, so that urgency has a bound.
     pub(in super::super) const REACTION: f32 = 0.1;
@@ -178,9 +180,8 @@ pub(super) const DEADLOCK_PATIENCE: f32 = 2.0;
 /// A body that waits for its turn at a link stops this far from whoever is on the entry.
 pub(super) const LINK_QUEUE_GAP: f32 = 1.0;
 
-/// From this near to its link, a body is in the queue for it. It then ranks as if it had this far to go.
+/// From this near to its link, a body is in the queue for it.
 pub(super) const LINK_QUEUE: f32 = 6.0;
-pub(super) const AFTER_ALL_OTHERS: f32 = 16_384.0;
 
 /// A body's crowding is the share of its speed that it has lost over about this long. Paced.
 pub(super) const CROWDING_TIME: f32 = 0.4;
@@ -190,3 +191,26 @@ pub(super) const WIDEST_SWING: f32 = 1.2;
 pub(super) const CORNER_SIGHT: f32 = 6.0;
 /// It tells which way a corner turns by this many steps.
 pub(super) const STEPS_ROUND_CORNER: usize = 4;
+
+/// A thrown body does not walk while its blow is this fast, and walks less while it is slower.
+pub(super) const STAGGERING: f32 = 2.0;
+/// It counts as this many times as heavy to those that it hits. With its true mass, a pack would swallow any blow.
+pub(super) const THROWN_WEIGHT: f32 = 12.0;
+/// A blow that is slower than this is not passed on.
+pub(super) const FAINTEST_BLOW: f32 = 0.25;
+
+/// Times are paced for a hull by how long it takes to turn this many radians.
+pub(super) const PACING_TURN: f32 = 2.0;
+/// It points at its aim after at most this share of the way there.
+pub(super) const ARC_SHARE: f32 = 0.5;
+/// It looks so far for walls that its arc would hit, and may graze anything by the second number.
+pub(super) const ARC_SIGHT: f32 = 4.0;
+pub(super) const GRAZING: f32 = 0.02;
+/// It slides along what it touches only if that is within this sine of its heading.
+pub(super) const MOST_SKID: f32 = 0.1;
+/// An idle one that is this near to its rest position does not turn round for it.
+pub(super) const HULL_SLACK: f32 = 0.5;
+
+/// A body that rolls on arrives between these distances before its point.
+pub(super) const LEAST_ROUNDING: f32 = 0.3;
+pub(super) const MOST_ROUNDING: f32 = 3.0;

@@ -91,7 +91,9 @@ pub(super) fn press(context: &mut StepContext, slot: Slot, neighbours: &[Neighbo
         let is_follower = context.agents.leader_of(other) == Some(slot);
         if is_idle && !is_follower && context.store.states[slot].path_override.is_none() {
             let goal = *goal.get_or_insert_with(|| arrival::gathering_point(context, slot));
-            if context.store.states[slot].gathering.is_some() || arrival::was_there_first(context, slot, goal, other) {
+            let is_gathered = context.store.states[slot].gathering.is_some()
+                && !context.agents[slot].outweighs(&context.agents[other]);
+            if is_gathered || arrival::was_there_first(context, slot, goal, other) {
                 continue;
             }
         }
@@ -145,7 +147,7 @@ pub(super) fn ask_off_exit(context: &mut StepContext, slot: Slot, other: Slot, e
     }
     let is_waiting = context.store.states[other].hold == Hold::Link;
     if !context.agents[other].has_order() || is_waiting || context.store.bodies[other].velocity == Vec2::ZERO {
-        lend(context, other, (Rank { tier: Tier::InAisle, distance_left: 0.0 }, context.after(slot, LOAN)));
+        lend(context, other, (Rank::first_in(Tier::InAisle), context.after(slot, LOAN)));
         ask(context, slot, other, |_| way);
     }
 }
@@ -172,17 +174,13 @@ pub(super) fn heed(context: &mut StepContext, yield_request: &YieldRequest) {
         .chain(yield_request.way.last())
         .map(|&cell| context.middle(yield_request.from, cell))
         .collect();
-    lend(
-        context,
-        yield_request.to,
-        (Rank { tier: Tier::InAisle, distance_left: 0.0 }, context.after(yield_request.to, LOAN)),
-    );
+    lend(context, yield_request.to, (Rank::first_in(Tier::InAisle), context.after(yield_request.to, LOAN)));
     ask(context, yield_request.from, yield_request.to, |_| Way { points, radius });
 }
 
 fn ask(context: &mut StepContext, asker: Slot, slot: Slot, way_of_asker: impl FnOnce(&StepContext) -> Way) {
     let now = context.now;
-    let has_order = context.agents[asker].has_order();
+    let has_order = context.agents[asker].has_order() || context.is_steered_directly(asker);
     let need = match context.store.states.get(asker).and_then(|state| state.path_override.as_deref()) {
         Some(&PathOverride::MakeWay { needed_at, .. }) if !has_order => needed_at,
         _ => now,
@@ -191,7 +189,9 @@ fn ask(context: &mut StepContext, asker: Slot, slot: Slot, way_of_asker: impl Fn
     let is_eviction =
         !is_known && (!context.agents[asker].is_steered() || context.store.states[asker].path_override.is_none());
     // Two idle bodies could otherwise take turns to move each other for ever.
-    if is_eviction && !has_order && context.store.states[slot].evictions >= MOST_EVICTIONS {
+    if (is_eviction && !has_order && context.store.states[slot].evictions >= MOST_EVICTIONS)
+        || context.is_steered_directly(slot)
+    {
         return;
     }
     let refuge = match context.store.states[slot].path_override.as_deref() {
@@ -239,7 +239,7 @@ fn turn_tables(context: &mut StepContext, asker: Slot, slot: Slot) {
         context.store.bodies[slot].preferred != Vec2::ZERO && context.store.states[slot].path_override.is_none();
     // An idle body keeps no loan without an override.
     if is_on_its_way && context.agents[slot].has_order() {
-        let rank = Rank { tier: Tier::Boosted, distance_left: 0.0 };
+        let rank = Rank::first_in(Tier::Boosted);
         lend(context, slot, (rank, context.after(slot, MOST_ASIDE)));
     } else if is_aisle(context.ground(slot), context.store.bodies[slot].start) {
         context.stuck.push(asker);

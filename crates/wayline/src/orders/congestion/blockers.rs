@@ -3,7 +3,7 @@
 //! An entry may be as old as the last survey of its agent, so each is checked when it is read.
 
 use crate::{
-    agents::{Agent, Agents, Body, Slot, Team},
+    agents::{Agent, Agents, Body, RightOfWay, Slot, Team},
     motors::Motors,
     space::{Cell, CellMap},
 };
@@ -26,6 +26,8 @@ pub(super) struct Blockers {
     /// The cell that each stood on, and those that it kept others off.
     places: FxHashMap<Slot, (Cell, Vec<Cell>)>,
     teams: Teams,
+    /// Of all solid agents so far.
+    lightest: RightOfWay,
 }
 
 fn stands(agent: &Agent) -> bool {
@@ -43,7 +45,13 @@ impl Blockers {
                 self.owners.remove(&cell);
             }
         }
-        let may_block = self.teams == Teams::Several || agent.is_frozen() || agent.traits().body() == Body::Firm;
+        if agent.is_solid() {
+            self.lightest = self.lightest.max(agent.right_of_way());
+        }
+        let may_block = self.teams == Teams::Several
+            || self.lightest.is_outweighed_by(agent.mass())
+            || agent.is_frozen()
+            || agent.traits().body() == Body::Firm;
         if may_block && stands(agent) {
             let cells = motors.of(agents, slot).cells_barred_by(agents, slot);
             self.owners.extend(cells.iter().map(|&cell| (cell, slot)));

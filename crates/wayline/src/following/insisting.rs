@@ -1,0 +1,44 @@
+//! How a light agent gets past heavier ones in the end: after a wait, it borrows their right of way.
+
+use crate::{
+    agents::{Agent, Effect, MotorView, RightOfWay, Slot},
+    space::Cost,
+};
+use std::time::Duration;
+
+/// What the heavier one is doing.
+#[derive(Clone, Copy)]
+pub(crate) enum Heavier {
+    Rests,
+    IsUnderWay,
+}
+
+impl Heavier {
+    /// The wait is the longer of a time and of the walk over a distance.
+    fn wait(self, agent: &Agent) -> Duration {
+        let (seconds, steps) = match self {
+            Self::Rests => (2, 8),
+            Self::IsUnderWay => (6, 24),
+        };
+        Duration::from_secs(seconds).max(agent.time_for(Cost::steps_of(steps))).min(agent.traits().patience() / 2)
+    }
+}
+
+/// Whether an agent has to let a teammate go first because of its mass.
+#[inline]
+pub(crate) fn must_defer(agent: &Agent, other: &Agent) -> bool {
+    other.right_of_way() < agent.right_of_way() && other.is_teammate_of(agent)
+}
+
+/// For an agent that [must defer](must_defer) to another, and has gained no ground for a time.
+pub(crate) fn wait_for(agents: &mut MotorView, slot: Slot, other: Slot, waited: Duration) {
+    let heavier = if agents[other].has_order() { Heavier::IsUnderWay } else { Heavier::Rests };
+    let theirs = agents[other].right_of_way();
+    wait(agents, slot, theirs, heavier, waited);
+}
+
+pub(crate) fn wait(agents: &mut MotorView, slot: Slot, theirs: RightOfWay, heavier: Heavier, waited: Duration) {
+    if waited >= heavier.wait(&agents[slot]) {
+        agents.ask(slot, Effect::BorrowRightOfWay(theirs));
+    }
+}
