@@ -8,6 +8,7 @@
 #[doc = include_str!("maps.md")]
 #[doc = include_str!("worlds.md")]
 #[doc = include_str!("free-movement.md")]
+#[doc = include_str!("bodies.md")]
 #[doc = include_str!("algorithms.md")]
 #[doc = include_str!("saves.md")]
 #[doc = include_str!("multiplayer.md")]

@@ -3,11 +3,13 @@
 
 mod art;
 mod bar;
+mod keys;
 mod touch;
 mod view;
 
 pub use art::{Art, Piece, Side, Tile, palette};
 pub use bar::{Bar, Status};
+pub use keys::held_direction;
 pub use view::{Fit, camera};
 
 use bevy::{app::PluginGroupBuilder, asset::AssetMetaCheck, prelude::*};

@@ -7,7 +7,7 @@ mod crowd;
 mod demo;
 #[path = "../floors.rs"]
 mod floors;
-#[path = "../horde.rs"]
+#[path = "../horde/main.rs"]
 mod horde;
 #[path = "../search_lab/main.rs"]
 mod search_lab;

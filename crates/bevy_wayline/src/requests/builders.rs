@@ -55,8 +55,8 @@ impl PathRequest {
         self.with(RequestOption::Facing(direction))
     }
 
-    /// Has the unit stand at its goal for so long before it arrives. In an [`Itinerary`](crate::Itinerary) it so stops there,
-    /// even for no time at all. A request that never arrives fails as `NeverArrives`.
+    /// Has the unit stand at its goal for so long before it arrives. In an [`Itinerary`](crate::Itinerary) it so stops
+    /// there, even for no time at all. A request that never arrives fails as `NeverArrives`.
     pub fn then_wait(self, time: Duration) -> Self {
         self.with(RequestOption::Wait(time))
     }

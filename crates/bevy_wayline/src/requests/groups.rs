@@ -51,8 +51,8 @@ impl GroupMove {
         Self { turn: Turn::AfterTheRest, ..self }
     }
 
-    /// Has the group go on from its request to these stops, and then start over, for ever. It sets off for each together, so it
-    /// stays together. This replaces each unit's request and [`Itinerary`].
+    /// Has the group go on from its request to these stops, and then start over, for ever. It sets off for each
+    /// together, so it stays together. This replaces each unit's request and [`Itinerary`].
     #[must_use]
     pub fn patrolling(self, later_stops: impl IntoIterator<Item = PathRequest>) -> Self {
         Self { turn: Turn::OverAndOver(later_stops.into_iter().collect()), ..self }

@@ -32,8 +32,8 @@ enum Age {
 
 /// Gives a [`Mover`] its next [`PathRequest`] whenever it has none. Each has its own outcome.
 ///
-/// The unit keeps its speed through each stop but the last, unless the stop has [`then_wait`](PathRequest::then_wait). With
-/// [`Steering`](crate::Steering) it rounds the stop, so it arrives there as it begins to turn.
+/// The unit keeps its speed through each stop but the last, unless the stop has [`then_wait`](PathRequest::then_wait).
+/// With [`Steering`](crate::Steering) it rounds the stop, so it arrives there as it begins to turn.
 ///
 /// A request that fails, is cancelled or is replaced empties it, as does a [`Halt`](crate::Halt).
 ///

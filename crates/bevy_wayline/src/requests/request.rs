@@ -160,13 +160,14 @@ impl PathRequest {
         Self::new(Goal::AwayFrom(threats.into_iter().take(MAX_GOALS + 1).collect())).at_least(distance).or_nearest()
     }
 
-    /// As [`PathRequest::away_from`], but it never arrives: it rests while it is safe, and runs when a threat comes nearer than this.
+    /// As [`PathRequest::away_from`], but it never arrives: it rests while it is safe, and runs when a threat comes
+    /// nearer than this.
     pub fn keep_away_from(threats: impl IntoIterator<Item = Entity>, distance: f32) -> Self {
         Self { ending: Ending::Never, ..Self::away_from(threats, distance) }
     }
 
-    /// To stroll and rest by turns, within so many cells of where it is now, up to 64. It never arrives, and its strolls put no
-    /// [`Path`](crate::Path) on it.
+    /// To stroll and rest by turns, within so many cells of where it is now, up to 64. It never arrives, and its
+    /// strolls put no [`Path`](crate::Path) on it.
     pub fn wander(radius: f32) -> Self {
         Self { ending: Ending::Never, ..Self::new(Goal::Wander).within(radius) }
     }

@@ -125,7 +125,8 @@ pub struct HoldGround;
 #[reflect(Component, Default)]
 pub struct NavTeam(pub u32);
 
-/// How heavy a [`Solid`] unit is. The heavier has right of way, and is pushed less. The lighter still gets through in the end.
+/// How heavy a [`Solid`] unit is. The heavier has right of way, and is pushed less. The lighter still gets through in
+/// the end.
 ///
 /// Without one, a unit of the default size has 1, and others go by their area. A mass outside 0.001 to 1,000,000 is
 /// logged as a warning, and the unit's requests fail as `InvalidMass`.
@@ -302,7 +303,8 @@ impl NavState {
         self.cell.map(|cell| cell.as_ivec2())
     }
 
-    /// The direction of its latest step, or of its hull, as a unit vector in its parent's space. Zero before the first step.
+    /// The direction of its latest step, or of its hull, as a unit vector in its parent's space. Zero before the first
+    /// step.
     pub fn heading(&self) -> Vec3 {
         self.heading
     }

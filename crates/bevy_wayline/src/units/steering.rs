@@ -43,13 +43,15 @@ impl Steering {
         Self { radius, acceleration: None, turn_rate: None }
     }
 
-    /// With an acceleration in cells a second, each second. A [`Knockback`] then dies away at that rate too, and not at 32.
+    /// With an acceleration in cells a second, each second. A [`Knockback`] then dies away at that rate too, and not at
+    /// 32.
     pub const fn with_acceleration(self, acceleration: f32) -> Self {
         Self { acceleration: Some(acceleration), ..self }
     }
 
-    /// Makes it a hull, such as a tank or a ship: it moves only along its [heading](crate::NavState::heading), which turns
-    /// by at most so many radians a second. It swings round in an arc where there is room, and on the spot where there is not.
+    /// Makes it a hull, such as a tank or a ship: it moves only along its [heading](crate::NavState::heading), which
+    /// turns by at most so many radians a second. It swings round in an arc where there is room, and on the spot where
+    /// there is not.
     pub const fn with_turn_rate(self, turn_rate: f32) -> Self {
         Self { turn_rate: Some(turn_rate), ..self }
     }
@@ -110,11 +112,13 @@ impl DesiredVelocity {
 /// Moves a [`Mover`](crate::Mover) in a direction, as a player on the keys or a stick does. The direction is in its
 /// parent's space. A length of 1 or more is full speed.
 ///
-/// The unit slides along walls, has its team make way, pushes lighter bodies and is stopped by the rest. At a closed door
-/// it triggers [`WaitingAtDoor`](crate::WaitingAtDoor). On the entry of a link, it takes that by pressing against a wall.
+/// The unit slides along walls, has its team make way, pushes lighter bodies and is stopped by the rest. At a closed
+/// door it triggers [`WaitingAtDoor`](crate::WaitingAtDoor). On the entry of a link, it takes that by pressing against
+/// a wall.
 ///
-/// While the direction is zero the unit follows its requests, and any other direction cancels them. One that is not finite
-/// is logged as a warning, and counts as zero. A unit without [`Steering`] moves freely too, and comes to rest on a centre.
+/// While the direction is zero the unit follows its requests, and any other direction cancels them. One that is not
+/// finite is logged as a warning, and counts as zero. A unit without [`Steering`] moves freely too, and comes to rest
+/// on a centre.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -129,8 +133,8 @@ impl DesiredVelocity {
 #[reflect(Component, Default)]
 pub struct DirectControl(pub Vec3);
 
-/// Throws a unit with [`Steering`]. The blow passes on to the bodies that it hits, by their [masses](crate::NavMass). Walls
-/// and units that cannot be pushed stop it. Its request goes on.
+/// Throws a unit with [`Steering`]. The blow passes on to the bodies that it hits, by their [masses](crate::NavMass).
+/// Walls and units that cannot be pushed stop it. Its request goes on.
 ///
 /// A blow that is not finite or is over 1,000 cells a second is logged as a warning, and does nothing.
 ///

@@ -7,7 +7,7 @@ use bevy_wayline::{PlanningBudget, prelude::*, wayline::Work};
 use std::{process::Command, time::Duration};
 
 /// It changes whenever the rules of planning or traffic do.
-const PINNED: u64 = 6_817_660_902_802_829_920;
+const PINNED: u64 = 16_593_921_687_920_036_227;
 const TICKS: u64 = 300;
 
 #[derive(Resource)]

@@ -8,6 +8,7 @@ mod crowds;
 #[cfg(feature = "cursor")]
 mod cursor;
 mod determinism;
+mod direct_control;
 mod edges;
 mod fighting;
 #[cfg(all(feature = "asset", feature = "ldtk", feature = "tiled"))]
@@ -21,6 +22,7 @@ mod free;
 mod game;
 mod ggrs;
 mod habits;
+mod hulls;
 mod jobs;
 #[cfg(all(feature = "asset", feature = "ldtk", feature = "tiled"))]
 mod ldtk_levels;
@@ -36,6 +38,7 @@ mod profiles;
 mod questions;
 mod regrouping;
 mod requests;
+mod roaming;
 #[cfg(feature = "serde")]
 mod save_formats;
 #[cfg(feature = "serde")]
@@ -53,4 +56,5 @@ mod tilemaps;
 mod traffic;
 mod turns;
 mod walls;
+mod weight;
 mod wiring;

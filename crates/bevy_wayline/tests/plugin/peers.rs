@@ -136,5 +136,5 @@ fn on_how_a_unit_turns() {
             .into_iter()
             .fold(hash, |hash, lane| (hash.rotate_left(5) ^ u64::from(lane.to_bits())).wrapping_mul(0x100_0000_01b3))
     });
-    assert_eq!(hash, 2_338_969_589_099_274_873);
+    assert_eq!(hash, 12_605_495_100_400_660_366);
 }

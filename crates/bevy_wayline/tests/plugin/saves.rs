@@ -21,6 +21,9 @@ const VERSION_4: &str = include_str!("version_4.ron");
 /// The same of `vault_scene`, in version 5.
 const VERSION_5: &str = include_str!("version_5.ron");
 
+/// The same of `harbour_scene`, in version 6.
+const VERSION_6: &str = include_str!("version_6.ron");
+
 fn scene() -> Game {
     let grid = Grid::from_picture("....#....\n..3.#..~.\n.........", Moves::Four).unwrap();
     let mut game = Game::empty().with_map((SaveId(0), NavGrid::new(grid)));
@@ -109,6 +112,23 @@ fn vault_scene() -> Game {
     game.spawn(3.0, 0.0, (SaveId(5), Mover::new(SPEED), Sight(f32::INFINITY), PathRequest::along(&route)));
     game.ticks(22);
     game.ticks(10);
+    game
+}
+
+fn harbour_scene() -> Game {
+    let mut game = Game::empty().with_map((SaveId(0), open_grid(60, 40)));
+    let hull = (Mover::new(3.0), Steering::new(0.8).with_turn_rate(1.0), NavMass(30.0));
+    let ship = game.spawn(10.0, 5.0, (SaveId(1), hull, PathRequest::to_cell((50, 5))));
+    let player = game.spawn(2.0, 15.0, (SaveId(2), Mover::new(1.0), DirectControl(Vec3::X)));
+    game.spawn(12.0, 15.0, (SaveId(3), Mover::new(4.0), PathRequest::keep_away_from([player], 6.0)));
+    let sheep = game.spawn(40.0, 30.0, (SaveId(4), Mover::new(4.0), PathRequest::wander(3.0)));
+    game.spawn(5.0, 25.0, (SaveId(5), Mover::new(4.0), PathRequest::to_cell((5, 25)).then_wait(TICK * 100)));
+    let thrown = game.spawn(5.0, 35.0, (SaveId(6), Mover::new(40.0), Steering::default()));
+    game.world_mut().trigger(Knockback::new(thrown, Vec3::X * 16.0));
+    game.ticks(9);
+    game.unit(ship).insert(PathRequest::to_cell((2, 5)));
+    game.edit::<Transform>(sheep).translation.x = 50.0;
+    game.ticks(1);
     game
 }
 
@@ -258,6 +278,23 @@ fn a_door_keeps_its_lock_and_its_cost_in_a_new_save_and_in_one_of_version_5() {
 }
 
 #[test]
+fn hulls_blows_waits_and_endless_orders_carry_on_from_a_new_save_and_from_one_of_version_6() {
+    for saved in [text(&mut harbour_scene()), VERSION_6.to_owned()] {
+        let mut game = Game::empty();
+        load(&mut game, &saved);
+        let [ship, player, deer, sheep, waiter, thrown] = [1, 2, 3, 4, 5, 6].map(|id| by_id(&mut game, id));
+        game.ticks(2);
+        assert!(game.get::<NavState>(ship).heading().x > 0.99 && *game.get::<NavMass>(ship) == NavMass(30.0));
+        assert!((85..95).contains(&game.finish(waiter)));
+        game.ticks(64 * 15);
+        assert!((game.at(thrown).x - 9.0).abs() < 0.2, "{}", game.at(thrown));
+        assert!(game.at(player).x > 17.0 && game.at(deer).distance(game.at(player)) > 5.0);
+        assert!(game.at(sheep).distance(vec2(40.0, 30.0)) < 3.1, "{}", game.at(sheep));
+        assert_eq!([ship, deer, sheep].map(|unit| game.outcomes(unit)), [vec![ARRIVED], vec![], vec![]]);
+    }
+}
+
+#[test]
 fn the_same_orders_give_the_same_battle_at_any_frame_rate() {
     for way in WAYS {
         let ends = [(120, TICK), (30, TICK * 4)].map(|(frames, length)| {
@@ -284,7 +321,7 @@ fn a_group_is_still_a_group() {
 #[test]
 fn a_damaged_or_newer_save_is_an_error() {
     let refusal = |text: &str| ron::from_str::<NavSave>(text).unwrap_err().to_string();
-    assert!(refusal(&VERSION_1.replacen("version: 1", "version: 6", 1)).contains("version 6 is newer"));
+    assert!(refusal(&VERSION_1.replacen("version: 1", "version: 7", 1)).contains("version 7 is newer"));
     assert!(refusal(&VERSION_1.replace("id: 6", "id: 5")).contains("two entities have the save id 5"));
     assert!(refusal(&VERSION_1.replace("Reach(1)", "Reach(8)")).contains("the id 8"));
     (0..VERSION_1.trim_end().len()).step_by(7).for_each(|end| _ = refusal(&VERSION_1[..end]));
@@ -300,7 +337,7 @@ fn a_save_with_any_values_is_refused_or_runs() {
     let (mut game, mut rng, mut loaded) = (Game::empty(), fastrand::Rng::with_seed(1), 0);
     for _ in 0..std::env::var("ROUNDS").map_or(100, |rounds| rounds.parse().unwrap()) {
         let mut words: Vec<String> =
-            words(rng.choice([VERSION_1, VERSION_2, VERSION_3, VERSION_4, VERSION_5]).unwrap())
+            words(rng.choice([VERSION_1, VERSION_2, VERSION_3, VERSION_4, VERSION_5, VERSION_6]).unwrap())
                 .map(Into::into)
                 .collect();
         let mut save = None;

@@ -150,7 +150,12 @@ fn a_squad_gives_up_on_a_door_together_and_the_patient_wait_on() {
             .for_each(|&unit| _ = game.unit(unit).insert(Mover::new(SPEED).with_door_patience(Duration::from_secs(2))));
         let patient = game.solid(way, vec3(2.0, 4.0, 0.0), PathRequest::to_cell((28, 1)));
         send(&mut game, &squad, (24, 4));
-        assert!(time_of(&mut game, &squad) < 6 * 64, "{way:?}");
+        // The first gives up after a little over two seconds. Any that began a wait of its own then would take two
+        // more.
+        game.ticks(3 * 64);
+        let by_other_door = |&unit: &Entity| game.get::<Path>(unit).cells().any(|cell| cell == uvec2(15, 17));
+        assert!(squad.iter().all(by_other_door), "{way:?}");
+        time_of(&mut game, &squad);
         assert!(game.at(patient).x < 15.0, "{way:?}");
     }
 }
@@ -189,5 +194,25 @@ fn opposed_streams_take_different_doors() {
         }
         assert!(waiting.iter().all(Vec::is_empty), "{way:?}");
         assert!(by_lower_door[0].abs_diff(by_lower_door[1]) > 60, "{way:?}: {by_lower_door:?} of 120 each");
+    }
+}
+
+#[test]
+fn a_crowd_that_keeps_asking_at_a_sealed_wall_goes_on_when_that_opens() {
+    for way in WAYS {
+        let mut game = Game::open(40, 9);
+        let wall = game.spawn(20.0, 4.0, (NavObstacle::default(), Footprint::rectangle(1, 9)));
+        let crowd = game.block(way, (2, 3), (5, 3));
+        let goals: Vec<Vec2> = game.points(&crowd).iter().map(|at| at + Vec2::X * 30.0).collect();
+        for round in 0..20 {
+            if round == 10 {
+                game.world_mut().despawn(wall);
+            }
+            for (&unit, &goal) in crowd.iter().zip(&goals) {
+                game.unit(unit).insert_if_new(PathRequest::to_world(goal).or_nearest());
+            }
+            game.ticks(64);
+        }
+        assert!(game.points(&crowd).iter().all(|at| at.x > 30.0), "{way:?}: {:?}", game.points(&crowd));
     }
 }

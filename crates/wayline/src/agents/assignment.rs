@@ -2,7 +2,7 @@
 
 use super::{allowance::Allowance, second_looks::Trust};
 use crate::{
-    PathError, PathQuery, Profile, Reach, Route,
+    PathError, PathQuery, Profile, Reach, Revision, Route,
     grid::Doorway,
     space::{Border, Cell, CellSet, Lattice},
 };
@@ -33,6 +33,8 @@ pub(crate) struct Place {
 pub(crate) struct Assignment {
     /// Its start is ignored.
     query: PathQuery,
+    /// The grid when it was given. What it knows of walls may be as old as that.
+    given_on: Revision,
     /// Where in the goal's cell an agent that moves freely is to stop, along the axes.
     point: Option<Vec2>,
     place: Option<Place>,
@@ -41,19 +43,28 @@ pub(crate) struct Assignment {
     caution: Caution,
     /// Whether some route has led to the goal itself.
     best_reach: Reach,
-    /// A route to try before any search.
-    given: Option<Box<Route>>,
+
     /// The latest, to be told again if the order is repeated.
     route: Option<Box<Route>>,
     liberty: Liberty,
     /// What to say if there is no route, in place of what the search says.
     excuse: Option<PathError>,
-    allowance: Option<Box<Allowance>>,
+    rarities: Option<Box<Rarities>>,
     march: Option<MarchId>,
-    /// `None` until it has taken a shortcut.
-    trust: Option<Box<Trust>>,
+
     /// The cells of the queues and the blockers that its latest route goes round.
     shunned: Option<Arc<CellSet>>,
+}
+
+/// What few assignments have, kept apart so that the rest take less memory.
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Rarities {
+    /// A route to try before any search.
+    given: Option<Box<Route>>,
+    allowance: Option<Allowance>,
+    /// `None` until it has taken a shortcut.
+    trust: Option<Trust>,
 }
 
 /// Tells one formation that keeps pace from another.
@@ -72,21 +83,22 @@ pub(crate) enum Liberty {
 }
 
 impl Assignment {
-    pub(crate) fn new(query: PathQuery) -> Self {
+    pub(crate) fn new(query: PathQuery, given_on: Revision) -> Self {
         Self {
             query,
+            given_on,
             point: None,
             place: None,
             reach: Reach::Goal,
             caution: Caution::Trusting,
             best_reach: Reach::Short,
-            given: None,
+
             route: None,
             liberty: Liberty::Free,
             excuse: None,
-            allowance: None,
+            rarities: None,
             march: None,
-            trust: None,
+
             shunned: None,
         }
     }
@@ -94,6 +106,10 @@ impl Assignment {
     #[inline]
     pub(crate) fn query(&self) -> &PathQuery {
         &self.query
+    }
+
+    pub(crate) fn given_on(&self) -> Revision {
+        self.given_on
     }
 
     pub(crate) fn set_point(&mut self, point: Option<Vec2>) {
@@ -139,12 +155,16 @@ impl Assignment {
     }
 
     pub(crate) fn given_route(&self) -> Option<&Route> {
-        self.given.as_deref()
+        self.rarities.as_ref()?.given.as_deref()
     }
 
     pub(crate) fn give_route(&mut self, route: Box<Route>) {
-        self.given = Some(route);
+        self.rarities.get_or_insert_default().given = Some(route);
         self.liberty = Liberty::KeepsToRoute;
+    }
+
+    fn drop_given_route(&mut self) {
+        self.rarities.iter_mut().for_each(|rarities| rarities.given = None);
     }
 
     pub(crate) fn keep_to_route(&mut self) {
@@ -157,11 +177,11 @@ impl Assignment {
     }
 
     pub(crate) fn allowance(&self) -> Option<&Allowance> {
-        self.allowance.as_deref()
+        self.rarities.as_ref()?.allowance.as_ref()
     }
 
     pub(crate) fn set_allowance(&mut self, allowance: Allowance) {
-        self.allowance = Some(Box::new(allowance));
+        self.rarities.get_or_insert_default().allowance = Some(allowance);
         self.keep_to_route();
     }
 
@@ -181,11 +201,13 @@ impl Assignment {
     }
 
     pub(crate) fn trust(&self) -> Option<&Trust> {
-        self.trust.as_deref()
+        self.rarities.as_ref()?.trust.as_ref()
     }
 
     pub(crate) fn set_trust(&mut self, trust: Option<Trust>) {
-        self.trust = trust.map(Box::new);
+        if trust.is_some() || self.rarities.is_some() {
+            self.rarities.get_or_insert_default().trust = trust;
+        }
     }
 
     pub(crate) fn shunned(&self) -> Option<&CellSet> {
@@ -212,7 +234,7 @@ impl Assignment {
             Some(&Doorway::Between(a, b)) => query.avoiding_border(Border::between(a, b)),
             None => query,
         };
-        self.given = None;
+        self.drop_given_route();
         self.excuse = Some(PathError::Blocked);
     }
 
@@ -226,7 +248,7 @@ impl Assignment {
 
     /// Notes that the agent is taking this route, and marks on it whether it meets the order.
     pub(crate) fn adopt(&mut self, lattice: &Lattice, route: &mut Route) {
-        self.given = None;
+        self.drop_given_route();
         self.shunned = None;
         self.reach = match self.place {
             _ if route.reach == Reach::Short => Reach::Short,

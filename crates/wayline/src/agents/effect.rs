@@ -37,8 +37,8 @@ pub(crate) enum Effect {
     DropSearchRoundBlockers,
     /// It may be inside a wall.
     CheckForWall,
-    /// A blow has thrown it, and it has come to rest.
-    Land,
+    /// A blow or a heavier agent has taken it from where it rested.
+    Displace,
     /// It has waited long enough for heavier ones, and goes by their right of way for the rest of its order.
     BorrowRightOfWay(RightOfWay),
 }

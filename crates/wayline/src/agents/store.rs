@@ -36,14 +36,6 @@ pub(crate) struct Ticket {
 
 #[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Fulfilled {
-    pub(crate) assignment: Box<Assignment>,
-    /// The grid on arrival.
-    pub(crate) revision: Revision,
-}
-
-#[derive(Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Agents {
     lattice: Lattice,
     /// The grid as of the last tick.
@@ -52,7 +44,7 @@ pub(crate) struct Agents {
     slots: Slots,
     agents: PerAgent<Agent>,
     /// The order that each idle agent rests from, if it carried that out.
-    fulfilled: PerAgent<Option<Fulfilled>>,
+    fulfilled: PerAgent<Option<Box<Assignment>>>,
     /// The grid that each corridor was last checked against.
     validated: PerAgent<Revision>,
     reserved_goals: ReservedGoals,
@@ -210,17 +202,17 @@ impl Agents {
         self.agents.iter()
     }
 
-    pub(crate) fn fulfilled(&self, slot: Slot) -> Option<&Fulfilled> {
-        self.fulfilled[slot].as_ref()
+    pub(crate) fn fulfilled(&self, slot: Slot) -> Option<&Assignment> {
+        self.fulfilled[slot].as_deref()
     }
 
     pub(crate) fn set_fulfilled(&mut self, slot: Slot, assignment: Option<Box<Assignment>>) {
-        self.fulfilled[slot] = assignment.map(|assignment| Fulfilled { assignment, revision: self.revision });
+        self.fulfilled[slot] = assignment;
     }
 
     /// The order that an agent is carrying out, or rests from.
     pub(crate) fn latest_assignment(&self, slot: Slot) -> Option<&Assignment> {
-        self[slot].assignment().or(self.fulfilled(slot).map(|fulfilled| &*fulfilled.assignment))
+        self[slot].assignment().or(self.fulfilled(slot))
     }
 
     /// The grid that an agent's corridor was last checked against.

@@ -208,7 +208,7 @@ impl Targets {
         }
     }
 
-    /// A follower has come to rest where a blow has thrown it.
+    /// A follower has lost its place.
     pub(crate) fn note_displaced(&mut self, slot: Slot) {
         if let Some(pursuer) = self.pursuers.get_mut(&slot).filter(|pursuer| pursuer.intent != Intent::Flee) {
             pursuer.chase = Chase::Unaimed;

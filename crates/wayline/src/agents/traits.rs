@@ -57,7 +57,8 @@ pub enum Finish {
     /// It brakes, and arrives when it stands on the point.
     #[default]
     Stops,
-    /// It arrives at full speed, just short of the point, so that its next order rounds the corner. Without one, it stops on the point.
+    /// It arrives at full speed, just short of the point, so that its next order rounds the corner. Without one, it
+    /// stops on the point.
     RollsOn,
 }
 

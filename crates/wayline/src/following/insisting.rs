@@ -11,6 +11,8 @@ use std::time::Duration;
 pub(crate) enum Heavier {
     Rests,
     IsUnderWay,
+    /// It is no heavier, but has borrowed. Those behind it need not each wait again.
+    HasBorrowed,
 }
 
 impl Heavier {
@@ -19,6 +21,7 @@ impl Heavier {
         let (seconds, steps) = match self {
             Self::Rests => (2, 8),
             Self::IsUnderWay => (6, 24),
+            Self::HasBorrowed => (0, 0),
         };
         Duration::from_secs(seconds).max(agent.time_for(Cost::steps_of(steps))).min(agent.traits().patience() / 2)
     }
@@ -32,7 +35,13 @@ pub(crate) fn must_defer(agent: &Agent, other: &Agent) -> bool {
 
 /// For an agent that [must defer](must_defer) to another, and has gained no ground for a time.
 pub(crate) fn wait_for(agents: &mut MotorView, slot: Slot, other: Slot, waited: Duration) {
-    let heavier = if agents[other].has_order() { Heavier::IsUnderWay } else { Heavier::Rests };
+    let heavier = if agents[other].mass() <= agents[slot].mass() {
+        Heavier::HasBorrowed
+    } else if agents[other].has_order() {
+        Heavier::IsUnderWay
+    } else {
+        Heavier::Rests
+    };
     let theirs = agents[other].right_of_way();
     wait(agents, slot, theirs, heavier, waited);
 }

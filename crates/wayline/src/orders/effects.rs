@@ -40,7 +40,7 @@ fn apply_one(agents: &mut Agents, motors: &mut Motors, slot: Slot, effect: Effec
         }
         (Effect::DropSearchRoundBlockers, _) => agents[slot].drop_search_for_way_round(),
         (Effect::CheckForWall, _) => agents.evacuees_mut().suspect(slot),
-        (Effect::Land, _) => {
+        (Effect::Displace, _) => {
             agents.targets_mut().note_displaced(slot);
             agents.set_fulfilled(slot, None);
         }

@@ -17,7 +17,8 @@ pub(super) fn begin(agents: &mut Agents, motors: &mut Motors, slot: Slot, query:
     let rally_point = agents.lattice().cell(query.aim().as_uvec2()).unwrap_or(agents[slot].cell());
     agents.set_rally_point(slot, rally_point);
     let query = query.leaving_walls().with_profile(agents[slot].profile());
-    agents[slot].assign(Some(Assignment::new(query)));
+    let assignment = Assignment::new(query, agents.revision());
+    agents[slot].assign(Some(assignment));
     agents.set_fulfilled(slot, None);
     motors.note(agents, slot, Change::Ordered);
 }

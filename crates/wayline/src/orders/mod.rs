@@ -321,7 +321,7 @@ fn ticket_without_guess(agents: &mut Agents, slot: Slot) -> Ticket {
 
 /// The goal that another agent kept this one from.
 fn contested_goal(agents: &Agents, slot: Slot) -> Option<Cell> {
-    let assignment = &agents.fulfilled(slot)?.assignment;
+    let assignment = agents.fulfilled(slot)?;
     let goal = agents.lattice().cell(assignment.query().goal.as_uvec2())?;
     let is_in_reach = assignment.has_seen_way_to_goal()
         || (goal == agents.reserved_goals().rally_point(slot) && agents.is_reserved_by_other(slot, goal));
@@ -331,13 +331,13 @@ fn contested_goal(agents: &Agents, slot: Slot) -> Option<Cell> {
 /// How an agent arrived, if it would do no better now.
 fn still_fulfilled(agents: &Agents, slot: Slot) -> Option<Reach> {
     let fulfilled = agents.fulfilled(slot)?;
-    let reach = fulfilled.assignment.reach();
-    let query = fulfilled.assignment.query();
+    let reach = fulfilled.reach();
+    let query = fulfilled.query();
     // Only walls keep an agent from a goal for as long as the ground stays the same.
     let is_walled_off =
         || agents.lattice().cell(query.goal.as_uvec2()) != Some(agents.reserved_goals().rally_point(slot));
     let holds =
-        reach == Reach::Goal || (!query.is_area() && is_walled_off() && fulfilled.revision == agents.revision());
+        reach == Reach::Goal || (!query.is_area() && is_walled_off() && fulfilled.given_on() == agents.revision());
     holds.then_some(reach)
 }
 

@@ -74,8 +74,8 @@ impl Order {
         Self::new(query, Kind::Pursue(threats, Ending::Never, Intent::Flee))
     }
 
-    /// To stroll and rest by turns, within so many cells of a home, up to [`MAX_FLIGHT`](crate::limits::MAX_FLIGHT). It never
-    /// arrives, and its strolls give no notices of routes. A walker that is farther off walks home first.
+    /// To stroll and rest by turns, within so many cells of a home, up to [`MAX_FLIGHT`](crate::limits::MAX_FLIGHT). It
+    /// never arrives, and its strolls give no notices of routes. A walker that is farther off walks home first.
     pub fn wander(home: impl Into<UVec2>, radius: f32) -> Self {
         Self::new(PathQuery::new(UVec2::ZERO, home).within(radius), Kind::Wander)
     }

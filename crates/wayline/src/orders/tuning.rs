@@ -107,12 +107,13 @@ pub(super) const BY_A_ROUTE: usize = 3;
 /// Those that are this many steps from a door, or fewer, give up on it together.
 pub(super) const DOOR_QUEUE_STEPS: usize = 16;
 
-/// One that keeps away from threats runs this many cells farther than it must, so that it does not start at each of their steps.
+/// One that keeps away from threats runs this many cells farther than it must, so that it does not start at each of
+/// their steps.
 pub(super) const SAFETY_MARGIN: f32 = 2.0;
 
 /// A wanderer rests between these times.
-pub(super) const SHORTEST_REST: Duration = Duration::from_secs(1);
-pub(super) const LONGEST_REST: Duration = Duration::from_secs(5);
+pub(super) const SHORTEST_REST: Duration = Duration::from_secs(2);
+pub(super) const LONGEST_REST: Duration = Duration::from_secs(10);
 /// It tries so many points for a stroll, and keeps off ground that is more than so many times as dear as its home.
 pub(super) const STROLL_TRIES: usize = 4;
 pub(super) const DEAREST_STROLL: u8 = 2;

@@ -3,13 +3,14 @@
 //! Invariant: motors keep agents out of walls whatever their corridors say, so an agent's turn here may come late.
 
 use super::{
-    shortcuts,
+    lifecycle, shortcuts,
     tuning::{CELLS_PER_WORK, VALIDATION_BUDGET},
 };
 use crate::{
-    Grid, Revision, Work,
+    Grid, Reach, Revision, Work,
     agents::{Agent, Agents, Slot},
     motors::{Change, Motors},
+    space::Cell,
 };
 
 #[derive(Clone, Default)]
@@ -41,6 +42,13 @@ impl Validation {
 }
 
 fn validate(agents: &mut Agents, motors: &mut Motors, grid: &Grid, slot: Slot, then: Revision, budget: &mut Work) {
+    if let Some(goal) = goal_come_into_reach(agents, motors, grid, slot) {
+        motors.interrupt(agents, slot);
+        agents[slot].assignment_mut().into_iter().for_each(|order| order.set_place(None));
+        agents.set_reserved_goal(slot, None);
+        agents.set_rally_point(slot, goal);
+        return lifecycle::plan_afresh(agents, motors, slot);
+    }
     motors.note(agents, slot, Change::Inspected);
     let old_cost = agents[slot].corridor().cost();
     if is_sound(&mut agents[slot], grid, then, budget)
@@ -50,6 +58,17 @@ fn validate(agents: &mut Agents, motors: &mut Motors, grid: &Grid, slot: Slot, t
     }
     motors.note(agents, slot, Change::Spoilt { old_cost });
     agents.ask_for_route_unless_searching(slot);
+}
+
+/// The goal of an agent that walls kept from it, and that is on its way to a place among others who were kept there.
+fn goal_come_into_reach(agents: &Agents, motors: &Motors, grid: &Grid, slot: Slot) -> Option<Cell> {
+    let order =
+        agents[slot].assignment().filter(|order| order.place().is_some_and(|place| place.reach == Reach::Short))?;
+    let goal = grid.lattice().cell(order.query().goal.as_uvec2()).filter(|&goal| {
+        order.query().makes_do() && !order.query().is_area() && goal != agents.reserved_goals().rally_point(slot)
+    })?;
+    let view = grid.view_for(agents[slot].profile()).ok()?;
+    (order.takes_shortcuts() && grid.joins(view, motors.own_cell(agents, slot), goal)).then_some(goal)
 }
 
 /// Whether the edits since `then` have neither broken an agent's corridor nor made it dearer. Its cost is brought up to

@@ -61,7 +61,7 @@ impl WaitingLists {
     pub(super) fn goal_of(&self, agents: &Agents, slot: Slot) -> Option<Cell> {
         let entry = self.entries.get(&agents.id(slot))?;
         let is_listed = self.lists.contains_key(&(entry.goal, entry.number));
-        let has_stopped_short = agents.fulfilled(slot)?.assignment.reach() == Reach::Short;
+        let has_stopped_short = agents.fulfilled(slot)?.reach() == Reach::Short;
         (is_listed && has_stopped_short).then_some(entry.goal)
     }
 

@@ -29,7 +29,10 @@ fn set_traits(scene: &mut Scene, rng: &mut Rng, walker: WalkerId, speed: f32) {
     let (traits, watched) = (traits(rng, speed), scene.watched(walker));
     (watched.top_speed, watched.is_solid) = (speed, traits.with_body(Body::Ghost) != traits);
     watched.is_settled &= watched.is_solid;
-    scene.crowd.set_traits(walker, traits);
+    // It goes by the walker, so that it takes nothing from the seed's numbers.
+    let mass = [None, None, Some(1.0), Some(1.5), Some(20.0)][walker.index() % 5]
+        .filter(|_| scene.grid.size().x.is_multiple_of(2));
+    scene.crowd.set_traits(walker, mass.into_iter().fold(traits, Traits::with_mass));
 }
 
 fn furnish(scene: &mut Scene, rng: &mut Rng) {

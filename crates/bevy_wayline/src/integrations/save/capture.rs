@@ -122,7 +122,8 @@ fn motion(world: &World, entity: EntityRef) -> Option<SavedMotion> {
     Some(SavedMotion { velocity, blow, heading })
 }
 
-/// What is left of a request that has been begun: its wait, its unspent points, the end of its step or swap, or its home.
+/// What is left of a request that has been begun: its wait, its unspent points, the end of its step or swap, or its
+/// home.
 fn remainder(world: &World, entity: EntityRef, request: &PathRequest) -> PathRequest {
     let record = entity.get::<RequestRecord>();
     let wait = entity.get::<Lingering>().map(|lingering| lingering.left).or(request.wait());

@@ -189,6 +189,13 @@ impl Story {
             27 => _ = game.unit(one).remove::<(HoldGround, Steering)>(),
             28 if rng.u8(..4) == 0 => _ = game.unit(all[&HALL]).insert(NavFog::for_teams([rng.u32(..2)])),
             29 => _ = game.unit(all[&rng.u64(JOBS)]).remove::<ClaimedBy>(),
+            38 => _ = game.unit(one).insert((NavMass(rng.u8(1..30).into()), Steering::new(0.4).with_turn_rate(3.0))),
+            39 => _ = game.unit(one).insert(DirectControl(vec3(rng.f32() - 0.5, rng.f32() - 0.5, 0.0) * 3.0)),
+            40 => units.into_iter().take(20).for_each(|unit| _ = game.unit(unit).remove::<DirectControl>()),
+            41 => game.trigger(GroupMove::new(units.into_iter().take(4), PathRequest::wander(5.0))),
+            42 => _ = game.unit(one).insert(PathRequest::keep_away_from([other], 6.0)),
+            43 => _ = game.unit(one).insert(PathRequest::step(IVec2::Y).then_wait(TICK * 20)),
+            44 => game.trigger(GroupMove::new(units.into_iter().take(3), near).patrolling([goal])),
             30..38 => _ = game.unit(one).insert(goal),
             _ => {}
         }

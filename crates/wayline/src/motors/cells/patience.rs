@@ -20,7 +20,7 @@ pub(super) fn wait_for(context: &mut StepContext, slot: Slot, other: Slot, prior
         share_progress(context, slot, other);
     }
     if insisting::must_defer(&context.agents[slot], &context.agents[other]) {
-        let waited = context.agents[slot].time_for(Cost::STRAIGHT * context.store.waiting[slot].note_deferral().into());
+        let waited = context.store.waiting[slot].note_deferral(context.agents.clock().now());
         insisting::wait_for(&mut context.agents, slot, other, waited);
     }
     if context.store.waiting[other].is_in_deadlock() {

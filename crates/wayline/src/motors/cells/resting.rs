@@ -33,9 +33,12 @@ pub(super) fn settle_nearby(context: &mut StepContext, grid: &Grid, slot: Slot) 
     if context.is_out_of_patience(slot) {
         return timeouts::give_up(&mut context.agents, slot, &mut context.store.trips[slot].progress);
     }
+    let wanted = context.agents[slot].corridor().end().unwrap_or(context.agents[slot].cell());
+    if take_from_lighter(context, slot, wanted) {
+        return;
+    }
     let agent = &context.agents[slot];
     let ground = grid.ground_for(agent.profile());
-    let wanted = agent.corridor().end().unwrap_or(agent.cell());
     let rally_point = context.agents.reserved_goals().rally_point(slot);
     if let Some(place) = goals::free_goal_near(&context.agents, grid, slot, wanted, |cell| {
         !context.agents.is_reserved_by_other(slot, cell)
@@ -51,6 +54,27 @@ pub(super) fn settle_nearby(context: &mut StepContext, grid: &Grid, slot: Slot) 
         free_place_near(context, ground, slot, if is_pursuer { wanted } else { origin }).unwrap_or(agent.cell());
     let promised = agent.assignment().filter(|order| !order.query().is_area()).and_then(|order| order.place());
     goals::divert(&mut context.agents, slot, place, origin, promised.map_or(Reach::Short, |place| place.reach));
+}
+
+/// An agent takes its destination from followers that it outweighs, who look for other places. Returns whether it has.
+fn take_from_lighter(context: &mut StepContext, slot: Slot, wanted: Cell) -> bool {
+    let (agents, agent) = (&*context.agents, &context.agents[slot]);
+    let under = agent.extent().cells(wanted, agents.lattice().size);
+    let owners: Vec<Slot> =
+        under.filter_map(|cell| agents.reserved_goals().owner(cell)).filter(|&owner| owner != slot).collect();
+    let gives_way = |&owner: &Slot| {
+        agent.outweighs(&agents[owner]) && agents[owner].makes_way_for(agent) && agents.targets().is_following(owner)
+    };
+    if owners.is_empty() || !agent.has_order() || !owners.iter().all(gives_way) {
+        return false;
+    }
+    for owner in owners {
+        context.agents.set_reserved_goal(owner, None);
+        context.agents.ask(owner, Effect::Displace);
+    }
+    context.agents.set_reserved_goal(slot, Some(wanted));
+    context.agents.ask(slot, Effect::ArriveIfThere);
+    true
 }
 
 /// Of the free cells that are about the nearest to `origin`, the one on the agent's side.

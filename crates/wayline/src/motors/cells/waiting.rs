@@ -35,8 +35,8 @@ pub(super) struct Waiting {
     count: u32,
     /// How often since its last progress it has met an agent that it could not move.
     refusals: u32,
-    /// How often since then it has waited for a heavier one.
-    deferrals: u16,
+    /// When since then it first waited for a heavier one, in seconds.
+    deferred_at: Option<f32>,
     control: Control,
 }
 
@@ -111,14 +111,15 @@ impl Waiting {
         self.refusals
     }
 
-    /// Returns how many there have been.
-    pub(super) fn note_deferral(&mut self) -> u16 {
-        self.deferrals = self.deferrals.saturating_add(1);
-        self.deferrals
+    /// Returns how long it has been waiting for heavier ones. Others may have pushed it about meanwhile.
+    pub(super) fn note_deferral(&mut self, now: Duration) -> Duration {
+        now.saturating_sub(
+            Duration::try_from_secs_f32(*self.deferred_at.get_or_insert(now.as_secs_f32())).unwrap_or(now),
+        )
     }
 
     #[inline]
     pub(super) fn note_progress(&mut self) {
-        (self.refusals, self.deferrals) = (0, 0);
+        (self.refusals, self.deferred_at) = (0, None);
     }
 }

@@ -8,7 +8,7 @@ use super::{
     stall::Stall,
     state::{Arrival, EndInSight, Flight, Hold, PathOverride, RestPosition, Sight, Unrest},
     tuning::{
-        CRAWL, HULL_SLACK, LEAST_ROUNDING, LONGEST_UNREST, MOST_EVICTIONS, MOST_NUDGES, MOST_ROUNDING, NEAR_ITS_PLACE,
+        CRAWL, LEAST_ROUNDING, LONGEST_UNREST, MOST_EVICTIONS, MOST_NUDGES, MOST_ROUNDING, NEAR_ITS_PLACE,
         NEAR_THE_POINT, PASSED, ROUNDING, SETTLE_AFTER, SKIRT_AFTER, SKIRT_UNTIL, TOUCHING, WORTH_SKIRTING,
     },
 };
@@ -348,16 +348,8 @@ pub(super) fn stay(context: &mut StepContext, slot: Slot) -> Option<Aim> {
             && ((context.agents[slot].stops_anywhere()
                 && context.position(slot).distance(rest_position) < 2.0 * context.store.bodies[slot].radius)
                 || context.has_stalled(slot, SETTLE_AFTER));
-        let body = &context.store.bodies[slot];
-        let is_not_worth_a_turn = body.hull.is_some()
-            && body.heading.dot(rest_position - context.position(slot)) < -2.0 * ROUNDING
-            && context.position(slot).distance(rest_position) < HULL_SLACK;
-        if is_walled_up
-            || is_as_good
-            || is_not_worth_a_turn
-            || is_weary(context, slot, rest_position)
-            || state.evictions >= MOST_EVICTIONS
-        {
+
+        if is_walled_up || is_as_good || is_weary(context, slot, rest_position) || state.evictions >= MOST_EVICTIONS {
             rest_here(context, slot);
         } else if !is_on(context, slot, rest_position) {
             if !is_tired_of_nudges(context, slot, rest_position) {
@@ -380,7 +372,7 @@ pub(super) fn stay(context: &mut StepContext, slot: Slot) -> Option<Aim> {
         take_rest_position(context, slot);
         sleep(context, slot);
         if std::mem::take(&mut context.store.states[slot].flight) == Flight::Thrown {
-            context.agents.ask(slot, Effect::Land);
+            context.agents.ask(slot, Effect::Displace);
         }
     }
     Some(Aim::Nowhere)

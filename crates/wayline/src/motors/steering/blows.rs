@@ -20,14 +20,14 @@ pub(super) fn throw(store: &mut SteeringStore, slot: Slot, blow: Vec2) {
     let (body, state) = (&mut store.bodies[slot], &mut store.states[slot]);
     if body.throw.is_none() {
         let braking = state.steering.map_or(body.acceleration, |steering| steering.braking_after_blow());
-        body.throw = Some(Box::new(Throw { blow: Vec2::ZERO, walk: body.motion(), braking }));
+        body.throw = Some(Box::new(Throw { blow: Vec2::ZERO, walk: body.motion(), braking, overtime: 0 }));
         store.thrown.push(slot);
     }
     let Some(throw) = body.throw.as_deref_mut() else { return };
     throw.blow = (throw.blow + blow).clamp_length_max(MAX_FREE_SPEED);
     let velocity = (throw.walk + throw.blow).clamp_length_max(MAX_FREE_SPEED);
     *(if body.driver == Driver::Crowd { &mut body.velocity } else { &mut body.desired }) = velocity;
-    body.substep = body.substep.min(LONGEST_STEP / velocity.length().max(1.0));
+    body.substep = body.substep.min(LONGEST_STEP / body.free_speed().max(1.0));
     if std::mem::replace(&mut state.flight, Flight::Thrown) == Flight::None || !store.awake.has(slot) {
         store.rouse(slot);
     }
@@ -49,8 +49,8 @@ pub(super) fn pass_on(context: &mut StepContext, running: &mut Vec<Slot>) -> Vec
         order.push(slot);
         for other in in_reach(context, slot).into_iter().filter(|other| !solved.contains(other)) {
             if let Some(blow) = strike(context, slot, other) {
-                enlist(context.store, slot, other, running);
                 throw(context.store, other, blow);
+                enlist(context.store, slot, other, running);
                 open.push(entry(context.store, other));
             }
         }
@@ -91,6 +91,7 @@ fn enlist(store: &mut SteeringStore, slot: Slot, other: Slot, running: &mut Vec<
         running.push(other);
     }
     if theirs.substeps_left < substeps_left {
-        (theirs.substep, theirs.substeps_left) = (substep, substeps_left);
+        (theirs.substep, theirs.substeps_left) = (substep.min(LONGEST_STEP / theirs.free_speed()), substeps_left);
+        theirs.throw.iter_mut().for_each(|throw| throw.overtime = substeps_left);
     }
 }

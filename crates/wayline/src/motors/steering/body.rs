@@ -158,6 +158,12 @@ impl Body {
         if self.driver == Driver::Crowd { self.velocity } else { self.desired }
     }
 
+    /// How fast it would go on if nothing held it back. A thrown body that is wedged may come free at any moment.
+    #[inline]
+    pub(super) fn free_speed(&self) -> f32 {
+        self.throw.as_ref().map_or(self.velocity.length(), |throw| throw.blow.length() + throw.walk.length())
+    }
+
     pub(super) fn stop(&mut self) {
         (self.velocity, self.desired, self.throw) = (Vec2::ZERO, Vec2::ZERO, None);
     }

@@ -105,7 +105,7 @@ impl Batch {
             if let Some(throw) = &body.throw {
                 body.desired *= throw.control();
             }
-            stride = stride.max(body.speed.max(body.velocity.length()) * body.substep);
+            stride = stride.max(body.speed.max(body.free_speed()) * body.substep);
             self.surroundings.push(Surroundings { slot, before, bodies: 0..0, faces: 0..0 });
         }
         stride

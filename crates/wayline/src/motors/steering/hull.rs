@@ -60,12 +60,20 @@ impl Hull {
     }
 
     /// Turns `heading` for one substep, and returns the speed to go along it. `distance` is that of the body's aim.
-    pub(super) fn turn(&mut self, heading: &mut Vec2, wish: Vec2, distance: f32, seconds: f32) -> f32 {
+    pub(super) fn turn(
+        &mut self,
+        heading: &mut Vec2,
+        [wish, preferred]: [Vec2; 2],
+        distance: f32,
+        seconds: f32,
+    ) -> f32 {
         let (direction, speed) = wish.normalize_and_length();
         let is_going = speed > ROUNDING;
-        let Some(wished) = is_going.then_some(direction).or(self.bearing) else { return 0.0 };
+        // One that is held up gets ready to go on.
+        let ready = || (preferred.length() > ROUNDING).then(|| preferred.normalize()).or(self.bearing);
+        let Some(wished) = is_going.then_some(direction).or_else(ready) else { return 0.0 };
         *heading = turned_toward(*heading, wished, self.turn_rate * seconds);
-        self.bearing.take_if(|_| *heading == wished && !is_going);
+        self.bearing.take_if(|bearing| heading == bearing);
         if *heading == wished {
             return speed;
         }

@@ -1,8 +1,9 @@
 //! Free movement: round bodies that walk straight lines, avoid each other, and never overlap.
 //!
 //! A body *thinks* a few times a second: `guidance` gives it an aim, `avoidance` a velocity, and `yielding` clears its
-//! way. In every substep of a tick, `blows` and `contacts` settle its velocity and `moving` takes the step. Where bodies cannot pass each other, `aisles` has them take
-//! turns and `deadlocks` solves what is left. `patience` sees that every order ends.
+//! way. In every substep of a tick, `blows` and `contacts` settle its velocity and `moving` takes the step. Where
+//! bodies cannot pass each other, `aisles` has them take turns and `deadlocks` solves what is left. `patience` sees
+//! that every order ends.
 
 mod aisles;
 mod arrival;
@@ -265,7 +266,7 @@ impl Motor for SteeringMotor {
         let delta = context.agents.clock().delta() as f32;
         for &slot in &self.running {
             let body = &mut store.bodies[slot];
-            let longest = LONGEST_SUBSTEP.min(LONGEST_STEP / body.top_speed.max(body.velocity.length()));
+            let longest = LONGEST_SUBSTEP.min(LONGEST_STEP / body.top_speed.max(body.free_speed()));
             let count = match body.driver {
                 Driver::Crowd if delta > longest * 1.001 => (delta / longest).ceil().min(MOST_SUBSTEPS),
                 _ => 1.0,

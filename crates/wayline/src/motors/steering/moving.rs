@@ -13,14 +13,26 @@ use super::{
 use crate::{agents::Slot, motors::Driver};
 use glam::Vec2;
 
+/// How a body goes along what it touches.
+#[derive(Clone, Copy, PartialEq)]
+enum Sliding {
+    Freely,
+    Barely,
+}
+
 /// `before` is how the body walked in the last substep. `walls` and `others` are what it is near.
 #[inline]
 pub(super) fn step(context: &mut StepContext, slot: Slot, before: Vec2, walls: &[Face], others: &[Slot]) {
     let position = context.position(slot);
+    if context.store.bodies[slot].hull.is_some() {
+        deflect_wish(context, slot, walls, others);
+    }
     let body = &mut context.store.bodies[slot];
-    let walk = walking_velocity(body, position, before);
-    let velocity = walk + spend_blow(body, walk, walls);
-    let (step, velocity) = clear_step(context, slot, velocity, walls, others);
+    let is_overtime = body.throw.as_ref().is_some_and(|throw| throw.overtime > 0);
+    let walk = if is_overtime { before } else { walking_velocity(body, position, before) };
+    let velocity = spend_blow(body, walk, walls) + if is_overtime { Vec2::ZERO } else { walk };
+    let sliding = if body.hull.is_some() && body.throw.is_none() { Sliding::Barely } else { Sliding::Freely };
+    let (step, velocity) = clear_step(context, slot, velocity, sliding, walls, others);
     let body = &mut context.store.bodies[slot];
     if body.driver == Driver::Caller {
         body.desired = velocity;
@@ -39,6 +51,16 @@ pub(super) fn step(context: &mut StepContext, slot: Slot, before: Vec2, walls: &
     }
 }
 
+/// A hull cannot slide, so it must turn to where it would have slid.
+fn deflect_wish(context: &mut StepContext, slot: Slot, walls: &[Face], others: &[Slot]) {
+    let body = &context.store.bodies[slot];
+    let wish = body.desired.clamp_length_max(body.speed);
+    let (_, slid) = clear_step(context, slot, wish, Sliding::Freely, walls, others);
+    if slid.length_squared() > ROUNDING * ROUNDING {
+        context.store.bodies[slot].desired = slid;
+    }
+}
+
 #[inline]
 fn walking_velocity(body: &mut Body, position: Vec2, before: Vec2) -> Vec2 {
     let (wish, most_change) = (body.desired.clamp_length_max(body.speed), body.acceleration * body.substep);
@@ -48,7 +70,7 @@ fn walking_velocity(body: &mut Body, position: Vec2, before: Vec2) -> Vec2 {
             aim => aim.point().map_or(0.0, |point| point.distance(position)),
         };
         let forward = before.dot(body.heading).max(0.0);
-        let speed = hull.turn(&mut body.heading, wish, distance, body.substep);
+        let speed = hull.turn(&mut body.heading, [wish, body.preferred], distance, body.substep);
         return body.heading * speed.clamp(forward - most_change, forward + most_change);
     }
     let is_exact = body.dodge.is_none() && (wish == Vec2::ZERO || !matches!(body.aim, Aim::Through(_)));
@@ -64,15 +86,22 @@ fn spend_blow(body: &mut Body, walk: Vec2, walls: &[Face]) -> Vec2 {
     let Some(throw) = body.throw.as_deref_mut() else { return Vec2::ZERO };
     throw.brake(body.substep);
     walls.iter().for_each(|face| throw.stop_against(face.normal, face.gap.max(0.0) / body.substep));
-    throw.walk = walk;
+    (throw.walk, throw.overtime) = (walk, throw.overtime.saturating_sub(1));
     let blow = throw.blow;
-    body.throw.take_if(|_| blow == Vec2::ZERO);
+    body.throw.take_if(|throw| throw.blow == Vec2::ZERO && throw.overtime == 0);
     blow
 }
 
 /// As much of a velocity as keeps the body clear, as a step and as a velocity.
 #[inline]
-fn clear_step(context: &StepContext, slot: Slot, velocity: Vec2, walls: &[Face], others: &[Slot]) -> (Vec2, Vec2) {
+fn clear_step(
+    context: &StepContext,
+    slot: Slot,
+    velocity: Vec2,
+    sliding: Sliding,
+    walls: &[Face],
+    others: &[Slot],
+) -> (Vec2, Vec2) {
     let (body, position) = (&context.store.bodies[slot], context.position(slot));
     let whole = velocity * body.substep;
     let length = whole.length();
@@ -88,7 +117,7 @@ fn clear_step(context: &StepContext, slot: Slot, velocity: Vec2, walls: &[Face],
         return (whole, velocity);
     }
     let mut step = slide(whole, &faces);
-    if body.hull.is_some() && body.throw.is_none() && body.heading.perp_dot(step).abs() > MOST_SKID * step.length() {
+    if sliding == Sliding::Barely && body.heading.perp_dot(step).abs() > MOST_SKID * step.length() {
         step = shortened(whole, &faces);
     }
     // A wall that hid behind a nearer one may have come into reach.

@@ -2,22 +2,22 @@
 
 use super::{
     arrival,
-    body::{Aim, Body},
+    body::Aim,
     bookings::is_aisle,
     context::StepContext,
     fixtures,
     local_search::{self, Outcome},
     neighbours::{Neighbour, Standing},
     rank::{Rank, Tier},
-    stall::{Going, Stall},
+    stall::Going,
     state::{Hold, KnownBlockers, PathOverride},
     tuning::{
         BLOCKER_SIGHT, BOOST_AFTER, DEADLOCK_AFTER, EVICTIONS_BEFORE_DEADLOCK, GO_ROUND_AFTER, HINDERED, REPLAN_AFTER,
-        SETBACK, SETTLE_AFTER, TOUCHING,
+        SETBACK, SETTLE_AFTER, TOUCHING, TURNS_WAITED_FOR,
     },
 };
 use crate::{
-    agents::{Agent, Effect, RightOfWay, Slot},
+    agents::{Effect, RightOfWay, Slot},
     following::{insisting, timeouts},
     motors::encounters::clearance_for_steps,
     space::CellSet,
@@ -40,7 +40,7 @@ pub(super) fn note_progress(context: &mut StepContext, slot: Slot, elapsed: f32,
     let is_resolving = matches!(states[slot].path_override.as_deref(), Some(PathOverride::Resolve(_)));
     let is_turning = body.hull.is_some()
         && body.dodge.is_none()
-        && body.heading.dot(body.preferred) < HINDERED * body.preferred.length();
+        && body.heading.dot(body.desired) < HINDERED * body.desired.length();
     let going = if is_free || is_turning || is_resolving { Going::Freely } else { Going::Hindered };
     states[slot].stall.note(distance_left, context.agents.clock(), elapsed, going);
     if states[slot].evictions >= EVICTIONS_BEFORE_DEADLOCK && states[slot].path_override.is_none() {
@@ -50,6 +50,10 @@ pub(super) fn note_progress(context: &mut StepContext, slot: Slot, elapsed: f32,
         return;
     }
     states[slot].look_again();
+    let full_turn =
+        |slot| context.store.bodies.get(slot).and_then(|body| body.hull.as_ref()).map_or(0.0, |hull| hull.full_turn());
+    let slowest_near = neighbours.iter().map(|other| full_turn(other.slot)).fold(0.0, f32::max);
+    states[slot].stall.allow_for_turning(full_turn(slot) + TURNS_WAITED_FOR * slowest_near);
     let in_way =
         || neighbours.iter().filter(|other| other.standing == Standing::Unyielding && other.gap < 2.0 * TOUCHING);
     let is_barred = in_way().any(|other| !context.agents.queues_behind(slot, other.slot));
@@ -66,7 +70,7 @@ pub(super) fn note_progress(context: &mut StepContext, slot: Slot, elapsed: f32,
     if matches!(states[slot].hold, Hold::Aisle { .. }) {
         return;
     }
-    if has_stalled_for_long(agent, body, &states[slot].stall)
+    if states[slot].stall.has_outlasted(agent.traits().patience())
         && timeouts::is_hopeless(&context.agents, slot, &states[slot].stall.progress)
     {
         return give_up(context, slot);
@@ -90,7 +94,7 @@ pub(super) fn note_progress(context: &mut StepContext, slot: Slot, elapsed: f32,
 pub(super) fn note_lost_way(context: &mut StepContext, slot: Slot) {
     let stall = &mut context.store.states[slot].stall;
     stall.note_setback(SETBACK);
-    let is_hopeless = has_stalled_for_long(&context.agents[slot], &context.store.bodies[slot], stall)
+    let is_hopeless = stall.has_outlasted(context.agents[slot].traits().patience())
         && timeouts::is_out_of_patience(&context.agents, slot, &stall.progress);
     if !is_hopeless || context.agents[slot].has_order() {
         context.plan_from_here(slot);
@@ -100,14 +104,11 @@ pub(super) fn note_lost_way(context: &mut StepContext, slot: Slot) {
     }
 }
 
-fn has_stalled_for_long(agent: &Agent, body: &Body, stall: &Stall) -> bool {
-    stall.stalled() > agent.traits().patience().as_secs_f32() + body.hull.as_ref().map_or(0.0, |hull| hull.full_turn())
-}
-
-/// For the nearest heavier teammate that a body touches.
+/// For the nearest heavier teammate ahead of a body.
 fn wait_for_heavier(context: &mut StepContext, slot: Slot, neighbours: &[Neighbour]) {
+    let preferred = context.store.bodies[slot].preferred;
     let is_heavier = |other: &&Neighbour| {
-        other.gap < 2.0 * TOUCHING && insisting::must_defer(&context.agents[slot], &context.agents[other.slot])
+        other.offset.dot(preferred) > 0.0 && insisting::must_defer(&context.agents[slot], &context.agents[other.slot])
     };
     if let Some(other) = neighbours.iter().find(is_heavier) {
         let waited = Duration::from_secs_f32(context.store.states[slot].stall.stalled());

@@ -2,6 +2,7 @@
 
 use super::tuning::{LEAST_PROGRESS, UNHINDERED_SHARE};
 use crate::{agents::Clock, following::progress::Progress, space::Cost};
+use std::time::Duration;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Going {
@@ -15,6 +16,8 @@ pub(super) struct Stall {
     pub(super) progress: Progress,
     /// The seconds since its own last progress, of which those without hindrance count for little.
     stalled: f32,
+    /// The seconds that it waits beyond its patience, for slow hulls that it has met since then.
+    grace: f32,
 }
 
 impl Stall {
@@ -45,7 +48,15 @@ impl Stall {
     }
 
     pub(super) fn end(&mut self) {
-        self.stalled = 0.0;
+        (self.stalled, self.grace) = (0.0, 0.0);
+    }
+
+    pub(super) fn allow_for_turning(&mut self, seconds: f32) {
+        self.grace = self.grace.max(seconds);
+    }
+
+    pub(super) fn has_outlasted(&self, patience: Duration) -> bool {
+        self.stalled > patience.as_secs_f32() + self.grace
     }
 
     pub(super) fn stalled(&self) -> f32 {

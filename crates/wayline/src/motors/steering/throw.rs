@@ -11,6 +11,8 @@ pub(super) struct Throw {
     pub(super) walk: Vec2,
     /// How fast the blow dies away.
     pub(super) braking: f32,
+    /// The substeps that it has been given beyond its own in this tick. It neither walks nor turns in those.
+    pub(super) overtime: u32,
 }
 
 impl Throw {

@@ -185,7 +185,8 @@ pub(super) const LINK_QUEUE: f32 = 6.0;
 
 /// A body's crowding is the share of its speed that it has lost over about this long. Paced.
 pub(super) const CROWDING_TIME: f32 = 0.4;
-/// From this much crowding on, it swings wide of a corner: by up to so many lengths of a line that is at most this long.
+/// From this much crowding on, it swings wide of a corner: by up to so many lengths of a line that is at most this
+/// long.
 pub(super) const LEAST_CROWDING: f32 = 0.05;
 pub(super) const WIDEST_SWING: f32 = 1.2;
 pub(super) const CORNER_SIGHT: f32 = 6.0;
@@ -201,15 +202,15 @@ pub(super) const FAINTEST_BLOW: f32 = 0.25;
 
 /// Times are paced for a hull by how long it takes to turn this many radians.
 pub(super) const PACING_TURN: f32 = 2.0;
-/// It points at its aim after at most this share of the way there.
+/// A body waits beyond its patience for so many full turns of a hull near it.
+pub(super) const TURNS_WAITED_FOR: f32 = 2.0;
+/// A hull points at its aim after at most this share of the way there.
 pub(super) const ARC_SHARE: f32 = 0.5;
 /// It looks so far for walls that its arc would hit, and may graze anything by the second number.
 pub(super) const ARC_SIGHT: f32 = 4.0;
 pub(super) const GRAZING: f32 = 0.02;
 /// It slides along what it touches only if that is within this sine of its heading.
 pub(super) const MOST_SKID: f32 = 0.1;
-/// An idle one that is this near to its rest position does not turn round for it.
-pub(super) const HULL_SLACK: f32 = 0.5;
 
 /// A body that rolls on arrives between these distances before its point.
 pub(super) const LEAST_ROUNDING: f32 = 0.3;

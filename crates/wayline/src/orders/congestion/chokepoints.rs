@@ -55,13 +55,14 @@ impl Chokepoint {
         if let Self::Gap(gap) = self { gap.width } else { 1 }
     }
 
-    /// Whether those who meet in it lose time in getting past each other. A link has a file for each direction, and round
-    /// bodies take narrow gaps in turns.
+    /// Whether those who meet in it lose time in getting past each other. A link has a file for each direction, and
+    /// round bodies take narrow gaps in turns.
     pub(super) fn has_passing(self, lines: Lines) -> bool {
         matches!(self, Self::Gap(gap) if lines == Lines::BetweenCentres || gap.width > 2)
     }
 
-    /// How many cells from an agent's own lane a cell of it is. Agents share its width out, or all would hug one corner.
+    /// How many cells from an agent's own lane a cell of it is. Agents share its width out, or all would hug one
+    /// corner.
     pub(super) fn off_lane(self, ground: &Ground, slot: Slot, cell: Cell) -> u32 {
         let Self::Gap(Gap { first, width, .. }) = self else { return 0 };
         let lane = ground.lattice.axes(cell).chebyshev_distance(ground.lattice.axes(first));

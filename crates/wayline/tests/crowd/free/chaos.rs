@@ -28,7 +28,8 @@ fn radius(rng: &mut Rng, grid: &Grid) -> Option<f32> {
 fn set_traits(yard: &mut Yard, rng: &mut Rng, walker: WalkerId, speed: f32) {
     let body = rng.choice([Body::Solid, Body::Solid, Body::Solid, Body::Solid, Body::Firm, Body::Ghost]).unwrap();
     let traits = Traits::new(speed).with_body(body).with_team(Team(rng.u32(..8) / 7));
-    yard.crowd.set_traits(walker, traits.with_patience(Duration::from_secs(3)));
+    let traits = yard.vary(traits.with_patience(Duration::from_secs(3)));
+    yard.crowd.set_traits(walker, traits);
     let watched = yard.watched(walker);
     watched.is_solid = body != Body::Ghost;
     watched.was_apart &= watched.is_solid;
@@ -84,28 +85,41 @@ fn meddle(yard: &mut Yard, rng: &mut Rng, walls: u8) {
 
 #[test]
 fn no_body_overlaps_enters_a_wall_or_goes_without_an_outcome() {
-    for mut rng in seeds_and(60, &[88, 176, 621, 694, 712, 1432]).map(Rng::with_seed) {
-        let rng = &mut rng;
-        let (size, walls) = (UVec2::new(rng.u32(8..24), rng.u32(8..24)), rng.u8(..30));
-        let moves = rng.choice([Moves::Four, Moves::Eight, Moves::Eight, Moves::EightCutting(Corners::Both)]).unwrap();
-        let tiling =
-            rng.choice([Tiling::Square, Tiling::Square, Tiling::Square, Tiling::HexRowOdd, Tiling::Staggered]).unwrap();
-        let mut yard = Yard::new(Grid::from_fn(size, moves, |_| terrain(rng, walls)).unwrap().with_tiling(tiling));
-        yard.tick_length = Duration::from_secs(1) / rng.choice([64, 64, 30, 10]).unwrap();
-        for _ in 0..300 {
-            (0..rng.u8(..2)).for_each(|_| meddle(&mut yard, rng, walls));
-            yard.tick();
-        }
-        for id in (0..FIXTURES).map(FixtureId) {
-            if matches!(yard.grid.fixture(id), Some(Fixture::ClosedDoor(..))) {
-                yard.grid.remove_fixture(id);
-            }
-        }
-        for walker in yard.walkers.keys().copied().collect::<Vec<_>>() {
-            set_traits(&mut yard, rng, walker, SPEED);
-        }
-        yard.settle(200);
+    seeds_and(60, &[88, 176, 621, 694, 712, 1432]).for_each(|seed| meddle_and_settle(seed, None));
+}
+
+#[test]
+fn nor_does_one_of_any_mass_and_turn_rate() {
+    seeds(60).for_each(|seed| meddle_and_settle(seed, Some(Rng::with_seed(!seed))));
+}
+
+fn meddle_and_settle(seed: u64, variety: Option<Rng>) {
+    let rng = &mut Rng::with_seed(seed);
+    let (size, walls) = (UVec2::new(rng.u32(8..24), rng.u32(8..24)), rng.u8(..30));
+    let moves = rng.choice([Moves::Four, Moves::Eight, Moves::Eight, Moves::EightCutting(Corners::Both)]).unwrap();
+    let tiling =
+        rng.choice([Tiling::Square, Tiling::Square, Tiling::Square, Tiling::HexRowOdd, Tiling::Staggered]).unwrap();
+    let mut yard = Yard::new(Grid::from_fn(size, moves, |_| terrain(rng, walls)).unwrap().with_tiling(tiling));
+    yard.variety = variety;
+    yard.tick_length = Duration::from_secs(1) / rng.choice([64, 64, 30, 10]).unwrap();
+    for _ in 0..300 {
+        (0..rng.u8(..2)).for_each(|_| meddle(&mut yard, rng, walls));
+        yard.tick();
     }
+    for id in (0..FIXTURES).map(FixtureId) {
+        if matches!(yard.grid.fixture(id), Some(Fixture::ClosedDoor(..))) {
+            yard.grid.remove_fixture(id);
+        }
+    }
+    for walker in yard.walkers.keys().copied().collect::<Vec<_>>() {
+        set_traits(&mut yard, rng, walker, SPEED);
+    }
+    // Each try to get past another takes a slow hull many seconds.
+    yard.settle(if yard.variety.is_some() { 600 } else { 200 });
+}
+
+fn with_and_without_variety(seeds: impl Iterator<Item = u64>) -> impl Iterator<Item = (u64, Option<Rng>)> {
+    seeds.flat_map(|seed| [(seed, None), (seed, Some(Rng::with_seed(!seed)))])
 }
 
 /// Each cell that can be reached from `origin` is the start of one, and the goal of one.
@@ -120,19 +134,21 @@ fn random_trips(grid: &Grid, origin: UVec2, rng: &mut Rng) -> Vec<(Vec2, Vec2)> 
 
 #[test]
 fn a_team_among_shelves_all_gets_home() {
-    for mut rng in seeds(12).map(Rng::with_seed) {
+    for (seed, variety) in with_and_without_variety(seeds(12)) {
+        let mut rng = Rng::with_seed(seed);
         let is_shelf = |cell: UVec2| !cell.x.is_multiple_of(5) && !cell.y.is_multiple_of(3) && cell.x < 20;
         let terrain = |cell| if is_shelf(cell) { Terrain::WALL } else { Terrain::OPEN };
         let grid = Grid::from_fn(UVec2::new(26, 16), Moves::Four, terrain).unwrap();
         let trips = random_trips(&grid, UVec2::ZERO, &mut rng);
-        Yard::new(grid).complete(trips.into_iter().take(30), 120);
+        let seconds = if variety.is_some() { 240 } else { 120 };
+        Yard { variety, ..Yard::new(grid) }.complete(trips.into_iter().take(30), seconds);
     }
 }
 
 #[test]
 fn a_lone_body_of_any_size_and_speed_arrives_wherever_a_route_leads() {
-    for mut rng in seeds(300).map(Rng::with_seed) {
-        let rng = &mut rng;
+    for (seed, variety) in with_and_without_variety(seeds(300)) {
+        let rng = &mut Rng::with_seed(seed);
         let moves = rng
             .choice([Moves::Four, Moves::Eight, Moves::EightCutting(Corners::One), Moves::EightCutting(Corners::Both)])
             .unwrap();
@@ -140,10 +156,11 @@ fn a_lone_body_of_any_size_and_speed_arrives_wherever_a_route_leads() {
             (rng.choice([Tiling::Square, Tiling::Square, Tiling::HexRowOdd, Tiling::Staggered]).unwrap(), rng.u8(..25));
         let mut yard =
             Yard::new(Grid::from_fn(UVec2::splat(20), moves, |_| terrain(rng, walls)).unwrap().with_tiling(tiling));
+        yard.variety = variety;
         let (radius, speed) = (radius(rng, &yard.grid).unwrap_or(0.5), rng.choice([1.0, 4.0, 15.0, 200.0]).unwrap());
         let walker = yard.add_with(point(rng, &yard.grid), radius, solid().with_speed(speed));
         let steering = Steering::new(radius).with_acceleration(speed * rng.choice([0.5, 8.0, 100.0]).unwrap());
-        yard.crowd.set_steering(&yard.grid, walker, &Profile::default(), Some(steering)).unwrap();
+        yard.set_steering(walker, Some(steering));
         yard.send(walker, point(rng, &yard.grid));
         yard.settle(300);
         let was_routed = yard.walkers[&walker].notices.iter().any(|notice| matches!(notice, Notice::Routed(_)));

@@ -10,6 +10,7 @@ pub const RADIUS: f32 = 0.35;
 pub struct Watched {
     /// `None` on cells.
     pub radius: Option<f32>,
+    pub turn_rate: Option<f32>,
     pub is_solid: bool,
     /// Whether it has been clear of others, and of walls, since it was set down or the ground changed.
     pub was_apart: bool,
@@ -24,6 +25,8 @@ pub struct Yard {
     pub walkers: BTreeMap<WalkerId, Watched>,
     pub tick_length: Duration,
     pub ticks: u32,
+    /// If there is one, it gives walkers random masses and turn rates.
+    pub variety: Option<fastrand::Rng>,
 }
 
 pub fn solid() -> Traits {
@@ -48,14 +51,17 @@ impl Yard {
             walkers: BTreeMap::new(),
             tick_length: Duration::from_secs(1) / RATE,
             ticks: 0,
+            variety: None,
         }
     }
 
     pub fn add_on_cells(&mut self, at: impl Into<Vec2>, traits: Traits) -> WalkerId {
-        let walker = self.crowd.add(at.into(), traits).unwrap();
+        let varied = self.vary(traits);
+        let walker = self.crowd.add(at.into(), varied).unwrap();
         let is_solid = traits.with_body(Body::Ghost) != traits;
         let watched = Watched {
             radius: None,
+            turn_rate: None,
             is_solid,
             was_apart: false,
             was_off_walls: false,
@@ -77,9 +83,47 @@ impl Yard {
     }
 
     pub fn set_radius(&mut self, walker: WalkerId, radius: Option<f32>) {
-        self.crowd.set_steering(&self.grid, walker, &Profile::default(), radius.map(Steering::new)).unwrap();
+        self.set_steering(walker, radius.map(Steering::new));
         self.watched(walker).radius = radius;
         self.set_down(walker);
+    }
+
+    pub fn vary(&mut self, traits: Traits) -> Traits {
+        let mass = self.variety.as_mut().and_then(|rng| rng.choice([0.01, 1.0, 1.0, 1.5, 10.0, 50.0, 1e6]));
+        mass.map_or(traits, |mass| traits.with_mass(mass))
+    }
+
+    pub fn set_steering(&mut self, walker: WalkerId, steering: Option<Steering>) {
+        let turn_rate = self
+            .variety
+            .as_mut()
+            .and_then(|rng| rng.choice([None, None, Some(0.8), Some(2.0), Some(6.0), Some(900.0)])?);
+        let steering = steering.map(|steering| turn_rate.into_iter().fold(steering, Steering::with_turn_rate));
+        self.crowd.set_steering(&self.grid, walker, &Profile::default(), steering).unwrap();
+        self.watched(walker).turn_rate = steering.and(turn_rate);
+    }
+
+    /// A hull turns at its rate, and moves the way that it points unless it is thrown.
+    fn check_hull(&self, walker: WalkerId, before: WalkerState, had_blows: bool) {
+        let Some(turn_rate) = self.walkers[&walker].turn_rate.filter(|_| before.heading != IVec2::ZERO) else { return };
+        let now = self.state(walker);
+        let [was, is] = [before, now].map(|state| self.in_plane(state.heading.as_vec2()).normalize());
+        assert!(
+            was.angle_to(is).abs() <= turn_rate * self.tick_length.as_secs_f32() * 1.01 + 1e-3,
+            "{walker:?} spins on tick {}",
+            self.ticks
+        );
+        let velocity = self.in_plane(now.velocity);
+        let skid = velocity.distance(is * velocity.dot(is).max(0.0));
+        assert!(
+            had_blows || skid <= 0.11 * velocity.length() || velocity.length() < 0.01,
+            "{walker:?} skids at {velocity} on tick {}",
+            self.ticks
+        );
+    }
+
+    fn has_blows(&self) -> bool {
+        self.walkers.keys().any(|&walker| self.crowd.blow(walker) != Some(Vec2::ZERO))
     }
 
     pub fn set_down(&mut self, walker: WalkerId) {
@@ -157,7 +201,8 @@ impl Yard {
 
     /// Returns whether anyone moved.
     pub fn tick(&mut self) -> bool {
-        let before: Vec<Vec2> = self.walkers.keys().map(|&walker| self.at(walker)).collect();
+        let before: Vec<WalkerState> = self.walkers.keys().map(|&walker| self.state(walker)).collect();
+        let had_blows = self.variety.is_some() && self.has_blows();
         self.crowd.tick(&self.grid, self.tick_length);
         self.ticks += 1;
         for (walker, notice) in self.crowd.take_notices() {
@@ -169,6 +214,7 @@ impl Yard {
         }
         let now: Vec<(WalkerId, Vec2)> = self.walkers.keys().map(|&walker| (walker, self.at(walker))).collect();
         self.check_overlaps(&now);
+        now.iter().zip(&before).for_each(|(&(walker, _), &before)| self.check_hull(walker, before, had_blows));
         for &(walker, at) in &now {
             assert!(at.is_finite());
             let Some(radius) = self.walkers[&walker].radius else { continue };
@@ -176,21 +222,24 @@ impl Yard {
             let was_off = std::mem::replace(&mut self.watched(walker).was_off_walls, is_off);
             assert!(is_off || !was_off, "{walker:?} is in a wall at {at} on tick {}", self.ticks);
         }
-        now.iter().zip(before).any(|(&(_, at), before)| at != before)
+        now.iter()
+            .zip(before)
+            .any(|(&(walker, at), before)| at != before.position || self.state(walker).heading != before.heading)
     }
 
-    /// A newcomer may overlap others until it has found room, and holds a cell. One in a link is only shown on its entry.
+    /// A newcomer may overlap others until it has found room, and holds a cell. So may one that has been in a link.
     fn check_overlaps(&mut self, now: &[(WalkerId, Vec2)]) {
         for (cell, walker) in self.crowd.occupied().collect::<Vec<_>>() {
             let is_on_centre = self.at(walker) == self.grid.tiling().to_axes(cell).as_vec2();
             let watched = self.watched(walker);
             watched.was_apart |= watched.radius.is_some() || is_on_centre;
         }
-        let takes_room = |walker: &WalkerId| {
-            self.walkers[walker].is_solid
-                && self.walkers[walker].was_apart
-                && self.crowd.link_passage(&self.grid, *walker).is_none()
-        };
+        for &(walker, _) in now {
+            if self.crowd.link_passage(&self.grid, walker).is_some() {
+                self.watched(walker).was_apart = false;
+            }
+        }
+        let takes_room = |walker: &WalkerId| self.walkers[walker].is_solid && self.walkers[walker].was_apart;
         let placed: Vec<_> = now.iter().filter(|(walker, _)| takes_room(walker)).collect();
         for (at, &&(first, here)) in placed.iter().enumerate() {
             for &&(second, there) in &placed[..at] {
