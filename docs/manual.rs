@@ -9,6 +9,7 @@
 #[doc = include_str!("worlds.md")]
 #[doc = include_str!("free-movement.md")]
 #[doc = include_str!("bodies.md")]
+#[doc = include_str!("battles.md")]
 #[doc = include_str!("algorithms.md")]
 #[doc = include_str!("saves.md")]
 #[doc = include_str!("multiplayer.md")]
@@ -18,6 +19,8 @@ mod pages {}
 
 #[cfg(test)]
 mod physics;
+#[cfg(test)]
+mod siege;
 
 #[test]
 fn the_readme_shows_the_minimal_example_which_has_at_most_fifteen_lines_about_navigation() {

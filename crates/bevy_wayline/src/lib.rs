@@ -111,8 +111,8 @@ pub use maps::{GridLayout, MapCell, MapLink, MapUnits, NavChunk, NavChunks, NavE
 pub use navigation::{MapView, Navigation, UnitView};
 pub use plugin::WaylinePlugin;
 pub use requests::{
-    Arrived, Bumped, CellEntered, ClaimedBy, Claims, Goal, GroupMove, Halt, Itinerary, LinkTaken, MapChanged,
-    PathCancelled, PathFailed, PathFound, PathRequest, RequestTag, WaitingAtDoor,
+    Arrived, Bumped, CellEntered, ClaimedBy, Claims, Goal, GroupMove, Halt, Interrupt, Itinerary, LinkTaken,
+    MapChanged, PathCancelled, PathFailed, PathFound, PathRequest, RequestTag, WaitingAtDoor,
 };
 pub use save_id::{SaveError, SaveId};
 pub use schedule::{NavDiagnostics, NavSubstep, NavSystems, PeakPlanningBudget, PlanningBudget, SetOff, Smoothing};
@@ -120,8 +120,8 @@ pub use snapshot::NavSnapshot;
 #[cfg(feature = "tilemap")]
 pub use tilemap::{NavLayer, NavTile, TileEdited, TileWatch, TilemapNav};
 pub use units::{
-    AnyAngle, DesiredVelocity, DirectControl, Facing, HoldGround, Knockback, Mover, NavGroups, NavKeys, NavMass,
-    NavProfile, NavState, NavTeam, Path, Solid, Steering,
+    AnyAngle, DesiredVelocity, DirectControl, Facing, FormationRank, HoldGround, Knockback, Mover, NavAlliances,
+    NavGroups, NavKeys, NavMass, NavProfile, NavState, NavTeam, Path, Solid, Steering,
 };
 pub use wayline::{self, crowd::Formation};
 
@@ -141,11 +141,12 @@ pub mod prelude {
     pub use crate::TiledNav;
     pub use crate::{
         AnyAngle, Arrived, Bumped, CellEntered, ClaimedBy, Claims, DesiredVelocity, DirectControl, Facing, Footprint,
-        Formation, Goal, GridLayout, GroupMove, Halt, HoldGround, Itinerary, Knockback, LinkTaken, MapCell, MapChanged,
-        MapLink, Mover, NavChunk, NavChunks, NavDoor, NavEdge, NavEditor, NavFog, NavFrame, NavGrid, NavGroups,
-        NavKeys, NavLink, NavMass, NavObstacle, NavProfile, NavSnapshot, NavState, NavSystems, NavTeam, Navigation,
-        OnMap, Path, PathCancelled, PathFailed, PathFound, PathRequest, PeakPlanningBudget, PlanningBudget, RequestTag,
-        SaveId, SetOff, Sight, Smoothing, Solid, Steering, WaitingAtDoor, WaylinePlugin,
+        Formation, FormationRank, Goal, GridLayout, GroupMove, Halt, HoldGround, Interrupt, Itinerary, Knockback,
+        LinkTaken, MapCell, MapChanged, MapLink, Mover, NavAlliances, NavChunk, NavChunks, NavDoor, NavEdge, NavEditor,
+        NavFog, NavFrame, NavGrid, NavGroups, NavKeys, NavLink, NavMass, NavObstacle, NavProfile, NavSnapshot,
+        NavState, NavSystems, NavTeam, Navigation, OnMap, Path, PathCancelled, PathFailed, PathFound, PathRequest,
+        PeakPlanningBudget, PlanningBudget, RequestTag, SaveId, SetOff, Sight, Smoothing, Solid, Steering,
+        WaitingAtDoor, WaylinePlugin,
     };
     #[cfg(feature = "tilemap")]
     pub use crate::{NavLayer, NavTile, TileEdited, TileWatch, TilemapNav};

@@ -153,4 +153,7 @@ pub enum PathError {
     /// A request that never ends was told to wait before it does.
     #[error("a request that never arrives cannot wait on arrival")]
     NeverArrives,
+    /// A reach or surrounding was asked of a request that heads for no entity, or of an escort.
+    #[error("only a request that catches or follows a target, in no formation, can have a reach or surround it")]
+    NeedsTarget,
 }

@@ -5,7 +5,7 @@ pub const MAX_SIDE: u32 = 8192;
 /// The most links that a grid may have.
 pub const MAX_LINKS: usize = 65_536;
 /// The most profiles, besides the default, that a grid serves at a time.
-pub const MAX_PROFILES: usize = 32;
+pub const MAX_PROFILES: usize = 192;
 /// The most overlays that a grid may have.
 pub const MAX_OVERLAYS: usize = 64;
 
@@ -41,3 +41,6 @@ pub const MAX_MASS: f32 = 1_000_000.0;
 pub const MIN_TURN_RATE: f32 = 0.01;
 /// The fastest.
 pub const MAX_TURN_RATE: f32 = 1_000.0;
+
+/// The longest reach from edge to edge, in cells.
+pub const MAX_REACH: f32 = 64.0;

@@ -5,6 +5,7 @@ mod armies;
 mod chart;
 mod contenders;
 mod crowds;
+mod melee;
 mod orders;
 mod peers;
 mod race;
@@ -74,6 +75,8 @@ enum Benchmark {
     },
     /// What formations and attacks of 200 units cost, beside a plain move.
     Orders,
+    /// What a tick of 1,600 round bodies costs while they fight, and while they march.
+    Melee,
     /// The worst ticks after inputs that come all at once.
     Spikes,
     /// What a copy of a crowd and its grid costs, beside a tick.
@@ -94,6 +97,7 @@ fn run(arguments: Arguments) -> Result {
         Benchmark::Ticks => ticks::run(&maps()?[0]),
         Benchmark::Armies { way } => armies::run(way),
         Benchmark::Orders => orders::run(),
+        Benchmark::Melee => melee::run(),
         Benchmark::Snapshots => snapshots::run(),
         Benchmark::Spikes => armies::run_spikes(),
     }

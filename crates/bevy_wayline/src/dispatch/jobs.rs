@@ -42,7 +42,7 @@ pub(super) fn choose_jobs(
     };
     seekers.retain(|&seeker| {
         let Ok((request, mut record, claims)) = requests.get_mut(seeker) else { return false };
-        let Goal::AnyEntity(listed) = request.goal() else { return false };
+        let (Goal::AnyEntity(listed), true) = (request.goal(), request.needs_job()) else { return false };
         let Some(unit) = navigation.unit(seeker).filter(|_| choices_left > 0) else { return true };
         choices_left -= 1;
         let is_claiming = request.terms.contains(&RequestOption::Claiming);

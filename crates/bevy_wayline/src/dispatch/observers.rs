@@ -26,6 +26,7 @@ pub(super) fn take_request(
     inbox.push(on.entity);
     match request.goal() {
         Goal::Entity(_) | Goal::AwayFrom(_) => _ = pursuers.insert(on.entity),
+        Goal::AnyEntity(_) if request.besets_many() => _ = pursuers.insert(on.entity),
         Goal::AnyEntity(_) => _ = jobseekers.insert(on.entity),
         _ => {}
     }
@@ -62,9 +63,8 @@ pub(super) fn drop_request(
 /// Only once a request is gone can it be seen what took its place.
 fn halt_unless_repeated(world: &mut World, entity: Entity, membership: Membership, dropped: &PathRequest) {
     let is_member = world.get::<Unit>(entity).and_then(Unit::membership) == Some(membership);
-    let is_repeated = world
-        .get::<PathRequest>(entity)
-        .is_some_and(|request| request.repeats(dropped) && !matches!(request.goal(), Goal::AnyEntity(_)));
+    let is_repeated =
+        world.get::<PathRequest>(entity).is_some_and(|request| request.repeats(dropped) && !request.needs_job());
     if !is_repeated
         && let Ok(mut unit) = world.get_entity_mut(entity)
         && unit.contains::<Lingering>()

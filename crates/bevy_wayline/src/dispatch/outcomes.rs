@@ -4,7 +4,7 @@
 
 use super::{lingering::Lingering, lists::Jobseekers};
 use crate::{
-    fixtures::PlacedFixtures,
+    fixtures::{PlacedFixtures, Whereabouts},
     maps::{MapCell, MapCrowd, NavFrame, NavWorld},
     requests::{
         Arrived, Bumped, CellEntered, Goal, LinkTaken, PathFailed, PathFound, PathRequest, RequestRecord, Serial,
@@ -93,6 +93,19 @@ pub(super) enum Arrival {
     AfterWait,
 }
 
+fn nearest_of(In((unit, map, listed)): In<(Entity, Entity, Vec<Entity>)>, whereabouts: Whereabouts) -> Option<Entity> {
+    let middle = whereabouts.axes_on(map, unit)?;
+    let distance = |other: Entity| {
+        let round = whereabouts.body_on(map, other).map(|(own, radius)| own.distance(middle) - radius);
+        round.or_else(|| whereabouts.axes_of_cells(map, other).map(|cell| cell.distance(middle) - 0.5).reduce(f32::min))
+    };
+    let others = listed.into_iter().filter(|&other| other != unit && whereabouts.cells_on(map, other).is_some());
+    others
+        .filter_map(|other| Some((distance(other)?, other)))
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, other)| other)
+}
+
 /// A particular request of a particular unit.
 #[derive(Clone, Copy)]
 pub(super) struct RequestId {
@@ -117,7 +130,7 @@ impl RequestId {
         unit.get_mut::<RequestRecord>()?.close();
         if let Some(mut state) = unit.get_mut::<NavState>() {
             state.activity = Activity::Idle;
-            state.distance_left = 0.0;
+            (state.distance_left, state.is_in_range) = (0.0, false);
         }
         unit.remove::<(PathRequest, Path)>();
         Some(request)
@@ -147,7 +160,13 @@ impl RequestId {
         }
         let job = world.get::<RequestRecord>(self.entity).and_then(RequestRecord::job);
         let Some(request) = self.close(world) else { return };
-        let target = if let &Goal::Entity(target) = request.goal() { Some(target) } else { job };
+        let target = match request.goal() {
+            &Goal::Entity(target) => Some(target),
+            Goal::AnyEntity(listed) if request.besets_many() => {
+                world.run_system_cached_with(nearest_of, (self.entity, map_cell.map, listed.clone())).ok().flatten()
+            }
+            _ => job,
+        };
         let (goal, tag, cell) = (request.goal().clone(), request.tag(), map_cell.cell.as_uvec2());
         world.trigger(Arrived { entity: self.entity, goal, tag, cell, map_cell, reach, target });
         // What the game's observers order goes before the itinerary.

@@ -35,7 +35,7 @@ pub(super) fn send_requests(
         let Some(membership) = unit.membership().filter(|_| record.is_open() && !record.is_sent(unit)) else {
             continue;
         };
-        if matches!(request.goal(), Goal::AnyEntity(_)) && record.job().is_none() {
+        if request.needs_job() && record.job().is_none() {
             continue;
         }
         let Ok((data, mut crowd, floors)) = nav_worlds.get_mut(membership.nav_world) else { continue };
@@ -59,7 +59,7 @@ pub(super) fn send_requests(
                 .map(|own| own.walker)
         };
         let own = resolve_target((entity, membership.walker), request, &mut record, nav_world, &crowd, partner);
-        let is_personal = own.target.is_some() || own.end.is_some() || !own.avoided.is_empty();
+        let is_personal = own.target.is_some() || own.end.is_some() || own.place.is_some() || !own.avoided.is_empty();
         match (request.order(&Setting { nav_world, base_map, maps }, own), record.group().filter(|_| !is_personal)) {
             (Err(reason), _) => commands.queue(fail(entity, &record, reason)),
             (Ok(order), None) => crowd.order(membership.walker, order),
@@ -90,10 +90,15 @@ fn resolve_target(
     walker_of: impl Fn(Entity) -> Option<WalkerId>,
 ) -> ResolvedTarget {
     let start_of = |walker| nav_world.name(crowd.way_ahead(walker).next()?);
-    let mut own =
-        ResolvedTarget { target: record.job().map(|job| Aim::Entity(job).id()), end: record.end(), ..default() };
+    let mut own = ResolvedTarget {
+        target: record.job().map(|job| Aim::Entity(job).id()),
+        end: record.end(),
+        place: record.place(),
+        ..default()
+    };
     match *request.goal() {
-        Goal::AwayFrom(_) => own.target = Some(Aim::ThreatsOf(entity).id()),
+        Goal::AwayFrom(_) => own.target = Some(Aim::ListOf(entity).id()),
+        Goal::AnyEntity(_) if request.besets_many() => own.target = Some(Aim::ListOf(entity).id()),
         Goal::Step(direction) if own.end.is_none() => {
             let tiling = nav_world.grid().tiling();
             let onward =

@@ -23,13 +23,14 @@ pub(super) fn place_targets(
     whereabouts: Whereabouts,
     _: SameThread,
 ) {
-    let (mut found, mut placed) = (HashMap::new(), HashSet::new());
+    let (mut found, mut placed, mut lists) = (HashMap::new(), HashSet::new(), HashMap::new());
     pursuers.retain(|&pursuer| {
         let Ok((request, record, unit)) = requests.get(pursuer) else { return false };
         let (id, targets) = match (request.goal(), &record.job()) {
             (Goal::Entity(target), _) | (_, Some(target)) => (Aim::Entity(*target).id(), vec![*target]),
-            (Goal::AwayFrom(threats), _) => {
-                (Aim::ThreatsOf(pursuer).id(), threats.iter().copied().filter(|&threat| threat != pursuer).collect())
+            (Goal::AnyEntity(_), None) if request.needs_job() => return false,
+            (Goal::AwayFrom(listed) | Goal::AnyEntity(listed), _) => {
+                (Aim::ListOf(pursuer).id(), listed.iter().copied().filter(|&other| other != pursuer).collect())
             }
             _ => return false,
         };
@@ -40,6 +41,10 @@ pub(super) fn place_targets(
         };
         let Ok((data, mut crowd)) = nav_worlds.get_mut(holder) else { return true };
         let Some(nav_world) = NavWorld::new(data) else { return true };
+        if let Some(known) = lists.get(&(holder, targets.clone())).filter(|_| request.besets_many()) {
+            crowd.place_target(id, Target::clone(known));
+            return true;
+        }
         let map_of = |target: Entity| {
             let map = whereabouts.map_of(target, units.get(target).ok().and_then(Unit::map));
             map.filter(|&map| whereabouts.nav_world_of(map) == Some(holder)).unwrap_or(own_map)
@@ -71,6 +76,12 @@ pub(super) fn place_targets(
         });
         let place = match request.goal() {
             Goal::AwayFrom(_) => Some(Target::new(places.flat_map(|threat| threat.cells().to_vec()))),
+            Goal::AnyEntity(_) if request.besets_many() => {
+                let all: Vec<Target> = places.collect();
+                let all = (!all.is_empty()).then(|| Target::all_of(nav_world.grid().tiling(), &all));
+                lists.extend(all.clone().map(|all| ((holder, targets), all)));
+                all
+            }
             _ => places.next(),
         };
         match place {

@@ -8,8 +8,8 @@ use crate::{
     requests::Itinerary,
     schedule::SameThread,
     units::{
-        DirectControl, Inbox, MovedUnits, Mover, NavGroups, NavKeys, NavMass, NavProfile, NavTeam, Steering, Track,
-        Unit, UnitFrame,
+        Blocs, DirectControl, FormationRank, Inbox, MovedUnits, Mover, NavAlliances, NavGroups, NavKeys, NavMass,
+        NavProfile, NavTeam, Steering, Track, Unit, UnitFrame,
     },
 };
 use bevy::{math::Affine3A, prelude::*};
@@ -70,6 +70,7 @@ pub(crate) fn notice_units(
                 Changed<NavKeys>,
                 Changed<Steering>,
                 Changed<NavMass>,
+                Changed<FormationRank>,
                 Changed<DirectControl>,
                 Changed<Itinerary>,
             )>,
@@ -87,6 +88,18 @@ pub(crate) fn notice_units(
     });
     // `for_each` scans table by table, and `extend` entity by entity.
     retuned.iter().for_each(|entity| inbox.notice(entity));
+}
+
+pub(super) fn follow_alliances(
+    alliances: Option<Res<NavAlliances>>,
+    mut blocs: ResMut<Blocs>,
+    units: Query<Entity, With<Unit>>,
+    mut inbox: ResMut<Inbox>,
+    _: SameThread,
+) {
+    if blocs.follow(alliances.as_deref().unwrap_or(&NavAlliances::default())) {
+        units.iter().for_each(|entity| inbox.notice(entity));
+    }
 }
 
 pub(super) fn follow_units(

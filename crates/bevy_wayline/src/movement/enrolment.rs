@@ -10,7 +10,7 @@ use crate::{
     maps::{Flattened, MapCell, MapFinder, MapNews, NavFrame, NavWorldGrid, grid_mut},
     requests::{Halt, RequestRecord},
     schedule::SameThread,
-    units::{Crowds, Inbox, Mover, Track, Unit, UnitFrame},
+    units::{Blocs, Crowds, Inbox, Mover, Track, Unit, UnitFrame},
 };
 use bevy::{
     ecs::{
@@ -66,6 +66,7 @@ pub(super) struct Enrolment<'w, 's> {
     crowds: Crowds<'w, 's>,
     grids: Query<'w, 's, NavWorldGrid>,
     profiles: Profiles<'w, 's>,
+    blocs: Res<'w, Blocs>,
     inbox: ResMut<'w, Inbox>,
     commands: Commands<'w, 's>,
 }
@@ -151,10 +152,10 @@ impl Enrolment<'_, '_> {
                 unit.take_momentum().filter(|_| !was_moved && unit.last_map() == Some(map) && old_frame.is_for(layout));
             let position = momentum.map_or(position, |_| track.position() + new_frame.shift_from(&old_frame));
             *track = Track::at(&new_frame, transform.translation, position, settings.driver());
-            unit.join(map, nav_world, crowd.add_unit(entity, position, settings.traits())?);
+            unit.join(map, nav_world, crowd.add_unit(entity, position, settings.traits(&self.blocs))?);
             return Ok(momentum);
         };
-        crowd.set_traits(membership.walker, settings.traits());
+        crowd.set_traits(membership.walker, settings.traits(&self.blocs));
         let is_reframed = new_frame.layout() != old_frame.layout();
         let is_ours = settings.driver() == Driver::Crowd;
         track.set_driver(settings.driver());
@@ -188,7 +189,7 @@ impl Enrolment<'_, '_> {
             // One on cells, or one that has never moved, has no heading to keep.
             _ = crowd.set_heading(membership.walker, frame.layout().axes_of_offset(settings.heading()));
         }
-        if let Err(reason) = settings.traits().check_mass() {
+        if let Err(reason) = settings.traits(&self.blocs).check_mass() {
             warn!("the NavMass on {entity} cannot be used: {reason}");
         }
         let direction = frame.layout().axes_of_offset(settings.direction());

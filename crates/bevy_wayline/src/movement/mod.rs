@@ -30,7 +30,7 @@ impl Plugin for MovementPlugin {
     fn build(&self, app: &mut App) {
         let notice = |world: &mut World| -> Result { Ok(world.run_system_cached(notice_units)?) };
         let tick = (
-            (notice, changes::follow_maps, changes::follow_units)
+            (notice, changes::follow_maps, changes::follow_alliances, changes::follow_units)
                 .chain_ignore_deferred()
                 .in_set(SyncSystems::FindChanges),
             enrolment::enrol_units.in_set(SyncSystems::EnrolUnits),

@@ -2,10 +2,10 @@
 
 use crate::{
     fixtures::NavObstacle,
-    requests::{Itinerary, PathRequest},
+    requests::{Itinerary, PathRequest, SetAside},
     units::{
-        AnyAngle, DesiredVelocity, DirectControl, HoldGround, Mover, NavGroups, NavKeys, NavMass, NavProfile, NavState,
-        NavTeam, Solid, Steering, TeamAndKeys,
+        AnyAngle, Blocs, DesiredVelocity, DirectControl, FormationRank, HoldGround, Mover, NavGroups, NavKeys, NavMass,
+        NavProfile, NavState, NavTeam, Solid, Steering, TeamAndKeys,
     },
 };
 use bevy::{
@@ -31,6 +31,8 @@ pub(super) struct Settings {
     request: Option<&'static PathRequest>,
     itinerary: Option<&'static Itinerary>,
     mass: Option<&'static NavMass>,
+    rank: Option<&'static FormationRank>,
+    is_interrupted: Has<SetAside>,
     control: Option<&'static DirectControl>,
     state: Option<&'static NavState>,
     team: Option<&'static NavTeam>,
@@ -40,14 +42,15 @@ pub(super) struct Settings {
 }
 
 impl SettingsItem<'_, '_> {
-    pub(super) fn traits(&self) -> Traits {
+    pub(super) fn traits(&self, blocs: &Blocs) -> Traits {
+        let team = self.team.map_or(0, |team| team.0);
         let body = match (self.is_solid, self.holds_ground) {
             (false, _) => Body::Ghost,
             (true, false) => Body::Solid,
             (true, true) => Body::Firm,
         };
-        let rolls_on =
-            self.request.zip(self.itinerary).is_some_and(|(request, itinerary)| itinerary.rolls_on_after(request));
+        let rolls_on = !self.is_interrupted
+            && self.request.zip(self.itinerary).is_some_and(|(request, itinerary)| itinerary.rolls_on_after(request));
         let traits = self.mover.map_or(Traits::new(0.0), Mover::traits);
         self.mass
             .map_or(traits, |mass| traits.with_mass(mass.0))
@@ -55,7 +58,9 @@ impl SettingsItem<'_, '_> {
             .with_finish(if rolls_on { Finish::RollsOn } else { Finish::Stops })
             .with_in_wall(if self.is_obstacle { InWall::Stays } else { InWall::Leaves })
             .with_gait(if self.is_any_angle { Gait::AnyAngle } else { Gait::CellByCell })
-            .with_team(Team(self.team.map_or(0, |team| team.0)))
+            .with_team(Team(team))
+            .with_alliances(blocs.of(team))
+            .with_formation_rank(crowd::FormationRank(self.rank.map_or(0, |rank| rank.0)))
     }
 
     pub(super) fn team_and_keys(&self) -> TeamAndKeys {

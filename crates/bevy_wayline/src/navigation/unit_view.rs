@@ -1,7 +1,7 @@
 //! Questions about one unit.
 
 use super::MapView;
-use crate::maps::{MapCell, floor_of};
+use crate::maps::{MapCell, NavWorld, floor_of};
 use bevy::prelude::*;
 use wayline::{MoveRange, PathError, PathQuery, Profile, Route, crowd::WalkerId};
 
@@ -46,6 +46,18 @@ impl<'a> UnitView<'a> {
             .into_iter()
             .flat_map(move |crowd| crowd.way_ahead(walker).skip(1))
             .filter_map(move |cell| nav_world.name(cell))
+    }
+
+    /// The other units on its map whose middles are within so many cells of its own, the nearest first. Walls and fog hide none.
+    pub fn units_within(&self, range: f32) -> impl Iterator<Item = Entity> + use<'a> {
+        let (MapView { map, nav_world, crowd, .. }, walker) = (self.map, self.walker);
+        crowd.into_iter().flat_map(move |crowd| {
+            let is_on_map = move |&other: &WalkerId| {
+                matches!(nav_world, NavWorld::Map(..))
+                    || crowd.state(other).and_then(|state| nav_world.name(state.cell)).is_some_and(|at| at.map == map)
+            };
+            crowd.walkers_within(walker, range).filter(is_on_map).filter_map(|other| crowd.entity(other))
+        })
     }
 
     /// Counts these cells as blocked.

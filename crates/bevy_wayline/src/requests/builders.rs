@@ -1,6 +1,9 @@
 //! Adds options to a request. Any of them combine.
 
-use super::{options::RequestOption, request::PathRequest};
+use super::{
+    options::RequestOption,
+    request::{Goal, PathRequest},
+};
 use bevy::prelude::*;
 use std::{mem::discriminant, time::Duration};
 use wayline::crowd::Formation;
@@ -22,9 +25,32 @@ impl PathRequest {
     }
 
     /// Has a [`Solid`](crate::Solid) unit take a place of its own in range of an entity. While none is free it waits
-    /// nearby, and its request stays open.
+    /// nearby, and its request stays open. With [`to_any_entity`](Self::to_any_entity), a place round any of them will do.
     pub fn taking_turns(self) -> Self {
         self.with(RequestOption::TakingTurns)
+    }
+
+    /// Stops with its edge at most so many cells from an entity's, up to 64, and never with a wall between. It stands in for
+    /// [`within`](Self::within). A unit on cells measures from its cells to the entity's, so any reach below 1 takes in those that touch.
+    pub fn within_reach(self, reach: f32) -> Self {
+        self.with(RequestOption::Reach(reach))
+    }
+
+    /// Has all units that head for one entity with this option spread evenly round it.
+    pub fn surrounding(self) -> Self {
+        self.with(RequestOption::Surrounding)
+    }
+
+    /// Whether its units share out the places round all its entities, and do not each choose one.
+    pub(crate) fn besets_many(&self) -> bool {
+        matches!(self.goal(), Goal::AnyEntity(_))
+            && self.terms.contains(&RequestOption::TakingTurns)
+            && !self.terms.contains(&RequestOption::Claiming)
+    }
+
+    /// Whether the unit is to choose one of many entities before it sets off.
+    pub(crate) fn needs_job(&self) -> bool {
+        matches!(self.goal(), Goal::AnyEntity(_)) && !self.besets_many()
     }
 
     /// For [`to_any_entity`](Self::to_any_entity): passes over those that others have claimed, and puts a
@@ -44,7 +70,7 @@ impl PathRequest {
         self.with(RequestOption::AvoidingUnits)
     }
 
-    /// In a [`GroupMove`](crate::GroupMove) to a cell or a point, has the group stand in this shape round it.
+    /// In a [`GroupMove`](crate::GroupMove) to a cell or a point, has the group stand in this shape round it. With [`follow`](Self::follow) it is an escort, which keeps the shape round the entity as that moves.
     pub fn in_formation(self, formation: Formation) -> Self {
         self.with(RequestOption::Formation(formation))
     }

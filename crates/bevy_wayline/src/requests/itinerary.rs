@@ -1,6 +1,7 @@
 //! Requests that wait their turn.
 
 use super::{
+    interruptions::SetAside,
     parties::Parties,
     request::{Goal, PathRequest},
 };
@@ -88,10 +89,15 @@ impl Itinerary {
     }
 }
 
-pub(crate) fn abandon<E: EntityEvent>(on: On<E>, mut itineraries: Query<&mut Itinerary, Allow<Disabled>>) {
-    if let Ok(mut itinerary) = itineraries.get_mut(on.event_target())
-        && itinerary.age == Age::InForce
-    {
+pub(crate) fn abandon<E: EntityEvent>(
+    on: On<E>,
+    mut itineraries: Query<&mut Itinerary, (Without<SetAside>, Allow<Disabled>)>,
+) {
+    itineraries.get_mut(on.event_target()).into_iter().for_each(drop_stops);
+}
+
+pub(super) fn drop_stops(mut itinerary: Mut<Itinerary>) {
+    if itinerary.age == Age::InForce {
         *itinerary = Itinerary { age: Age::InForce, ..default() };
     }
 }
@@ -117,7 +123,11 @@ pub(crate) fn start_itineraries(
 
 /// Hands a unit its next stop, unless it is busy.
 pub(crate) fn go_on(world: &mut World, unit: Entity) {
-    let Some(mut entity) = world.get_entity_mut(unit).ok().filter(|entity| !entity.contains::<PathRequest>()) else {
+    let Some(mut entity) = world
+        .get_entity_mut(unit)
+        .ok()
+        .filter(|entity| !entity.contains::<PathRequest>() && !entity.contains::<SetAside>())
+    else {
         return;
     };
     let Some(mut itinerary) = entity.get_mut::<Itinerary>().filter(|itinerary| !itinerary.stops.is_empty()) else {

@@ -4,6 +4,7 @@ mod builders;
 mod claims;
 mod events;
 mod groups;
+mod interruptions;
 mod itinerary;
 mod options;
 mod ordering;
@@ -16,6 +17,8 @@ pub use events::{
     Arrived, Bumped, CellEntered, LinkTaken, MapChanged, PathCancelled, PathFailed, PathFound, WaitingAtDoor,
 };
 pub use groups::GroupMove;
+pub use interruptions::Interrupt;
+pub(crate) use interruptions::SetAside;
 pub use itinerary::Itinerary;
 #[cfg(feature = "serde")]
 pub(crate) use itinerary::Rounds;
@@ -37,12 +40,15 @@ pub(crate) struct RequestsPlugin {
 
 impl Plugin for RequestsPlugin {
     fn build(&self, app: &mut App) {
-        let start = (itinerary::start_itineraries, groups::start_parties).chain();
+        let start = (interruptions::resume, itinerary::start_itineraries, groups::start_parties).chain();
         app.register_type::<(PathRequest, Itinerary, ClaimedBy, Claims)>()
             .init_resource::<Parties>()
             .register_required_components::<PathRequest, Unit>()
             .register_required_components::<PathRequest, RequestRecord>()
             .add_observer(groups::move_group)
+            .add_observer(interruptions::interrupt)
+            .add_observer(interruptions::cancel_on_request)
+            .add_observer(interruptions::cancel_on_halt)
             .add_observer(claims::release_on_failure)
             .add_observer(claims::release_on_cancellation)
             .add_observer(itinerary::abandon::<Halt>)

@@ -25,4 +25,6 @@ pub(crate) enum RequestOption {
     Wait(Duration),
     /// The cell that a saved wanderer strolls about.
     Home(IVec2),
+    Reach(#[cfg_attr(feature = "serde", serde(with = "wayline::reals"))] f32),
+    Surrounding,
 }

@@ -21,6 +21,8 @@ pub(crate) struct ResolvedTarget {
     pub(crate) target: Option<TargetId>,
     /// Of a step or a swap, or a wanderer's home.
     pub(crate) end: Option<MapCell>,
+    /// Its own in a group that it rejoins, with the point there along the axes of that map.
+    pub(crate) place: Option<(MapCell, Vec2)>,
     pub(crate) partner: Option<WalkerId>,
     /// Cells of the navigation world's grid.
     pub(crate) avoided: Vec<UVec2>,
@@ -64,6 +66,8 @@ impl PathRequest {
         let facing = self.direction().map(|direction| frame.layout.axes_of_offset(direction));
         Ok(self.terms.iter().fold(self.plain_order(setting, own)?, |order, option| match option {
             RequestOption::TakingTurns => order.taking_turns(),
+            &RequestOption::Reach(reach) => order.within_reach(reach),
+            RequestOption::Surrounding => order.surrounding(),
             &RequestOption::Points(points) => order.spending_at_most(points),
             RequestOption::Formation(formation) => order.in_formation(formation.clone(), facing),
             _ => order,
@@ -81,6 +85,10 @@ impl PathRequest {
             let order = Order::go(refined(nav_world.query(START, &[MapCell::new(map, cell)])));
             Ok(nav_world.place_point(map, frame.layout.axes(point)).into_iter().fold(order, Order::ending_at))
         };
+        if let Some((cell, point)) = own.place {
+            let order = Order::go(refined(nav_world.query(START, &[cell])).or_nearest());
+            return Ok(nav_world.place_point(cell.map, point).into_iter().fold(order, Order::ending_at));
+        }
         let query = match (self.goal(), nav_world) {
             (&Goal::Entity(target), _) => return Ok(pursue(Aim::Entity(target).id(), to_target())),
             (Goal::AnyEntity(_), _) => return Ok(pursue(own.target.ok_or(PathError::TargetLost)?, to_target())),

@@ -55,6 +55,8 @@ pub(crate) struct RequestRecord {
 enum Choice {
     /// The end of a step or a swap, or a wanderer's home.
     Cell(MapCell),
+    /// Its place in a group that it has left for a while, with the point there along the axes.
+    Place(MapCell, Vec2),
     /// One of many entities, if any has been chosen, and those that were chosen in vain.
     Job(Option<Entity>, Vec<Entity>),
 }
@@ -111,6 +113,20 @@ impl RequestRecord {
         self.choice = Some(Box::new(Choice::Cell(cell)));
     }
 
+    pub(crate) fn place(&self) -> Option<(MapCell, Vec2)> {
+        if let Some(&Choice::Place(cell, point)) = self.choice.as_deref() { Some((cell, point)) } else { None }
+    }
+
+    pub(crate) fn keep_place(&mut self, cell: MapCell, point: Vec2) {
+        self.choice = Some(Box::new(Choice::Place(cell, point)));
+    }
+
+    /// Takes over what was settled about the same request before it was set aside. A job is chosen afresh.
+    pub(crate) fn resume(&mut self, old: Self) {
+        (self.group, self.origin) = (old.group, old.origin);
+        self.choice = old.choice.filter(|choice| !matches!(**choice, Choice::Job(..)));
+    }
+
     pub(crate) fn job(&self) -> Option<Entity> {
         if let Some(&Choice::Job(job, _)) = self.choice.as_deref() { job } else { None }
     }
@@ -147,7 +163,7 @@ impl MapEntities for RequestRecord {
             membership.map_entities(mapper);
         }
         match self.choice.as_deref_mut() {
-            Some(Choice::Cell(cell)) => cell.map_entities(mapper),
+            Some(Choice::Cell(cell) | Choice::Place(cell, _)) => cell.map_entities(mapper),
             Some(Choice::Job(job, passed_over)) => {
                 job.iter_mut().chain(passed_over).for_each(|job| job.map_entities(mapper))
             }

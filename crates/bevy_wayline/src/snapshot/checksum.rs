@@ -86,6 +86,7 @@ pub(super) fn checksum(State { ids, settings, progress, globals, .. }: &State) -
     sum.add(&settings.requests, |request| request_key(request, ids));
     sum.add(&settings.itineraries, |own| own.stops().fold(0, |sum, stop| Checksum::of((sum, request_key(stop, ids)))));
     sum.add_hashed(&settings.teams);
+    sum.add_hashed(&settings.ranks);
     sum.add_hashed(&settings.profiles);
     sum.add_hashed(&settings.groups);
     sum.add_hashed(&settings.keys);
@@ -95,6 +96,7 @@ pub(super) fn checksum(State { ids, settings, progress, globals, .. }: &State) -
     sum.add_marked(&settings.any_angle);
 
     sum.add(&progress.lingering, |lingering| lingering.left);
+    sum.add(&progress.set_aside, |aside| aside.0.as_ref().map(|(request, _)| request_key(request, ids)));
     sum.add(&progress.crowds, |crowd| crowd.checksum());
     sum.add_rows(globals.blows.iter().map(|blow| (blow.entity, all_bits::<3>(blow.velocity))));
     let frames: EntityHashMap<_> = progress.unit_frames.iter().map(|(unit, frame)| (*unit, frame.layout())).collect();
@@ -105,7 +107,13 @@ pub(super) fn checksum(State { ids, settings, progress, globals, .. }: &State) -
         let is_turn_felt = turned.contains(&entity) || !frames.contains_key(&entity);
         (entity, (all_bits::<3>(place), is_turn_felt.then(|| all_bits::<4>(rotation))))
     }));
-    Checksum::of((sum.total, globals.budget.0.0, globals.peak_budget.map(|peak| peak.0.0), globals.set_off.0 as u8))
+    Checksum::of((
+        sum.total,
+        &*globals.alliances,
+        globals.budget.0.0,
+        globals.peak_budget.map(|peak| peak.0.0),
+        globals.set_off.0 as u8,
+    ))
 }
 
 fn cell_key(at: MapCell, ids: &EntityHashMap<SaveId>) -> u64 {
@@ -142,6 +150,8 @@ fn request_key(request: &PathRequest, ids: &EntityHashMap<SaveId>) -> u64 {
         RequestOption::Formation(_) => (7, 0),
         RequestOption::Facing(direction) => (8, all_bits::<3>(direction)),
         RequestOption::Party(number) => (9, number),
+        RequestOption::Reach(reach) => (12, bits(reach).into()),
+        RequestOption::Surrounding => (13, 0),
         RequestOption::Wait(time) => (10, Checksum::of(time)),
         RequestOption::Home(cell) => (11, Checksum::of((cell.x, cell.y))),
     }));

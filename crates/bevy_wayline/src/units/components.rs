@@ -109,7 +109,7 @@ pub struct Solid;
 #[require(Solid)]
 pub struct HoldGround;
 
-/// [`Solid`] units make way only for their own team. A unit without one is on team 0.
+/// [`Solid`] units make way only for their own team and its [allies](crate::NavAlliances). A unit without one is on team 0.
 ///
 /// A unit heeds the costs and the fog that its map has under `Overlay::Team` with this number.
 ///
@@ -141,6 +141,20 @@ pub struct NavTeam(pub u32);
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 pub struct NavMass(pub f32);
+
+/// Where a unit stands in a [`Formation`](crate::Formation): the lower in front. Without one it has rank 0. Of one rank,
+/// the larger stand behind the smaller.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// # let mut world = World::new();
+/// let archer = world.spawn((Mover::new(4.0), Solid, FormationRank(1)));
+/// ```
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default)]
+pub struct FormationRank(pub u8);
 
 /// What a unit can cross and at what cost, and how large it is. A large unit's `Transform` is at its middle.
 ///
@@ -285,6 +299,9 @@ pub struct NavState {
     #[reflect(default)]
     pub(crate) velocity: Vec3,
     pub(crate) distance_left: f32,
+    #[reflect(default)]
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(crate) is_in_range: bool,
 }
 
 impl NavState {
@@ -312,6 +329,12 @@ impl NavState {
     /// How fast it moves, in its parent's space.
     pub fn velocity(&self) -> Vec3 {
         self.velocity
+    }
+
+    /// Whether it heads for an entity, and is now where its request wants it: near enough to strike or shoot, on its station in
+    /// an escort, or safe from what it keeps away from.
+    pub fn is_in_range(&self) -> bool {
+        self.is_in_range
     }
 
     /// The rest of its way, in cells of open ground. Divided by its speed, that is the time left, unless its profile

@@ -1,5 +1,6 @@
 //! Units: what a game puts on them, which walker each is, and where it is shown.
 
+mod alliances;
 mod components;
 mod inbox;
 mod membership;
@@ -7,8 +8,10 @@ mod scan;
 mod steering;
 mod track;
 
+pub(crate) use alliances::Blocs;
+pub use alliances::NavAlliances;
 pub use components::{
-    AnyAngle, HoldGround, Mover, NavGroups, NavKeys, NavMass, NavProfile, NavState, NavTeam, Path, Solid,
+    AnyAngle, FormationRank, HoldGround, Mover, NavGroups, NavKeys, NavMass, NavProfile, NavState, NavTeam, Path, Solid,
 };
 pub(crate) use components::{TeamAndKeys, overlay_of};
 pub(crate) use inbox::Inbox;
@@ -28,6 +31,9 @@ impl Plugin for UnitsPlugin {
     fn build(&self, app: &mut App) {
         app.register_type::<(Mover, NavState, Solid, HoldGround, NavTeam, NavProfile, AnyAngle, Path)>()
             .register_type::<(Steering, DesiredVelocity, DirectControl, Facing, NavGroups, NavKeys, NavMass)>()
+            .register_type::<(FormationRank, NavAlliances)>()
+            .init_resource::<NavAlliances>()
+            .init_resource::<Blocs>()
             .init_resource::<Inbox>()
             .register_required_components::<Mover, Unit>()
             .register_required_components::<Solid, Unit>()
@@ -65,6 +71,7 @@ fn note_removal(
             NavKeys,
             NavMass,
             DirectControl,
+            FormationRank,
             OnMap,
             ChildOf,
         ),

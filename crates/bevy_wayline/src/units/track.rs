@@ -221,7 +221,7 @@ impl NavState {
             self.heading = frame.layout.offset(state.heading.as_vec2()).normalize_or_zero();
         }
         self.velocity = frame.layout.offset(state.velocity);
-        self.activity = state.activity;
+        (self.activity, self.is_in_range) = (state.activity, state.is_in_range);
         self.cell = Some(frame.name(state.cell));
         self.distance_left = state.distance_left;
     }

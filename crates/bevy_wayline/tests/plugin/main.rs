@@ -1,5 +1,6 @@
 //! The plugin, in a headless `App` on manual time.
 
+mod alliances;
 mod armies;
 mod chunks;
 mod collisions;
@@ -23,10 +24,12 @@ mod game;
 mod ggrs;
 mod habits;
 mod hulls;
+mod interruptions;
 mod jobs;
 #[cfg(all(feature = "asset", feature = "ldtk", feature = "tiled"))]
 mod ldtk_levels;
 mod maps;
+mod melee;
 #[cfg(feature = "serde")]
 mod mixtures;
 mod movement;
@@ -36,6 +39,7 @@ mod peers;
 pub mod prelude;
 mod profiles;
 mod questions;
+mod ranks;
 mod regrouping;
 mod requests;
 mod roaming;

@@ -5,7 +5,7 @@
 use super::{
     assignment::{Assignment, Caution},
     corridor::Corridor,
-    right_of_way::RightOfWay,
+    right_of_way::{Footing, RightOfWay},
     traits::{Body, Girth, Lines, Outline, Room, Traits},
 };
 use crate::{
@@ -81,8 +81,9 @@ pub(crate) struct Agent {
     outline: Outline,
     /// By its mass, or borrowed for the rest of its order from one that it has long waited for.
     right_of_way: RightOfWay,
-    /// Its mass, unless its traits give one.
-    area: f32,
+    /// Of its mass, unless its traits give one.
+    by_area: RightOfWay,
+    footing: Footing,
     traits: Traits,
     profile: Profile,
     search: Option<Box<PendingSearch>>,
@@ -100,7 +101,8 @@ impl Agent {
             presence: Presence::Ghost,
             motor: MotorId::default(),
             outline: Outline::default(),
-            area: 1.0,
+            by_area: RightOfWay::ORDINARY,
+            footing: Footing::OutOfRange,
             right_of_way: RightOfWay::of_mass(traits.mass().unwrap_or(1.0)),
             traits,
             profile: Profile::default(),
@@ -123,7 +125,7 @@ impl Agent {
 
     #[inline]
     pub(crate) fn mass(&self) -> f32 {
-        self.traits.mass().unwrap_or(self.area)
+        self.traits.mass().unwrap_or(self.by_area.mass())
     }
 
     #[inline]
@@ -139,6 +141,24 @@ impl Agent {
         self.right_of_way = RightOfWay::of_mass(self.mass());
     }
 
+    #[inline]
+    pub(crate) fn footing(&self) -> Footing {
+        self.footing
+    }
+
+    pub(super) fn set_footing(&mut self, footing: Footing) {
+        self.footing = footing;
+    }
+
+    pub(crate) fn holds_its_place(&self) -> bool {
+        self.footing == Footing::Holding
+    }
+
+    #[inline]
+    pub(crate) fn holds_against(&self, other: &Self) -> bool {
+        self.holds_its_place() && self.footing.holds_against(self.right_of_way, other.right_of_way, other.mass())
+    }
+
     /// Whether it is so much heavier that it does not make way for another.
     #[inline]
     pub(crate) fn outweighs(&self, other: &Self) -> bool {
@@ -151,7 +171,8 @@ impl Agent {
     }
 
     pub(crate) fn refit(&mut self, motor: MotorId, outline: Outline, area: f32, profile: &Profile) {
-        (self.motor, self.outline, self.area, self.profile) = (motor, outline, area, profile.clone());
+        (self.motor, self.outline, self.by_area, self.profile) =
+            (motor, outline, RightOfWay::of_mass(area), profile.clone());
         self.return_right_of_way();
         if let Some(assignment) = &mut self.assignment {
             assignment.set_profile(profile);
@@ -215,7 +236,11 @@ impl Agent {
 
     #[inline]
     pub(crate) fn makes_way_for(&self, other: &Self) -> bool {
-        self.traits.body() == Body::Solid && self.is_teammate_of(other) && !self.is_frozen() && !self.outweighs(other)
+        self.traits.body() == Body::Solid
+            && self.is_friend_of(other)
+            && !self.is_frozen()
+            && !self.outweighs(other)
+            && !self.holds_against(other)
     }
 
     /// Whether it makes way, and by a single step.
@@ -225,8 +250,8 @@ impl Agent {
     }
 
     #[inline]
-    pub(crate) fn is_teammate_of(&self, other: &Self) -> bool {
-        self.traits.team() == other.traits.team()
+    pub(crate) fn is_friend_of(&self, other: &Self) -> bool {
+        self.traits.allegiance().is_friendly_with(other.traits.allegiance())
     }
 
     /// The time that it takes over a cost.
@@ -246,6 +271,11 @@ impl Agent {
     #[inline]
     pub(crate) fn has_order(&self) -> bool {
         self.assignment.is_some()
+    }
+
+    /// Whether it keeps pace with a formation.
+    pub(crate) fn is_marching(&self) -> bool {
+        self.assignment().is_some_and(|order| order.march().is_some())
     }
 
     /// Takes on an order, or with `None` has none. The corridor and any search are void.

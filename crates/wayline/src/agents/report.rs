@@ -104,6 +104,8 @@ pub struct WalkerState {
     pub velocity: Vec2,
     /// The rest of its way, in cells of open ground.
     pub distance_left: f32,
+    /// Whether it catches or follows a target, and is where its order wants it. One that keeps away is so while it is safe.
+    pub is_in_range: bool,
     /// How it goes on from here, if that is certain for some ticks.
     pub reckoning: Option<DeadReckoning>,
 }

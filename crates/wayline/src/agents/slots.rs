@@ -2,7 +2,10 @@
 //!
 //! Invariant: an id never comes to name another agent, and a slot is not reused in the tick that freed it.
 
-use std::ops::{Index, IndexMut};
+use std::{
+    collections::BTreeSet,
+    ops::{Index, IndexMut},
+};
 
 /// Names a walker in its [`Crowd`](crate::crowd::Crowd). It never comes to name another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -132,5 +135,56 @@ impl<T> IndexMut<Slot> for PerAgent<T> {
     #[inline]
     fn index_mut(&mut self, slot: Slot) -> &mut T {
         &mut self.0[slot.index()]
+    }
+}
+
+/// A value for some of the slots. It is found without a search, and those that have none cost nothing to pass.
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct SomeAgents<T> {
+    values: Vec<Option<Box<T>>>,
+    slots: BTreeSet<Slot>,
+}
+
+impl<T> Default for SomeAgents<T> {
+    fn default() -> Self {
+        Self { values: Vec::new(), slots: BTreeSet::new() }
+    }
+}
+
+impl<T> SomeAgents<T> {
+    pub(super) fn insert(&mut self, slot: Slot, value: T) {
+        self.values.resize_with(self.values.len().max(slot.index() + 1), || None);
+        self.values[slot.index()] = Some(Box::new(value));
+        self.slots.insert(slot);
+    }
+
+    pub(super) fn remove(&mut self, slot: Slot) {
+        if self.values.get_mut(slot.index()).and_then(Option::take).is_some() {
+            self.slots.remove(&slot);
+        }
+    }
+
+    #[inline]
+    pub(super) fn get(&self, slot: Slot) -> Option<&T> {
+        self.values.get(slot.index())?.as_deref()
+    }
+
+    #[inline]
+    pub(super) fn get_mut(&mut self, slot: Slot) -> Option<&mut T> {
+        self.values.get_mut(slot.index())?.as_deref_mut()
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.slots.is_empty()
+    }
+
+    /// In the order of the slots.
+    pub(super) fn iter(&self) -> impl Iterator<Item = (Slot, &T)> {
+        self.slots.iter().filter_map(|&slot| Some((slot, self.get(slot)?)))
+    }
+
+    pub(super) fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.values.iter_mut().filter_map(Option::as_deref_mut)
     }
 }

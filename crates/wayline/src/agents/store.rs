@@ -9,6 +9,7 @@ use super::{
     link_files::LinkFiles,
     report::{Bump, Bumps, Entries, Notice},
     reserved_goals::ReservedGoals,
+    right_of_way::Footing,
     second_looks::SecondLooks,
     slots::{PerAgent, Slot, Slots, WalkerId},
     targets::Targets,
@@ -62,6 +63,8 @@ pub(crate) struct Agents {
     notices: Vec<(WalkerId, Notice)>,
     /// What motors have asked for, in order.
     effects: Vec<(Slot, Effect)>,
+    /// Those whose footings have changed since they were last reported.
+    new_footings: Vec<Slot>,
     entries: Entries,
     bumps: Bumps,
 }
@@ -88,6 +91,7 @@ impl Agents {
             without_routes: Vec::new(),
             notices: Vec::new(),
             effects: Vec::new(),
+            new_footings: Vec::new(),
             entries: Entries::Told,
             bumps: Bumps::Untold,
         }
@@ -328,6 +332,21 @@ impl Agents {
     pub(crate) fn end_standing_order(&mut self, slot: Slot) {
         self.targets.stop_pursuing(slot);
         self.wanderers.remove(slot);
+        self.set_footing(slot, Footing::OutOfRange);
+    }
+
+    /// Returns whether that is news.
+    pub(crate) fn set_footing(&mut self, slot: Slot, footing: Footing) -> bool {
+        let is_news = self[slot].footing() != footing;
+        self[slot].set_footing(footing);
+        self.new_footings.extend(is_news.then_some(slot));
+        is_news
+    }
+
+    pub(crate) fn take_new_footings(&mut self) -> Vec<Slot> {
+        let mut slots = std::mem::take(&mut self.new_footings);
+        slots.retain(|&slot| self.is_present(slot));
+        slots
     }
 
     #[inline]

@@ -4,73 +4,16 @@
 
 use super::{
     clock::Clock,
-    slots::{Slot, WalkerId},
+    slots::{Slot, SomeAgents, WalkerId},
+    target::{Target, TargetId},
 };
-use crate::{PathQuery, Revision, limits::MAX_RADIUS, space::Lattice};
-use glam::{IVec2, UVec2, Vec2};
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use crate::{PathQuery, Revision};
+use glam::{UVec2, Vec2};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::time::Duration;
 
-/// The caller's own name for a [`Target`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct TargetId(pub u64);
-
-/// Where something is that walkers catch or follow.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Target {
-    cells: Arc<[UVec2]>,
-    /// Its middle and its radius.
-    body: Option<(Vec2, f32)>,
-    walker: Option<WalkerId>,
-}
-
-impl Target {
-    /// Something that covers these cells.
-    pub fn new(cells: impl IntoIterator<Item = UVec2>) -> Self {
-        Self { cells: cells.into_iter().collect(), body: None, walker: None }
-    }
-
-    /// Says where exactly it is, along the axes, and how wide. Walkers that move freely then measure their range from
-    /// that point. Values that are not finite are ignored.
-    #[must_use]
-    pub fn with_body(self, middle: Vec2, radius: f32) -> Self {
-        Self { body: (middle.is_finite() && radius.is_finite()).then_some((middle, radius.max(0.0))), ..self }
-    }
-
-    /// Says that it is this walker of the crowd. Teammates that catch or follow it then make way for it, and never push
-    /// it.
-    #[must_use]
-    pub fn with_walker(self, walker: WalkerId) -> Self {
-        Self { walker: Some(walker), ..self }
-    }
-
-    pub(crate) fn covers_same_cells(&self, other: &Self) -> bool {
-        self.cells == other.cells
-    }
-
-    /// How far its middle is from another's, along the axes.
-    pub(crate) fn shift_from(&self, other: &Self) -> f32 {
-        self.body.zip(other.body).map_or(0.0, |(own, theirs)| own.0.distance(theirs.0))
-    }
-
-    /// Its cells, and those whose centres are under its body.
-    pub(crate) fn cells_covered(&self, lattice: &Lattice) -> Vec<UVec2> {
-        let under = self.body.into_iter().flat_map(|(middle, radius)| {
-            let (own, reach) = (lattice.tiling.nearest_axes(middle), radius.min(MAX_RADIUS) as i32 + 1);
-            let square =
-                (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| own.saturating_add(IVec2::new(x, y))));
-            square.filter(move |axes| lattice.tiling.span(axes.as_vec2() - middle) <= radius)
-        });
-        let under = under.filter_map(|axes| lattice.cell_at_axes(axes)).map(|cell| cell.xy());
-        self.cells.iter().copied().chain(under.filter(|cell| !self.cells.contains(cell))).collect()
-    }
-
-    /// The cells that it covers.
-    pub fn cells(&self) -> &[UVec2] {
-        &self.cells
-    }
-}
+/// One that has waited so long for a place goes before those that are nearer.
+const FAIR_WAIT: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -93,6 +36,13 @@ pub(crate) enum Chase {
     Queued,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Arrival {
+    AtEndOfRoute,
+    WhenInRange,
+}
+
 /// What a pursuer wants of its target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -103,9 +53,73 @@ pub(crate) enum Intent {
     Flee,
 }
 
+/// Which places round its target a pursuer takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Spacing {
+    #[default]
+    OwnSide,
+    /// With its direction from the target in the plane, once its pack has shared those out.
+    AllRound(Option<Vec2>),
+}
+
+/// How a pursuer closes on its target.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Manner {
+    /// From edge to edge. It stands in for the query's range.
+    pub(crate) reach: Option<f32>,
+    pub(crate) spacing: Spacing,
+}
+
+/// Round a target, those in the inner ring strike and those in the outer one wait.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Ring {
+    Inner,
+    Outer,
+}
+
+/// The point of the plane that a round body has claimed by its target, and is on its way to.
+#[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Post {
+    pub(crate) point: Vec2,
+    pub(crate) ring: Ring,
+}
+
+/// Why a pursuer keeps a station.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Duty {
+    Escort,
+    /// To stay in its band while the target moves.
+    Band,
+}
+
+/// A place that moves with a target.
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Station {
+    /// With x to the right and y ahead.
+    pub(crate) offset: Vec2,
+    /// In the plane. Unless it is fixed, it turns to where the target goes.
+    pub(crate) facing: Vec2,
+    pub(crate) fixed_facing: Option<Vec2>,
+    pub(crate) duty: Duty,
+    /// Where that is now. It stands in for the target.
+    pub(crate) place: Option<Target>,
+}
+
 #[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Pursuer {
+    pub(crate) manner: Manner,
+    pub(crate) station: Option<Box<Station>>,
+
+    pub(crate) post: Option<Post>,
+    /// Whether its order ends only once it is found to be in range, and not with a route.
+    pub(crate) arrival: Arrival,
     pub(crate) target: TargetId,
     /// The target stands in for its goal.
     pub(crate) query: PathQuery,
@@ -120,10 +134,27 @@ pub(crate) struct Pursuer {
     pub(crate) queued_at: Option<Duration>,
 }
 
+impl Pursuer {
+    /// What one with a station heads for, in place of its target.
+    pub(crate) fn place(&self) -> Option<&Target> {
+        self.station.as_ref()?.place.as_ref()
+    }
+
+    pub(crate) fn is_escort(&self) -> bool {
+        self.station.as_ref().is_some_and(|station| station.duty == Duty::Escort)
+    }
+
+    /// Whether it wants a place of its own, and not just to be near.
+    pub(crate) fn needs_own_place(&self) -> bool {
+        self.intent == Intent::TakeTurns || self.query.is_demanding() || self.manner != Manner::default()
+    }
+}
+
 /// A target with a body, as its pursuer sees it. Points are along the axes.
 #[derive(Clone, Copy)]
 pub(crate) struct Quarry {
     pub(crate) ending: Ending,
+    pub(crate) reach: Option<f32>,
     pub(crate) middle: Vec2,
     pub(crate) radius: f32,
     pub(crate) velocity: Vec2,
@@ -141,9 +172,9 @@ struct Trail {
 #[derive(Clone, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Targets {
-    trails: BTreeMap<TargetId, Trail>,
-    targets: BTreeMap<TargetId, Target>,
-    pursuers: BTreeMap<Slot, Pursuer>,
+    trails: FxHashMap<TargetId, Trail>,
+    targets: FxHashMap<TargetId, Target>,
+    pursuers: SomeAgents<Pursuer>,
 }
 
 impl Targets {
@@ -155,26 +186,73 @@ impl Targets {
         self.targets.remove(&id);
     }
 
-    pub(crate) fn pursue(&mut self, slot: Slot, target: TargetId, query: PathQuery, ending: Ending, intent: Intent) {
+    pub(crate) fn pursue(
+        &mut self,
+        slot: Slot,
+        target: TargetId,
+        query: PathQuery,
+        (ending, intent, manner): (Ending, Intent, Manner),
+    ) {
         self.pursuers.insert(
             slot,
-            Pursuer { target, query, ending, intent, aim: None, chase: Chase::Unaimed, ground: None, queued_at: None },
+            Pursuer {
+                manner,
+                station: None,
+                post: None,
+                arrival: Arrival::AtEndOfRoute,
+                target,
+                query,
+                ending,
+                intent,
+                aim: None,
+                chase: Chase::Unaimed,
+                ground: None,
+                queued_at: None,
+            },
         );
     }
 
     pub(crate) fn stop_pursuing(&mut self, slot: Slot) {
-        self.pursuers.remove(&slot);
+        self.pursuers.remove(slot);
     }
 
     pub(crate) fn pursuers(&self) -> impl Iterator<Item = Slot> {
-        self.pursuers.keys().copied()
+        self.pursuers.iter().map(|(slot, _)| slot)
     }
 
     /// An agent's pursuit, and its target unless that is gone.
     pub(crate) fn pursuit_of(&mut self, slot: Slot) -> Option<(&mut Pursuer, Option<&Target>)> {
-        let pursuer = self.pursuers.get_mut(&slot)?;
+        let pursuer = self.pursuers.get_mut(slot)?;
         let target = self.targets.get(&pursuer.target);
         Some((pursuer, target))
+    }
+
+    pub(crate) fn pursuit(&self, slot: Slot) -> Option<(&Pursuer, &Target)> {
+        let pursuer = self.pursuers.get(slot)?;
+        Some((pursuer, self.targets.get(&pursuer.target)?))
+    }
+
+    /// Those that have claimed posts, with the points.
+    pub(crate) fn posts(&self) -> impl Iterator<Item = (Slot, Vec2)> {
+        self.pursuers.iter().filter_map(|(slot, pursuer)| Some((slot, pursuer.post?.point)))
+    }
+
+    /// Whether it is on its way to strike.
+    pub(crate) fn has_inner_post(&self, slot: Slot) -> bool {
+        self.pursuers.get(slot).and_then(|pursuer| pursuer.post).is_some_and(|post| post.ring == Ring::Inner)
+    }
+
+    pub(crate) fn waits_for_post(&self, slot: Slot) -> bool {
+        self.pursuers.get(slot).is_some_and(|own| (own.arrival, own.chase) == (Arrival::WhenInRange, Chase::Queued))
+    }
+
+    pub(crate) fn has_stood_for(&self, id: TargetId, clock: &Clock, time: Duration) -> bool {
+        self.trails.get(&id).is_none_or(|trail| clock.now() - trail.moved_at >= time)
+    }
+
+    /// Along the axes. Zero for a target that has no body.
+    pub(crate) fn velocity_of(&self, id: TargetId) -> Vec2 {
+        self.trails.get(&id).map_or(Vec2::ZERO, |trail| trail.velocity)
     }
 
     /// Takes the targets' velocities from how they have moved since the last tick.
@@ -194,42 +272,44 @@ impl Targets {
     }
 
     pub(crate) fn quarry_of(&self, slot: Slot) -> Option<Quarry> {
-        let &Pursuer { target: id, ending, .. } = self.pursuers.get(&slot)?;
-        let (middle, radius) = self.targets.get(&id)?.body?;
+        let pursuer @ &Pursuer { target: id, ending, manner, .. } = self.pursuers.get(slot)?;
+        let (middle, radius) = pursuer.place().or(self.targets.get(&id))?.body?;
         let &Trail { velocity, moved_at, .. } = self.trails.get(&id)?;
-        Some(Quarry { ending, middle, radius, velocity, moved_at })
+        Some(Quarry { ending, reach: manner.reach, middle, radius, velocity, moved_at })
     }
 
     /// The agent is as near to its target, where that is now, as it will get.
     pub(crate) fn note_caught_up(&mut self, slot: Slot) {
         if let Some((pursuer, target)) = self.pursuit_of(slot).filter(|(pursuer, _)| pursuer.chase != Chase::Queued) {
-            pursuer.aim = target.cloned();
+            pursuer.aim = pursuer.place().or(target).cloned();
             pursuer.chase = Chase::OnTarget;
         }
     }
 
     /// A follower has lost its place.
     pub(crate) fn note_displaced(&mut self, slot: Slot) {
-        if let Some(pursuer) = self.pursuers.get_mut(&slot).filter(|pursuer| pursuer.intent != Intent::Flee) {
+        if let Some(pursuer) = self.pursuers.get_mut(slot).filter(|pursuer| pursuer.intent != Intent::Flee) {
             pursuer.chase = Chase::Unaimed;
         }
     }
 
     /// The walker that an agent catches or follows.
     pub(crate) fn leader_of(&self, slot: Slot) -> Option<WalkerId> {
-        let pursuer = self.pursuers.get(&slot).filter(|pursuer| pursuer.intent != Intent::Flee)?;
+        let pursuer = self.pursuers.get(slot).filter(|pursuer| pursuer.intent != Intent::Flee)?;
         self.targets.get(&pursuer.target)?.walker
     }
 
     /// The query and the threats of an agent that keeps away from them, and rests.
     pub(crate) fn wary(&self, slot: Slot) -> Option<(&PathQuery, &Target)> {
         let pursuer =
-            self.pursuers.get(&slot).filter(|own| (own.intent, own.chase) == (Intent::Flee, Chase::Resting))?;
+            self.pursuers.get(slot).filter(|own| (own.intent, own.chase) == (Intent::Flee, Chase::Resting))?;
         Some((&pursuer.query, self.targets.get(&pursuer.target)?))
     }
 
-    pub(crate) fn queued_at(&self, slot: Slot) -> Option<Duration> {
-        self.pursuers.get(&slot)?.queued_at
+    /// What those that wait for a place are sorted by, before their distances: one that has waited too long goes first.
+    pub(crate) fn overdue_since(&self, slot: Slot, clock: &Clock) -> Duration {
+        let since = self.pursuers.get(slot).and_then(|pursuer| pursuer.queued_at);
+        since.filter(|&since| clock.now() - since >= FAIR_WAIT).unwrap_or(Duration::MAX)
     }
 
     #[inline]
@@ -238,22 +318,26 @@ impl Targets {
     }
 
     pub(crate) fn is_pursuing(&self, slot: Slot) -> bool {
-        self.pursuers.contains_key(&slot)
+        self.pursuers.get(slot).is_some()
     }
 
     pub(crate) fn is_following(&self, slot: Slot) -> bool {
-        self.pursuers.get(&slot).is_some_and(|pursuer| pursuer.ending == Ending::Never)
+        self.pursuers.get(slot).is_some_and(|pursuer| pursuer.ending == Ending::Never)
     }
 
     /// Notes that an agent has come to the end of its route, and returns whether its order goes on. `is_near` says
     /// whether it stands near enough to some cells, and `is_displaced` whether it has lost the place that it was given.
     pub(crate) fn goes_on(&mut self, slot: Slot, is_near: impl Fn(&[UVec2]) -> bool, is_displaced: bool) -> bool {
         let Some((pursuer, target)) = self.pursuit_of(slot) else { return false };
+        let target = pursuer.place().or(target).cloned();
+        if pursuer.arrival == Arrival::WhenInRange {
+            pursuer.chase = Chase::Queued;
+        }
         if is_displaced && (pursuer.intent, pursuer.chase) == (Intent::TakeTurns, Chase::OnTarget) {
             pursuer.chase = Chase::Queued;
         }
-        if pursuer.chase == Chase::Outdated && target.is_some_and(|target| is_near(target.cells())) {
-            pursuer.aim = target.cloned();
+        if pursuer.chase == Chase::Outdated && target.as_ref().is_some_and(|target| is_near(target.cells())) {
+            pursuer.aim = target;
             pursuer.chase = Chase::OnTarget;
         }
         match (pursuer.chase, pursuer.ending) {
@@ -266,9 +350,8 @@ impl Targets {
     }
 
     pub(crate) fn forget_unpursued(&mut self) {
-        let mut pursued: Vec<TargetId> = self.pursuers.values().map(|pursuer| pursuer.target).collect();
-        pursued.sort_unstable();
-        self.targets.retain(|id, _| pursued.binary_search(id).is_ok());
+        let pursued: FxHashSet<TargetId> = self.pursuers.iter().map(|(_, pursuer)| pursuer.target).collect();
+        self.targets.retain(|id, _| pursued.contains(id));
     }
 
     pub(crate) fn rename(&mut self, mut rename: impl FnMut(TargetId) -> TargetId) {

@@ -20,10 +20,35 @@ pub enum Body {
     Firm,
 }
 
-/// Solid walkers make way only for their own team.
+/// Solid walkers make way only for their own team and its allies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Team(pub u32);
+
+/// The alliances that a walker is in, one for each bit. Walkers that share one make way for each other, whatever their teams.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Alliances(pub u32);
+
+/// Whom a walker is friends with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Allegiance {
+    team: Team,
+    alliances: Alliances,
+}
+
+impl Allegiance {
+    #[inline]
+    pub(crate) fn is_friendly_with(self, other: Self) -> bool {
+        self.team == other.team || self.alliances.0 & other.alliances.0 != 0
+    }
+}
+
+/// Where a walker stands in a [`Formation`](crate::crowd::Formation). The lower stand in front.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct FormationRank(pub u8);
 
 /// The lines that a walker follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -124,12 +149,13 @@ pub struct Traits {
     body: Body,
     gait: Gait,
     in_wall: InWall,
-    team: Team,
+    allegiance: Allegiance,
+    formation_rank: FormationRank,
     finish: Finish,
     mass_given: MassGiven,
     mass: f32,
-    /// In nanoseconds and in seconds, which keeps an agent within two cache lines.
-    patience: u64,
+    /// In milliseconds and in seconds, which keeps an agent within two cache lines.
+    patience: u32,
     door_patience: f32,
 }
 
@@ -144,11 +170,12 @@ impl Traits {
             body: Body::Ghost,
             gait: Gait::CellByCell,
             in_wall: InWall::Leaves,
-            team: Team::default(),
+            allegiance: Allegiance::default(),
+            formation_rank: FormationRank::default(),
             finish: Finish::Stops,
             mass_given: MassGiven::No,
             mass: 1.0,
-            patience: Self::PATIENCE.as_nanos() as u64,
+            patience: Self::PATIENCE.as_millis() as u32,
             door_patience: f32::INFINITY,
         }
     }
@@ -175,12 +202,26 @@ impl Traits {
 
     /// On another team than `Team(0)`.
     pub fn with_team(self, team: Team) -> Self {
-        Self { team, ..self }
+        Self { allegiance: Allegiance { team, ..self.allegiance }, ..self }
+    }
+
+    /// In some alliances.
+    pub fn with_alliances(self, alliances: Alliances) -> Self {
+        Self { allegiance: Allegiance { alliances, ..self.allegiance }, ..self }
+    }
+
+    /// Behind those of a lower rank, in a formation.
+    pub fn with_formation_rank(self, formation_rank: FormationRank) -> Self {
+        Self { formation_rank, ..self }
+    }
+
+    pub(crate) fn formation_rank(&self) -> FormationRank {
+        self.formation_rank
     }
 
     /// How long it waits for a way, while neither it nor those it queues behind gain ground, before it gives up.
     pub fn with_patience(self, patience: Duration) -> Self {
-        Self { patience: patience.as_nanos().try_into().unwrap_or(u64::MAX), ..self }
+        Self { patience: patience.as_millis().try_into().unwrap_or(u32::MAX), ..self }
     }
 
     /// How long it waits before a closed door, after which it goes round or fails as `Blocked`. For ever, unless set.
@@ -247,13 +288,13 @@ impl Traits {
     }
 
     #[inline]
-    pub(crate) fn team(&self) -> Team {
-        self.team
+    pub(crate) fn allegiance(&self) -> Allegiance {
+        self.allegiance
     }
 
     #[inline]
     pub(crate) fn patience(&self) -> Duration {
-        Duration::from_nanos(self.patience)
+        if self.patience == u32::MAX { Duration::MAX } else { Duration::from_millis(self.patience.into()) }
     }
 
     pub(crate) fn check_speed(&self) -> Result<(), PathError> {

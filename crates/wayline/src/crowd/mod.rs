@@ -22,13 +22,14 @@
 //! Positions are along the [`Tiling`](crate::Tiling)'s axes: on a square grid, cell (x, y) is centred on (x, y).
 
 mod handling;
+mod nearby;
 mod questions;
 mod state;
 mod step;
 
 pub use crate::agents::{
-    Activity, Body, Bump, Bumps, DeadReckoning, Entries, Finish, Gait, InWall, Notice, ReckoningSample, Target,
-    TargetId, Team, Traits, WalkerId, WalkerState,
+    Activity, Alliances, Body, Bump, Bumps, DeadReckoning, Entries, Finish, FormationRank, Gait, InWall, Notice,
+    ReckoningSample, Target, TargetId, Team, Traits, WalkerId, WalkerState,
 };
 pub use crate::orders::{Departure, Formation, Order, PEAK_PLANNING_BUDGET, PLANNING_BUDGET, PlanningStats};
 
@@ -74,6 +75,7 @@ pub struct Crowd {
     congestion: Congestion,
     motors: Motors,
     changed: Scratch<Vec<(WalkerId, WalkerState)>>,
+    nearby: Scratch<nearby::Nearby>,
 }
 
 /// Walkers.
@@ -88,6 +90,7 @@ impl Crowd {
             congestion: Congestion::default(),
             motors: Motors::new(grid),
             changed: Scratch::default(),
+            nearby: Scratch::default(),
         }
     }
 
@@ -133,6 +136,7 @@ impl Crowd {
         let profile = steering.map_or(Ok(profile.clone()), |steering| steering.widen(profile))?;
         if (self.agents[slot].profile(), self.motors.of(&self.agents, slot).steering(slot)) != (&profile, steering) {
             grid.view_for(&profile)?;
+            self.nearby.forget();
             self.motors.refit(&mut self.agents, slot, &profile, steering);
             self.apply_effects();
         }
@@ -164,6 +168,7 @@ impl Crowd {
 
     /// Calls an agent's motor, and applies the effects that it asks for.
     fn drive<R>(&mut self, slot: Slot, call: impl FnOnce(&mut dyn Motor, &mut Context) -> R) -> R {
+        self.nearby.forget();
         let result = self.motors.with(&mut self.agents, slot, call);
         self.apply_effects();
         result

@@ -56,6 +56,16 @@ impl Crowd {
         places.into_iter().map(|(slot, point)| (self.agents.id(slot), point)).collect()
     }
 
+    /// The place that a walker under way was given in its group, as a cell and as a point along the axes.
+    pub fn place_of(&self, walker: WalkerId) -> Option<(UVec2, Vec2)> {
+        let agent = &self.agents[self.agents.find(walker)?];
+        let place = agent.assignment()?.place()?;
+        Some((
+            place.cell.xy(),
+            place.point.unwrap_or(self.agents.lattice().axes(place.cell).as_vec2() + agent.extent().shift()),
+        ))
+    }
+
     /// What is left of the points of a walker's [limited](Order::spending_at_most) order, once it has ended the step in
     /// hand.
     pub fn points_left(&self, walker: WalkerId) -> Option<f64> {

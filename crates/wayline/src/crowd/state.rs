@@ -21,7 +21,7 @@ impl Crowd {
             let end = agent.corridor().destination().unwrap_or(agent.cell());
             (
                 agent.traits().speed().to_bits(),
-                agent.traits().team(),
+                agent.traits().allegiance(),
                 agent.right_of_way().0,
                 state.heading.to_array(),
                 agent.presence() as u8,

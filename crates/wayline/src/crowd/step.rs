@@ -124,11 +124,13 @@ impl Crowd {
     /// are.
     pub fn advance(&mut self, grid: &Grid) -> usize {
         self.changed.clear();
+        self.nearby.forget();
         if !self.is_for(grid) {
             return 0;
         }
         let reckoned = self.motors.advance(&mut self.agents, grid, &mut self.changed);
-        for slot in effects::apply(&mut self.agents, &mut self.motors) {
+        let affected = effects::apply(&mut self.agents, &mut self.motors);
+        for slot in affected.into_iter().chain(self.agents.take_new_footings()) {
             self.changed.push((self.agents.id(slot), self.motors.state(&self.agents, slot)));
         }
         reckoned

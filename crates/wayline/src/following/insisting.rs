@@ -27,14 +27,18 @@ impl Heavier {
     }
 }
 
-/// Whether an agent has to let a teammate go first because of its mass.
+/// Whether an agent has to let a friend go first because of its mass, or because that holds its place.
 #[inline]
 pub(crate) fn must_defer(agent: &Agent, other: &Agent) -> bool {
-    other.right_of_way() < agent.right_of_way() && other.is_teammate_of(agent)
+    (other.right_of_way() < agent.right_of_way() || other.holds_against(agent)) && other.is_friend_of(agent)
 }
 
 /// For an agent that [must defer](must_defer) to another, and has gained no ground for a time.
 pub(crate) fn wait_for(agents: &mut MotorView, slot: Slot, other: Slot, waited: Duration) {
+    if agents[other].holds_against(&agents[slot]) {
+        let borrowed = agents[other].right_of_way().min(agents[slot].right_of_way().just_before());
+        return wait(agents, slot, borrowed, Heavier::Rests, waited);
+    }
     let heavier = if agents[other].mass() <= agents[slot].mass() {
         Heavier::HasBorrowed
     } else if agents[other].has_order() {

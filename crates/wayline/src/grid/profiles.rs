@@ -24,18 +24,31 @@ struct OwnLandmarks {
 
 #[derive(Clone, Default)]
 pub(super) struct Profiles {
-    /// Filled from the front.
-    caches: [OnceLock<Box<ProfileCache>>; MAX_PROFILES],
+    /// A hash table with open addressing, made when the first is needed.
+    caches: OnceLock<Box<[OnceLock<Box<ProfileCache>>]>>,
     with_tables: BTreeMap<Profile, OwnLandmarks>,
 }
 
 impl Profiles {
     fn iter(&self) -> impl Iterator<Item = &ProfileCache> {
-        self.caches.iter().map_while(|slot| slot.get().map(Box::as_ref))
+        self.caches.get().into_iter().flatten().filter_map(|slot| slot.get().map(Box::as_ref))
     }
 
     fn iter_mut(&mut self) -> impl Iterator<Item = &mut ProfileCache> {
-        self.caches.iter_mut().map_while(|slot| slot.get_mut().map(Box::as_mut))
+        self.caches.get_mut().into_iter().flatten().filter_map(|slot| slot.get_mut().map(Box::as_mut))
+    }
+
+    /// The cache of a profile. `new` makes it if there is none yet. `None` if there is no room.
+    #[inline]
+    fn find_or_add(&self, profile: &Profile, mut new: impl FnMut() -> Box<ProfileCache>) -> Option<&ProfileCache> {
+        let caches = self.caches.get_or_init(|| (0..MAX_PROFILES).map(|_| OnceLock::new()).collect());
+        let (before, after) = caches.split_at(profile.rough_hash() % MAX_PROFILES);
+        after.iter().chain(before).map(|slot| &**slot.get_or_init(&mut new)).find(|cache| cache.profile == *profile)
+    }
+
+    fn add(&self, cache: Box<ProfileCache>) {
+        let (profile, mut cache) = (cache.profile.clone(), Some(cache));
+        self.find_or_add(&profile, || cache.take().unwrap_or_else(|| Box::new(ProfileCache::new(profile.clone()))));
     }
 
     pub(super) fn any(&self, is_so: impl Fn(&Profile) -> bool) -> bool {
@@ -94,10 +107,8 @@ impl Grid {
 
     /// Frees what the grid keeps for the other profiles, to make room for new ones.
     pub fn retain_profiles(&mut self, mut keep: impl FnMut(&Profile) -> bool) {
-        let caches = std::mem::take(&mut self.profiles.caches).into_iter().filter_map(OnceLock::into_inner);
-        for (slot, cache) in self.profiles.caches.iter_mut().zip(caches.filter(|kept| keep(&kept.profile))) {
-            *slot = cache.into();
-        }
+        let caches = self.profiles.caches.take().into_iter().flatten().filter_map(OnceLock::into_inner);
+        caches.filter(|kept| keep(&kept.profile)).for_each(|cache| self.profiles.add(cache));
         self.profiles.with_tables.retain(|profile, _| keep(profile));
     }
 
@@ -122,8 +133,7 @@ impl Grid {
     fn cache(&self, profile: &Profile) -> Result<&ProfileCache, PathError> {
         profile.check(self.tiling())?;
         let new = || Box::new(ProfileCache::new(profile.clone()));
-        let mut caches = self.profiles.caches.iter().map(|slot| &**slot.get_or_init(new));
-        caches.find(|cache| cache.profile == *profile).ok_or(PathError::TooManyProfiles)
+        self.profiles.find_or_add(profile, new).ok_or(PathError::TooManyProfiles)
     }
 
     /// The profile cache of a profile whose tables are wanted, if it needs landmarks of its own.
@@ -171,12 +181,8 @@ impl serde::Serialize for Profiles {
 impl<'de> serde::Deserialize<'de> for Profiles {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (served, with_tables): (Vec<Profile>, _) = serde::Deserialize::deserialize(deserializer)?;
-        let mut profiles = Self { with_tables, ..Self::default() };
-        profiles
-            .caches
-            .iter_mut()
-            .zip(served)
-            .for_each(|(slot, profile)| *slot = Box::new(ProfileCache::new(profile)).into());
+        let profiles = Self { with_tables, ..Self::default() };
+        served.into_iter().for_each(|profile| profiles.add(Box::new(ProfileCache::new(profile))));
         Ok(profiles)
     }
 }

@@ -14,6 +14,7 @@ mod steering;
 pub use encounters::WALKER_RADIUS;
 pub use groups::Groups;
 pub(crate) use motor::{Change, Context, Motor, Turning};
+pub(crate) use plane::{Plane, nearest_on_segment};
 pub use settings::{Driver, Steering};
 
 use crate::{
@@ -24,7 +25,9 @@ use crate::{
 use bumps::Touches;
 use cells::CellMotor;
 use encounters::YieldRequest;
+use glam::Vec2;
 use steering::SteeringMotor;
+pub(crate) use steering::is_off_walls;
 
 const CELLS: MotorId = MotorId(0);
 const STEERING: MotorId = MotorId(1);
@@ -159,6 +162,30 @@ impl Motors {
 
     pub(crate) fn state(&self, agents: &Agents, slot: Slot) -> WalkerState {
         self.of(agents, slot).state(agents, slot)
+    }
+
+    /// Of the circle that stands for an agent.
+    pub(crate) fn radius(&self, agents: &Agents, slot: Slot) -> f32 {
+        let on_cells = || WALKER_RADIUS + f32::from(agents[slot].extent().0 - 1) / 2.0;
+        self.of(agents, slot).steering(slot).map_or_else(on_cells, |steering| steering.radius())
+    }
+
+    /// Visits the solid agents that one would meet within a distance of a point of the plane, itself too, each as a circle or several.
+    pub(crate) fn circles_near(
+        &self,
+        agents: &Agents,
+        slot: Slot,
+        point: Vec2,
+        distance: f32,
+        mut visit: impl FnMut(Slot, Vec2, f32),
+    ) {
+        let groups = self.of(agents, slot).steering(slot).map_or(Groups::ORDINARY, |steering| steering.groups());
+        self.steering.discs().near(groups, point, distance, &mut visit);
+        if groups.meets(Groups::ORDINARY) {
+            self.cells.steps_near(agents, point, distance, &mut |walking| {
+                visit(walking.slot, walking.position, walking.radius)
+            });
+        }
     }
 
     /// The time that dead reckoning goes by.

@@ -41,6 +41,8 @@ pub(crate) enum Change {
     Rehomed(Cell),
     /// Its order has ended.
     Rested,
+    /// It has begun or ceased to hold its place.
+    Footing,
 }
 
 /// How an agent comes to point another way.

@@ -43,33 +43,33 @@ impl Tiles {
 
 #[derive(Clone, Copy)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Plane(pub(super) Tiling);
+pub(crate) struct Plane(pub(crate) Tiling);
 
 impl Plane {
     #[inline]
-    pub(super) fn point(self, axes: Vec2) -> Vec2 {
+    pub(crate) fn point(self, axes: Vec2) -> Vec2 {
         self.0.to_plane(axes)
     }
 
     #[inline]
-    pub(super) fn axes(self, point: Vec2) -> Vec2 {
+    pub(crate) fn axes(self, point: Vec2) -> Vec2 {
         self.0.off_plane(point)
     }
 
     /// The place along the axes of the cell that holds a point.
     #[inline]
-    pub(super) fn tile(self, point: Vec2) -> IVec2 {
+    pub(crate) fn tile(self, point: Vec2) -> IVec2 {
         if self.0.is_hex() { self.0.nearest_axes(self.axes(point)) } else { floor(point + 0.5) }
     }
 
     #[inline]
-    pub(super) fn centre(self, cell: Cell) -> Vec2 {
+    pub(crate) fn centre(self, cell: Cell) -> Vec2 {
         self.point(self.0.to_axes(cell.xy()).as_vec2())
     }
 
     /// The middle of an agent that stands on a cell.
     #[inline]
-    pub(super) fn middle(self, cell: Cell, extent: Extent) -> Vec2 {
+    pub(crate) fn middle(self, cell: Cell, extent: Extent) -> Vec2 {
         self.centre(cell) + extent.shift()
     }
 
@@ -87,19 +87,19 @@ impl Plane {
     }
 
     /// The cells whose centres are within `distance` of a point.
-    pub(super) fn cells_within(self, lattice: &Lattice, point: Vec2, distance: f32) -> impl Iterator<Item = Cell> {
+    pub(crate) fn cells_within(self, lattice: &Lattice, point: Vec2, distance: f32) -> impl Iterator<Item = Cell> {
         let cells = self.tiles_near(point, distance).iter().filter_map(|tile| lattice.cell_at_axes(tile));
         cells.filter(move |&cell| self.centre(cell).distance_squared(point) < distance * distance)
     }
 
     /// From a cell's centre.
-    pub(super) fn corners(self) -> &'static [Vec2] {
+    pub(crate) fn corners(self) -> &'static [Vec2] {
         if self.0.is_hex() { &HEXAGON } else { &SQUARE }
     }
 
     /// The point of a cell that is nearest to another, both from its centre.
     #[inline]
-    pub(super) fn clamp_to_cell(self, offset: Vec2) -> Vec2 {
+    pub(crate) fn clamp_to_cell(self, offset: Vec2) -> Vec2 {
         if !self.0.is_hex() {
             return offset.clamp(Vec2::splat(-0.5), Vec2::splat(0.5));
         }
@@ -118,7 +118,7 @@ pub(super) fn floor(point: Vec2) -> IVec2 {
 }
 
 #[inline]
-pub(super) fn nearest_on_segment(point: Vec2, from: Vec2, to: Vec2) -> Vec2 {
+pub(crate) fn nearest_on_segment(point: Vec2, from: Vec2, to: Vec2) -> Vec2 {
     let along = to - from;
     from + along * ((point - from).dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
 }

@@ -2,20 +2,19 @@
 //! fill the rim of the range from their own side, which makes an arc. The rest get places to wait on.
 
 use super::{
+    formation::Pace,
     pairing::pair,
     tuning::{FLOOD_SLICE, PLACE_A_MEMBER},
 };
 use crate::{
     Grid, PathQuery, Pathfinder, Profile, Reach, Work,
-    agents::{Agents, Body, Chase, Intent, Purpose, Slot, Ticket},
+    agents::{Agents, Body, Chase, Intent, Purpose, Slot, Spacing, Ticket},
+    motors::Plane,
     search::Ends,
     space::{Cell, CellMap, CellSet, Dir, Dirs, Ground, Spread},
 };
 use glam::Vec2;
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    time::Duration,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Those that wait look for a free attack slot this often.
 const TICKS_BETWEEN_LOOKS: u64 = 16;
@@ -23,8 +22,6 @@ const TICKS_BETWEEN_LOOKS: u64 = 16;
 const DEPTH_PENALTY: f32 = 4.0;
 /// The flood that measures the way to the attack slots takes so many cells for each.
 const FLOOD_A_SLOT: usize = 4;
-/// One that has waited so long for an attack slot goes before those that are nearer.
-const FAIR_WAIT: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -116,11 +113,10 @@ impl<'a> Party<'a> {
         budget: &mut Work,
     ) -> Option<Self> {
         let mut members = members.to_vec();
-        let overdue_since =
-            |slot| agents.targets().queued_at(slot).filter(|&since| agents.clock().now() - since >= FAIR_WAIT);
+
         members.sort_by_cached_key(|&slot| {
             (
-                overdue_since(slot).unwrap_or(Duration::MAX),
+                agents.targets().overdue_since(slot, agents.clock()),
                 query.distance_from(grid.lattice(), agents[slot].cell()).to_bits(),
             )
         });
@@ -191,7 +187,11 @@ impl<'a> Party<'a> {
         };
         for slot in std::mem::take(&mut self.members) {
             let cell = agents[slot].cell();
-            if self.attack_slots.binary_search(&cell).is_ok() && self.is_free(agents, cell) && take(cell) {
+            if let Some(attack_slot) =
+                self.in_own_direction(agents, slot).into_iter().find(|&attack_slot| take(attack_slot))
+            {
+                self.hand_out(agents, &[slot], &[attack_slot], Reach::Goal);
+            } else if self.attack_slots.binary_search(&cell).is_ok() && self.is_free(agents, cell) && take(cell) {
                 self.hand_out(agents, &[slot], &[cell], Reach::Goal);
             } else {
                 self.members.push(slot);
@@ -227,6 +227,25 @@ impl<'a> Party<'a> {
         staying.iter().for_each(|&slot| self.hand_out(agents, &[slot], &[agents[slot].cell()], Reach::Short));
     }
 
+    /// For one that is to surround its target: the free attack slots, the nearest to its own direction first.
+    fn in_own_direction(&self, agents: &Agents, slot: Slot) -> Vec<Cell> {
+        let Some((Spacing::AllRound(Some(direction)), target)) =
+            agents.targets().pursuit(slot).map(|(own, target)| (own.manner.spacing, target))
+        else {
+            return Vec::new();
+        };
+        let plane = Plane(self.grid.tiling());
+        let middle = plane.point(target.middle(plane.0));
+        let mut free = self.free_attack_slots(agents);
+        free.sort_by_cached_key(|&cell| {
+            (plane.middle(cell, self.query.profile.extent) - middle)
+                .normalize_or_zero()
+                .distance_squared(direction)
+                .to_bits()
+        });
+        free
+    }
+
     /// The attack slot that is the cheapest to reach or, if that takes long to find, the nearest.
     fn entry(&self, start: Cell, attack_slots: &[Cell], finder: &mut Pathfinder, budget: &mut Work) -> Cell {
         let query = PathQuery::to_any(start.xy(), attack_slots.iter().map(|attack_slot| attack_slot.xy()))
@@ -246,7 +265,7 @@ impl<'a> Party<'a> {
         let point = |cell: Cell| lattice.tiling.to_plane(lattice.axes(cell).as_vec2());
         let starts: Vec<Vec2> = members.iter().map(|&slot| point(agents[slot].cell())).collect();
         let ends: Vec<Vec2> = places.iter().copied().map(point).collect();
-        for (&slot, place) in members.iter().zip(pair(&starts, &ends)) {
+        for (&slot, place) in members.iter().zip(pair(&starts, &ends, Pace::Own)) {
             agents.promise_place(slot, places[place], agents.reserved_goals().rally_point(slot), reach);
             let now = agents.clock().now();
             match agents.targets_mut().pursuit_of(slot) {

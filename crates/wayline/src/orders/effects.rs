@@ -70,7 +70,7 @@ fn give_up_on_door(agents: &mut Agents, motors: &mut Motors, first: Slot, doorwa
         agent.steps(&lattice).take(DOOR_QUEUE_STEPS).any(is_door)
     };
     let is_in_queue = |agent: &Agent| {
-        agent.is_teammate_of(&agents[first])
+        agent.is_friend_of(&agents[first])
             && agent.traits().door_patience() <= agents[first].traits().door_patience()
             && agent.has_order()
             && is_bound_for_door(agent)

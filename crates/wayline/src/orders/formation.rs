@@ -39,6 +39,13 @@ pub(super) enum Pace {
     Slowest,
 }
 
+/// The members of a group that have one rank and one size.
+pub(super) struct Company {
+    pub(super) count: usize,
+    pub(super) least_spacing: f32,
+    pub(super) usual_spacing: f32,
+}
+
 impl Formation {
     /// All abreast.
     pub fn line() -> Self {
@@ -94,9 +101,63 @@ impl Formation {
         is_valid.then_some(()).ok_or(PathError::InvalidFormation)
     }
 
+    /// The same for a group that leaves the middle to the one that it escorts.
+    pub(super) fn offsets_round_middle(&self, mut present: Vec<Vec2>, spacing: f32) -> Vec<Vec2> {
+        if matches!(&self.shape, Shape::AsTheyStand)
+            || matches!(&self.shape, Shape::Given(points) if !points.is_empty())
+        {
+            return self.offsets(present, 0.0, spacing);
+        }
+        present.push(Vec2::ZERO);
+        let mut offsets = self.offsets(present, spacing, spacing);
+        let middle =
+            (0..offsets.len()).min_by_key(|&at| offsets[at].length_squared().to_bits()).map(|at| offsets.remove(at));
+        offsets.into_iter().map(|offset| offset - middle.unwrap_or_default()).collect()
+    }
+
+    /// The offsets of each company in turn. Companies stand one behind another, each at its own spacing and about as wide as the
+    /// largest of them would be with its kind alone. A shape that has no ranks is dealt out from the front.
+    pub(super) fn offsets_by_company(&self, present: Vec<Vec2>, companies: &[Company]) -> Vec<Vec2> {
+        let spacing = |company: &Company| self.spacing.unwrap_or(company.usual_spacing).max(company.least_spacing);
+        let (Some(main), Some(largest)) = (
+            companies.iter().max_by_key(|company| company.count),
+            companies.iter().max_by(|a, b| spacing(a).total_cmp(&spacing(b))),
+        ) else {
+            return Vec::new();
+        };
+        let files = match self.shape {
+            Shape::Ranks(width) if companies.len() > 1 => width as usize,
+            Shape::Square if companies.len() > 1 => (present.len() - 1).isqrt() + 1,
+            Shape::Wedge if spacing(main) != spacing(largest) => usize::MAX,
+            _ => {
+                let mut offsets = self.offsets(present, largest.least_spacing, largest.usual_spacing);
+                if companies.len() > 1 && self.shape != Shape::AsTheyStand {
+                    offsets.sort_by(|a, b| b.y.total_cmp(&a.y));
+                }
+                return offsets;
+            }
+        };
+        let (mut offsets, mut back, mut last) = (Vec::new(), 0.0, None::<f32>);
+        for company in companies {
+            let own = spacing(company);
+            let width = |rank: usize| {
+                if self.shape == Shape::Wedge {
+                    2 * (rank + offsets.len().isqrt()) + 1
+                } else {
+                    (files as f32 * spacing(main) / own + 0.01) as usize
+                }
+            };
+            let points = in_ranks(company.count, width);
+            let front = back - last.map_or(0.0, |last| (last + own) / 2.0);
+            offsets.extend(points.iter().map(|&point| (point - Vec2::Y * points[0].y) * own + Vec2::Y * front));
+            (back, last) = (offsets[offsets.len() - 1].y, Some(own));
+        }
+        offsets.into_iter().map(|offset| offset - Vec2::Y * back / 2.0).collect()
+    }
+
     /// In cells, with x to the right and y ahead. `present` is the same of the members as they stand. `least` and
     /// `usual` are spacings.
-    pub(super) fn offsets(&self, present: Vec<Vec2>, least: f32, usual: f32) -> Vec<Vec2> {
+    fn offsets(&self, present: Vec<Vec2>, least: f32, usual: f32) -> Vec<Vec2> {
         let count = present.len();
         let points = match &self.shape {
             Shape::AsTheyStand => return present,

@@ -4,6 +4,7 @@
 
 mod congestion;
 pub(crate) mod effects;
+mod escorts;
 pub(crate) mod evacuation;
 pub(crate) mod feeling;
 mod flights;
@@ -19,11 +20,14 @@ mod validation;
 mod attack_slots;
 mod groups;
 mod hordes;
+mod melee;
 mod order;
 mod pairing;
 mod pursuit;
+mod ranges;
 mod review;
 mod steps;
+mod surrounding;
 mod waiting_lists;
 mod wandering;
 
@@ -99,6 +103,9 @@ struct Seekers {
     hordes: Hordes,
     attack_slots: AttackSlots,
     flights: Flights,
+    melee: melee::Melee,
+    escorts: escorts::Escorts,
+    surrounding: surrounding::Packs,
 }
 
 impl Orders {
@@ -110,10 +117,11 @@ impl Orders {
 
     /// Finds routes for those that plan together. Returns how many searches that took.
     pub(crate) fn plan(&mut self, agents: &mut Agents, motors: &mut Motors, grid: &Grid, budget: &mut Work) -> usize {
-        let Seekers { hordes, attack_slots, flights } = &mut self.seekers;
+        let Seekers { hordes, attack_slots, flights, melee, .. } = &mut self.seekers;
         let mut share = if self.groups.queued() + self.formations.queued() > 0 { Work(budget.0 / 2) } else { *budget };
         budget.spend(share);
         wandering::set_off(agents, motors, grid);
+        melee.plan(agents, motors, grid, &mut share);
         attack_slots.plan(agents, grid, &mut share);
         let searches = flights.plan(agents, motors, grid, &mut share) + hordes.plan(agents, motors, grid, &mut share);
         budget.0 += share.0;
@@ -122,7 +130,7 @@ impl Orders {
 
     /// How many of those are waiting for routes.
     pub(crate) fn queued(&self) -> usize {
-        let Seekers { hordes, attack_slots, flights } = &self.seekers;
+        let Seekers { hordes, attack_slots, flights, .. } = &self.seekers;
         self.groups.queued() + self.formations.queued() + hordes.queued() + attack_slots.queued() + flights.queued()
     }
 
@@ -152,6 +160,7 @@ impl Orders {
     }
 
     pub(crate) fn rename_targets(&mut self, mut rename: impl FnMut(TargetId) -> TargetId) {
+        self.seekers.escorts.rename_targets(&mut rename);
         for given in self.last.iter_mut().flatten() {
             if let Kind::Pursue(target, ending, intent) = given.order.kind
                 && let new = rename(target)
@@ -290,7 +299,11 @@ impl Orders {
                 agents.ask_for_route(slot);
             }
             &Kind::Pursue(target, ending, intent) => {
-                agents.targets_mut().pursue(slot, target, order.query.clone(), ending, intent)
+                let manner = order.manner.as_deref().copied().unwrap_or_default();
+                agents.targets_mut().pursue(slot, target, order.query.clone(), (ending, intent, manner));
+                if order.is_escort() {
+                    self.seekers.escorts.call(agents.id(slot), order);
+                }
             }
             Kind::Wander => {
                 check(agents, motors, slot, order);

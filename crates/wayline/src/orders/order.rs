@@ -3,7 +3,8 @@
 use super::formation::Formation;
 use crate::{
     PathError, PathQuery, Route,
-    agents::{Agent, Ending, Intent, TargetId, WalkerId},
+    agents::{Agent, Ending, Intent, Manner, Spacing, TargetId, WalkerId},
+    limits::MAX_REACH,
 };
 use glam::{UVec2, Vec2};
 
@@ -25,6 +26,7 @@ pub struct Order {
     /// With its facing, along the axes.
     pub(super) formation: Option<Box<(Formation, Option<Vec2>)>>,
     pub(super) points: Option<f64>,
+    pub(super) manner: Option<Box<Manner>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -102,8 +104,30 @@ impl Order {
         self
     }
 
+    /// Has a walker that catches or follows a target stop with its edge so many cells from the target's, and no wall between.
+    /// It stands in for the query's range. A walker on cells measures from its cells to the target's, so any reach below 1 takes in those that touch.
+    pub fn within_reach(mut self, reach: f32) -> Self {
+        self.manner.get_or_insert_default().reach = Some(reach);
+        self
+    }
+
+    /// Has all walkers with this order spread evenly round the target that they catch or follow.
+    pub fn surrounding(mut self) -> Self {
+        self.manner.get_or_insert_default().spacing = Spacing::AllRound(None);
+        self
+    }
+
+    pub(super) fn pursues(&self, target: TargetId) -> bool {
+        matches!(self.kind, Kind::Pursue(own, ..) if own == target)
+    }
+
+    pub(super) fn is_escort(&self) -> bool {
+        self.formation.is_some() && matches!(self.kind, Kind::Pursue(_, Ending::Never, Intent::Approach))
+    }
+
     /// Has a group that goes to one cell stand in a formation round it. `facing` is along the axes, and by default from
-    /// where the group is to the goal.
+    /// where the group is to the goal. With [`Order::follow`] it is an escort: it holds the formation round the target, and
+    /// by default faces the way that that goes.
     pub fn in_formation(self, formation: Formation, facing: Option<Vec2>) -> Self {
         Self { formation: Some(Box::new((formation, facing))), ..self }
     }
@@ -117,14 +141,23 @@ impl Order {
     /// Whether it asks the same of an agent as another does. One that rests on centres has no use for a point.
     pub(super) fn repeats(&self, other: &Self, agent: &Agent) -> bool {
         let heeds_point = agent.stops_anywhere() || self.formation.is_some();
-        (&self.query, &self.kind, &self.formation, self.points)
-            == (&other.query, &other.kind, &other.formation, other.points)
+        (&self.query, &self.kind, &self.formation, self.points, &self.manner)
+            == (&other.query, &other.kind, &other.formation, other.points, &other.manner)
             && (self.point == other.point || !heeds_point)
     }
 
     pub(super) fn check(&self) -> Result<(), PathError> {
         if self.points.is_some_and(|points| !(0.0..=f64::INFINITY).contains(&points)) {
             return Err(PathError::InvalidRange);
+        }
+        if let Some(manner) = &self.manner {
+            if !matches!(self.kind, Kind::Pursue(_, _, Intent::Approach | Intent::TakeTurns)) || self.is_escort() {
+                return Err(PathError::NeedsTarget);
+            }
+            if !manner.reach.is_none_or(|reach| (0.0..=MAX_REACH).contains(&reach) && self.query.least_range() <= reach)
+            {
+                return Err(PathError::InvalidRange);
+            }
         }
         self.formation.as_deref().map_or(Ok(()), |(formation, facing)| formation.check(*facing))
     }
@@ -138,6 +171,6 @@ impl Order {
     /// The start must not tell an order from its repeat.
     fn new(mut query: PathQuery, kind: Kind) -> Self {
         query.start = UVec2::ZERO;
-        Self { query, kind, point: None, formation: None, points: None }
+        Self { query, kind, point: None, formation: None, points: None, manner: None }
     }
 }

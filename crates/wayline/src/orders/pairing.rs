@@ -1,5 +1,6 @@
 //! Who takes which place, so that their ways do not cross.
 
+use super::formation::Pace;
 use glam::Vec2;
 
 /// Each is compared with so many that follow it in the rows, which keeps a large group's work linear.
@@ -19,15 +20,15 @@ pub(super) fn middle(points: &[Vec2]) -> Vec2 {
 /// For each start, the number of its end. There are as many of both, in the plane.
 ///
 /// The least sum of squares keeps everyone's neighbours, and sends the front to the front. Ways that still cross are
-/// then exchanged, unless the group keeps its shape: then those in one file never meet, though their ways may cross.
-pub(super) fn pair(starts: &[Vec2], ends: &[Vec2]) -> Vec<usize> {
+/// then exchanged, unless the group keeps its shape or its pace: then its members never meet, though their ways may cross.
+pub(super) fn pair(starts: &[Vec2], ends: &[Vec2], pace: Pace) -> Vec<usize> {
     let forward = (middle(ends) - middle(starts)).normalize_or(Vec2::X);
     let (movers, mut places) = (in_rows(starts, forward), in_rows(ends, forward));
     if starts.len() <= MOST_PAIRED_EXACTLY {
         let (from, to) = (normalised(starts), normalised(ends));
         let exact = least_squares(&from, &to);
         let unlikeness = from.iter().zip(&exact).map(|(start, &end)| start.distance_squared(to[end])).sum::<f32>();
-        if unlikeness <= SAME_SHAPE * starts.len() as f32 {
+        if pace == Pace::Slowest || unlikeness <= SAME_SHAPE * starts.len() as f32 {
             return exact;
         }
         places = movers.iter().map(|&mover| exact[mover]).collect();
@@ -47,7 +48,9 @@ pub(super) fn pair(starts: &[Vec2], ends: &[Vec2]) -> Vec<usize> {
         }
     };
     exchange_while(&|a, b| (a[0] - b[0]).dot(a[1] - b[1]) < -1e-3);
-    exchange_while(&|a, b| parts(a, b) && parts(b, a));
+    if pace != Pace::Slowest {
+        exchange_while(&|a, b| parts(a, b) && parts(b, a));
+    }
     let mut paired = vec![0; starts.len()];
     movers.into_iter().zip(places).for_each(|(mover, place)| paired[mover] = place);
     paired

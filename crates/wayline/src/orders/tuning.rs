@@ -119,3 +119,8 @@ pub(super) const STROLL_TRIES: usize = 4;
 pub(super) const DEAREST_STROLL: u8 = 2;
 /// The most that set off on one tick.
 pub(super) const STROLLS_A_TICK: usize = 512;
+
+/// An escort this near to its station, in cells, is where its order wants it.
+pub(super) const ON_STATION: f32 = 1.5;
+/// A pursuer that keeps a band from a moving target heads for its middle, leaving out this share of it on either side.
+pub(super) const BAND_MARGIN: f32 = 0.3;

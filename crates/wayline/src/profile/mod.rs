@@ -86,6 +86,14 @@ impl Profile {
         self.with_rule(|rules| _ = rules.overlays.insert(overlay))
     }
 
+    /// Quick to work out, and seldom the same for two teams.
+    #[inline]
+    pub(crate) fn rough_hash(&self) -> usize {
+        let overlay = self.rules.as_ref().and_then(|rules| rules.overlays.first());
+        let number = overlay.map_or(0, |&(Overlay::Team(number) | Overlay::Custom(number))| number as usize % 1024 + 1);
+        number * 19 + 2 * usize::from(self.extent.0)
+    }
+
     /// Spans `size` by `size` cells of a square grid, and pays for the dearest ground under it.
     ///
     /// The unit's *cell* is its middle one. At an even size, that is the lowest in x and y of the middle four.

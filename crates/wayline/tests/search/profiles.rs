@@ -86,7 +86,7 @@ fn what_a_grid_cannot_serve_is_an_error() {
     assert_eq!(cost(&hexagons, &sized(2), (0, 0), (0, 0)), Err(PathError::SizeNeedsSquares));
     let shy = |extra| Profile::default().with_aversion(FIRE, extra);
     (0..limits::MAX_PROFILES as u8).for_each(|extra| assert_eq!(cost(&grid, &shy(extra), (0, 0), (1, 0)), Ok(1.0)));
-    assert_eq!(cost(&grid, &shy(99), (0, 0), (1, 0)), Err(PathError::TooManyProfiles));
+    assert_eq!(cost(&grid, &shy(limits::MAX_PROFILES as u8), (0, 0), (1, 0)), Err(PathError::TooManyProfiles));
     grid.retain_profiles(|profile| *profile != shy(3));
-    assert_eq!(cost(&grid, &shy(99), (0, 0), (1, 0)), Ok(1.0));
+    assert_eq!(cost(&grid, &shy(limits::MAX_PROFILES as u8), (0, 0), (1, 0)), Ok(1.0));
 }

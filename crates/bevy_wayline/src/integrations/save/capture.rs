@@ -2,17 +2,18 @@
 
 use super::{
     NavSave, SaveError, SaveId,
-    format::{self, File, GivenRoute, Part, Record, Request},
+    format::{self, File, GivenRoute, Part, Place, Record, Request},
 };
 use crate::{
-    AnyAngle, ClaimedBy, DesiredVelocity, DirectControl, Facing, Footprint, Goal, GridLayout, HoldGround, Itinerary,
-    MapCell, MapLink, Mover, NavChunk, NavChunks, NavDoor, NavEdge, NavFog, NavFrame, NavGrid, NavGroups, NavKeys,
-    NavLink, NavMass, NavObstacle, NavProfile, NavState, NavTeam, OnMap, PathRequest, Sight, Solid, Steering,
+    AnyAngle, ClaimedBy, DesiredVelocity, DirectControl, Facing, Footprint, FormationRank, Goal, GridLayout,
+    HoldGround, Itinerary, MapCell, MapLink, Mover, NavAlliances, NavChunk, NavChunks, NavDoor, NavEdge, NavFog,
+    NavFrame, NavGrid, NavGroups, NavKeys, NavLink, NavMass, NavObstacle, NavProfile, NavState, NavTeam, OnMap,
+    PathRequest, Sight, Solid, Steering,
     dispatch::{Lingering, LinkProgress},
     fixtures::{PlacedFixtures, Shape},
     maps::{MapCrowd, Ways, map_of},
     movement::SavedMotion,
-    requests::{Ending, OutOfReach, RequestOption, RequestRecord, Rounds},
+    requests::{Ending, OutOfReach, RequestOption, RequestRecord, Rounds, SetAside},
     units::{Track, Unit, UnitFrame},
 };
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
@@ -31,6 +32,8 @@ impl NavSave {
         });
         let mut file = File { version: FormatVersion, entities: records.collect::<Result<_, _>>()? };
         file.entities.sort_by_key(|record| record.id);
+        let alliances = world.get_resource::<NavAlliances>().map(|alliances| Part::Alliances(alliances.pairs.clone()));
+        file.entities.first_mut().into_iter().for_each(|first| first.parts.extend(alliances.clone()));
         file.check()?;
         Ok(Self(file))
     }
@@ -71,6 +74,8 @@ fn parts(world: &World, entity: EntityRef) -> Result<Vec<Part>, SaveError> {
         entity.get().map(|&NavTeam(team)| Part::Team(team)),
         entity.get().map(|NavProfile(profile)| Part::Profile(profile.clone())),
         request.map(|request| Part::Request { request, group }),
+        entity.get().map(|own| set_aside(world, own)).transpose()?,
+        entity.get().map(|&FormationRank(rank)| Part::FormationRank(rank)),
         link_progress(world, entity).map(Part::LinkProgress),
         entity.get().map(|own| itinerary(world, own)).transpose()?,
         entity.get().map(|&NavObstacle(terrain)| Part::Obstacle(terrain)),
@@ -102,6 +107,23 @@ fn parts(world: &World, entity: EntityRef) -> Result<Vec<Part>, SaveError> {
     Ok(parts.into_iter().flatten().collect())
 }
 
+fn set_aside(world: &World, SetAside(aside): &SetAside) -> Result<Part, SaveError> {
+    let Some((own, record)) = aside else { return Ok(Part::SetAside { request: None, place: None }) };
+    let origin = record.origin().filter(|&map| world.get_entity(map).is_ok());
+    let place =
+        record.place().and_then(|(at, point)| Some(Place { map: id_of(world, at.map).ok()?, cell: at.cell, point }));
+    Ok(Part::SetAside { request: request(world, &as_settled(own, Some(record)), origin)?, place })
+}
+
+/// A request with the end of its step or swap, or with its home.
+fn as_settled(request: &PathRequest, record: Option<&RequestRecord>) -> PathRequest {
+    match (record.and_then(RequestRecord::end), request.goal()) {
+        (Some(home), Goal::Wander) => request.clone().with(RequestOption::Home(home.cell)),
+        (Some(end), _) => PathRequest::to_cell(end.cell.as_uvec2()).with_tag(request.tag()),
+        (None, _) => request.clone(),
+    }
+}
+
 /// `None` unless it is a round body.
 fn motion(world: &World, entity: EntityRef) -> Option<SavedMotion> {
     if let Some(&waiting) = entity.get::<SavedMotion>() {
@@ -127,12 +149,7 @@ fn motion(world: &World, entity: EntityRef) -> Option<SavedMotion> {
 fn remainder(world: &World, entity: EntityRef, request: &PathRequest) -> PathRequest {
     let record = entity.get::<RequestRecord>();
     let wait = entity.get::<Lingering>().map(|lingering| lingering.left).or(request.wait());
-    let request = match (record.and_then(RequestRecord::end), request.goal()) {
-        (Some(home), Goal::Wander) => request.clone().with(RequestOption::Home(home.cell)),
-        (Some(end), _) => PathRequest::to_cell(end.cell.as_uvec2()).with_tag(request.tag()),
-        (None, _) => request.clone(),
-    };
-    let request = wait.into_iter().fold(request, PathRequest::then_wait);
+    let request = wait.into_iter().fold(as_settled(request, record), PathRequest::then_wait);
     let membership = entity
         .get::<Unit>()
         .filter(|unit| record.is_some_and(|record| record.is_sent(unit)))

@@ -128,6 +128,24 @@ pub(super) enum Part {
     Heading(#[serde(with = "reals")] Vec3),
     /// What is left of the blows that a round body has had. Its `Velocity` is without that.
     Blow(#[serde(with = "reals")] Vec3),
+    FormationRank(u8),
+    /// The unit's `Request` is an interruption, and this is what it goes on with, on its place in a group if it has one.
+    SetAside {
+        request: Option<Request>,
+        place: Option<Place>,
+    },
+    /// Of the whole game. The first entity has it.
+    Alliances(Vec<(u32, u32)>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Place {
+    pub(super) map: SaveId,
+    pub(super) cell: IVec2,
+    /// Along the axes.
+    #[serde(with = "reals")]
+    pub(super) point: Vec2,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -236,6 +254,9 @@ impl Part {
         match self {
             Self::OnMap(id) | Self::Chunk { map: id, .. } | Self::ClaimedBy(id) => vec![*id],
             Self::MapLink { from, to, .. } => vec![from.0, to.0],
+            Self::SetAside { request, place: Some(place) } => {
+                request.iter().flat_map(Request::references).chain([place.map]).collect()
+            }
             _ => self.requests().iter().flat_map(Request::references).collect(),
         }
     }
@@ -244,6 +265,7 @@ impl Part {
         match self {
             Self::Request { request, .. } => std::slice::from_ref(request),
             Self::Queue(requests) | Self::Patrol(requests) => requests,
+            Self::SetAside { request, .. } => request.as_slice(),
             _ => &[],
         }
     }

@@ -2,16 +2,17 @@
 
 use super::{
     NavSave, SaveId,
-    format::{Goal, Part, Request},
+    format::{Goal, Part, Place, Request},
 };
 use crate::{
-    AnyAngle, ClaimedBy, DesiredVelocity, DirectControl, Facing, Footprint, GridLayout, GroupMove, Halt, HoldGround,
-    Itinerary, MapCell, MapLink, Mover, NavChunk, NavChunks, NavDoor, NavEdge, NavFog, NavGrid, NavGroups, NavKeys,
-    NavLink, NavMass, NavObstacle, NavProfile, NavTeam, OnMap, PathRequest, RequestTag, Sight, Solid, Steering,
+    AnyAngle, ClaimedBy, DesiredVelocity, DirectControl, Facing, Footprint, FormationRank, GridLayout, GroupMove, Halt,
+    HoldGround, Itinerary, MapCell, MapLink, Mover, NavAlliances, NavChunk, NavChunks, NavDoor, NavEdge, NavFog,
+    NavGrid, NavGroups, NavKeys, NavLink, NavMass, NavObstacle, NavProfile, NavTeam, OnMap, PathRequest, RequestTag,
+    Sight, Solid, Steering,
     dispatch::LinkProgress,
     maps::floor_of,
     movement::SavedMotion,
-    requests::{Parties, RequestOption},
+    requests::{Parties, RequestOption, RequestRecord, SetAside},
 };
 use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashMap, prelude::*};
 use std::collections::BTreeMap;
@@ -24,7 +25,7 @@ type Entities = HashMap<SaveId, Entity>;
 type Saved = (
     (OnMap, Mover, Solid, HoldGround, AnyAngle, NavTeam, NavProfile, Itinerary),
     (NavObstacle, NavDoor, NavLink, Footprint, Disabled),
-    (Steering, DesiredVelocity, Facing, NavMass, DirectControl, SavedMotion),
+    (Steering, DesiredVelocity, Facing, NavMass, DirectControl, SavedMotion, FormationRank),
     (NavEdge, MapLink, Sight, SavedMarks),
     (NavGroups, NavKeys, ClaimedBy, LinkProgress),
 );
@@ -55,6 +56,7 @@ impl NavSave {
         }
         world.flush();
         let mut groups = BTreeMap::<u64, Vec<(PathRequest, Vec<Entity>)>>::new();
+        let mut interrupted = Vec::new();
         // Commands skip an entity that one of the game's observers despawns meanwhile.
         let mut commands = world.commands();
         for record in self.0.entities {
@@ -80,11 +82,21 @@ impl NavSave {
                             None => parties.push((own, vec![entity.id()])),
                         }
                     }
+                    Part::SetAside { request: saved, place } => {
+                        let mut progress = RequestRecord::default();
+                        place.into_iter().for_each(|Place { map, cell, point }| {
+                            progress.keep_place(map_cell((map, cell), &entities), point)
+                        });
+                        interrupted
+                            .push((entity.id(), SetAside(saved.map(|saved| (request(saved, &entities), progress)))));
+                    }
                     part => insert(&mut entity, part, &entities),
                 }
             }
         }
         groups.into_values().flatten().for_each(|(request, units)| commands.trigger(GroupMove::new(units, request)));
+        // Last, since a new request cancels what is set aside.
+        interrupted.into_iter().for_each(|(entity, aside)| _ = commands.entity(entity).try_insert(aside));
         world.flush();
         let itineraries = entities.values().filter_map(|&entity| world.get::<Itinerary>(entity));
         let terms = itineraries.flat_map(Itinerary::stops).flat_map(|stop| &stop.terms);
@@ -127,6 +139,14 @@ fn insert(entity: &mut EntityCommands, part: Part, entities: &Entities) {
         Part::Velocity(velocity) => set_motion(entity, move |motion| motion.velocity = velocity),
         Part::Blow(blow) => set_motion(entity, move |motion| motion.blow = blow),
         Part::Heading(heading) => set_motion(entity, move |motion| motion.heading = heading),
+        Part::SetAside { .. } => entity,
+        Part::FormationRank(rank) => entity.try_insert(FormationRank(rank)),
+        Part::Alliances(pairs) => {
+            entity.commands().insert_resource(
+                pairs.into_iter().fold(NavAlliances::default(), |all, (first, second)| all.with(first, second)),
+            );
+            entity
+        }
         Part::Mass(mass) => entity.try_insert(NavMass(mass)),
         Part::DirectControl(direction) => entity.try_insert(DirectControl(direction)),
         Part::DesiredVelocity => entity.try_insert(DesiredVelocity::default()),

@@ -196,6 +196,25 @@ impl Story {
             42 => _ = game.unit(one).insert(PathRequest::keep_away_from([other], 6.0)),
             43 => _ = game.unit(one).insert(PathRequest::step(IVec2::Y).then_wait(TICK * 20)),
             44 => game.trigger(GroupMove::new(units.into_iter().take(3), near).patrolling([goal])),
+            45 => game.trigger(GroupMove::new(
+                units.into_iter().skip(1).take(8),
+                PathRequest::follow(one).within_reach(0.2).taking_turns(),
+            )),
+            46 => {
+                game.world_mut().trigger(Interrupt::new(one, PathRequest::to_entity(other).within(3.0).surrounding()))
+            }
+            47 => game.trigger(GroupMove::new(
+                units.into_iter().skip(1).take(5),
+                PathRequest::follow(one).in_formation(Formation::square()),
+            )),
+            48 => {
+                game.unit(one).insert(FormationRank(1));
+                game.insert_resource(NavAlliances::default().with(0, rng.u32(1..3)));
+            }
+            49 => game.trigger(GroupMove::new(
+                units[6..].iter().take(6).copied(),
+                PathRequest::to_any_entity(units[..6].to_vec()).within_reach(0.2).taking_turns(),
+            )),
             30..38 => _ = game.unit(one).insert(goal),
             _ => {}
         }

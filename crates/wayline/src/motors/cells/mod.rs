@@ -244,7 +244,7 @@ impl Motor for CellMotor {
     }
 
     fn cells_to_avoid(&self, agents: &Agents, slot: Slot) -> Option<Arc<CellSet>> {
-        let mut cells = self.store.sightings.of(agents[slot].traits().team())?.clone();
+        let mut cells = self.store.sightings.of(agents[slot].traits().allegiance())?.clone();
         if agents[slot].is_large() {
             Arc::make_mut(&mut cells).retain(|&cell| self.store.occupancy.claimant(cell) != Some(slot));
         }

@@ -16,7 +16,7 @@ use crate::{
 use glam::UVec2;
 
 pub(super) fn wait_for(context: &mut StepContext, slot: Slot, other: Slot, priority: Priority) {
-    if context.agents[other].is_teammate_of(&context.agents[slot]) || context.agents.queues_behind(slot, other) {
+    if context.agents[other].is_friend_of(&context.agents[slot]) || context.agents.queues_behind(slot, other) {
         share_progress(context, slot, other);
     }
     if insisting::must_defer(&context.agents[slot], &context.agents[other]) {
@@ -69,17 +69,17 @@ pub(super) fn wait_before_unyielding(context: &mut StepContext, slot: Slot, othe
 /// Asks for a route round all those that will not make way.
 fn search_round_blockers(context: &mut StepContext, slot: Slot) {
     let agent = &context.agents[slot];
-    let team = agent.traits().team();
+    let allegiance = agent.traits().allegiance();
     if !agent.has_order() || matches!(agent.search_purpose(), Some(Purpose::Route | Purpose::WayRound)) {
         return;
     }
     let tick = context.agents.clock().tick();
-    if !context.store.sightings.is_fresh(team, tick) {
+    if !context.store.sightings.is_fresh(allegiance, tick) {
         let on_cells = context.agents.iter().filter(|(_, agent)| !agent.is_steered());
         let mut cells =
-            sightings::unyielding(on_cells.map(|(slot, _)| context.walker(slot)), team, context.lattice().size);
-        cells.extend(round_bodies::unyielding(context, team));
-        context.store.sightings.record(team, tick, cells);
+            sightings::unyielding(on_cells.map(|(slot, _)| context.walker(slot)), allegiance, context.lattice().size);
+        cells.extend(round_bodies::unyielding(context, allegiance));
+        context.store.sightings.record(allegiance, tick, cells);
     }
     context.agents.ask(slot, Effect::SearchRoundBlockers);
 }
@@ -138,7 +138,7 @@ fn listen_for_progress(context: &mut StepContext, slot: Slot) {
     let earshot = UVec2::splat(EARSHOT_CELLS);
     for cell in Cell::rectangle(at.saturating_sub(earshot), (at + earshot + 1).min(context.lattice().size)) {
         if let Some(other) = context.claimant(cell)
-            && context.agents[other].is_teammate_of(&context.agents[slot])
+            && context.agents[other].is_friend_of(&context.agents[slot])
         {
             let theirs = context.store.progress_now(other);
             context.store.trips[slot].progress.share(&theirs);

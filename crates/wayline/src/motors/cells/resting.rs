@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Grid, Reach, Revision,
-    agents::{Corridor, Effect, Slot},
+    agents::{Corridor, Effect, Slot, Spacing},
     following::{goals, timeouts},
     space::{Cell, Cost, Ground, Spread},
 };
@@ -190,6 +190,11 @@ pub(super) fn are_companions(context: &StepContext, slot: Slot, other: Slot) -> 
         && (!agents[other].has_order() || agents[other].corridor().cost() < NEARLY_THERE)
         && agents[other].makes_way_for(&agents[slot])
         && agents[other].profile() == agents[slot].profile()
+        && agents[other].traits().formation_rank() == agents[slot].traits().formation_rank()
+        && !agents
+            .targets()
+            .pursuit(slot)
+            .is_some_and(|(own, _)| own.station.is_some() || own.manner.spacing != Spacing::OwnSide)
         && !has_its_turn(slot)
         && !has_its_turn(other)
         && can_trade(slot)

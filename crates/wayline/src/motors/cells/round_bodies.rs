@@ -6,7 +6,7 @@ use super::{
     tuning::{WAITS_FOR_BODIES, YIELD_REQUEST_STEPS},
 };
 use crate::{
-    agents::{Agent, Agents, Body, Slot, Team},
+    agents::{Agent, Agents, Allegiance, Body, Slot},
     motors::{
         encounters::{COVERED_CELL_RADIUS, WALKER_RADIUS, Walking, YieldRequest, clearance_for_steps},
         groups::Groups,
@@ -56,7 +56,7 @@ pub(super) fn yield_request(context: &mut StepContext, slot: Slot, other: Slot) 
 }
 
 /// The cells that round bodies keep a team off, since they will not make way for it.
-pub(super) fn unyielding(context: &StepContext, team: Team) -> impl Iterator<Item = Cell> {
+pub(super) fn unyielding(context: &StepContext, allegiance: Allegiance) -> impl Iterator<Item = Cell> {
     let plane = Plane(context.lattice().tiling);
     let long_awaited = |&slot: &Slot| {
         let (dir, next) =
@@ -74,7 +74,11 @@ pub(super) fn unyielding(context: &StepContext, team: Team) -> impl Iterator<Ite
     let is_stubborn = move |slot: Slot, agent: &Agent| {
         // One that has been asked in vain is as good as a wall.
         let is_stuck = awaited.contains(&slot);
-        agent.is_frozen() || agent.traits().body() == Body::Firm || agent.traits().team() != team || is_stuck
+        agent.is_frozen()
+            || agent.traits().body() == Body::Firm
+            || !agent.traits().allegiance().is_friendly_with(allegiance)
+            || agent.holds_its_place()
+            || is_stuck
     };
     let bodies = context
         .agents

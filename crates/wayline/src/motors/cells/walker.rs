@@ -6,7 +6,7 @@ use super::{
     waiting::Waiting,
 };
 use crate::{
-    agents::{Activity, Agent, DeadReckoning, ReckoningSample, Stride, WalkerState},
+    agents::{Activity, Agent, DeadReckoning, Footing, ReckoningSample, Stride, WalkerState},
     space::{Cell, Cost, Dir, Lattice},
 };
 use glam::{IVec2, UVec2, Vec2};
@@ -135,6 +135,7 @@ impl Walker<'_> {
         let ReckoningSample { position, cell, distance_left } =
             reckoning.map_or_else(|| self.sample(lattice), |reckoning| reckoning.sample(lattice, self.now));
         WalkerState {
+            is_in_range: self.footing() != Footing::OutOfRange,
             activity: self.activity(),
             position,
             cell,

@@ -79,6 +79,10 @@ pub(super) fn approach(context: &mut StepContext, slot: Slot) -> Aim {
         return Aim::StopOn(end);
     }
     let is_in_cell = context.store.bodies[slot].start == context.agents[slot].cell();
+    let is_past = position.distance(look_ahead) < PASSED || position.distance(end) < look_ahead.distance(end);
+    if !is_past && ranges::is_post_screened(context, slot, end) {
+        return Aim::Through(look_ahead);
+    }
     let is_in_sight = is_in_cell || position.distance(look_ahead) < PASSED || sight::sees_end(context, slot, end);
     if is_in_sight { Aim::StopOn(end) } else { Aim::Through(look_ahead) }
 }
@@ -349,7 +353,13 @@ pub(super) fn stay(context: &mut StepContext, slot: Slot) -> Option<Aim> {
                 && context.position(slot).distance(rest_position) < 2.0 * context.store.bodies[slot].radius)
                 || context.has_stalled(slot, SETTLE_AFTER));
 
-        if is_walled_up || is_as_good || is_weary(context, slot, rest_position) || state.evictions >= MOST_EVICTIONS {
+        let waits_for_post = context.agents.targets().waits_for_post(slot);
+        if is_walled_up
+            || is_as_good
+            || waits_for_post
+            || is_weary(context, slot, rest_position)
+            || state.evictions >= MOST_EVICTIONS
+        {
             rest_here(context, slot);
         } else if !is_on(context, slot, rest_position) {
             if !is_tired_of_nudges(context, slot, rest_position) {

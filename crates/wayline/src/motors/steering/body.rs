@@ -7,7 +7,7 @@ use super::{
     tuning::{BRAKING, BRISK, CLOSING_RATE, CORNER_RUN_OUT, NEAR_THE_POINT, ON_THE_POINT},
 };
 use crate::{
-    agents::{Agent, Body as Build, RightOfWay, Slot, Team},
+    agents::{Agent, Allegiance, Body as Build, Footing, RightOfWay, Slot},
     limits::MAX_FREE_SPEED,
     motors::{Driver, Groups, Steering},
     space::Cell,
@@ -80,7 +80,8 @@ pub(super) struct Body {
     pub(super) acceleration: f32,
     pub(super) driver: Driver,
     pub(super) stance: Stance,
-    pub(super) team: Team,
+    pub(super) allegiance: Allegiance,
+    pub(super) footing: Footing,
     pub(super) mass: f32,
     pub(super) right_of_way: RightOfWay,
     pub(super) hull: Option<Box<Hull>>,
@@ -126,7 +127,7 @@ impl Body {
         }
         self.driver = steering.driver();
         self.stance = if traits.body() == Build::Firm || traits.is_frozen() { Stance::Firm } else { Stance::Yielding };
-        self.team = traits.team();
+        self.allegiance = traits.allegiance();
         self.groups = steering.groups();
     }
 
@@ -138,7 +139,10 @@ impl Body {
 
     #[inline]
     pub(super) fn yields_to(&self, other: &Self) -> bool {
-        self.stance != Stance::Firm && self.team == other.team && !other.right_of_way.is_outweighed_by(self.mass)
+        self.stance != Stance::Firm
+            && self.allegiance.is_friendly_with(other.allegiance)
+            && !other.right_of_way.is_outweighed_by(self.mass)
+            && !self.footing.holds_against(self.right_of_way, other.right_of_way, other.mass)
     }
 
     /// Whether it pushes another out of its way by mass alone, whatever their teams.

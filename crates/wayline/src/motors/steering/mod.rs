@@ -63,6 +63,7 @@ use state::{PathOverride, RestPosition, SteeringState};
 use std::{sync::Arc, time::Duration};
 use store::SteeringStore;
 use tuning::{JUMP, LOCAL_BUDGET, LONGEST_STEP, LONGEST_SUBSTEP, MOST_SUBSTEPS};
+pub(crate) use walls::is_off_walls;
 
 /// Whether a substep is the first of its tick.
 #[derive(Clone, Copy, PartialEq, Eq)]

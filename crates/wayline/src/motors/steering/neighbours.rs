@@ -38,28 +38,54 @@ pub(super) struct Neighbour {
 
 pub(super) type Neighbours = SmallVec<[Neighbour; NEIGHBOURS]>;
 
+/// A gap and a slot as one number, which sorts quickly and as they would.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Nearness(u64);
+
+impl Nearness {
+    const SIGN: u32 = 1 << 31;
+
+    fn new(gap: f32, slot: Slot) -> Self {
+        let bits = if gap.is_sign_negative() { !gap.to_bits() } else { gap.to_bits() | Self::SIGN };
+        Self(u64::from(bits) << 32 | u64::from(slot.0))
+    }
+
+    fn gap(self) -> f32 {
+        let bits = (self.0 >> 32) as u32;
+        f32::from_bits(if bits < Self::SIGN { !bits } else { bits - Self::SIGN })
+    }
+
+    fn slot(self) -> Slot {
+        Slot(self.0 as u32)
+    }
+}
+
 /// The nearest first.
 pub(super) fn of(context: &StepContext, slot: Slot) -> Neighbours {
     let position = context.position(slot);
     let body = &context.store.bodies[slot];
-    let mut nearest = SmallVec::<[(f32, Slot); 32]>::new();
+    let mut nearest = SmallVec::<[Nearness; 64]>::new();
     context.discs_near(slot, position, body.radius + SIGHT, |other, at, radius| {
         if other != slot {
-            nearest.push((at.distance(position) - radius - body.radius, other));
+            nearest.push(Nearness::new(at.distance(position) - radius - body.radius, other));
         }
     });
     let walls = context.grid.may_have_fences().then(|| context.walls(slot));
     let is_beyond_fence = |point: Vec2| walls.is_some_and(|walls| walls.is_fenced_from(point));
     if walls.is_some() {
-        nearest.retain(|&mut (_, other)| !is_beyond_fence(context.position(other)));
+        nearest.retain(|other| !is_beyond_fence(context.position(other.slot())));
     }
-    let by_gap = |a: &(f32, Slot), b: &(f32, Slot)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
-    nearest.sort_unstable_by(by_gap);
+    if nearest.len() > 2 * NEIGHBOURS {
+        nearest.select_nth_unstable(NEIGHBOURS);
+        nearest.truncate(NEIGHBOURS);
+    }
+    nearest.sort_unstable();
     // Two idle bodies that moved each other to get back would never come to rest.
     let goes_round_resting = body.rank.tier == Tier::GoingBack
         && !context.is_in_jam(slot, ASK_AFTER)
         && !is_aisle(context.ground(slot), body.start);
-    let describe = |&(gap, slot_of_other): &(f32, Slot)| {
+    let describe = |nearness: &Nearness| {
+        let (gap, slot_of_other) = (nearness.gap(), nearness.slot());
         let other = &context.store.bodies[slot_of_other];
         let standing = if !other.yields_to(body) {
             Standing::Unyielding

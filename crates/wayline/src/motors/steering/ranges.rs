@@ -38,7 +38,11 @@ impl Band {
         let query = agent.assignment().filter(|order| order.reach() == Reach::Goal && agent.stops_anywhere())?.query();
         let radii = context.store.bodies[slot].radius + quarry.radius;
         let touching = if agent.is_solid() && quarry.radius > 0.0 { radii } else { 0.0 } + 2.0 * INSIDE_RANGE;
-        let (target, most) = (context.store.plane.point(quarry.middle), query.range().max(touching));
+        let target = context.store.plane.point(quarry.middle);
+        if let Some(reach) = quarry.reach {
+            return Some((Self { target, touching: radii, least: radii, most: radii + reach }, quarry));
+        }
+        let most = query.range().max(touching);
         Some((Self { target, touching, least: query.least_range().max(touching).min(most), most }, quarry))
     }
 
@@ -58,6 +62,18 @@ pub(super) fn is_still(context: &StepContext, quarry: &Quarry) -> bool {
 /// Whether a pursuer has a cell of its own to go to, rather than the target itself.
 fn has_attack_slot(context: &StepContext, slot: Slot) -> bool {
     context.agents[slot].assignment().is_some_and(|order| order.place().is_some() || order.query().is_demanding())
+}
+
+/// Whether a body that is bound for a post would run into another that stands, if it went straight there.
+pub(super) fn is_post_screened(context: &StepContext, slot: Slot, post: Vec2) -> bool {
+    let mut is_screened = false;
+    if context.agents.targets().pursuit(slot).is_some_and(|(pursuer, _)| pursuer.post.is_some()) {
+        let radius = context.store.bodies[slot].radius - INSIDE_RANGE;
+        context.store.discs.in_way(context.position(slot), post, radius, |other| {
+            is_screened |= other != slot && !context.agents[other].makes_way_for(&context.agents[slot])
+        });
+    }
+    is_screened
 }
 
 /// Whether a pursuer stands in range of its target.

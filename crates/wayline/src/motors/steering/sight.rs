@@ -212,6 +212,11 @@ fn steps_in_sight(context: &StepContext, slot: Slot, farthest: usize) -> usize {
         let (from, to) = (context.middle(slot, from), context.middle(slot, to));
         (to - from).normalize_or_zero().perp_dot(position - from).abs() > PASSED
     };
+    // One that was carried along its route does not go back for the cells that it has passed.
+    let leads_out_of_sight = |from: Cell, to: Cell| {
+        let [from, to] = [from, to].map(|cell| context.middle(slot, cell).distance(position));
+        from > GIVEN_ROUTE_SIGHT && to >= from
+    };
     let (mut at, mut cost) = (agent.cell(), 0.0);
     let mut steps = agent
         .steps(&ground.lattice)
@@ -221,7 +226,7 @@ fn steps_in_sight(context: &StepContext, slot: Slot, farthest: usize) -> usize {
                 || context.grid.door_ahead(agent.profile(), from, dir).is_some()
                 || (needs_bookings && aisles::is_unbooked(context, ground, slot, (from, cell)))
                 || (!agent.stops_anywhere() && is_off_line(from, cell))
-                || (keeps_to_route && context.middle(slot, from).distance(position) > GIVEN_ROUTE_SIGHT);
+                || (keeps_to_route && leads_out_of_sight(from, cell));
             cost += (ground.step_cost(dir, from) + ground.step_cost(dir, cell)).steps() as f32 / 2.0;
             (!is_barred).then_some(Ahead { cell, cost })
         })

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Grid,
-    agents::{Activity, Agents, Caution, MotorView, PerAgent, Slot, WalkerState},
+    agents::{Activity, Agents, Caution, Footing, MotorView, PerAgent, Slot, WalkerState},
     following::sleep::Awake,
     motors::{Change, discs::Discs, plane::Plane},
 };
@@ -99,7 +99,8 @@ impl SteeringStore {
     }
 
     pub(super) fn note(&mut self, agents: &mut MotorView, slot: Slot, change: Change) {
-        if matches!(change, Change::Inspected)
+        self.bodies[slot].footing = agents[slot].footing();
+        if matches!(change, Change::Inspected | Change::Footing)
             || (matches!(change, Change::Spoilt { .. }) && agents[slot].is_searching())
         {
             return;
@@ -135,7 +136,7 @@ impl SteeringStore {
             }
             Change::Spoilt { .. } => self.interrupt(agents, slot),
             Change::CorridorDropped if matches!(state.hold, Hold::Door(_)) => state.hold = Hold::None,
-            Change::CorridorDropped | Change::DestinationTaken | Change::Inspected => {}
+            Change::CorridorDropped | Change::DestinationTaken | Change::Inspected | Change::Footing => {}
         }
     }
 
@@ -167,6 +168,7 @@ impl SteeringStore {
             heading: (self.plane.axes(body.heading) * HEADING_LENGTH).as_ivec2(),
             velocity: self.plane.axes(body.velocity),
             distance_left: if is_under_way { self.distance_left(agents, slot) } else { 0.0 },
+            is_in_range: agents[slot].footing() != Footing::OutOfRange,
             reckoning: None,
         }
     }

@@ -2,6 +2,7 @@
 
 use super::{
     avoidance,
+    body::Aim,
     context::StepContext,
     corners, guidance,
     neighbours::{self, Neighbour, Neighbours},
@@ -58,7 +59,7 @@ fn take_aim(context: &mut StepContext, slot: Slot, foreseen: Option<Foresight>) 
     placing::find_start(context, slot);
     context.store.bodies[slot].leader = context.agents.leader_of(slot);
     let body = &mut context.store.bodies[slot];
-    body.right_of_way = context.agents[slot].right_of_way();
+    (body.right_of_way, body.footing) = (context.agents[slot].right_of_way(), context.agents[slot].footing());
     let period = THINK_EVERY.min(THINK_AFTER / body.speed.max(body.velocity.length()));
     let is_early = elapsed < period * 0.99 && body.think_in == 0.0;
     body.think_in = if is_early { period * (1 + slot.0 % PHASES) as f32 / PHASES as f32 } else { period };
@@ -74,7 +75,10 @@ fn take_aim(context: &mut StepContext, slot: Slot, foreseen: Option<Foresight>) 
 
 fn choose(context: &StepContext, slot: Slot) -> Choice {
     let position = context.position(slot);
-    let is_going = context.agents[slot].is_solid() && context.store.awake.has(slot);
+    let is_resting = matches!(context.store.bodies[slot].aim, Aim::Nowhere)
+        && !context.agents[slot].has_order()
+        && context.store.bodies[slot].hull.is_none();
+    let is_going = context.agents[slot].is_solid() && context.store.awake.has(slot) && !is_resting;
     let neighbours = if is_going { neighbours::of(context, slot) } else { Neighbours::new() };
 
     let body = &context.store.bodies[slot];

@@ -238,3 +238,8 @@ fn pieces(from: Vec2, to: Vec2, longest: f32) -> impl Iterator<Item = (Vec2, Vec
     let stride = (to - from) / count as f32;
     (0..count).map(move |at| (from + stride * at as f32, from + stride * (at + 1) as f32))
 }
+
+/// Whether a round body could stand on a point of the plane.
+pub(crate) fn is_off_walls(grid: &Grid, profile: &Profile, point: Vec2, radius: f32) -> bool {
+    Walls::new(grid, profile, point, None, radius).fit(point, Vec2::INFINITY) == point
+}

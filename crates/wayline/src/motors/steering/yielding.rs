@@ -10,13 +10,13 @@ use super::{
     sight::View,
     state::{Hold, PathOverride, Unrest},
     tuning::{
-        ASIDE_MARGIN, ASK_AFTER, HEAD_ON, HINDERED, LEAST_ASIDE, LOAN, LOCKED_AFTER, MOST_ASIDE, MOST_EVICTIONS,
-        NOTICE, PASSED, REFUGE_CELLS, TOUCHING, WAY_STEPS,
+        ASIDE_MARGIN, ASK_AFTER, HEAD_ON, HINDERED, KEEPS_AIM, LEAST_ASIDE, LOAN, LOCKED_AFTER, MOST_ASIDE,
+        MOST_EVICTIONS, NOTICE, PASSED, REFUGE_CELLS, TOUCHING, WAY_STEPS,
     },
 };
 use crate::{
     Work,
-    agents::Slot,
+    agents::{Assignment, Slot},
     motors::{
         encounters::{YieldRequest, radius_of_walker},
         plane::nearest_on_segment,
@@ -102,6 +102,9 @@ pub(super) fn press(context: &mut StepContext, slot: Slot, neighbours: &[Neighbo
             context.yield_requests.push(YieldRequest { from: slot, to: other, way });
             continue;
         }
+        if marches_with(context, slot, other) || is_setting_out(context, other) {
+            continue;
+        }
         let theirs = &context.store.bodies[other];
         let is_going_ahead = theirs.preferred.dot(preferred) > 0.0 && theirs.preferred.dot(neighbour.offset) > 0.0;
         let stands = is_idle || matches!(theirs.aim, Aim::Nowhere) || context.store.states[other].hold != Hold::None;
@@ -120,6 +123,30 @@ pub(super) fn press(context: &mut StepContext, slot: Slot, neighbours: &[Neighbo
             lend(context, other, loan);
         }
     }
+}
+
+/// Whether a body stands only because its order is new. When a file sets out, the front should not step aside for the rear.
+fn is_setting_out(context: &StepContext, slot: Slot) -> bool {
+    let (agent, state) = (&context.agents[slot], &context.store.states[slot]);
+    matches!(context.store.bodies[slot].aim, Aim::Nowhere)
+        && agent.has_order()
+        && state.hold == Hold::None
+        && state.path_override.is_none()
+        && state.unrouted < KEEPS_AIM
+}
+
+/// Whether two are under way in one formation, with room to pass. One that made way would be driven along in front of the other.
+fn marches_with(context: &StepContext, slot: Slot, other: Slot) -> bool {
+    let march = |slot: Slot| {
+        context.agents[slot]
+            .assignment()
+            .and_then(Assignment::march)
+            .filter(|_| !context.agents[slot].corridor().is_finished() && context.store.states[slot].hold == Hold::None)
+    };
+    march(slot).is_some()
+        && march(slot) == march(other)
+        && !is_aisle(context.ground(other), context.store.bodies[other].start)
+        && !context.is_in_jam(slot, LOCKED_AFTER)
 }
 
 fn has_override_for(context: &StepContext, slot: Slot, asker: Slot) -> bool {
@@ -330,7 +357,7 @@ pub(super) fn is_still_needed(context: &StepContext, slot: Slot) -> bool {
     else {
         return false;
     };
-    if context.has_passed(slot, needed_at, MOST_ASIDE) {
+    if context.has_passed(slot, needed_at, MOST_ASIDE) || context.agents.targets().has_inner_post(slot) {
         return false;
     }
     if !context.has_passed(slot, asked_at, LEAST_ASIDE) {

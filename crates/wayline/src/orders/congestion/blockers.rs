@@ -3,7 +3,7 @@
 //! An entry may be as old as the last survey of its agent, so each is checked when it is read.
 
 use crate::{
-    agents::{Agent, Agents, Body, RightOfWay, Slot, Team},
+    agents::{Agent, Agents, Allegiance, Body, RightOfWay, Slot},
     motors::Motors,
     space::{Cell, CellMap},
 };
@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 enum Teams {
     #[default]
     None,
-    One(Team),
+    One(Allegiance),
     Several,
 }
 
@@ -37,8 +37,9 @@ fn stands(agent: &Agent) -> bool {
 impl Blockers {
     pub(super) fn survey(&mut self, agents: &Agents, motors: &Motors, slot: Slot) {
         let agent = &agents[slot];
-        if agent.is_solid() && self.teams != Teams::One(agent.traits().team()) {
-            self.teams = if self.teams == Teams::None { Teams::One(agent.traits().team()) } else { Teams::Several };
+        if agent.is_solid() && self.teams != Teams::One(agent.traits().allegiance()) {
+            self.teams =
+                if self.teams == Teams::None { Teams::One(agent.traits().allegiance()) } else { Teams::Several };
         }
         for cell in self.places.remove(&slot).into_iter().flat_map(|(_, cells)| cells) {
             if self.owners.get(&cell) == Some(&slot) {
@@ -50,6 +51,7 @@ impl Blockers {
         }
         let may_block = self.teams == Teams::Several
             || self.lightest.is_outweighed_by(agent.mass())
+            || agent.holds_its_place()
             || agent.is_frozen()
             || agent.traits().body() == Body::Firm;
         if may_block && stands(agent) {

@@ -104,7 +104,8 @@ impl Congestion {
         if self.attempts.get(&slot).is_some_and(|own| (own.walker, own.destination) != (agents.id(slot), destination)) {
             self.attempts.remove(&slot);
         }
-        if !is_under_way {
+        // The way to a post is short, and goes round those that stand already.
+        if !is_under_way || agents.targets().pursuit(slot).is_some_and(|(own, _)| own.post.is_some()) {
             return;
         }
         let mut ahead = self.way_ahead(agents, motors, grid, slot);

@@ -2,9 +2,10 @@
 
 use crate::{
     Grid, Profile, Reach, Tiling, Work,
-    agents::{Agents, Place, Slot},
+    agents::{Agents, FormationRank, Place, Slot},
     motors::Motors,
     orders::{
+        formation::{Company, Pace},
         order::Order,
         pairing::{middle, pair},
         routing,
@@ -14,7 +15,7 @@ use crate::{
     space::{Cell, CellMap, CellSet, Cost, Ground, Spread},
 };
 use glam::{IVec2, Vec2};
-use std::{cell::OnceCell, cmp::Reverse, collections::BTreeSet};
+use std::{cell::OnceCell, cmp::Reverse, collections::BTreeSet, ops::Range};
 
 /// Points that lie between two cells all fall to one side.
 const BIAS: Vec2 = Vec2::splat(0.01);
@@ -28,15 +29,23 @@ pub(super) struct Layout {
     pub(super) profile: Profile,
     pub(super) centre: Cell,
     reach: Reach,
+    pace: Pace,
     origin: Vec2,
     facing: Vec2,
     /// With x to the right and y ahead.
     pub(super) offsets: Vec<Vec2>,
     pub(super) positions: Vec<Vec2>,
+    /// Runs of members, and of offsets, that have one rank and one size. Each has the profile that its places are chosen for.
+    pub(super) companies: Vec<(Range<usize>, Profile)>,
+}
+
+/// What a formation's members must be sorted by.
+pub(in crate::orders) fn company_of(agents: &Agents, slot: Slot) -> (FormationRank, u8) {
+    (agents[slot].traits().formation_rank(), agents[slot].extent().0)
 }
 
 /// An offset, for a formation that faces this way.
-pub(super) fn turned(offset: Vec2, facing: Vec2) -> Vec2 {
+pub(in crate::orders) fn turned(offset: Vec2, facing: Vec2) -> Vec2 {
     facing * offset.y - facing.perp() * offset.x
 }
 
@@ -59,8 +68,10 @@ pub(super) fn cell_under(ground: &Ground, profile: &Profile, point: Vec2) -> Opt
 
 /// Shifts a formation by less than a cell, so that its middle place is on a centre. Places that lay on the borders of
 /// cells would fall to either side at the least slant.
-fn settle_on_centres(offsets: &mut [Vec2], tiling: Tiling, origin: Vec2, facing: Vec2) {
-    let Some(&middle) = offsets.iter().min_by(|a, b| a.length_squared().total_cmp(&b.length_squared())) else { return };
+fn settle_on_centres(offsets: &mut [Vec2], main: Range<usize>, tiling: Tiling, origin: Vec2, facing: Vec2) {
+    let Some(&middle) = offsets[main].iter().min_by(|a, b| a.length_squared().total_cmp(&b.length_squared())) else {
+        return;
+    };
     let point = origin + turned(middle, facing);
     let shift = tiling.to_plane(tiling.nearest_axes(tiling.off_plane(point) + BIAS).as_vec2()) - point;
     if shift.length() < 1.0 {
@@ -96,38 +107,64 @@ impl Layout {
         let travel = (origin - here).normalize_or(Vec2::Y);
         let facing = facing.map_or(travel, |facing| lattice.tiling.to_plane(facing).normalize_or(travel));
         let present = positions.iter().map(|&at| Vec2::new((at - here).perp_dot(travel), (at - here).dot(travel)));
-        // On a slant, places must be this far apart to fall on different cells.
-        let least = f32::from(extent.0) / if lattice.tiling.is_hex() { 1.0 } else { facing.abs().max_element() };
-        let mut offsets =
-            formation.offsets(present.collect(), least, f32::from(extent.0) + if is_free { 0.5 } else { 0.0 });
-        if !is_free {
-            settle_on_centres(&mut offsets, lattice.tiling, origin - extent.shift(), facing);
+        // On a slant, places must be this much farther apart to fall on different cells.
+        let slant = if lattice.tiling.is_hex() { 1.0 } else { facing.abs().max_element() };
+        let (mut companies, mut sizes, mut first) = (Vec::new(), Vec::new(), 0);
+        for run in members.chunk_by(|&a, &b| company_of(agents, a) == company_of(agents, b)) {
+            let model = if agents[run[0]].extent() == extent { leader } else { run[0] };
+            let size = f32::from(agents[model].extent().0);
+            sizes.push(Company {
+                count: run.len(),
+                least_spacing: size / slant,
+                usual_spacing: size + if is_free { 0.5 } else { 0.0 },
+            });
+            companies.push((first..first + run.len(), agents[model].profile().clone()));
+            first += run.len();
+        }
+        let mut offsets = formation.offsets_by_company(present.collect(), &sizes);
+        if let Some((main, profile)) = companies.iter().max_by_key(|(run, _)| run.len()).filter(|_| !is_free) {
+            settle_on_centres(&mut offsets, main.clone(), lattice.tiling, origin - profile.extent.shift(), facing);
         }
         Some(Self {
             profile: agents[leader].profile().clone(),
             centre,
             reach: ends.reach,
+            pace: formation.pace,
             origin,
             facing,
             offsets,
             positions,
+            companies,
         })
     }
 
     /// A place for each member that there is room for, given the points that they will come from.
     pub(super) fn places(&self, agents: &Agents, grid: &Grid, members: &[Slot], from: &[Vec2]) -> Vec<(Slot, Place)> {
         let lattice = grid.lattice();
-        let places = self.ground_plan(agents, grid, members.iter().copied().collect());
+        let (everyone, mut taken): (BTreeSet<Slot>, _) = (members.iter().copied().collect(), CellSet::default());
         let is_free = members.iter().all(|&slot| agents[slot].stops_anywhere());
         let point = |place: &Place| {
             lattice.tiling.to_plane(place.point.filter(|_| is_free).unwrap_or(lattice.axes(place.cell).as_vec2()))
         };
-        let ends: Vec<Vec2> = places.iter().map(point).collect();
-        members.iter().zip(pair(&from[..ends.len()], &ends)).map(|(&slot, place)| (slot, places[place])).collect()
+        let mut placed = Vec::new();
+        for (run, profile) in &self.companies {
+            let places = self.ground_plan(agents, grid, (&self.offsets[run.clone()], profile), &everyone, &mut taken);
+            let ends: Vec<Vec2> = places.iter().map(point).collect();
+            let paired = pair(&from[run.clone()][..ends.len()], &ends, self.pace);
+            placed.extend(members[run.clone()].iter().zip(paired).map(|(&slot, place)| (slot, places[place])));
+        }
+        placed
     }
 
-    fn ground_plan(&self, agents: &Agents, grid: &Grid, members: BTreeSet<Slot>) -> Vec<Place> {
-        let (ground, extent) = (grid.ground_for(&self.profile), self.profile.extent);
+    fn ground_plan(
+        &self,
+        agents: &Agents,
+        grid: &Grid,
+        (offsets, profile): (&[Vec2], &Profile),
+        members: &BTreeSet<Slot>,
+        taken: &mut CellSet,
+    ) -> Vec<Place> {
+        let (ground, extent) = (grid.ground_for(profile), profile.extent);
         let lattice = &ground.lattice;
         let steps_to =
             |cell: Cell| (lattice.distance_between(self.centre, cell).0 / Cost::STRAIGHT.0) as u32 + SHAPE_DETOUR_STEPS;
@@ -146,7 +183,6 @@ impl Layout {
             plain_way(ground, self.centre, cell).is_some()
                 || near().get(&cell).is_some_and(|&steps| steps <= steps_to(cell))
         };
-        let mut taken = CellSet::default();
         let mut take = |cell: Cell| {
             let is_free = |under: Cell| {
                 !taken.contains(&under)
@@ -157,8 +193,8 @@ impl Layout {
             has_room
         };
         let (mut places, mut displaced) = (Vec::new(), Vec::new());
-        for point in self.offsets.iter().map(|&offset| self.origin + turned(offset, self.facing)) {
-            match cell_under(ground, &self.profile, point) {
+        for point in offsets.iter().map(|&offset| self.origin + turned(offset, self.facing)) {
+            match cell_under(ground, profile, point) {
                 Some(cell) if ground.is_open(cell) && is_joined(cell) && take(cell) => {
                     places.push(Place { cell, point: Some(lattice.tiling.off_plane(point)), reach: self.reach });
                 }

@@ -5,12 +5,13 @@
 mod layout;
 mod march;
 mod paces;
+mod straightening;
 
-pub(super) use layout::plain_way;
+pub(super) use layout::{company_of, plain_way, turned};
 
 use super::{formation::Pace, order::Order, pairing::middle};
 use crate::{
-    Grid, PathQuery, Pathfinder, Work,
+    Grid, PathQuery, Pathfinder, Route, Work,
     agents::{Agents, MarchId, Slot, Ticket},
     motors::Motors,
     orders::{routing, tuning::PLACE_A_MEMBER},
@@ -90,6 +91,7 @@ impl Formations {
             _ => None,
         };
         troop.members.retain(|&ticket| agents.is_valid(ticket));
+        troop.members.sort_by_key(|ticket| company_of(agents, ticket.slot));
         let slots: Vec<Slot> = troop.members.iter().map(|ticket| ticket.slot).collect();
         let keeps_pace = troop.order.formation.as_ref().is_some_and(|formation| formation.0.pace == Pace::Slowest);
         if let Some(layout) = Layout::new(agents, motors, grid, &slots, &troop.order, budget) {
@@ -102,7 +104,16 @@ impl Formations {
                 return troop.stage = Stage::FieldBuilding(query.starting_on(start.xy()).ending_on(layout.centre));
             }
             budget.spend(Work(4 * PLACE_A_MEMBER.0 * slots.len() as u64));
-            let march = lead.map(|route| LeadRoute::new(grid, &layout, &route)).map(|lead| (lead.files(&layout), lead));
+            let straighten = |route: Route| {
+                budget.spend(Work(8 * route.cost() as u64));
+                straightening::straightened(grid.ground_for(&layout.profile), &grid.fixtures.links, &route)
+                    .filter(|_| !troop.order.query.may_bar())
+                    .unwrap_or(route)
+            };
+            let march = lead
+                .map(straighten)
+                .map(|route| LeadRoute::new(grid, &layout, &route))
+                .map(|lead| (lead.files(&layout), lead));
             let from = march.as_ref().map_or(&layout.positions, |((_, ends), _)| ends);
             for (slot, place) in layout.places(agents, grid, &slots, from) {
                 agents.promise(slot, place, layout.centre);
@@ -154,6 +165,9 @@ pub(super) fn preview(
     members: &[Slot],
     order: &Order,
 ) -> Vec<(Slot, Vec2)> {
+    let mut members = members.to_vec();
+    members.sort_by_key(|&slot| company_of(agents, slot));
+    let members = &members[..];
     let Some(layout) = Layout::new(agents, motors, grid, members, order, &mut { Work::UNLIMITED }) else {
         return Vec::new();
     };

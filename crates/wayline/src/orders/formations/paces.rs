@@ -10,13 +10,13 @@ use std::collections::BTreeMap;
 
 const TICKS_BETWEEN_LOOKS: u64 = 8;
 /// One that is less than so many cells ahead or behind is in step.
-const IN_STEP: f32 = 0.5;
+const IN_STEP: f32 = 1.0;
 /// Speeds are so many parts of the pace, since each change of speed has a cost.
 const PARTS: f32 = 8.0;
-/// Each cell by which one is ahead takes so many parts off, down to the fewest. One that is behind has the most.
+/// Each further cell by which one is ahead takes so many parts off, down to the fewest. One that is behind has the most.
 const PARTS_A_CELL: f32 = 2.0;
 const FEWEST_PARTS: f32 = 3.0;
-const MOST_PARTS: f32 = 10.0;
+const MOST_PARTS: f32 = 12.0;
 
 /// Nobody is slowed in a narrow place, where it would hold up the rest.
 #[derive(Clone, Copy, PartialEq)]
@@ -113,11 +113,11 @@ impl Paces {
             let mean = progresses().sum::<f32>() / progresses().count().max(1) as f32;
             // A few stragglers hardly move the mean, and cannot catch up unless the rest slow down.
             let mean =
-                mean - ((mean - progresses().fold(mean, f32::min) - 2.0 * IN_STEP) / 2.0).clamp(0.0, 2.0 * IN_STEP);
+                mean - ((mean - progresses().fold(mean, f32::min) - 2.0 * IN_STEP) / 2.0).clamp(0.0, IN_STEP / 2.0);
             for (slot, progress, marcher) in members {
                 let parts = match progress.map(|(progress, width)| (progress - mean, width)) {
                     Some((lead, Width::Full)) if lead > IN_STEP => {
-                        (PARTS - (lead * PARTS_A_CELL).floor()).max(FEWEST_PARTS)
+                        (PARTS - ((lead - IN_STEP) * PARTS_A_CELL).floor()).max(FEWEST_PARTS)
                     }
                     Some((lead, _)) if lead < -IN_STEP => MOST_PARTS,
                     _ => PARTS,

@@ -119,7 +119,8 @@ pub(super) fn look_for_detour(
         context.agents.set_course(slot, Course::Altered);
         return false;
     }
-    let is_far = look == Look::Far && searches.local.budget > KEPT_FOR_NEAR;
+    // One that looked far would leave its formation.
+    let is_far = look == Look::Far && searches.local.budget > KEPT_FOR_NEAR && !context.agents[slot].is_marching();
     let horizon = if is_far { FAR_HORIZON } else { NEAR_HORIZON };
     let walker = context.walker(slot);
     let ground = grid.ground_for(walker.profile());
@@ -154,7 +155,8 @@ pub(super) fn keep_lane(context: &mut StepContext, grid: &Grid, slot: Slot) {
     let ground = grid.ground_for(walker.profile());
     let lattice = &ground.lattice;
     let start = walker.cell();
-    let Some(heading) = walker.stepper.heading() else { return };
+
+    let Some(heading) = walker.stepper.heading().filter(|_| !walker.is_marching()) else { return };
     let Some(corner) = walker.corridor().turns().next() else { return };
     let shift = lattice.heading(start, corner);
     let width = lattice.run(start, corner).take(WIDEST_SHIFT + 1).count();

@@ -1,0 +1,152 @@
+//! Requests that go before a unit's others, which it then takes up again.
+//!
+//! Invariant: a request that is set aside has no outcome until it is taken up again or is cancelled.
+
+use super::{
+    events::PathCancelled,
+    itinerary,
+    record::RequestRecord,
+    request::{Halt, PathRequest},
+};
+use crate::{
+    maps::{MapCrowd, NavWorld, NavWorldData},
+    schedule::SameThread,
+    units::Unit,
+};
+use bevy::{
+    ecs::{entity::MapEntities, entity_disabling::Disabled},
+    prelude::*,
+};
+
+/// Gives a unit a request that goes first. Its present request and its [`Itinerary`](crate::Itinerary) are set aside,
+/// and it takes them up again when this one has arrived, has failed or is removed. A member of a group goes back to its place.
+///
+/// A second interruption cancels the first, and leaves what was set aside. Any other new request, or a [`Halt`], cancels that too.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn give_chase(sentry: Entity, intruder: Entity, commands: &mut Commands) {
+///     commands.trigger(Interrupt::new(sentry, PathRequest::follow(intruder).within_reach(0.2)));
+/// }
+/// ```
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct Interrupt {
+    /// The unit.
+    pub entity: Entity,
+    /// What it is to do first.
+    pub request: PathRequest,
+}
+
+impl Interrupt {
+    /// Trigger it, and it takes effect at once.
+    pub fn new(entity: Entity, request: PathRequest) -> Self {
+        Self { entity, request }
+    }
+}
+
+/// On a unit that is interrupted, with the request that it had, if any.
+#[derive(Component, Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[component(map_entities)]
+pub(crate) struct SetAside(pub(crate) Option<(PathRequest, RequestRecord)>);
+
+impl MapEntities for SetAside {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        if let Some((request, record)) = &mut self.0 {
+            MapEntities::map_entities(request, mapper);
+            MapEntities::map_entities(record, mapper);
+        }
+    }
+}
+
+pub(super) fn interrupt(
+    on: On<Interrupt>,
+    units: Query<&Unit>,
+    nav_worlds: Query<(NavWorldData, &MapCrowd)>,
+    mut commands: Commands,
+) {
+    let Interrupt { entity, request } = on.event().clone();
+    let place = units.get(entity).ok().and_then(Unit::membership).and_then(|membership| {
+        let (data, crowd) = nav_worlds.get(membership.nav_world).ok()?;
+        let (nav_world, (cell, point)) = (NavWorld::new(data)?, crowd.place_of(membership.walker)?);
+        let (named, tiling) = (nav_world.name(cell)?, nav_world.grid().tiling());
+        Some((named, point + (tiling.to_axes(named.cell.as_uvec2()) - tiling.to_axes(cell)).as_vec2()))
+    });
+    commands.queue(move |world: &mut World| {
+        let Ok(mut unit) = world.get_entity_mut(entity) else { return };
+        let aside = unit.get::<SetAside>().cloned().unwrap_or_else(|| {
+            let (present, mut record) = (unit.get::<PathRequest>().cloned(), unit.get_mut::<RequestRecord>());
+            let was_open = record.as_mut().is_some_and(|record| record.close());
+            let mut record = record.map(|record| record.clone()).filter(|_| was_open);
+            if let Some((record, (cell, point))) = record.as_mut().filter(|own| own.group().is_some()).zip(place) {
+                let is_for_a_cell = present.as_ref().is_some_and(|request| request.range.is_none());
+                if is_for_a_cell {
+                    record.keep_place(cell, point);
+                }
+            }
+            SetAside(present.zip(record))
+        });
+        unit.insert(Interrupting).insert((aside, request));
+        world.get_entity_mut(entity).into_iter().for_each(|mut unit| _ = unit.remove::<Interrupting>());
+    });
+}
+
+/// On a unit for the moment in which its interruption is inserted.
+#[derive(Component)]
+pub(super) struct Interrupting;
+
+pub(super) fn cancel_on_request(
+    on: On<Insert, PathRequest>,
+    units: Query<(), (With<SetAside>, Without<Interrupting>, Allow<Disabled>)>,
+    mut commands: Commands,
+) {
+    if units.contains(on.entity) {
+        commands.queue(cancel(on.entity));
+    }
+}
+
+pub(super) fn cancel_on_halt(
+    on: On<Halt>,
+    units: Query<(), (With<SetAside>, Allow<Disabled>)>,
+    mut commands: Commands,
+) {
+    if units.contains(on.entity) {
+        commands.queue(cancel(on.entity));
+    }
+}
+
+fn cancel(entity: Entity) -> impl Command {
+    move |world: &mut World| {
+        let Some(SetAside(aside)) = world.get_entity_mut(entity).ok().and_then(|mut unit| unit.take::<SetAside>())
+        else {
+            return;
+        };
+        world.get_mut(entity).into_iter().for_each(itinerary::drop_stops);
+        if let Some((request, _)) = aside {
+            world.trigger(PathCancelled { entity, goal: request.goal().clone(), tag: request.tag() });
+        }
+    }
+}
+
+pub(super) fn resume(
+    units: Query<(Entity, &Unit), (With<SetAside>, Without<PathRequest>)>,
+    mut commands: Commands,
+    _: SameThread,
+) {
+    for (entity, _) in units.iter().sort_by_key::<&Unit, _>(|unit| unit.seniority) {
+        commands.queue(move |world: &mut World| {
+            let Ok(mut unit) = world.get_entity_mut(entity) else { return };
+            let Some(SetAside(Some((request, old)))) = unit.take::<SetAside>() else { return };
+            let expected = unit.get().map(RequestRecord::serial).unwrap_or_default().next();
+            unit.insert(request);
+            // An observer may have given it yet another request.
+            world
+                .get_mut::<RequestRecord>(entity)
+                .into_iter()
+                .filter(|own| own.serial() == expected)
+                .for_each(|mut own| own.resume(old.clone()));
+        });
+    }
+}

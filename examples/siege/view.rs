@@ -1,0 +1,75 @@
+//! What the battle looks like.
+
+use super::{
+    battle::{self, Arm, BESIEGERS, Gate, SIZE, Soldier},
+    commands::{Drill, March},
+    look::{self, Art, Piece, Side, Status, Tile, palette},
+    pointing::Selectable,
+};
+use bevy::prelude::*;
+use bevy_wayline::prelude::*;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Startup, draw_ground)
+        .add_observer(dress)
+        .add_observer(draw_gate)
+        .add_systems(Update, (draw_blows, count));
+}
+
+fn draw_ground(art: Art, mut commands: Commands) {
+    let (middle, size) = ((SIZE - 1).as_vec2() / 2.0, SIZE.as_vec2());
+    commands.spawn((Sprite::from_color(palette::GRASS, size), Transform::from_translation(middle.extend(0.0))));
+    for cell in (0..SIZE.y).flat_map(|y| (0..SIZE.x).map(move |x| uvec2(x, y))).filter(|&cell| battle::is_wall(cell)) {
+        commands.spawn((art.tile(Tile::Wall, 1.0), Transform::from_translation(cell.as_vec2().extend(1.0))));
+    }
+    commands.spawn(look::camera(middle, size));
+}
+
+fn draw_gate(on: On<Add, Gate>, mut commands: Commands) {
+    commands.entity(on.entity).insert(Sprite::from_color(palette::MUD, vec2(2.0, 6.0)));
+}
+
+fn dress(on: On<Add, Soldier>, soldiers: Query<(&Soldier, &NavTeam)>, art: Art, mut commands: Commands) -> Result {
+    let (soldier, &team) = soldiers.get(on.entity)?;
+    let (side, color) = if team == BESIEGERS { (Side::Blue, palette::BLUE) } else { (Side::Red, palette::RED) };
+    let sprite = match soldier.arm {
+        Arm::Sword => art.soldier(side, 1.3),
+        Arm::Bow => Sprite { color: color.lighter(0.12), ..art.piece(Piece::Disc, 0.8) },
+        Arm::Ram => Sprite { color, ..art.piece(Piece::Boulder, 2.0) },
+    };
+    commands.entity(on.entity).insert(sprite).insert_if(Selectable, || team == BESIEGERS);
+    Ok(())
+}
+
+/// An arrow in flight, or a blade that flashes.
+fn draw_blows(
+    soldiers: Query<(Entity, &Soldier, &NavState, &Transform)>,
+    places: Query<&Transform>,
+    time: Res<Time>,
+    mut gizmos: Gizmos,
+) {
+    for (entity, soldier, state, at) in &soldiers {
+        let Some(foe) = soldier.foe.filter(|_| state.is_in_range()).and_then(|foe| places.get(foe).ok()) else {
+            continue;
+        };
+        let (from, to) = (at.translation.truncate(), foe.translation.truncate());
+        let (phase, ahead) =
+            ((time.elapsed_secs() + entity.index_u32() as f32 * 0.37).fract(), (to - from).normalize_or_zero());
+        match soldier.arm {
+            Arm::Bow => gizmos.ray_2d(from.lerp(to, phase), ahead * 0.6, palette::NIGHT),
+            Arm::Sword | Arm::Ram if phase < 0.4 => gizmos.ray_2d(from + ahead * 0.3, ahead * 0.7, Color::WHITE),
+            Arm::Sword | Arm::Ram => {}
+        }
+    }
+}
+
+fn count(teams: Query<&NavTeam, With<Soldier>>, drill: Res<Drill>, mut status: Single<&mut Text, With<Status>>) {
+    let blue = teams.iter().filter(|&&team| team == BESIEGERS).count();
+    let score = match (blue, teams.count() - blue) {
+        (0, _) => "The wall has held".to_owned(),
+        (_, 0) => "The town is yours".to_owned(),
+        (blue, red) => format!("{blue} blue against {red} red"),
+    };
+    let march = if drill.march == March::AttackMove { "on" } else { "off" };
+    status.0 = format!("{score}   Attack-move {march}   Formation: {:?}", drill.shape);
+}
