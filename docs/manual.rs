@@ -10,6 +10,7 @@
 #[doc = include_str!("free-movement.md")]
 #[doc = include_str!("bodies.md")]
 #[doc = include_str!("battles.md")]
+#[doc = include_str!("colonies.md")]
 #[doc = include_str!("algorithms.md")]
 #[doc = include_str!("saves.md")]
 #[doc = include_str!("multiplayer.md")]
@@ -17,6 +18,8 @@
 #[doc = include_str!("skirmish.md")]
 mod pages {}
 
+#[cfg(test)]
+mod colony;
 #[cfg(test)]
 mod physics;
 #[cfg(test)]

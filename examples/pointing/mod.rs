@@ -1,4 +1,4 @@
-//! What the demo and Skirmish both do with the mouse.
+//! What the demo, the siege and Skirmish do with the mouse.
 
 mod aiming;
 mod marks;

@@ -4,16 +4,18 @@ use super::{
     battle::{self, Arm, BESIEGERS, Gate, SIZE, Soldier},
     commands::{Drill, March},
     look::{self, Art, Piece, Side, Status, Tile, palette},
-    pointing::Selectable,
+    pointing::{CellSize, Selectable, Selected, draw_route},
 };
 use bevy::prelude::*;
 use bevy_wayline::prelude::*;
+
+const MOST_ROUTES_DRAWN: usize = 6;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, draw_ground)
         .add_observer(dress)
         .add_observer(draw_gate)
-        .add_systems(Update, (draw_blows, count));
+        .add_systems(Update, (draw_blows, draw_routes, count));
 }
 
 fn draw_ground(art: Art, mut commands: Commands) {
@@ -39,6 +41,18 @@ fn dress(on: On<Add, Soldier>, soldiers: Query<(&Soldier, &NavTeam)>, art: Art, 
     };
     commands.entity(on.entity).insert(sprite).insert_if(Selectable, || team == BESIEGERS);
     Ok(())
+}
+
+/// Only for a few, or the lines would hide the army.
+fn draw_routes(
+    units: Query<(Entity, &Transform), (With<Selected>, With<Path>)>,
+    navigation: Navigation,
+    cell: Res<CellSize>,
+    mut gizmos: Gizmos,
+) {
+    for (unit, at) in units.iter().take(MOST_ROUTES_DRAWN) {
+        draw_route(&mut gizmos, *cell, at, navigation.way_ahead(unit).map(Vec3::truncate));
+    }
 }
 
 /// An arrow in flight, or a blade that flashes.

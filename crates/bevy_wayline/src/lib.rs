@@ -50,11 +50,12 @@
 //! | let it move freely | [`Steering`], and [`Facing`], [`Knockback`] or [`DesiredVelocity`] |
 //! | make it a boat, a flyer or a giant | [`NavProfile`] |
 //! | let it through doors, or through others | [`NavKeys`], [`NavGroups`] |
+//! | keep it out of a zone, or in one | [`NavArea`], [`KeepOut`], [`KeepIn`] |
 //! | give orders | [`PathRequest`], [`GroupMove`], [`Formation`], [`Itinerary`], [`Halt`] |
 //! | hear how they end | [`Arrived`], [`PathFailed`], [`PathCancelled`] |
-//! | watch a unit | [`NavState`], [`Path`], [`PathFound`], [`CellEntered`], [`WaitingAtDoor`], [`LinkTaken`], [`Bumped`] |
+//! | watch a unit | [`NavState`], [`Path`], [`PathFound`], [`CellEntered`], [`WaitingAtDoor`], [`WaitingAtWall`], [`LinkTaken`], [`Bumped`] |
 //! | roll back, or bring a peer up to date | [`NavSnapshot`], [`SaveId`] |
-//! | ask about a map | [`Navigation`], [`NavFrame`], `NavCursor` |
+//! | ask about a map | [`Navigation`], [`Room`], [`RoomsChanged`], [`NavFrame`], `NavCursor` |
 //!
 //! # Features
 //!
@@ -107,12 +108,14 @@ pub use integrations::save::NavSave;
 pub use integrations::tiled::TiledNav;
 #[cfg(feature = "tilemap_chunk")]
 pub use integrations::tilemap_chunk::TilemapChunkNav;
-pub use maps::{GridLayout, MapCell, MapLink, MapUnits, NavChunk, NavChunks, NavEditor, NavFrame, NavGrid, OnMap};
-pub use navigation::{MapView, Navigation, UnitView};
+pub use maps::{
+    GridLayout, MapCell, MapLink, MapUnits, NavArea, NavChunk, NavChunks, NavEditor, NavFrame, NavGrid, OnMap,
+};
+pub use navigation::{MapView, Navigation, Room, RoomsChanged, UnitView};
 pub use plugin::WaylinePlugin;
 pub use requests::{
     Arrived, Bumped, CellEntered, ClaimedBy, Claims, Goal, GroupMove, Halt, Interrupt, Itinerary, LinkTaken,
-    MapChanged, PathCancelled, PathFailed, PathFound, PathRequest, RequestTag, WaitingAtDoor,
+    MapChanged, PathCancelled, PathFailed, PathFound, PathRequest, RequestTag, WaitingAtDoor, WaitingAtWall,
 };
 pub use save_id::{SaveError, SaveId};
 pub use schedule::{NavDiagnostics, NavSubstep, NavSystems, PeakPlanningBudget, PlanningBudget, SetOff, Smoothing};
@@ -120,8 +123,8 @@ pub use snapshot::NavSnapshot;
 #[cfg(feature = "tilemap")]
 pub use tilemap::{NavLayer, NavTile, TileEdited, TileWatch, TilemapNav};
 pub use units::{
-    AnyAngle, DesiredVelocity, DirectControl, Facing, FormationRank, HoldGround, Knockback, Mover, NavAlliances,
-    NavGroups, NavKeys, NavMass, NavProfile, NavState, NavTeam, Path, Solid, Steering,
+    AnyAngle, DesiredVelocity, DirectControl, Facing, FormationRank, HoldGround, KeepIn, KeepOut, Knockback, Mover,
+    NavAlliances, NavGroups, NavKeys, NavMass, NavProfile, NavState, NavTeam, Path, Solid, Steering,
 };
 pub use wayline::{self, crowd::Formation};
 
@@ -141,12 +144,12 @@ pub mod prelude {
     pub use crate::TiledNav;
     pub use crate::{
         AnyAngle, Arrived, Bumped, CellEntered, ClaimedBy, Claims, DesiredVelocity, DirectControl, Facing, Footprint,
-        Formation, FormationRank, Goal, GridLayout, GroupMove, Halt, HoldGround, Interrupt, Itinerary, Knockback,
-        LinkTaken, MapCell, MapChanged, MapLink, Mover, NavAlliances, NavChunk, NavChunks, NavDoor, NavEdge, NavEditor,
-        NavFog, NavFrame, NavGrid, NavGroups, NavKeys, NavLink, NavMass, NavObstacle, NavProfile, NavSnapshot,
-        NavState, NavSystems, NavTeam, Navigation, OnMap, Path, PathCancelled, PathFailed, PathFound, PathRequest,
-        PeakPlanningBudget, PlanningBudget, RequestTag, SaveId, SetOff, Sight, Smoothing, Solid, Steering,
-        WaitingAtDoor, WaylinePlugin,
+        Formation, FormationRank, Goal, GridLayout, GroupMove, Halt, HoldGround, Interrupt, Itinerary, KeepIn, KeepOut,
+        Knockback, LinkTaken, MapCell, MapChanged, MapLink, Mover, NavAlliances, NavArea, NavChunk, NavChunks, NavDoor,
+        NavEdge, NavEditor, NavFog, NavFrame, NavGrid, NavGroups, NavKeys, NavLink, NavMass, NavObstacle, NavProfile,
+        NavSnapshot, NavState, NavSystems, NavTeam, Navigation, OnMap, Path, PathCancelled, PathFailed, PathFound,
+        PathRequest, PeakPlanningBudget, PlanningBudget, RequestTag, Room, RoomsChanged, SaveId, SetOff, Sight,
+        Smoothing, Solid, Steering, WaitingAtDoor, WaitingAtWall, WaylinePlugin,
     };
     #[cfg(feature = "tilemap")]
     pub use crate::{NavLayer, NavTile, TileEdited, TileWatch, TilemapNav};

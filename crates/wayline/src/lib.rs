@@ -33,6 +33,7 @@
 //! [`Crowd`](crowd::Crowd) in the same way.
 
 mod agents;
+mod area;
 mod atlas;
 mod best_first;
 mod checksum;
@@ -58,6 +59,7 @@ mod tables;
 mod terrain;
 mod work;
 
+pub use area::AreaId;
 pub use atlas::{Atlas, ChunkId, FloorFixture};
 pub use best_first::{TraceAction, TraceStep};
 pub use checksum::Checksum;
@@ -66,7 +68,7 @@ pub use formats::{ParseCause, ParseError, Trip};
 pub use glam::{IVec2, UVec2, Vec2};
 #[cfg(feature = "serde")]
 pub use grid::FormatVersion;
-pub use grid::{Fixture, Grid, GridState, Link, Revision, Tables};
+pub use grid::{Fixture, Grid, GridState, Link, Lock, Revision, Room, RoomChanges, Tables};
 pub use overlay::Overlay;
 pub use profile::Profile;
 pub use search::{

@@ -3,6 +3,7 @@
 mod algorithms;
 mod armies;
 mod chart;
+mod colony;
 mod contenders;
 mod crowds;
 mod melee;
@@ -77,6 +78,8 @@ enum Benchmark {
     Orders,
     /// What a tick of 1,600 round bodies costs while they fight, and while they march.
     Melee,
+    /// What a frame of 15 ticks costs in a colony with keys and areas, and in one without.
+    Colony,
     /// The worst ticks after inputs that come all at once.
     Spikes,
     /// What a copy of a crowd and its grid costs, beside a tick.
@@ -97,6 +100,7 @@ fn run(arguments: Arguments) -> Result {
         Benchmark::Ticks => ticks::run(&maps()?[0]),
         Benchmark::Armies { way } => armies::run(way),
         Benchmark::Orders => orders::run(),
+        Benchmark::Colony => colony::run(),
         Benchmark::Melee => melee::run(),
         Benchmark::Snapshots => snapshots::run(),
         Benchmark::Spikes => armies::run_spikes(),

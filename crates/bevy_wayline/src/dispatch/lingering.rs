@@ -1,29 +1,15 @@
 //! Units that stand at their goals for a time before they arrive.
 
-use super::outcomes::{Arrival, RequestId};
+use super::outcomes::{Arrival, Lingering, RequestId};
 use crate::{
-    maps::MapCell,
     requests::RequestRecord,
     schedule::SameThread,
     units::{Inbox, NavState, Unit},
 };
-use bevy::{ecs::entity::MapEntities, prelude::*};
-use std::time::Duration;
-use wayline::Reach;
+use bevy::prelude::*;
 
 /// A unit that ends up more cells than this from where it began to wait goes back first.
 const NEAR_ENOUGH: u32 = 1;
-
-/// It lasts while the unit has the same request, or repeats of it.
-#[derive(Component, Clone, Copy, MapEntities)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[component(map_entities)]
-pub(crate) struct Lingering {
-    #[entities]
-    pub(super) at: MapCell,
-    pub(super) reach: Reach,
-    pub(crate) left: Duration,
-}
 
 pub(super) fn count_down(
     mut units: Query<(Entity, &mut Lingering, &Unit, &mut RequestRecord, &NavState)>,

@@ -8,8 +8,8 @@ mod outcomes;
 mod sending;
 mod targets;
 
-pub(crate) use lingering::Lingering;
 pub(crate) use lists::{Jobseekers, Pursuers};
+pub(crate) use outcomes::Lingering;
 pub(crate) use outcomes::{Outcomes, fail};
 pub(crate) use sending::LinkProgress;
 

@@ -1,9 +1,8 @@
 //! Catches requests as a game gives and takes them, at once and on any frame.
 
 use super::{
-    lingering::Lingering,
     lists::{Jobseekers, Pursuers},
-    outcomes::fail,
+    outcomes::{Lingering, fail},
 };
 use crate::{
     maps::{MapCrowd, NavChunk, NavChunks, NavGrid},

@@ -2,17 +2,21 @@
 //!
 //! Each command checks that its request is still the unit's, since observers may have acted since it was queued.
 
-use super::{lingering::Lingering, lists::Jobseekers};
+use super::lists::Jobseekers;
 use crate::{
     fixtures::{PlacedFixtures, Whereabouts},
     maps::{MapCell, MapCrowd, NavFrame, NavWorld},
     requests::{
         Arrived, Bumped, CellEntered, Goal, LinkTaken, PathFailed, PathFound, PathRequest, RequestRecord, Serial,
-        WaitingAtDoor, go_on,
+        WaitingAtDoor, WaitingAtWall, go_on,
     },
     units::{Bearing, Mover, NavState, Path, Unit},
 };
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{
+    ecs::{entity::MapEntities, system::SystemParam},
+    prelude::*,
+};
+use std::time::Duration;
 use wayline::{
     PathError, Reach, Route,
     crowd::{Activity, Bump, Notice},
@@ -25,6 +29,17 @@ pub(crate) struct Outcomes<'w, 's> {
     commands: Commands<'w, 's>,
 }
 
+/// On a unit that stands at its goal. It lasts while the unit has the same request, or repeats of it.
+#[derive(Component, Clone, Copy, MapEntities)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[component(map_entities)]
+pub(crate) struct Lingering {
+    #[entities]
+    pub(super) at: MapCell,
+    pub(super) reach: Reach,
+    pub(crate) left: Duration,
+}
+
 impl Outcomes<'_, '_> {
     #[inline]
     pub(crate) fn pass_on(
@@ -34,16 +49,14 @@ impl Outcomes<'_, '_> {
         entity: Entity,
         notice: Notice,
     ) -> Option<()> {
-        let owner = |fixture| {
-            let (holder, id) = nav_world.name_fixture(fixture)?;
-            self.fixtures.owner(id).or(holder)
-        };
+        let owner = |fixture| self.fixtures.entity_for(nav_world, fixture);
         match notice {
             Notice::Entered(cell) => {
                 let map_cell = nav_world.name(cell)?;
                 self.commands.trigger(CellEntered { entity, cell: map_cell.cell.as_uvec2(), map_cell });
             }
             Notice::AtDoor(door) => self.commands.trigger(WaitingAtDoor { entity, door: owner(door)? }),
+            Notice::AtWall(cell) => self.commands.trigger(WaitingAtWall { entity, cell: nav_world.name(cell)? }),
             Notice::Linked { link, from, to } => {
                 let (link, entry, exit) = (owner(link)?, nav_world.name(from)?, nav_world.name(to)?);
                 let (from, to) = (entry.cell.as_uvec2(), exit.cell.as_uvec2());

@@ -1,6 +1,7 @@
 //! Maps: their cells, their place in the world, the links between them, and their crowds.
 
 mod aim;
+mod area;
 mod cell;
 mod chunks;
 mod crowd;
@@ -15,6 +16,7 @@ mod nav_world;
 mod news;
 
 pub(crate) use aim::Aim;
+pub use area::NavArea;
 pub use cell::MapCell;
 #[cfg(feature = "serde")]
 pub(crate) use cell::map_of;
@@ -57,8 +59,8 @@ impl Plugin for MapsPlugin {
     fn build(&self, app: &mut App) {
         let on_frame =
             read_maps_unless_ticked.in_set(ReadMapsOnFrame).in_set(RunFixedMainLoopSystems::AfterFixedMainLoop);
-        app.register_type::<(NavGrid, GridLayout, NavFrame, OnMap, MapUnits)>()
-            .register_type::<(NavChunks, NavChunk, MapLink, MapCell)>()
+        app.register_type::<(NavArea, NavGrid, GridLayout, NavFrame, OnMap, MapUnits)>()
+            .register_type::<(NavArea, NavChunks, NavChunk, MapLink, MapCell)>()
             .init_resource::<joining::OpenLinks>()
             .add_observer(finder::bereave)
             .add_observer(finder::rehouse)

@@ -8,8 +8,8 @@ use crate::{
     requests::Itinerary,
     schedule::SameThread,
     units::{
-        Blocs, DirectControl, FormationRank, Inbox, MovedUnits, Mover, NavAlliances, NavGroups, NavKeys, NavMass,
-        NavProfile, NavTeam, Steering, Track, Unit, UnitFrame,
+        Blocs, DirectControl, FormationRank, Inbox, KeepIn, KeepOut, MovedUnits, Mover, NavAlliances, NavGroups,
+        NavKeys, NavMass, NavProfile, NavTeam, Steering, Track, Unit, UnitFrame,
     },
 };
 use bevy::{math::Affine3A, prelude::*};
@@ -68,6 +68,8 @@ pub(crate) fn notice_units(
                 Changed<NavProfile>,
                 Changed<NavGroups>,
                 Changed<NavKeys>,
+                Changed<KeepIn>,
+                Changed<KeepOut>,
                 Changed<Steering>,
                 Changed<NavMass>,
                 Changed<FormationRank>,

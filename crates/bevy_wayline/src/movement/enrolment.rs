@@ -2,7 +2,7 @@
 
 use super::{
     changes::world_to_parent,
-    settings::{Profiles, Settings},
+    settings::{Areas, Profiles, Settings},
     tick::LastSubstep,
 };
 use crate::{
@@ -66,6 +66,7 @@ pub(super) struct Enrolment<'w, 's> {
     crowds: Crowds<'w, 's>,
     grids: Query<'w, 's, NavWorldGrid>,
     profiles: Profiles<'w, 's>,
+    areas: Areas<'w, 's>,
     blocs: Res<'w, Blocs>,
     inbox: ResMut<'w, Inbox>,
     commands: Commands<'w, 's>,
@@ -129,8 +130,9 @@ impl Enrolment<'_, '_> {
             return Ok(None);
         }
         let was_moved = track.was_moved_by_game(&own_frame, &transform);
-        if unit.team_and_keys != settings.team_and_keys() {
-            unit.team_and_keys = settings.team_and_keys();
+        let access = settings.access(&self.areas);
+        if unit.access != access {
+            unit.access = access;
         }
         let rides_with_map =
             unit.membership().is_some() && self.news.moved.contains(&map) && settings.is_mover() && !was_moved;
@@ -182,8 +184,8 @@ impl Enrolment<'_, '_> {
         let Some(grid) = grid_mut(&mut nav_world) else { return Ok(()) };
         let Ok(mut crowd) = self.crowds.get_mut(membership.nav_world) else { return Ok(()) };
         let Ok(settings) = self.settings.get(entity) else { return Ok(()) };
-        self.profiles.admit(grid, &settings.widened_profile(grid)?)?;
-        crowd.set_steering(grid, membership.walker, &settings.profile(grid), settings.steering())?;
+        self.profiles.admit(grid, &settings.shared_profile(grid)?)?;
+        crowd.set_steering(grid, membership.walker, &settings.profile(grid, &self.areas), settings.steering())?;
         if let Some(velocity) = momentum {
             crowd.carry_on(grid, membership.walker, velocity);
             // One on cells, or one that has never moved, has no heading to keep.

@@ -15,7 +15,10 @@ pub(crate) use {
     changes::notice_units,
 };
 
-use crate::schedule::{NavDiagnostics, NavSubstep, NavSystems, SyncSystems};
+use crate::{
+    navigation::tell_of_rooms,
+    schedule::{NavDiagnostics, NavSubstep, NavSystems, SyncSystems},
+};
 use bevy::{
     diagnostic::{Diagnostic, RegisterDiagnostic},
     ecs::schedule::InternedScheduleLabel,
@@ -43,7 +46,7 @@ impl Plugin for MovementPlugin {
             )
                 .chain_ignore_deferred()
                 .in_set(SyncSystems::DescribeUnits),
-            tick::plan.in_set(NavSystems::Plan),
+            (tell_of_rooms, tick::plan).chain_ignore_deferred().in_set(NavSystems::Plan),
             tick::decide.in_set(NavSystems::Traffic),
             (tick::advance, tick::run_substeps, (bodies::advise, facing::turn).chain_ignore_deferred())
                 .chain()

@@ -2,14 +2,16 @@
 
 use crate::{
     fixtures::NavObstacle,
+    maps::NavArea,
     requests::{Itinerary, PathRequest, SetAside},
+    seniority::Seniority,
     units::{
-        AnyAngle, Blocs, DesiredVelocity, DirectControl, FormationRank, HoldGround, Mover, NavGroups, NavKeys, NavMass,
-        NavProfile, NavState, NavTeam, Solid, Steering, TeamAndKeys,
+        Access, AnyAngle, Blocs, DesiredVelocity, DirectControl, FormationRank, HoldGround, KeepIn, KeepOut, Mover,
+        NavGroups, NavKeys, NavMass, NavProfile, NavState, NavTeam, Passes, Solid, Steering,
     },
 };
 use bevy::{
-    ecs::{query::QueryData, system::SystemParam},
+    ecs::{entity_disabling::Disabled, query::QueryData, system::SystemParam},
     prelude::*,
 };
 use std::collections::BTreeSet;
@@ -17,6 +19,8 @@ use wayline::{
     Grid, PathError, Profile, Revision,
     crowd::{self, Body, Driver, Finish, Gait, InWall, Team, Traits},
 };
+
+pub(super) type Areas<'w, 's> = Query<'w, 's, &'static Seniority, (With<NavArea>, Allow<Disabled>)>;
 
 /// What a game has put on a unit.
 #[derive(QueryData)]
@@ -39,6 +43,8 @@ pub(super) struct Settings {
     profile: Option<&'static NavProfile>,
     groups: Option<&'static NavGroups>,
     keys: Option<&'static NavKeys>,
+    keep_out: Option<&'static KeepOut>,
+    keep_in: Option<&'static KeepIn>,
 }
 
 impl SettingsItem<'_, '_> {
@@ -63,8 +69,14 @@ impl SettingsItem<'_, '_> {
             .with_formation_rank(crowd::FormationRank(self.rank.map_or(0, |rank| rank.0)))
     }
 
-    pub(super) fn team_and_keys(&self) -> TeamAndKeys {
-        TeamAndKeys { team: self.team.copied().unwrap_or_default(), keys: self.keys.cloned().unwrap_or_default() }
+    pub(super) fn access(&self, areas: &Areas) -> Access {
+        let id = |&area: &Entity| areas.get(area).ok().copied().map(NavArea::id);
+        let passes = Passes {
+            keys: self.keys.map(|keys| keys.0.clone()).unwrap_or_default(),
+            kept_out_of: self.keep_out.iter().flat_map(|own| &own.0).filter_map(id).collect(),
+            kept_in: self.keep_in.and_then(|own| id(&own.0)),
+        };
+        Access::new(self.team.copied().unwrap_or_default(), passes)
     }
 
     pub(super) fn driver(&self) -> Driver {
@@ -85,13 +97,16 @@ impl SettingsItem<'_, '_> {
             .map(|steering| steering.with_groups(groups.0))
     }
 
-    pub(super) fn profile(&self, grid: &Grid) -> Profile {
-        self.team_and_keys().profile_on(grid, self.profile)
+    pub(super) fn profile(&self, grid: &Grid, areas: &Areas) -> Profile {
+        self.access(areas).profile_on(grid, self.profile)
     }
 
-    /// The profile that its routes are planned for.
-    pub(super) fn widened_profile(&self, grid: &Grid) -> Result<Profile, PathError> {
-        self.steering().map_or(Ok(self.profile(grid)), |steering| steering.widen(&self.profile(grid)))
+    /// The profile whose tables its routes are planned on.
+    pub(super) fn shared_profile(&self, grid: &Grid) -> Result<Profile, PathError> {
+        let profile = Access::new(self.team.copied().unwrap_or_default(), Passes::default())
+            .profile_on(grid, self.profile)
+            .without_bans();
+        self.steering().map_or(Ok(profile.clone()), |steering| steering.widen(&profile))
     }
 
     pub(super) fn needs_walker(&self) -> bool {
@@ -140,7 +155,7 @@ impl Profiles<'_, '_> {
             return admitted;
         }
         self.in_use.take_if(|(listed_for, _)| !listed_for.is_same_grid(grid.revision()));
-        let list = || (grid.revision(), self.of_units.iter().flat_map(|own| own.widened_profile(grid)).collect());
+        let list = || (grid.revision(), self.of_units.iter().flat_map(|own| own.shared_profile(grid)).collect());
         let (_, in_use) = self.in_use.get_or_insert_with(list);
         grid.retain_profiles(|profile| in_use.contains(profile));
         grid.keep_tables_for(profile)

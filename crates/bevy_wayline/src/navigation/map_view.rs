@@ -1,9 +1,13 @@
 //! Questions about one map.
 
-use crate::maps::{MapCell, MapCrowd, NavFrame, NavWorld};
+use super::Finder;
+use crate::{
+    fixtures::PlacedFixtures,
+    maps::{MapCell, MapCrowd, NavFrame, NavWorld},
+};
 use bevy::prelude::*;
-use std::sync::{LazyLock, Mutex, PoisonError};
-use wayline::{Atlas, Grid, Moves, Overlay, PathError, PathQuery, Pathfinder, Route, Terrain, Tiling};
+use std::sync::LazyLock;
+use wayline::{Atlas, Grid, Moves, Overlay, PathError, PathQuery, Route, Terrain, Tiling, Work};
 
 /// One map, from [`Navigation`](super::Navigation).
 ///
@@ -22,7 +26,8 @@ pub struct MapView<'a> {
     pub(super) frame: &'a NavFrame,
     pub(super) nav_world: NavWorld<'a>,
     pub(super) crowd: Option<&'a MapCrowd>,
-    pub(super) finder: &'a Mutex<Pathfinder>,
+    pub(super) fixtures: &'a PlacedFixtures,
+    pub(super) finder: &'a Finder,
 }
 
 impl<'a> MapView<'a> {
@@ -94,8 +99,18 @@ impl<'a> MapView<'a> {
         Ok(self.nav_world.name_route(self.search_grid(query)?))
     }
 
+    /// The end of the cheapest route to a wanted cell of the grid, if looking at so many cells finds one.
+    pub(super) fn seek(&self, query: &PathQuery, is_wanted: impl FnMut(UVec2) -> bool, most: Work) -> Option<UVec2> {
+        Some(
+            self.finder
+                .lend(|finder| finder.find_nearest_within(self.nav_world.grid(), query, is_wanted, most))?
+                .ok()?
+                .end(),
+        )
+    }
+
     /// Like `search`, with a route in that grid's numbers.
     pub(super) fn search_grid(&self, query: &PathQuery) -> Result<Route, PathError> {
-        self.finder.lock().unwrap_or_else(PoisonError::into_inner).find(self.nav_world.grid(), query)
+        self.finder.lend(|finder| finder.find(self.nav_world.grid(), query))
     }
 }

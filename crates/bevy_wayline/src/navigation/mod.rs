@@ -1,19 +1,23 @@
 //! Questions that are answered at once.
 
+mod finder;
 mod map_view;
+mod rooms;
 mod unit_view;
 
-pub use map_view::MapView;
-pub use unit_view::UnitView;
-
 use crate::{
+    fixtures::PlacedFixtures,
     maps::{IsMap, MapCell, MapCrowd, NavFrame, NavGrid, NavWorld, NavWorldData, NavWorlds},
     requests::{GroupMove, ResolvedTarget, Setting},
     units::{NavProfile, Steering, Unit},
 };
 use bevy::{ecs::system::SystemParam, prelude::*};
-use std::sync::Mutex;
-use wayline::{PathError, Pathfinder, Profile, Route};
+use finder::Finder;
+pub use map_view::MapView;
+pub(crate) use rooms::tell_of_rooms;
+pub use rooms::{Room, RoomsChanged};
+pub use unit_view::UnitView;
+use wayline::{PathError, Profile, Route};
 
 /// Answers questions about maps and the units on them, at once and outside the planning budget. Units count as they
 /// stood after the last tick.
@@ -34,7 +38,8 @@ pub struct Navigation<'w, 's> {
     nav_worlds: Query<'w, 's, (NavWorldData, Option<&'static MapCrowd>)>,
     units: Query<'w, 's, (&'static Unit, Option<&'static NavProfile>, Option<&'static Steering>)>,
     links: NavWorlds<'w, 's>,
-    finder: Local<'s, Mutex<Pathfinder>>,
+    fixtures: Res<'w, PlacedFixtures>,
+    finder: Local<'s, Finder>,
 }
 
 impl Navigation<'_, '_> {
@@ -53,6 +58,7 @@ impl Navigation<'_, '_> {
             frame,
             nav_world: NavWorld::new(nav_world)?,
             crowd,
+            fixtures: &self.fixtures,
             finder: &self.finder,
         })
     }
@@ -65,9 +71,10 @@ impl Navigation<'_, '_> {
         let is_current =
             |crowd: &&MapCrowd| matches!(map.nav_world, NavWorld::Map(..)) || crowd.is_for(map.nav_world.grid());
         let start = map.crowd.filter(is_current)?.way_ahead(membership.walker).next()?;
-        let profile = unit.team_and_keys.profile_on(map.nav_world.grid(), profile);
+        let profile = unit.access.profile_on(map.nav_world.grid(), profile);
         let profile =
             steering.map_or(Ok(profile.clone()), |steering| steering.for_crowd(default()).widen(&profile)).ok()?;
+        let profile = map.crowd?.profile_for(membership.walker, &profile);
         Some(UnitView { map, walker: membership.walker, start, profile, avoided: Vec::new() })
     }
 

@@ -3,7 +3,7 @@
 use super::MapView;
 use crate::maps::{MapCell, NavWorld, floor_of};
 use bevy::prelude::*;
-use wayline::{MoveRange, PathError, PathQuery, Profile, Route, crowd::WalkerId};
+use wayline::{MoveRange, PathError, PathQuery, Profile, Route, Work, crowd::WalkerId};
 
 /// Where one unit could go, with its own profile and size and by what its team knows, from the cell that it stands on
 /// or is stepping to.
@@ -48,7 +48,8 @@ impl<'a> UnitView<'a> {
             .filter_map(move |cell| nav_world.name(cell))
     }
 
-    /// The other units on its map whose middles are within so many cells of its own, the nearest first. Walls and fog hide none.
+    /// The other units on its map whose middles are within so many cells of its own, the nearest first. Walls and fog
+    /// hide none.
     pub fn units_within(&self, range: f32) -> impl Iterator<Item = Entity> + use<'a> {
         let (MapView { map, nav_world, crowd, .. }, walker) = (self.map, self.walker);
         crowd.into_iter().flat_map(move |crowd| {
@@ -112,6 +113,48 @@ impl<'a> UnitView<'a> {
     pub fn reachable(&self) -> impl Fn(MapCell) -> bool + use<'a> {
         let (nav_world, reachable) = (self.map.nav_world, self.map.nav_world.grid().reachable(&self.query([])).ok());
         move |at| reachable.as_ref().zip(nav_world.place(at)).is_some_and(|(reachable, cell)| reachable.adjoins(cell))
+    }
+
+    /// The cheapest cell to reach that is wanted, on any map that is linked to its own. It searches outward and stops
+    /// at the first, so a match nearby is quick, and no match at all takes a search of everything in reach.
+    ///
+    /// It asks only about cells that it could stand on. For a tree or a rock, want the cells beside one.
+    pub fn nearest(&self, mut is_wanted: impl FnMut(MapCell) -> bool) -> Option<MapCell> {
+        let nav_world = self.map.nav_world;
+        nav_world.name(self.map.seek(
+            &self.outward(),
+            |cell| nav_world.name(cell).is_some_and(&mut is_wanted),
+            Work::UNLIMITED,
+        )?)
+    }
+
+    /// Like [`cheapest`](Self::cheapest), for things that are looked up by cell. `None` if none is found within `most`.
+    pub(crate) fn cheapest_nearby<T>(
+        &self,
+        range: f32,
+        mut thing_on: impl FnMut(MapCell) -> Option<T>,
+        refine: impl Fn(PathQuery) -> PathQuery,
+        most: Work,
+    ) -> Option<T> {
+        let (nav_world, grid) = (self.map.nav_world, self.map.nav_world.grid());
+        let reach = range.ceil() as i32 + i32::from(self.profile.size() / 2);
+        let mut offsets: Vec<IVec2> =
+            (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| ivec2(x, y))).collect();
+        offsets.sort_by_key(|offset| offset.length_squared());
+        let (tiling, mut found) = (grid.tiling(), None);
+        let is_wanted = |end: UVec2| {
+            found = offsets.iter().find_map(|&offset| {
+                let cell = tiling.from_axes(tiling.to_axes(end) + offset).as_uvec2();
+                let thing = thing_on(nav_world.name(cell)?)?;
+                refine(self.own(PathQuery::new(self.start, cell))).may_end_on(grid, end).then_some(thing)
+            });
+            found.is_some()
+        };
+        self.map.seek(&self.outward(), is_wanted, most).and(found)
+    }
+
+    fn outward(&self) -> PathQuery {
+        self.own(PathQuery::from_cell(self.start)).avoiding(self.avoided.iter().copied())
     }
 
     /// Of things that cover some cells, the cheapest to reach. `None` if none is on its ground.

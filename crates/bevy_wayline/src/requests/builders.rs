@@ -25,13 +25,15 @@ impl PathRequest {
     }
 
     /// Has a [`Solid`](crate::Solid) unit take a place of its own in range of an entity. While none is free it waits
-    /// nearby, and its request stays open. With [`to_any_entity`](Self::to_any_entity), a place round any of them will do.
+    /// nearby, and its request stays open. With [`to_any_entity`](Self::to_any_entity), a place round any of them will
+    /// do.
     pub fn taking_turns(self) -> Self {
         self.with(RequestOption::TakingTurns)
     }
 
-    /// Stops with its edge at most so many cells from an entity's, up to 64, and never with a wall between. It stands in for
-    /// [`within`](Self::within). A unit on cells measures from its cells to the entity's, so any reach below 1 takes in those that touch.
+    /// Stops with its edge at most so many cells from an entity's, up to 64, and never with a wall between. It stands
+    /// in for [`within`](Self::within). A unit on cells measures from its cells to the entity's, so any reach below 1
+    /// takes in those that touch.
     pub fn within_reach(self, reach: f32) -> Self {
         self.with(RequestOption::Reach(reach))
     }
@@ -70,7 +72,8 @@ impl PathRequest {
         self.with(RequestOption::AvoidingUnits)
     }
 
-    /// In a [`GroupMove`](crate::GroupMove) to a cell or a point, has the group stand in this shape round it. With [`follow`](Self::follow) it is an escort, which keeps the shape round the entity as that moves.
+    /// In a [`GroupMove`](crate::GroupMove) to a cell or a point, has the group stand in this shape round it. With
+    /// [`follow`](Self::follow) it is an escort, which keeps the shape round the entity as that moves.
     pub fn in_formation(self, formation: Formation) -> Self {
         self.with(RequestOption::Formation(formation))
     }

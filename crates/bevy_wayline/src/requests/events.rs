@@ -134,6 +134,25 @@ pub struct WaitingAtDoor {
     pub door: Entity,
 }
 
+/// A unit stands before a wall that its profile [breaks](wayline::Profile::with_breakable). It waits until the game
+/// removes the wall, or a better way opens.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayline::prelude::*;
+/// fn smash(on: On<WaitingAtWall>, mut editor: NavEditor) {
+///     _ = editor.set(on.cell, Terrain::OPEN);
+/// }
+/// ```
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct WaitingAtWall {
+    /// The unit.
+    pub entity: Entity,
+    /// The wall.
+    pub cell: MapCell,
+}
+
 /// A unit has run into another that is solid, or into a wall. A contact is told once, when it begins. On cells, a unit
 /// runs into whoever holds up its next step, and into a wall only by a [`step`](crate::PathRequest::step).
 ///

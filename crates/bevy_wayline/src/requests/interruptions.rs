@@ -7,21 +7,21 @@ use super::{
     itinerary,
     record::RequestRecord,
     request::{Halt, PathRequest},
+    set_aside::SetAside,
 };
 use crate::{
     maps::{MapCrowd, NavWorld, NavWorldData},
     schedule::SameThread,
     units::Unit,
 };
-use bevy::{
-    ecs::{entity::MapEntities, entity_disabling::Disabled},
-    prelude::*,
-};
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
 /// Gives a unit a request that goes first. Its present request and its [`Itinerary`](crate::Itinerary) are set aside,
-/// and it takes them up again when this one has arrived, has failed or is removed. A member of a group goes back to its place.
+/// and it takes them up again when this one has arrived, has failed or is removed. A member of a group goes back to its
+/// place.
 ///
-/// A second interruption cancels the first, and leaves what was set aside. Any other new request, or a [`Halt`], cancels that too.
+/// A second interruption cancels the first, and leaves what was set aside. Any other new request, or a [`Halt`],
+/// cancels that too.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -43,21 +43,6 @@ impl Interrupt {
     /// Trigger it, and it takes effect at once.
     pub fn new(entity: Entity, request: PathRequest) -> Self {
         Self { entity, request }
-    }
-}
-
-/// On a unit that is interrupted, with the request that it had, if any.
-#[derive(Component, Clone, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[component(map_entities)]
-pub(crate) struct SetAside(pub(crate) Option<(PathRequest, RequestRecord)>);
-
-impl MapEntities for SetAside {
-    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-        if let Some((request, record)) = &mut self.0 {
-            MapEntities::map_entities(request, mapper);
-            MapEntities::map_entities(record, mapper);
-        }
     }
 }
 

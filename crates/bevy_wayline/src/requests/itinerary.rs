@@ -1,9 +1,9 @@
 //! Requests that wait their turn.
 
 use super::{
-    interruptions::SetAside,
     parties::Parties,
     request::{Goal, PathRequest},
+    set_aside::SetAside,
 };
 use crate::{
     schedule::SameThread,

@@ -11,14 +11,15 @@ mod ordering;
 mod parties;
 mod record;
 mod request;
+mod set_aside;
 
 pub use claims::{ClaimedBy, Claims};
 pub use events::{
     Arrived, Bumped, CellEntered, LinkTaken, MapChanged, PathCancelled, PathFailed, PathFound, WaitingAtDoor,
+    WaitingAtWall,
 };
 pub use groups::GroupMove;
 pub use interruptions::Interrupt;
-pub(crate) use interruptions::SetAside;
 pub use itinerary::Itinerary;
 #[cfg(feature = "serde")]
 pub(crate) use itinerary::Rounds;
@@ -30,6 +31,7 @@ pub(crate) use record::{GroupId, RequestRecord, Serial};
 #[cfg(feature = "serde")]
 pub(crate) use request::{Ending, OutOfReach};
 pub use request::{Goal, Halt, PathRequest, RequestTag};
+pub(crate) use set_aside::SetAside;
 
 use crate::{schedule::SyncSystems, units::Unit};
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};

@@ -61,6 +61,8 @@ fn check_references(world: &World, settings: &mut Settings) -> Result<(), SaveEr
     settings.itineraries.map_entities(&mut check);
     settings.maps_named.map_entities(&mut check);
     settings.claims.map_entities(&mut check);
+    settings.keep_out.map_entities(&mut check);
+    settings.keep_in.map_entities(&mut check);
     check.found.map_or(Ok(()), |entity| Err(SaveError::Unsaved(entity)))
 }
 

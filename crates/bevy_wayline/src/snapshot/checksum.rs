@@ -90,6 +90,11 @@ pub(super) fn checksum(State { ids, settings, progress, globals, .. }: &State) -
     sum.add_hashed(&settings.profiles);
     sum.add_hashed(&settings.groups);
     sum.add_hashed(&settings.keys);
+    sum.add(&settings.areas, |area| {
+        area.parts().iter().fold(0, |sum, (map, cells)| Checksum::of((sum, id(*map), cells)))
+    });
+    sum.add(&settings.keep_out, |own| own.0.iter().fold(0, |sum, &area| Checksum::of((sum, id(area)))));
+    sum.add(&settings.keep_in, |own| id(own.0));
     sum.add_marked(&settings.disabled);
     sum.add_marked(&settings.solid);
     sum.add_marked(&settings.holding_ground);

@@ -5,13 +5,13 @@
 
 use super::{
     capture::notice_changes,
-    column::{Column, Values, insert, run},
+    column::{Column, Values, insert, remove_from_others, run},
     state::State,
 };
 use crate::{
     fixtures::PlacedFixtures,
     maps::{MapAtlas, MapCrowd, reopen_links},
-    requests::{PathRequest, RequestRecord},
+    requests::{PathRequest, RequestRecord, SetAside},
     save_id::SaveId,
     seniority::Seniority,
     units::{Inbox, Reckoning, Unit},
@@ -46,6 +46,8 @@ pub(super) fn restore(state: &State, origin: Origin, world: &mut World) {
     for atlas in run(world, atlases).into_iter().filter(|atlas| !held.contains(atlas)) {
         world.despawn(atlas);
     }
+    // Putting a request back would cancel what is set aside.
+    remove_from_others::<SetAside>(world, &held, std::iter::empty());
     state.settings.restore(world, &held);
     state.progress.restore(world, &held);
     notice_changes(world);

@@ -11,8 +11,8 @@ use crate::{
     fixtures::{Footprint, NavDoor, NavEdge, NavLink, NavObstacle, PlacedFixtures},
     fog::{LastLook, NavFog, Sight},
     maps::{
-        Annex, Bereft, Flattened, GridLayout, MapAtlas, MapCrowd, MapLink, MapNews, NavChunk, NavChunks, NavFrame,
-        OnMap,
+        Annex, Bereft, Flattened, GridLayout, MapAtlas, MapCrowd, MapLink, MapNews, NavArea, NavChunk, NavChunks,
+        NavFrame, OnMap,
     },
     movement::{Blows, SavedMotion},
     requests::{ClaimedBy, Itinerary, Parties, PathRequest, RequestRecord, SetAside},
@@ -20,9 +20,9 @@ use crate::{
     schedule::{PlanningBudget, SetOff},
     seniority::Seniority,
     units::{
-        AnyAngle, Bearing, Blocs, DesiredVelocity, DirectControl, Facing, FormationRank, HoldGround, Inbox, Mover,
-        NavAlliances, NavGroups, NavKeys, NavMass, NavProfile, NavState, NavTeam, Path, Reckoning, Solid, Steering,
-        Track, Unit, UnitFrame,
+        AnyAngle, Bearing, Blocs, DesiredVelocity, DirectControl, Facing, FormationRank, HoldGround, Inbox, KeepIn,
+        KeepOut, Mover, NavAlliances, NavGroups, NavKeys, NavMass, NavProfile, NavState, NavTeam, Path, Reckoning,
+        Solid, Steering, Track, Unit, UnitFrame,
     },
 };
 use bevy::{
@@ -75,7 +75,7 @@ columns! {
         edges: Values<NavEdge>,
         links: Values<NavLink>,
         map_links: Values<MapLink>,
-        footprints: Values<Footprint>,
+        areas: Values<NavArea>, footprints: Values<Footprint>,
         movers: Values<Mover>,
         holding_ground: Marked<HoldGround>,
         solid: Marked<Solid>,
@@ -89,7 +89,7 @@ columns! {
         teams: Values<NavTeam>,
         profiles: Values<NavProfile>,
         groups: Values<NavGroups>,
-        keys: Values<NavKeys>,
+        keys: Values<NavKeys>, keep_out: Values<KeepOut>, keep_in: Values<KeepIn>,
         sights: Values<Sight>,
         claims: Values<ClaimedBy, Reinserted>,
         itineraries: Values<Itinerary>,

@@ -7,7 +7,8 @@ use wayline::crowd::Alliances;
 /// Pairs of [teams](crate::NavTeam) whose units make way for each other as teammates do. Each keeps its own fog and
 /// laid costs. An ally's ally is no ally unless it is listed too.
 ///
-/// Teams that are all allied with each other count as one alliance. Beyond 32 alliances, the rest are logged and left out.
+/// Teams that are all allied with each other count as one alliance. Beyond 32 alliances, the rest are logged and left
+/// out.
 ///
 /// ```
 /// # use bevy::prelude::*;

@@ -4,7 +4,7 @@ use crate::maps::{MapCell, map_floors};
 use bevy::{ecs::entity::MapEntities, prelude::*};
 use std::time::Duration;
 use wayline::{
-    Grid, Overlay, Profile, Route, Terrain, TerrainKind,
+    Overlay, Profile, Route,
     crowd::{Activity, Groups, Traits},
 };
 
@@ -109,7 +109,8 @@ pub struct Solid;
 #[require(Solid)]
 pub struct HoldGround;
 
-/// [`Solid`] units make way only for their own team and its [allies](crate::NavAlliances). A unit without one is on team 0.
+/// [`Solid`] units make way only for their own team and its [allies](crate::NavAlliances). A unit without one is on
+/// team 0.
 ///
 /// A unit heeds the costs and the fog that its map has under `Overlay::Team` with this number.
 ///
@@ -142,8 +143,8 @@ pub struct NavTeam(pub u32);
 #[reflect(Component)]
 pub struct NavMass(pub f32);
 
-/// Where a unit stands in a [`Formation`](crate::Formation): the lower in front. Without one it has rank 0. Of one rank,
-/// the larger stand behind the smaller.
+/// Where a unit stands in a [`Formation`](crate::Formation): the lower in front. Without one it has rank 0. Of one
+/// rank, the larger stand behind the smaller.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -170,21 +171,6 @@ pub struct FormationRank(pub u8);
 #[reflect(Component, Default)]
 pub struct NavProfile(pub Profile);
 
-/// The [keys](crate::NavDoor::with_key) that a unit holds. Each different set of them counts as a profile.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_wayline::prelude::*;
-/// # let mut world = World::new();
-/// const BRASS: TerrainKind = TerrainKind(7);
-/// let vault = world.spawn(NavDoor::default().with_key(BRASS)).id();
-/// let steward = world.spawn((Mover::new(4.0), NavKeys(vec![BRASS])));
-/// ```
-#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Reflect, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[reflect(Component, Default)]
-pub struct NavKeys(pub Vec<TerrainKind>);
-
 /// Whom a [`Solid`] unit keeps apart from. It passes through the rest.
 ///
 /// With other groups than the default, a unit that has no [`Steering`](crate::Steering) is moved as a round body that
@@ -207,24 +193,6 @@ impl NavGroups {
     /// other meets. By default a unit is in the first group, and meets all.
     pub const fn new(is_in: u16, meets: u16) -> Self {
         Self(Groups::new(is_in, meets))
-    }
-}
-
-/// What adds to a unit's own profile.
-#[derive(Clone, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct TeamAndKeys {
-    pub(crate) team: NavTeam,
-    pub(crate) keys: NavKeys,
-}
-
-impl TeamAndKeys {
-    /// It heeds its team's overlay if the grid has one.
-    pub(crate) fn profile_on(&self, grid: &Grid, own: Option<&NavProfile>) -> Profile {
-        let own = own.map(|own| own.0.clone()).unwrap_or_default();
-        let profile = self.keys.0.iter().fold(own, |profile, &key| profile.with_kind(key, Terrain::OPEN));
-        let overlay = overlay_of(Some(&self.team));
-        if grid.overlays().any(|laid| laid == overlay) { profile.with_overlay(overlay) } else { profile }
     }
 }
 
@@ -331,8 +299,8 @@ impl NavState {
         self.velocity
     }
 
-    /// Whether it heads for an entity, and is now where its request wants it: near enough to strike or shoot, on its station in
-    /// an escort, or safe from what it keeps away from.
+    /// Whether it heads for an entity, and is now where its request wants it: near enough to strike or shoot, on its
+    /// station in an escort, or safe from what it keeps away from.
     pub fn is_in_range(&self) -> bool {
         self.is_in_range
     }

@@ -2,7 +2,7 @@
 //!
 //! Invariant: a unit is in at most one crowd, and each time that it joins one it has a new [`Membership`].
 
-use super::{TeamAndKeys, track::Track};
+use super::{Access, track::Track};
 use crate::{maps::MapCrowd, seniority::Seniority};
 use bevy::{
     ecs::{entity::MapEntities, entity_disabling::Disabled},
@@ -36,7 +36,7 @@ pub(crate) struct Unit {
     /// atlas a new grid.
     momentum: Option<Vec2>,
     /// As of its last tick, so that questions need not read components that games write.
-    pub(crate) team_and_keys: TeamAndKeys,
+    pub(crate) access: Access,
 }
 
 /// A unit must be able to leave a map that is disabled.

@@ -1,5 +1,6 @@
 //! Units: what a game puts on them, which walker each is, and where it is shown.
 
+mod access;
 mod alliances;
 mod components;
 mod inbox;
@@ -8,12 +9,14 @@ mod scan;
 mod steering;
 mod track;
 
+pub(crate) use access::{Access, Passes};
+pub use access::{KeepIn, KeepOut, NavKeys};
 pub(crate) use alliances::Blocs;
 pub use alliances::NavAlliances;
+pub(crate) use components::overlay_of;
 pub use components::{
-    AnyAngle, FormationRank, HoldGround, Mover, NavGroups, NavKeys, NavMass, NavProfile, NavState, NavTeam, Path, Solid,
+    AnyAngle, FormationRank, HoldGround, Mover, NavGroups, NavMass, NavProfile, NavState, NavTeam, Path, Solid,
 };
-pub(crate) use components::{TeamAndKeys, overlay_of};
 pub(crate) use inbox::Inbox;
 pub(crate) use membership::{Crowds, Membership, Unit};
 pub(crate) use scan::{Row, Shown, is_worth_a_scan, scan};
@@ -31,7 +34,7 @@ impl Plugin for UnitsPlugin {
     fn build(&self, app: &mut App) {
         app.register_type::<(Mover, NavState, Solid, HoldGround, NavTeam, NavProfile, AnyAngle, Path)>()
             .register_type::<(Steering, DesiredVelocity, DirectControl, Facing, NavGroups, NavKeys, NavMass)>()
-            .register_type::<(FormationRank, NavAlliances)>()
+            .register_type::<(FormationRank, NavAlliances, KeepIn, KeepOut)>()
             .init_resource::<NavAlliances>()
             .init_resource::<Blocs>()
             .init_resource::<Inbox>()
@@ -39,6 +42,7 @@ impl Plugin for UnitsPlugin {
             .register_required_components::<Solid, Unit>()
             .add_observer(note_insertion)
             .add_observer(note_removal)
+            .add_observer(access::note_new_area)
             .add_observer(disable)
             .add_observer(enable)
             .add_observer(drop_mover)
@@ -68,7 +72,7 @@ fn note_removal(
             NavProfile,
             NavTeam,
             NavGroups,
-            NavKeys,
+            (NavKeys, KeepIn, KeepOut),
             NavMass,
             DirectControl,
             FormationRank,

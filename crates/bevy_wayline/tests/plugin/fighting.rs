@@ -45,8 +45,11 @@ fn an_archer_goes_round_a_wall_to_see_and_backs_off_to_its_least_range() {
 
 #[test]
 fn melee_units_take_the_free_places_and_the_rest_wait_their_turn() {
-    // In the open there are four places, and in a corridor two, of which one is behind the target.
-    for (way, height, places) in WAYS.into_iter().flat_map(|way| [(way, 15, 4), (way, 1, 1)]) {
+    // In the open there are four cells, or room for seven round bodies. In a corridor there are two places, of which
+    // one is behind the target.
+    for (way, height, places) in
+        WAYS.into_iter().flat_map(|way| [(way, 15, if way == Way::OnCells { 4 } else { 7 }), (way, 1, 1)])
+    {
         let mut game = Game::walled(30, height, |x, _| height == 1 && x > 20);
         let y = height / 2;
         let (mut units, target) = (game.block(way, (0, y), (7, 1)), enemy(&mut game, 20.0, y as f32));

@@ -1,7 +1,9 @@
 //! The plugin, in a headless `App` on manual time.
 
 mod alliances;
+mod areas;
 mod armies;
+mod breaches;
 mod chunks;
 mod collisions;
 mod company;
@@ -44,6 +46,7 @@ mod regrouping;
 mod requests;
 mod roaming;
 #[cfg(feature = "serde")]
+mod rooms;
 mod save_formats;
 #[cfg(feature = "serde")]
 mod saves;

@@ -149,3 +149,23 @@ fn the_units_near_one_come_nearest_first_and_from_its_own_floor() {
         assert_eq!(found, expected, "{range}");
     }
 }
+
+#[test]
+fn the_front_of_a_file_that_charges_does_not_step_aside_for_its_rear() {
+    for (start, prey) in [(3, 28.0), (23, 1.0)] {
+        let mut game = Game::walled(30, 9, |_, _| false);
+        let prey = game.spawn(prey, 4.0, (Solid, Steering::default(), NavTeam(1)));
+        let file = game.block(Way::Freely, (start, 4), (4, 1));
+        file.iter().for_each(|&unit| game.edit::<Mover>(unit).speed = 3.0);
+        game.ticks(16);
+        let before = game.points(&file);
+        file.iter()
+            .for_each(|&unit| _ = game.unit(unit).insert(PathRequest::follow(prey).within_reach(0.2).taking_turns()));
+        game.ticks(64);
+        assert!(
+            game.points(&file).iter().zip(before).all(|(now, then)| (now.x - then.x).abs() > 1.5),
+            "{:?}",
+            game.points(&file)
+        );
+    }
+}

@@ -55,3 +55,22 @@ fn an_escort_follows_through_a_door_and_forms_up_round_its_charge() {
         );
     }
 }
+
+#[test]
+fn a_march_of_two_speeds_wheels_round_a_corner_in_one_body() {
+    for (way, y) in WAYS.into_iter().flat_map(|way| [(way, 14), (way, 18)]) {
+        let mut game = Game::walled(90, 90, |x, y| x < 50 && y > 30);
+        let army = game.block(way, (10, y), (5, 8));
+        (0..).zip(&army).for_each(|(at, &unit)| game.edit::<Mover>(unit).speed = [4.0, 6.0][at % 2]);
+        game.trigger(GroupMove::new(
+            army.clone(),
+            PathRequest::to_cell((72, 70)).in_formation(Formation::ranks(8).keeping_pace()),
+        ));
+        for _ in 0..30 {
+            game.ticks(64);
+            let points = game.points(&army);
+            assert!(points.iter().all(|a| points.iter().all(|b| a.distance(*b) < 17.0)), "{way:?}: {points:?}");
+        }
+        assert!(army.iter().all(|&unit| game.outcomes(unit) == [ARRIVED]), "{way:?}");
+    }
+}

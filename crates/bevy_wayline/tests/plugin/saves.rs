@@ -3,7 +3,7 @@ use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_wayline::{
     ClaimedBy, Formation, SaveError, Sight,
     prelude::*,
-    wayline::{Edge, Overlay, PathQuery, Pathfinder},
+    wayline::{AreaId, Edge, Fixture, FixtureId, Lock, Overlay, PathQuery, Pathfinder},
 };
 
 /// A save of `scene` after ten ticks, in format version 1. It must load in every later release.
@@ -23,6 +23,9 @@ const VERSION_5: &str = include_str!("version_5.ron");
 
 /// The same of `harbour_scene`, in version 6.
 const VERSION_6: &str = include_str!("version_6.ron");
+
+/// The same of `farm_scene`, in version 7. Its grid is of version 3.
+const VERSION_7: &str = include_str!("version_7.ron");
 
 fn scene() -> Game {
     let grid = Grid::from_picture("....#....\n..3.#..~.\n.........", Moves::Four).unwrap();
@@ -129,6 +132,32 @@ fn harbour_scene() -> Game {
     game.unit(ship).insert(PathRequest::to_cell((2, 5)));
     game.edit::<Transform>(sheep).translation.x = 50.0;
     game.ticks(1);
+    game
+}
+
+/// A cow in a pen, a guest who keeps out of it, a stranger at a door for members, and a raider on its way to a fence.
+fn farm_scene() -> Game {
+    const OAK: TerrainKind = TerrainKind(3);
+    let terrain = |cell: UVec2| if cell.x == 15 { Terrain::WALL.with_kind(OAK) } else { Terrain::OPEN };
+    let mut grid = Grid::from_fn(UVec2::new(20, 8), Moves::Four, terrain).unwrap();
+    grid.place_fixture(FixtureId(0), Fixture::EdgeDoorway(uvec2(17, 0), uvec2(18, 0), Lock::WhileClosed(OAK))).unwrap();
+    grid.place_fixture(FixtureId(1), Fixture::Area([uvec2(19, 7)].into(), AreaId(u64::MAX))).unwrap();
+    let mut game = Game::empty().with_map((SaveId(0), NavGrid::new(grid)));
+    let map = game.map;
+    let pen = game
+        .world_mut()
+        .spawn((SaveId(1), NavArea::new((0..21).map(|at| MapCell::new(map, (4 + at % 3, at / 3))))))
+        .id();
+    let gone = game.world_mut().spawn(NavArea::default()).id();
+    game.spawn(5.0, 0.0, (SaveId(2), Mover::new(4.0), KeepIn(pen), PathRequest::to_cell((12, 3)).or_nearest()));
+    game.spawn(0.0, 0.0, (SaveId(3), Mover::new(4.0), KeepOut(vec![gone, pen]), PathRequest::to_cell((9, 0))));
+    let mut door = NavDoor::default().only_for(TerrainKind(9));
+    door.open();
+    game.spawn(12.0, 6.0, (SaveId(4), door));
+    let raider = NavProfile(Profile::default().with_breakable(OAK, 10));
+    game.spawn(9.0, 2.0, (SaveId(5), Mover::new(4.0), raider, PathRequest::to_cell((17, 2))));
+    game.ticks(10);
+    game.world_mut().despawn(gone);
     game
 }
 
@@ -321,7 +350,7 @@ fn a_group_is_still_a_group() {
 #[test]
 fn a_damaged_or_newer_save_is_an_error() {
     let refusal = |text: &str| ron::from_str::<NavSave>(text).unwrap_err().to_string();
-    assert!(refusal(&VERSION_1.replacen("version: 1", "version: 7", 1)).contains("version 7 is newer"));
+    assert!(refusal(&VERSION_1.replacen("version: 1", "version: 8", 1)).contains("version 8 is newer"));
     assert!(refusal(&VERSION_1.replace("id: 6", "id: 5")).contains("two entities have the save id 5"));
     assert!(refusal(&VERSION_1.replace("Reach(1)", "Reach(8)")).contains("the id 8"));
     (0..VERSION_1.trim_end().len()).step_by(7).for_each(|end| _ = refusal(&VERSION_1[..end]));
@@ -337,7 +366,7 @@ fn a_save_with_any_values_is_refused_or_runs() {
     let (mut game, mut rng, mut loaded) = (Game::empty(), fastrand::Rng::with_seed(1), 0);
     for _ in 0..std::env::var("ROUNDS").map_or(100, |rounds| rounds.parse().unwrap()) {
         let mut words: Vec<String> =
-            words(rng.choice([VERSION_1, VERSION_2, VERSION_3, VERSION_4, VERSION_5, VERSION_6]).unwrap())
+            words(rng.choice([VERSION_1, VERSION_2, VERSION_3, VERSION_4, VERSION_5, VERSION_6, VERSION_7]).unwrap())
                 .map(Into::into)
                 .collect();
         let mut save = None;
@@ -441,4 +470,21 @@ fn a_request_whose_target_has_just_gone_fails_after_loading() {
     new.ticks(4);
     let unit = by_id(&mut new, 1);
     assert_eq!(new.log().outcomes, [(unit, Outcome::Failed(PathError::TargetLost), RequestTag(5))]);
+}
+
+#[test]
+fn areas_and_doors_for_members_hold_in_a_new_save_and_in_one_of_version_7() {
+    for saved in [text(&mut farm_scene()), VERSION_7.to_owned()] {
+        let mut game = Game::empty();
+        load(&mut game, &saved);
+        let [cow, guest, raider] = [2, 3, 5].map(|id| by_id(&mut game, id));
+        assert!(game.finish(guest) > 20 * 16);
+        assert_eq!(game.points(&[cow, guest, raider]), [vec2(6.0, 3.0), vec2(9.0, 0.0), vec2(14.0, 2.0)]);
+        assert!(game.with::<Navigation, _>(|navigation| !navigation.unit(guest).unwrap().can_reach((12, 6))));
+        let grid = game.get::<NavGrid>(game.map);
+        assert!(matches!(
+            [0, 1].map(|id| grid.fixture(FixtureId(id))),
+            [Some(Fixture::EdgeDoorway(..)), Some(Fixture::Area(..))]
+        ));
+    }
 }

@@ -39,9 +39,16 @@ fn an_army_spreads_over_the_gaps_of_a_wall_of_any_kind() {
             let mut game = wall(gaps);
             let army = game.block(way, (2, 12), (10, 12));
             send(&mut game, &army, (41, 33));
-            time_of(&mut game, &army)
+            // How long the last take to find their places among the rest has nothing to do with the gaps.
+            let is_across = |at: &Vec2| if kind == 1 { at.x + at.y > 50.0 } else { at.x > 25.5 };
+            let crossing = (1..5000).find(|_| {
+                game.ticks(1);
+                game.points(&army).iter().all(is_across)
+            });
+            time_of(&mut game, &army);
+            crossing.unwrap()
         });
-        assert!(three * 10 < one * 9, "{way:?}, wall {kind}: {three} ticks by three gaps, {one} by one");
+        assert!(three * 10 < one * 8, "{way:?}, wall {kind}: {three} ticks by three gaps, {one} by one");
     }
 }
 

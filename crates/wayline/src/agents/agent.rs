@@ -171,9 +171,14 @@ impl Agent {
     }
 
     pub(crate) fn refit(&mut self, motor: MotorId, outline: Outline, area: f32, profile: &Profile) {
-        (self.motor, self.outline, self.by_area, self.profile) =
-            (motor, outline, RightOfWay::of_mass(area), profile.clone());
+        (self.motor, self.outline, self.by_area) = (motor, outline, RightOfWay::of_mass(area));
         self.return_right_of_way();
+        self.set_profile(profile);
+    }
+
+    /// For one of the same size.
+    pub(crate) fn set_profile(&mut self, profile: &Profile) {
+        self.profile = profile.clone();
         if let Some(assignment) = &mut self.assignment {
             assignment.set_profile(profile);
         }

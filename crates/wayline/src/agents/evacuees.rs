@@ -1,7 +1,7 @@
 //! The agents that are inside walls, and the walls that each may walk out through.
 
 use super::slots::Slot;
-use crate::{grid::SoftWalls, space::Cell};
+use crate::{Revision, grid::SoftWalls, space::Cell};
 use std::collections::BTreeMap;
 
 #[derive(Clone)]
@@ -16,10 +16,21 @@ pub(crate) struct Evacuee {
     pub(crate) trips: u32,
 }
 
+/// An agent that its areas bar from its cell.
+#[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Stray {
+    /// Where its way back leads, if it has one.
+    pub(crate) end: Option<Cell>,
+    pub(crate) next_try: u64,
+    pub(crate) sought_on: Revision,
+}
+
 #[derive(Clone, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Evacuees {
     pub(crate) by_slot: BTreeMap<Slot, Evacuee>,
+    pub(crate) strays: BTreeMap<Slot, Stray>,
     /// Those that have been set down since the last tick.
     suspects: Vec<Slot>,
 }

@@ -29,7 +29,7 @@ pub(crate) use corridor::Corridor;
 pub(crate) use dead_reckoning::Stride;
 pub use dead_reckoning::{DeadReckoning, ReckoningSample};
 pub(crate) use effect::Effect;
-pub(crate) use evacuees::Evacuee;
+pub(crate) use evacuees::{Evacuee, Stray};
 pub use report::{Activity, Bump, Bumps, Entries, Notice, WalkerState};
 pub(crate) use right_of_way::{Footing, RightOfWay};
 pub(crate) use second_looks::Trust;

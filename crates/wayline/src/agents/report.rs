@@ -1,7 +1,7 @@
 //! What a crowd tells its caller about a walker.
 
 use super::{dead_reckoning::DeadReckoning, slots::WalkerId};
-use crate::{FixtureId, PathError, Reach, Route};
+use crate::{FixtureId, PathError, Reach, Route, grid::Barrier};
 use glam::{IVec2, UVec2, Vec2};
 
 /// Something that happened to a walker. Each order ends in one `Arrived` or `Failed`, unless it is replaced or halted.
@@ -15,6 +15,9 @@ pub enum Notice {
     Entered(UVec2),
     /// It stands before this closed door, and will go on when that is removed.
     AtDoor(FixtureId),
+    /// It stands before this wall, which its profile [breaks](crate::Profile::with_breakable), and will go on when that
+    /// is removed.
+    AtWall(UVec2),
     /// It came out of a link.
     Linked {
         /// The link's id.
@@ -32,6 +35,15 @@ pub enum Notice {
     RouteEnded,
     /// It has run into something. Only a crowd that is [asked to](crate::crowd::Crowd::set_bumps) says so.
     Bumped(Bump),
+}
+
+impl Notice {
+    pub(crate) fn before(barrier: Barrier) -> Self {
+        match barrier {
+            Barrier::Door(door) => Self::AtDoor(door),
+            Barrier::Wall(cell) => Self::AtWall(cell.xy()),
+        }
+    }
 }
 
 /// What a walker has run into.
@@ -104,7 +116,8 @@ pub struct WalkerState {
     pub velocity: Vec2,
     /// The rest of its way, in cells of open ground.
     pub distance_left: f32,
-    /// Whether it catches or follows a target, and is where its order wants it. One that keeps away is so while it is safe.
+    /// Whether it catches or follows a target, and is where its order wants it. One that keeps away is so while it is
+    /// safe.
     pub is_in_range: bool,
     /// How it goes on from here, if that is certain for some ticks.
     pub reckoning: Option<DeadReckoning>,

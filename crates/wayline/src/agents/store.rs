@@ -56,6 +56,8 @@ pub(crate) struct Agents {
     /// What agents that were restored in a link have waited out, until they have their routes.
     link_waits: BTreeMap<Slot, Cost>,
     link_files: LinkFiles,
+    /// The first wall on the route of each agent that is to break one.
+    breaches: BTreeMap<Slot, Cell>,
     tickets_issued: u64,
     /// The searches that the planner has yet to hear of.
     new_searches: Vec<Ticket>,
@@ -85,6 +87,7 @@ impl Agents {
             evacuees: Evacuees::default(),
             second_looks: SecondLooks::default(),
             link_waits: BTreeMap::new(),
+            breaches: BTreeMap::new(),
             link_files: LinkFiles::default(),
             tickets_issued: 0,
             new_searches: Vec::new(),
@@ -104,6 +107,14 @@ impl Agents {
         self.slots.recycle();
         self.targets.note_motion(&self.clock);
         std::mem::replace(&mut self.revision, grid.revision())
+    }
+
+    pub(crate) fn breaches(&self) -> &BTreeMap<Slot, Cell> {
+        &self.breaches
+    }
+
+    pub(crate) fn breaches_mut(&mut self) -> &mut BTreeMap<Slot, Cell> {
+        &mut self.breaches
     }
 
     /// The legal moves can change at any moment.
@@ -148,6 +159,8 @@ impl Agents {
         self.end_standing_order(slot);
         self.link_waits.remove(&slot);
         self.evacuees.by_slot.remove(&slot);
+        self.evacuees.strays.remove(&slot);
+        self.breaches.remove(&slot);
         self[slot] = Agent::new(self[slot].cell(), Traits::new(0.0));
         self.slots.vacate(slot);
     }

@@ -44,7 +44,8 @@ impl Target {
         Self { cells: cells.into_iter().collect(), body: None, walker: None, parts: None }
     }
 
-    /// All of these as one, so that walkers take the free places round any of them. They must be on a grid of this tiling.
+    /// All of these as one, so that walkers take the free places round any of them. They must be on a grid of this
+    /// tiling.
     pub fn all_of(tiling: Tiling, targets: &[Self]) -> Self {
         let parts = targets.iter().flat_map(|target| target.parts(tiling)).collect();
         Self { parts: Some(parts), ..Self::new(targets.iter().flat_map(|target| target.cells.iter().copied())) }

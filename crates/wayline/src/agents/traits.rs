@@ -25,7 +25,8 @@ pub enum Body {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Team(pub u32);
 
-/// The alliances that a walker is in, one for each bit. Walkers that share one make way for each other, whatever their teams.
+/// The alliances that a walker is in, one for each bit. Walkers that share one make way for each other, whatever their
+/// teams.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Alliances(pub u32);

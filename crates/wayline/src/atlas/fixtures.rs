@@ -8,7 +8,7 @@ use crate::{
     space::{AtlasPages, Cell},
 };
 use glam::UVec2;
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 /// A [`Fixture`] of an [`Atlas`](super::Atlas).
 #[derive(Clone, Debug, PartialEq)]
@@ -38,12 +38,15 @@ impl FloorFixture {
     fn on_grid(&self, pages: &AtlasPages) -> Option<Fixture> {
         let [origin, far] = self.origins;
         let place = |cell: UVec2| pages.cell(origin.plus(cell)).map(Cell::xy);
-        let all = |cells: &[UVec2]| cells.iter().copied().filter_map(place).collect();
+        let all = |cells: &[UVec2]| -> Vec<UVec2> { cells.iter().copied().filter_map(place).collect() };
         Some(match self.fixture {
             Fixture::Obstacle(ref cells, terrain) => Fixture::Obstacle(all(cells), terrain),
             Fixture::ClosedDoor(ref cells, terrain) => Fixture::ClosedDoor(all(cells), terrain),
             Fixture::Edge(from, to, edge) => Fixture::Edge(place(from)?, place(to)?, edge),
             Fixture::ClosedEdge(from, to, lock) => Fixture::ClosedEdge(place(from)?, place(to)?, lock),
+            Fixture::Doorway(ref cells, lock) => Fixture::Doorway(all(cells), lock),
+            Fixture::EdgeDoorway(from, to, lock) => Fixture::EdgeDoorway(place(from)?, place(to)?, lock),
+            Fixture::Area(ref cells, area) => Fixture::Area(Arc::from(all(cells)), area),
             Fixture::Link(link) => {
                 let [from, to] = link.ends();
                 Fixture::Link(link.with_ends([place(from)?, pages.cell(far.plus(to))?.xy()]))

@@ -134,8 +134,10 @@ impl Crowd {
     ) -> Result<(), PathError> {
         let Some(slot) = self.agents.find(walker) else { return Ok(()) };
         let profile = steering.map_or(Ok(profile.clone()), |steering| steering.widen(profile))?;
-        if (self.agents[slot].profile(), self.motors.of(&self.agents, slot).steering(slot)) != (&profile, steering) {
-            grid.view_for(&profile)?;
+        if (&self.agents[slot].profile().with_way_back(None), self.motors.of(&self.agents, slot).steering(slot))
+            != (&profile, steering)
+        {
+            grid.unrestricted_view(&profile)?;
             self.nearby.forget();
             self.motors.refit(&mut self.agents, slot, &profile, steering);
             self.apply_effects();

@@ -2,7 +2,7 @@
 
 use super::{Crowd, DeadReckoning, Notice, Order, ReckoningSample, WalkerId, WalkerState};
 use crate::{
-    Grid, Overlay, PathQuery,
+    Grid, Overlay, PathQuery, Profile, RoomChanges,
     agents::{Presence, Slot},
     following::links,
     orders::{Orders, feeling, routing},
@@ -93,6 +93,18 @@ impl Crowd {
         let slot = self.agents.find(walker)?;
         let [start, _] = self.motors.of(&self.agents, slot).start_and_next(&self.agents, slot);
         Some(routing::suited_to(&self.agents, slot, query.starting_on(start.xy())))
+    }
+
+    /// A profile as it holds for a walker now. One that is on the wrong side of an area's line may take its way back.
+    pub fn profile_for(&self, walker: WalkerId, profile: &Profile) -> Profile {
+        profile.with_way_back(
+            self.agents.find(walker).and_then(|slot| self.agents[slot].profile().bans().way_back.clone()),
+        )
+    }
+
+    /// Where rooms have changed since the last tick began. Before the first, that is anywhere.
+    pub fn room_changes(&self, grid: &Grid) -> RoomChanges {
+        if self.agents.clock().tick() == 0 { RoomChanges::Anywhere } else { grid.room_changes(self.agents.revision()) }
     }
 
     /// How many walkers were still waiting for searches after the last [`Crowd::plan`].

@@ -98,7 +98,12 @@ impl LocalSearch {
         let shunned = agent.assignment().and_then(|order| order.shunned());
         let toll = |from, dir, next| {
             let shunning = SHUNNED * shunned.is_some_and(|cells| cells.contains(&next)).into();
-            if must_not_squeeze && ground.is_squeeze(from, dir) {
+            // It keeps to the breach that its route has, which others may share.
+            let is_other_wall = agent.profile().breaks_walls()
+                && ground.is_breakable(next)
+                && next != detour.target
+                && !agent.steps(&ground.lattice).take(detour.skipped).any(|(_, cell)| cell == next);
+            if is_other_wall || (must_not_squeeze && ground.is_squeeze(from, dir)) {
                 None
             } else {
                 Some(toll(from, dir, next)? + shunning)

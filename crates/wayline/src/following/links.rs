@@ -4,8 +4,9 @@
 //! them. Invariant: it also goes inside whenever another waits to come out on its cell, so two-way traffic never locks.
 
 use crate::{
-    FixtureId, Grid,
+    Grid,
     agents::{Agents, MotorView, Presence, Slot},
+    grid::Barrier,
     space::{Cost, Hop},
 };
 
@@ -15,7 +16,7 @@ pub(crate) enum Crossing {
     UnderWay,
     /// It is at the end, behind another. That one's patience is tried, and not its own.
     InFile,
-    AtDoor(FixtureId),
+    AtDoor(Barrier),
     /// It may come out as soon as there is room.
     Done(Hop),
 }
@@ -33,7 +34,7 @@ pub(crate) fn go_inside(agents: &mut MotorView, grid: &Grid, slot: Slot) -> bool
     let has_room = || length * (agents.inside_link(hop).count() as u32 + 1) < hop.cost;
     let is_awaited = agents.emerging_on(hop.from).is_some_and(|other| other != slot);
     let goes = (is_awaited || (agent.corridor().link_wait() >= length && has_room()))
-        && grid.door_between(agent.profile(), hop.from, hop.to).is_none();
+        && grid.barrier_between(agent.profile(), hop.from, hop.to).is_none();
     if goes {
         agents.enter_link(slot, hop);
     }
@@ -46,7 +47,7 @@ pub(crate) fn cross(agents: &mut MotorView, grid: &Grid, slot: Slot, allowance: 
     if !agents.corridor_mut(slot).wait_for_link(hop.cost, allowance) {
         return Crossing::UnderWay;
     }
-    if let Some(door) = grid.door_between(agents[slot].profile(), hop.from, hop.to) {
+    if let Some(door) = grid.barrier_between(agents[slot].profile(), hop.from, hop.to) {
         return Crossing::AtDoor(door);
     }
     if takes_room(agents, slot) {

@@ -1,4 +1,4 @@
-//! Closed doors, and which of them stand in a unit's way.
+//! Closed doors, and what stands in a unit's way until the game removes it.
 
 use super::{Grid, Revision};
 use crate::{
@@ -8,6 +8,15 @@ use crate::{
 use glam::UVec2;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
+
+/// What routes lead through, and units wait before.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Barrier {
+    Door(FixtureId),
+    /// One that the unit can break.
+    Wall(Cell),
+}
 
 /// Where a door stands.
 #[derive(Clone)]
@@ -68,7 +77,7 @@ impl Doors {
     }
 
     #[inline]
-    pub(crate) fn are_all_open(&self) -> bool {
+    fn are_all_open(&self) -> bool {
         self.by_cell.is_empty()
     }
 
@@ -105,31 +114,45 @@ impl Doors {
 }
 
 impl Grid {
-    /// The closed door that a unit would newly cover by going from one cell to another.
-    pub(crate) fn door_between(&self, profile: &Profile, from: Cell, to: Cell) -> Option<FixtureId> {
-        if self.fixtures.doors.are_all_open() || !profile.heeds_doors() {
+    /// False only if nothing anywhere is a barrier to a profile.
+    #[inline]
+    pub(crate) fn has_barriers_for(&self, profile: &Profile) -> bool {
+        !self.fixtures.doors.are_all_open() || profile.breaks_walls()
+    }
+
+    /// The barrier that a cell is, whatever the unit's size.
+    pub(crate) fn barrier_on(&self, profile: &Profile, cell: Cell) -> Option<Barrier> {
+        let is_wall = profile.breaks_walls() && self.traversability(profile, cell).is_breakable();
+        is_wall
+            .then_some(Barrier::Wall(cell))
+            .or_else(|| self.fixtures.doors.on(cell).filter(|_| profile.heeds_doors()).map(Barrier::Door))
+    }
+
+    /// The barrier that a unit would newly cover by going from one cell to another.
+    pub(crate) fn barrier_between(&self, profile: &Profile, from: Cell, to: Cell) -> Option<Barrier> {
+        if !self.has_barriers_for(profile) {
             return None;
         }
         let under = |cell| profile.extent.cells(cell, self.size());
-        under(to).find_map(|cell| self.fixtures.doors.on(cell).filter(|_| under(from).all(|old| old != cell)))
+        under(to).find_map(|cell| self.barrier_on(profile, cell).filter(|_| under(from).all(|old| old != cell)))
     }
 
-    /// The closed door that a step would enter, cross or squeeze past.
+    /// The barrier that a step would enter, cross or squeeze past.
     #[inline]
-    pub(crate) fn door_ahead(&self, profile: &Profile, from: Cell, dir: Dir) -> Option<FixtureId> {
-        if self.fixtures.doors.are_all_open() { None } else { self.find_door_ahead(profile, from, dir) }
+    pub(crate) fn barrier_ahead(&self, profile: &Profile, from: Cell, dir: Dir) -> Option<Barrier> {
+        if self.has_barriers_for(profile) { self.find_barrier_ahead(profile, from, dir) } else { None }
     }
 
-    fn find_door_ahead(&self, profile: &Profile, from: Cell, dir: Dir) -> Option<FixtureId> {
+    fn find_barrier_ahead(&self, profile: &Profile, from: Cell, dir: Dir) -> Option<Barrier> {
         let (lattice, doors) = (self.lattice(), &self.fixtures.doors);
         let on_border = || {
             let borders = (doors.are_on_borders() && profile.heeds_doors())
                 .then(|| profile.extent.borders_met(lattice, from, dir));
-            borders?.into_iter().find_map(|border| doors.across(border))
+            borders?.into_iter().find_map(|border| doors.across(border)).map(Barrier::Door)
         };
-        on_border().or_else(|| self.door_between(profile, from, lattice.step(from, dir))).or_else(|| {
+        on_border().or_else(|| self.barrier_between(profile, from, lattice.step(from, dir))).or_else(|| {
             let sides = lattice.cells_beside(from, dir)?;
-            let door = |side: Cell| self.door_between(profile, from, side);
+            let door = |side: Cell| self.barrier_between(profile, from, side);
             let is_shut = |side: Cell| door(side).is_some() || !self.ground_for(profile).is_open(side);
             sides.into_iter().find_map(door).filter(|_| sides.into_iter().all(is_shut))
         })
@@ -150,10 +173,10 @@ impl Grid {
     #[inline]
     pub(crate) fn open_ways(&self, profile: &Profile, cell: Cell) -> Dirs {
         let exits = self.ground_for(profile).exits(cell);
-        if self.fixtures.doors.are_all_open() {
+        if !self.has_barriers_for(profile) {
             return exits;
         }
-        exits.filter(|&dir| self.door_ahead(profile, cell, dir).is_none()).collect()
+        exits.filter(|&dir| self.barrier_ahead(profile, cell, dir).is_none()).collect()
     }
 
     /// The edges round a cell that stop a body of this profile, closed doors among them.

@@ -62,6 +62,11 @@ impl Edges {
         self.covers.contains_key(&cell)
     }
 
+    /// For a doorway on a side, which is an edge to some.
+    pub(super) fn allow_for(&mut self, size: UVec2) {
+        self.own_mut(size);
+    }
+
     fn own_mut(&mut self, size: UVec2) -> &mut HashedLayer<Sides> {
         self.own.get_or_insert_with(|| HashedLayer::filled(size, Sides::OPEN))
     }

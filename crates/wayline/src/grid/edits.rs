@@ -4,7 +4,8 @@
 
 use super::{Grid, REPAIR_WITH_EDIT};
 use crate::{
-    Overlay, Profile, Terrain,
+    AreaId, Overlay, Profile, Terrain, TerrainKind,
+    profile::Doorways,
     space::{Cell, Hop},
     tables::Change,
 };
@@ -19,6 +20,9 @@ pub(super) struct Edits {
     pub(super) link_ends: Vec<(Cell, Change)>,
     /// What has changed only for those who heed an overlay.
     pub(super) overlaid: Vec<(Overlay, Cell)>,
+    /// And only for those who have an area, or lack a key.
+    pub(super) in_areas: Vec<(AreaId, Cell)>,
+    pub(super) locks: Vec<(TerrainKind, Cell)>,
 }
 
 impl Grid {
@@ -71,19 +75,36 @@ impl Grid {
 
     pub(super) fn commit(&mut self, mut edits: Edits) {
         self.follow_edges(&mut edits);
-        let Edits { cells, link_ends, mut overlaid, .. } = edits;
+        let Edits { cells, link_ends, mut overlaid, in_areas, mut locks, .. } = edits;
         let area = self.surface.area_in_whole_chunks();
         overlaid.sort_unstable();
         for same in overlaid.chunk_by(|a, b| a.0 == b.0) {
             self.profiles.note_edits(|profile| profile.heeds(same[0].0), same.iter().map(|&(_, cell)| cell), area);
+        }
+        for same in in_areas.chunk_by(|a, b| a.0 == b.0) {
+            let heeds = |profile: &Profile| profile.bans().areas().any(|area| area == same[0].0);
+            self.profiles.restricted.note_edits(heeds, same.iter().map(|&(_, cell)| cell));
+        }
+        locks.sort_unstable();
+        for same in locks.chunk_by(|a, b| a.0 == b.0) {
+            self.profiles.restricted.note_edits(
+                |profile| profile.bans().doorways == Doorways::Locked && profile.held_up_by(same[0].0).is_some(),
+                same.iter().map(|&(_, cell)| cell),
+            );
         }
         if cells.is_empty() && link_ends.is_empty() {
             return;
         }
         self.profiles.note_edits(|_| true, link_ends.iter().map(|&(cell, _)| cell).chain(cells.iter().copied()), area);
         let (lattice, profile) = (*self.lattice(), Profile::default());
-        let filter = self.surface.filter(&lattice, &profile);
-        let footings = cells.iter().map(|&cell| (cell, filter.traversability(cell)));
+        let filter = self.surface.shared_filter(&lattice, &profile);
+        let ground = &self.view.ground;
+        let footings: SmallVec<[_; 9]> = cells.iter().map(|&cell| (cell, filter.traversability(cell))).collect();
+        for &(cell, new) in &footings {
+            if (ground.is_open(cell), ground.sides(cell)) != (new.weight > 0, new.sides) {
+                self.history.record_partition(cell);
+            }
+        }
         let changes = self.view.edit(&self.fixtures.links, footings, &link_ends);
         self.view.with_surroundings(&self.surface, &self.fixtures.links, |around| {
             self.landmarks.note_edits(around, &changes);

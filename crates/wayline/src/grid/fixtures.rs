@@ -1,20 +1,21 @@
-//! What stands on the ground and can be taken away again: obstacles, edges, closed doors and links.
+//! What stands on the ground and can be taken away again: obstacles, edges, doors, links and areas.
 
 use super::{
     Grid,
     doors::{Doors, Doorway},
+    doorways::Lock,
     edges::Cover,
     edits::Edits,
 };
 use crate::{
-    Edge, FixtureId, GridError, Terrain,
+    AreaId, Edge, FixtureId, GridError, Terrain,
     limits::MAX_LINKS,
     space::{Cell, CellMap, Cost, Hop, HopKind, Links, Sides},
     tables::Change,
 };
 use glam::UVec2;
 use smallvec::SmallVec;
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 /// Something placed on a grid with [`Grid::place_fixture`].
 #[derive(Clone, Debug, PartialEq, Hash)]
@@ -33,6 +34,13 @@ pub enum Fixture {
     Edge(UVec2, UVec2, Edge),
     /// A closed door between two such cells. A terrain, if given, locks it to the profiles to which that is a wall.
     ClosedEdge(UVec2, UVec2, Option<Terrain>),
+    /// Where a door hangs, open or closed. It parts [rooms](Grid::room), and may have a lock.
+    Doorway(Vec<UVec2>, Lock),
+    /// The same between two cells that share a side.
+    EdgeDoorway(UVec2, UVec2, Lock),
+    /// Cells of an area that profiles [keep out of](crate::Profile::keeping_out_of) or
+    /// [in](crate::Profile::keeping_in). Several fixtures may add to one area. Cells that are off the grid are skipped.
+    Area(Arc<[UVec2]>, AreaId),
 }
 
 /// A way between any two cells. It works for every unit that can stand on both.
@@ -96,11 +104,15 @@ impl Link {
 }
 
 impl Fixture {
+    /// Those that must be on the grid.
     fn cells(&self) -> SmallVec<[UVec2; 4]> {
         match self {
-            Self::Obstacle(cells, _) | Self::ClosedDoor(cells, _) => cells[..].into(),
+            Self::Obstacle(cells, _) | Self::ClosedDoor(cells, _) | Self::Doorway(cells, _) => cells[..].into(),
+            Self::Area(..) => SmallVec::new(),
             Self::Link(link) => link.ends()[..].into(),
-            &Self::Edge(from, to, _) | &Self::ClosedEdge(from, to, _) => [from, to][..].into(),
+            &Self::Edge(from, to, _) | &Self::ClosedEdge(from, to, _) | &Self::EdgeDoorway(from, to, _) => {
+                [from, to][..].into()
+            }
         }
     }
 
@@ -108,7 +120,7 @@ impl Fixture {
         match *self {
             Self::Obstacle(_, terrain) => Some(terrain),
             Self::ClosedDoor(_, terrain) => terrain,
-            Self::Link(_) | Self::Edge(..) | Self::ClosedEdge(..) => None,
+            _ => None,
         }
     }
 
@@ -122,7 +134,7 @@ impl Fixture {
     }
 
     fn is_on_edge(&self) -> bool {
-        matches!(self, Self::Edge(..) | Self::ClosedEdge(..))
+        matches!(self, Self::Edge(..) | Self::ClosedEdge(..) | Self::EdgeDoorway(..))
     }
 }
 
@@ -221,7 +233,21 @@ impl Grid {
         if adds_link && self.fixtures.link_count == MAX_LINKS {
             return Err(GridError::TooManyLinks);
         }
-        self.lift(id, touched);
+        // An area that is only redrawn changes no more than the cells that differ.
+        if !matches!((old, &fixture), (Some(Fixture::Area(_, before)), Fixture::Area(_, area)) if before == area) {
+            self.lift(id, touched);
+        }
+        match (&fixture, side) {
+            (Fixture::Area(cells, area), _) => self.put_area(*area, id, cells, &mut touched.edits),
+            (&Fixture::Doorway(_, lock), _) => {
+                cells.iter().for_each(|&cell| self.hang(id, cell, None, lock, &mut touched.edits))
+            }
+            (&Fixture::EdgeDoorway(.., lock), Some((_, side))) => {
+                self.hang(id, cells[0], Some(side), lock, &mut touched.edits);
+                self.hang(id, cells[1], Some(side.opposite()), lock, &mut touched.edits);
+            }
+            _ => {}
+        }
         let size = self.size();
         if let Some(((edge, lock), (_, side))) = fixture.edge().zip(side) {
             let sides = Sides::OPEN.with(side, edge);
@@ -280,7 +306,11 @@ impl Grid {
         self.fixtures.doors.open(id);
         let Some(fixture) = self.fixtures.placed.remove(&id) else { return };
         let cells: Vec<Cell> = fixture.cells().iter().map(|at| Cell::new(at.x, at.y)).collect();
+        if let Fixture::Area(_, area) = fixture {
+            self.put_area(area, id, &[], &mut touched.edits);
+        }
         for &cell in &cells {
+            self.unhang(id, cell, &mut touched.edits);
             if let Some(stack) = self.fixtures.stacks.get_mut(&cell) {
                 stack.covers.retain(|cover| cover.0 != id);
             }
@@ -315,6 +345,7 @@ impl Grid {
         for cell in cells {
             self.history.record(cell);
             self.put_behind_lock(cell, &mut edits);
+            self.follow_doors(cell, &mut edits);
             if let Some(stack) = self.fixtures.stacks.get(&cell) {
                 let top = stack.top();
                 if stack.covers.is_empty() {

@@ -20,6 +20,8 @@ const MARGIN: u32 = 1 + MAX_UNIT_SIZE as u32 / 2;
 
 /// This many openings are remembered one by one.
 const OPENINGS_KEPT: usize = 256;
+/// This many walls and doorways are.
+const PARTITIONS_KEPT: usize = 1024;
 /// This many changes of terrain are.
 const REPLACEMENTS_KEPT: usize = 4096;
 
@@ -60,6 +62,8 @@ pub(crate) struct History {
     openings: VecDeque<(u64, Cell)>,
     /// The latest cells whose terrain has changed, with when, and what it was.
     replacements: VecDeque<(u64, Cell, Terrain)>,
+    /// The latest cells where a wall, an edge or a doorway has come or gone, with when.
+    partitions: VecDeque<(u64, Cell)>,
     across: u32,
     size: UVec2,
 }
@@ -73,6 +77,7 @@ impl History {
             patches: vec![0; patches.element_product() as usize],
             openings: VecDeque::new(),
             replacements: VecDeque::new(),
+            partitions: VecDeque::new(),
             across: patches.x,
             size,
         }
@@ -103,6 +108,19 @@ impl History {
         self.openings.push_back((self.now.edits, cell));
     }
 
+    /// The latest edits may have changed the rooms round a cell.
+    pub(super) fn record_partition(&mut self, cell: Cell) {
+        if self.partitions.len() == PARTITIONS_KEPT {
+            self.partitions.pop_front();
+        }
+        self.partitions.push_back((self.now.edits, cell));
+    }
+
+    /// The newest first. `None` if there have been too many to list.
+    pub(super) fn partitions_since(&self, then: Revision) -> Option<impl Iterator<Item = Cell>> {
+        since(&self.partitions, PARTITIONS_KEPT, then)
+    }
+
     /// The edit that was recorded last replaced the terrain `old`.
     pub(super) fn record_replacement(&mut self, cell: Cell, old: Terrain) {
         if self.replacements.len() == REPLACEMENTS_KEPT {
@@ -120,10 +138,7 @@ impl History {
 
     /// The newest first. `None` if there have been too many to list.
     pub(crate) fn openings_since(&self, then: Revision) -> Option<impl Iterator<Item = Cell>> {
-        let is_complete = self.openings.len() < OPENINGS_KEPT || self.openings[0].0 <= then.edits;
-        is_complete.then(|| {
-            self.openings.iter().rev().take_while(move |opening| opening.0 > then.edits).map(|opening| opening.1)
-        })
+        since(&self.openings, OPENINGS_KEPT, then)
     }
 
     pub(super) fn record_everywhere(&mut self) {
@@ -159,4 +174,10 @@ impl History {
         Cell::rectangle(min >> PATCH_BITS, (max.min(self.size - 1) >> PATCH_BITS) + 1)
             .map(move |patch| (patch.y() * across + patch.x()) as usize)
     }
+}
+
+/// The cells of a log that keeps so many, the newest first. `None` if it does not go back to `then`.
+fn since(log: &VecDeque<(u64, Cell)>, kept: usize, then: Revision) -> Option<impl Iterator<Item = Cell>> {
+    let is_complete = log.len() < kept || log[0].0 <= then.edits;
+    is_complete.then(|| log.iter().rev().take_while(move |entry| entry.0 > then.edits).map(|entry| entry.1))
 }

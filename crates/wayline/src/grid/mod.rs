@@ -1,7 +1,9 @@
 //! The map that searches run on.
 
+mod areas;
 mod copying;
 mod doors;
+mod doorways;
 mod edges;
 mod edits;
 mod fixtures;
@@ -9,6 +11,8 @@ mod history;
 mod overlays;
 mod profile_cache;
 mod profiles;
+mod restricted;
+mod rooms;
 #[cfg(feature = "serde")]
 mod saved;
 mod sight;
@@ -18,9 +22,11 @@ mod surface;
 mod view;
 
 pub(crate) use copying::{CellCopy, Stamp};
-pub(crate) use doors::Doorway;
+pub(crate) use doors::{Barrier, Doorway};
+pub use doorways::Lock;
 pub use fixtures::{Fixture, Link};
 pub use history::Revision;
+pub use rooms::{Room, RoomChanges};
 #[cfg(feature = "serde")]
 pub use saved::FormatVersion;
 pub(crate) use soft_walls::SoftWalls;
@@ -228,7 +234,7 @@ impl Grid {
     /// Whether a route leads from one cell to the other, for the default profile. It answers without searching.
     pub fn is_reachable(&self, from: impl Into<UVec2>, to: impl Into<UVec2>) -> bool {
         let cells = self.lattice().cell(from.into()).zip(self.lattice().cell(to.into()));
-        cells.is_some_and(|(from, to)| self.joins(&self.view, from, to))
+        cells.zip(self.view_for(&Profile::default()).ok()).is_some_and(|((from, to), view)| self.joins(view, from, to))
     }
 
     pub(crate) fn joins(&self, view: &View, from: Cell, to: Cell) -> bool {
@@ -244,6 +250,7 @@ impl Grid {
 
     /// Does as much of [`Grid::optimize`] as the budget allows. Searches use each part as it is finished.
     pub fn optimize_within(&mut self, budget: &mut Work) {
+        self.profiles.restricted.prune();
         // Repairs are quick and bring landmarks back into use, so no profile's wait for another's survey.
         for job in [Landmarks::repair as Tending, Landmarks::improve] {
             self.view.with_surroundings(&self.surface, &self.fixtures.links, |around| {

@@ -194,10 +194,12 @@ impl Grid {
         belief != Belief::Truth && belief != self.as_seen(cell)
     }
 
-    /// Whether an overlay may have made some way cheaper for a profile.
+    /// Whether an overlay, an area or a lock may have made some way cheaper for a profile.
     pub(crate) fn was_eased_for(&self, profile: &Profile, since: Revision) -> bool {
         let eased_on = |overlay| self.surface.overlays.laid.get(&overlay)?.eased_on;
         profile.overlays().filter_map(eased_on).any(|moment| moment.is_after(since))
+            || self.surface.areas.have_changed_for(profile.bans(), since)
+            || self.surface.openings.have_unlocked_for(profile, since)
     }
 
     /// Whether some way may have become cheaper for anyone.
@@ -231,7 +233,9 @@ impl Grid {
 
     fn as_seen(&self, cell: Cell) -> Belief {
         let sides = if self.surface.edges.have_been() { self.sides_of(cell) } else { Sides::OPEN };
-        Belief::Seen(self.surface.terrain.get(cell), sides)
+        let terrain = self.surface.terrain.get(cell);
+        let lock = self.surface.openings.key_to(cell).filter(|_| !terrain.is_wall());
+        Belief::Seen(lock.map_or(terrain, |key| Terrain::WALL.with_kind(key)), sides)
     }
 
     pub(super) fn put_cost(&mut self, overlay: Overlay, cell: Cell, cost: u8, edits: &mut Edits) {
@@ -273,7 +277,8 @@ impl Grid {
         laid.fog.get_or_insert_with(|| HashedLayer::filled(size, Belief::Truth)).replace(cell, belief);
         edits.sides.extend((sides != old_sides).then_some(cell));
         // Whether a door is locked shows only once its cell is known.
-        let has_other_sides = sides != old_sides || self.surface.edges.is_covered(cell);
+        let has_other_sides =
+            sides != old_sides || self.surface.edges.is_covered(cell) || self.surface.openings.touch(cell);
         if terrain == old_terrain && !has_other_sides && !shows_more {
             return;
         }

@@ -20,7 +20,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 /// A view is made anew once one cell in this many has been edited since it was last asked for.
 const MOST_EDITS_SHARE: usize = 64;
 /// The most that an edit changes steps and subgoals at a distance, in cells, on any tiling.
-const REACH: u32 = 2;
+pub(super) const REACH: u32 = 2;
 
 /// The chunks that a profile sees differently.
 #[derive(Clone, Default)]
@@ -103,20 +103,9 @@ impl ProfileCache {
         })
     }
 
-    /// The cells on which its unit would cover any of these, sorted. A large one also minds the ledges that are a step
-    /// away.
-    pub(super) fn covering(&self, cells: &[Cell], grid: &Grid) -> Vec<Cell> {
-        let (own, has_edges) = (self.profile.extent, grid.surface.filter(grid.lattice(), &self.profile).has_edges());
-        let extent = if has_edges && !own.is_single() { own.widened() } else { own };
-        let mut covering: Vec<_> = cells.iter().flat_map(|&at| extent.covering(at, grid.size())).collect();
-        covering.sort_unstable();
-        covering.dedup();
-        covering
-    }
-
     fn made_anew(&self, grid: &Grid) -> Current {
         let default = &grid.view;
-        let filter = grid.surface.filter(grid.lattice(), &self.profile);
+        let filter = grid.surface.shared_filter(grid.lattice(), &self.profile);
         let mut ground = filter.ground();
         filter.hide_links(&mut ground, &grid.fixtures.links, grid.fixtures.links.entries());
         let chunks: Vec<usize> = (0..ground.layout().len()).collect();
@@ -128,7 +117,8 @@ impl ProfileCache {
             regions = Arc::new(Regions::new(&ground));
             Arc::make_mut(&mut regions).share_with(&default.regions, &chunks);
         }
-        let subgoals = default.subgoals.as_ref().map(|default| {
+        // Subgoals know nothing of the steps that a breakable wall bars.
+        let subgoals = default.subgoals.as_ref().filter(|_| !self.profile.breaks_walls()).map(|default| {
             let is_alike = differences.ground.is_empty();
             let mut subgoals = if is_alike { default.clone() } else { Subgoals::new(&ground, &grid.fixtures.links) };
             differences.subgoals = subgoals.share_with(default);
@@ -140,8 +130,8 @@ impl ProfileCache {
     fn caught_up(&self, outdated: Outdated, grid: &Grid) -> Current {
         let Outdated { mut ground, regions, mut subgoals, mut differences, edited } = outdated;
         let default = &grid.view;
-        let cells = self.covering(&edited, grid);
-        let filter = grid.surface.filter(grid.lattice(), &self.profile);
+        let cells = grid.covering(&self.profile, &edited);
+        let filter = grid.surface.shared_filter(grid.lattice(), &self.profile);
         let footings = cells.iter().map(|&cell| (cell, filter.traversability_of_unit(cell)));
         let (_, mut toggled): (Changes, _) = reweigh(&mut ground, footings);
         filter.hide_links(&mut ground, &grid.fixtures.links, edited.iter().copied());
@@ -149,7 +139,7 @@ impl ProfileCache {
         ground.share_with(&default.ground, &chunks);
         differences.compare(&ground, &default.ground, &chunks);
         let mut regions = regions.filter(|_| differences.are_in_walls()).unwrap_or_else(|| {
-            let shape = |ground: &Ground, at| (ground.is_open(at), ground.sides(at));
+            let shape = |ground: &Ground, at| (ground.is_open(at), ground.sides(at), ground.is_breakable(at));
             toggled = cells.iter().copied().filter(|&at| shape(&ground, at) != shape(&default.ground, at)).collect();
             default.regions.clone()
         });

@@ -2,7 +2,11 @@
 //!
 //! Invariant: landmarks have a history, so a profile's change only in [`Grid::optimize_within`], never with a question.
 
-use super::{Grid, Tables, View, profile_cache::ProfileCache};
+use super::{
+    Grid, Tables, View,
+    profile_cache::ProfileCache,
+    restricted::{Restriction, Restrictions},
+};
 use crate::{
     PathError, Profile, Work,
     limits::MAX_PROFILES,
@@ -13,6 +17,9 @@ use std::{collections::BTreeMap, sync::OnceLock};
 
 /// A profile's own landmarks are dropped if one cell in this many is edited between two calls that optimise.
 const MOST_EDITS_SHARE: usize = 64;
+
+const RESTRICT_A_CELL: Work = Work(3);
+const MOST_FOR_RESTRICTING: Work = Work(6_000);
 
 #[derive(Clone, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -27,6 +34,7 @@ pub(super) struct Profiles {
     /// A hash table with open addressing, made when the first is needed.
     caches: OnceLock<Box<[OnceLock<Box<ProfileCache>>]>>,
     with_tables: BTreeMap<Profile, OwnLandmarks>,
+    pub(super) restricted: Restrictions,
 }
 
 impl Profiles {
@@ -57,6 +65,7 @@ impl Profiles {
 
     /// They are made again when next needed.
     pub(super) fn drop_views(&mut self, is_affected: impl Fn(&Profile) -> bool) {
+        self.restricted.forget(&is_affected);
         for cache in self.iter_mut().filter(|cache| is_affected(&cache.profile)) {
             *cache = ProfileCache::new(cache.profile.clone());
         }
@@ -73,6 +82,7 @@ impl Profiles {
         cells: impl Iterator<Item = Cell> + Clone,
         area: usize,
     ) {
+        self.restricted.note_edits(&is_affected, cells.clone());
         for cache in self.iter_mut().filter(|cache| is_affected(&cache.profile)) {
             cache.note_edits(cells.clone(), area);
         }
@@ -89,6 +99,7 @@ impl Profiles {
 
     pub(super) fn bytes(&self, counted: &mut Counted) -> usize {
         self.iter().map(|cache| cache.bytes(counted)).sum::<usize>()
+            + self.restricted.bytes(counted)
             + self.with_tables.values().map(|own| own.landmarks.bytes()).sum::<usize>()
     }
 }
@@ -98,32 +109,99 @@ impl Grid {
     ///
     /// That is free while it sees every cell as the default profile does. Otherwise it takes up to 12 bytes a cell.
     pub fn keep_tables_for(&mut self, profile: &Profile) -> Result<(), PathError> {
-        self.view_for(profile)?;
+        let profile = &if profile.has_bans() { profile.without_bans() } else { profile.clone() };
+        self.shared_view(profile)?;
         if !profile.is_plain() && !self.profiles.with_tables.contains_key(profile) {
             self.profiles.with_tables.insert(profile.clone(), OwnLandmarks::default());
         }
         Ok(())
     }
 
-    /// Frees what the grid keeps for the other profiles, to make room for new ones.
+    /// Frees what the grid keeps for the other profiles, to make room for new ones. It asks about each [without its
+    /// bans](Profile::without_bans).
     pub fn retain_profiles(&mut self, mut keep: impl FnMut(&Profile) -> bool) {
         let caches = self.profiles.caches.take().into_iter().flatten().filter_map(OnceLock::into_inner);
         caches.filter(|kept| keep(&kept.profile)).for_each(|cache| self.profiles.add(cache));
         self.profiles.with_tables.retain(|profile, _| keep(profile));
     }
 
+    /// `None` if no key or area can make a difference.
+    #[inline]
+    fn restriction(&self, profile: &Profile) -> Option<&Restriction> {
+        (self.surface.openings.have_locks() || profile.has_bans()).then(|| self.profiles.restricted.of(profile))
+    }
+
+    /// Whether its areas, or keys that it lacks, may bar a profile from ground that its shared tables have.
+    pub(crate) fn restricts(&self, profile: &Profile) -> bool {
+        self.restriction(profile).is_some_and(|own| own.applies(self))
+    }
+
+    /// For a profile with no keys or areas. It takes every doorway for open.
+    #[inline]
+    pub(super) fn shared_view(&self, profile: &Profile) -> Result<&View, PathError> {
+        if profile.is_plain() { Ok(&self.view) } else { Ok(self.cache(profile)?.view(self)) }
+    }
+
+    /// What a profile would see if it had every key and no areas.
+    pub(crate) fn unrestricted_view(&self, profile: &Profile) -> Result<&View, PathError> {
+        self.shared_view(self.restriction(profile).map_or(profile, |own| &own.shared))
+    }
+
     #[inline]
     pub(crate) fn view_for(&self, profile: &Profile) -> Result<&View, PathError> {
-        if profile.is_plain() { Ok(&self.view) } else { Ok(self.cache(profile)?.view(self)) }
+        self.restriction(profile).map_or_else(|| self.shared_view(profile), |own| own.view(self))
+    }
+
+    /// It needs no tables, so it is cheaper than a view.
+    #[inline]
+    pub(crate) fn checked_ground_for(&self, profile: &Profile) -> Result<&Ground, PathError> {
+        self.restriction(profile).map_or_else(|| Ok(&self.shared_view(profile)?.ground), |own| own.ground(self))
     }
 
     /// For a profile that has been accepted before.
     #[inline]
     pub(crate) fn ground_for(&self, profile: &Profile) -> &Ground {
-        &self.view_for(profile).unwrap_or(&self.view).ground
+        if profile.is_plain() && !self.surface.openings.have_locks() {
+            &self.view.ground
+        } else {
+            self.find_ground(profile)
+        }
     }
 
+    /// As its ground would say. That is not made just for this, so many units can be given areas on one tick.
+    pub(crate) fn is_open_to(&self, profile: &Profile, cell: Cell) -> bool {
+        if self.restricts(profile) {
+            self.surface.filter(self.lattice(), profile).traversability_of_unit(cell).weight > 0
+        } else {
+            self.ground_for(profile).is_open(cell)
+        }
+    }
+
+    /// About what it takes to make a profile's own tables from the shared ones.
+    pub(crate) fn effort_of_restricting(&self, profile: &Profile) -> Work {
+        let cells: usize = profile.bans().areas().map(|area| self.surface.areas.cell_count(area)).sum();
+        Work(RESTRICT_A_CELL.0 * cells as u64).min(MOST_FOR_RESTRICTING)
+    }
+
+    #[inline(never)]
+    fn find_ground(&self, profile: &Profile) -> &Ground {
+        self.checked_ground_for(profile).unwrap_or(&self.view.ground)
+    }
+
+    /// The cells on which a profile's unit would cover any of these, sorted. A large one also minds the ledges that are
+    /// a step away.
+    pub(super) fn covering(&self, profile: &Profile, cells: &[Cell]) -> Vec<Cell> {
+        let (own, has_edges) = (profile.extent, self.surface.shared_filter(self.lattice(), profile).has_edges());
+        let extent = if has_edges && !own.is_single() { own.widened() } else { own };
+        let mut covering: Vec<_> = cells.iter().flat_map(|&at| extent.covering(at, self.size())).collect();
+        covering.sort_unstable();
+        covering.dedup();
+        covering
+    }
+
+    /// Those of its [unrestricted view](Self::unrestricted_view).
     pub(crate) fn landmarks_for(&self, profile: &Profile) -> Option<&Landmarks> {
+        let profile = self.restriction(profile).map_or(profile, |own| &own.shared);
         if profile.is_plain() || self.cache(profile).ok()?.is_like_default(self) {
             return Some(&self.landmarks);
         }
@@ -159,7 +237,7 @@ impl Grid {
                 landmarks.clear();
                 continue;
             };
-            let changes: Vec<_> = cache.covering(&edited, self).into_iter().map(|at| (at, Change::Cheaper)).collect();
+            let changes: Vec<_> = self.covering(profile, &edited).into_iter().map(|at| (at, Change::Cheaper)).collect();
             cache.view(self).with_surroundings(&self.surface, &self.fixtures.links, |around| {
                 landmarks.note_edits(around, &changes);
                 job(landmarks, around, budget);

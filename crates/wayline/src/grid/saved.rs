@@ -1,8 +1,8 @@
 //! A grid in any serde format. Its tables are not stored.
 
-use super::{Fixture, Grid, Link, Tables, edits::Edits, overlays::Belief};
+use super::{Fixture, Grid, Link, Lock, Tables, edits::Edits, overlays::Belief};
 use crate::{
-    Edge, FixtureId, GridError, Moves, Overlay, Terrain, Tiling,
+    AreaId, Edge, FixtureId, GridError, Moves, Overlay, Terrain, Tiling,
     space::{Cell, Dirs, Lattice, Sides},
 };
 use glam::UVec2;
@@ -33,7 +33,7 @@ impl<'de, const NEWEST: u32> Deserialize<'de> for FormatVersion<NEWEST> {
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Grid", deny_unknown_fields)]
 struct Saved {
-    version: FormatVersion<2>,
+    version: FormatVersion<3>,
     size: UVec2,
     moves: Moves,
     tiling: Tiling,
@@ -59,6 +59,10 @@ enum Entry {
     OwnEdges(Vec<(UVec2, UVec2, Edge)>),
     Costs(Overlay, Runs<u8>),
     Fog(Overlay, Runs<SavedBelief>),
+    // From version 3 on.
+    Doorway(Vec<UVec2>, Lock),
+    EdgeDoorway(UVec2, UVec2, Lock),
+    Area(Vec<UVec2>, AreaId),
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -78,6 +82,9 @@ impl From<Fixture> for Entry {
             Fixture::Link(link) => Self::Link(link),
             Fixture::Edge(from, to, edge) => Self::Edge(from, to, edge),
             Fixture::ClosedEdge(from, to, lock) => Self::ClosedEdge(from, to, lock),
+            Fixture::Doorway(cells, lock) => Self::Doorway(cells, lock),
+            Fixture::EdgeDoorway(from, to, lock) => Self::EdgeDoorway(from, to, lock),
+            Fixture::Area(cells, area) => Self::Area(cells.to_vec(), area),
         }
     }
 }
@@ -167,6 +174,9 @@ impl Grid {
             Entry::Link(link) => self.place_fixture(id, Fixture::Link(link)),
             Entry::Edge(from, to, edge) => self.place_fixture(id, Fixture::Edge(from, to, edge)),
             Entry::ClosedEdge(from, to, lock) => self.place_fixture(id, Fixture::ClosedEdge(from, to, lock)),
+            Entry::Doorway(cells, lock) => self.place_fixture(id, Fixture::Doorway(cells, lock)),
+            Entry::EdgeDoorway(from, to, lock) => self.place_fixture(id, Fixture::EdgeDoorway(from, to, lock)),
+            Entry::Area(cells, area) => self.place_fixture(id, Fixture::Area(cells.into(), area)),
             Entry::OwnEdges(edges) => self.set_edges(edges),
             Entry::Costs(overlay, runs) => {
                 let costs = lattice.cells().map(Cell::xy).zip(values_of(runs, &lattice)?);

@@ -45,7 +45,10 @@ impl Grid {
         if profile.extent.cells(start, self.size()).any(is_rock) {
             return SoftWalls::All;
         }
-        let is_built_on = |cell: Cell| obstacles(cell).next().is_some() && !is_rock(cell);
+        let is_built_on = |cell: Cell| {
+            (obstacles(cell).next().is_some() || self.surface.openings.hold_up(profile, cell).is_some())
+                && !is_rock(cell)
+        };
         let building = self
             .walls_joined_to(profile, start, |cell| is_built_on(cell) && obstacles(cell).all(|id| own.contains(&id)));
         if self.exits(profile, &building, start, |_| true).next().is_some() {

@@ -1,6 +1,6 @@
 //! Exact copies of a grid, for rollback and for peers.
 
-use super::{Grid, history::History};
+use super::{Fixture, Grid, history::History};
 use crate::Checksum;
 use std::ops::{Deref, DerefMut};
 
@@ -85,9 +85,12 @@ impl Grid {
     }
 
     /// A number that is the same on every platform for grids with the same cells, edges, overlays and fixtures. It
-    /// takes time only by the fixtures. Their ids play no part, but their order does.
+    /// takes time only by the fixtures. Their ids and those of areas play no part, but their order does.
     pub fn checksum(&self) -> u64 {
-        let fixtures = self.fixtures.placed.values().fold(0, |sum, fixture| Checksum::of((sum, fixture)));
+        let fixtures = self.fixtures.placed.values().fold(0, |sum, fixture| match fixture {
+            Fixture::Area(cells, _) => Checksum::of((sum, cells)),
+            _ => Checksum::of((sum, fixture)),
+        });
         let layers = (self.surface.terrain.checksum(), self.surface.edges.checksum(), self.surface.overlays.checksum());
         Checksum::of((self.size(), self.moves(), self.tiling(), layers, fixtures))
     }

@@ -1,6 +1,8 @@
 //! What a grid's cells are made of, and how that looks to each profile. All tables follow from it and the links.
 
 use super::{
+    areas::Areas,
+    doorways::Openings,
     edges::{Edges, joined_sides},
     overlays::{Belief, Overlays},
 };
@@ -34,6 +36,8 @@ pub(crate) struct Surface {
     pub(super) behind_locks: CellMap<Terrain>,
     pub(super) edges: Edges,
     pub(super) overlays: Overlays,
+    pub(super) openings: Openings,
+    pub(super) areas: Areas,
 }
 
 impl Surface {
@@ -48,6 +52,8 @@ impl Surface {
             behind_locks: CellMap::default(),
             edges: Edges::default(),
             overlays: Overlays::default(),
+            openings: Openings::default(),
+            areas: Areas::default(),
         }
     }
 
@@ -59,6 +65,8 @@ impl Surface {
             behind_locks: CellMap::default(),
             edges: Edges::default(),
             overlays: Overlays::default(),
+            openings: Openings::default(),
+            areas: Areas::default(),
         }
     }
 
@@ -85,6 +93,11 @@ impl Surface {
         if self.presence.is_some() { self.area } else { self.terrain.layout.len() * CHUNK_AREA }
     }
 
+    /// For the tables that all of a profile's sort share.
+    pub(super) fn shared_filter<'a>(&'a self, lattice: &'a Lattice, profile: &'a Profile) -> QueryFilter<'a> {
+        QueryFilter { scope: Scope::Shared, ..self.filter(lattice, profile) }
+    }
+
     pub(super) fn filter<'a>(&'a self, lattice: &'a Lattice, profile: &'a Profile) -> QueryFilter<'a> {
         let fog = self.overlays.fog_for(profile);
         let has_edges =
@@ -96,13 +109,25 @@ impl Surface {
             fog,
             costs: self.overlays.costs_for(profile).collect(),
             has_edges,
+            scope: Scope::Own,
         }
     }
 
     pub(super) fn bytes(&self, counted: &mut Counted) -> usize {
         let presence = self.presence.as_ref().map_or(0, |presence| presence.bytes(counted));
-        self.terrain.bytes(counted) + presence + self.edges.bytes(counted) + self.overlays.bytes(counted)
+        self.terrain.bytes(counted)
+            + presence
+            + self.edges.bytes(counted)
+            + self.overlays.bytes(counted)
+            + self.areas.bytes()
     }
+}
+
+/// Whether areas and locks count.
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    Shared,
+    Own,
 }
 
 /// The surface as one profile takes it to be.
@@ -113,13 +138,20 @@ pub(crate) struct QueryFilter<'a> {
     fog: Option<(Overlay, &'a HashedLayer<Belief>)>,
     costs: SmallVec<[(Overlay, &'a HashedLayer<u8>); 2]>,
     has_edges: bool,
+    scope: Scope,
 }
 
 impl QueryFilter<'_> {
     pub(super) fn ground(&self) -> Ground {
+        self.ground_within(|_| true)
+    }
+
+    /// All walls but in the chunks that are wanted, which are named by their corners.
+    pub(super) fn ground_within(&self, is_wanted: impl Fn(Cell) -> bool + Sync) -> Ground {
         let variety = Variety { has_paces: self.profile.has_aversions(), has_edges: self.has_edges };
         let is_void = |corner| {
-            self.surface.presence.as_ref().is_some_and(|presence| *presence.chunk(corner) == [Presence::Void; _])
+            !is_wanted(corner)
+                || self.surface.presence.as_ref().is_some_and(|presence| *presence.chunk(corner) == [Presence::Void; _])
         };
         if self.profile.extent.is_single() {
             return Ground::new(*self.lattice, variety, is_void, |cell| self.traversability(cell));
@@ -165,7 +197,11 @@ impl QueryFilter<'_> {
                     weight > 0 && sides.no_exit.and(sides.no_entry).and(extent.inner_sides(cell, under)).is_empty();
                 can_stand.then_some((
                     count + 1,
-                    Traversability { weight: worst.weight.max(weight), pace: worst.pace.max(pace), ..worst },
+                    Traversability {
+                        weight: worst.weight.max(weight),
+                        pace: if pace == 0 || worst.is_breakable() { 0 } else { worst.pace.max(pace) },
+                        ..worst
+                    },
                 ))
             });
         let worst = worst
@@ -210,12 +246,21 @@ impl QueryFilter<'_> {
     /// What one cell is, whatever the unit's size.
     #[inline]
     pub(crate) fn traversability(&self, cell: Cell) -> Traversability {
-        if !self.surface.has(cell) {
-            return Traversability::WALL;
+        if !self.surface.has(cell) || (self.scope == Scope::Own && self.surface.areas.bar(self.profile.bans(), cell)) {
+            return Traversability {
+                sides: self.sides(cell).filter(|_| self.surface.has(cell)).unwrap_or(Sides::OPEN),
+                ..Traversability::WALL
+            };
         }
         let belief = self.belief(cell);
         let mut traversability = match belief {
-            Belief::Truth => self.traversability_on(cell, self.surface.terrain.get(cell)),
+            Belief::Truth => self.behind_door(cell, || self.surface.openings.hold_up(self.profile, cell)),
+            // That is how a door is remembered that was locked when it was last seen.
+            Belief::Seen(terrain, _)
+                if terrain.is_wall() && self.surface.openings.has_lock_for(cell, terrain.kind()) =>
+            {
+                self.behind_door(cell, || self.profile.held_up_by(terrain.kind()))
+            }
             Belief::Seen(terrain, _) => self.traversability_on(cell, terrain),
             Belief::Assumed(terrain) => self.profile.traversability_of_unexplored(terrain),
         };
@@ -227,10 +272,20 @@ impl QueryFilter<'_> {
             traversability.weight =
                 known.fold(traversability.weight, |sum, (_, costs)| sum.saturating_add(costs.get(cell)));
         }
-        if self.has_edges {
-            traversability.sides = joined_sides(self.lattice, cell, |cell| self.own_sides(cell));
-        }
-        traversability
+        Traversability { sides: self.sides(cell).unwrap_or(traversability.sides), ..traversability }
+    }
+
+    /// `None` where there are no edges at all.
+    #[inline]
+    fn sides(&self, cell: Cell) -> Option<Sides> {
+        self.has_edges.then(|| joined_sides(self.lattice, cell, |cell| self.own_sides(cell)))
+    }
+
+    /// The ground of a cell, unless its `lock` holds the profile up.
+    #[inline]
+    fn behind_door(&self, cell: Cell, lock: impl FnOnce() -> Option<Traversability>) -> Traversability {
+        let ground = self.traversability_on(cell, self.surface.terrain.get(cell));
+        (self.scope == Scope::Own && ground.weight > 0).then(lock).flatten().unwrap_or(ground)
     }
 
     #[inline]
@@ -252,9 +307,17 @@ impl QueryFilter<'_> {
     #[inline]
     fn own_sides(&self, cell: Cell) -> Sides {
         let edges = &self.surface.edges;
+        let locked = || {
+            let doorways = if self.scope == Scope::Own {
+                self.surface.openings.barred_sides(self.profile, cell)
+            } else {
+                Dirs::NONE
+            };
+            edges.locked_to(self.profile, cell).or(Sides::walled(doorways))
+        };
         match self.belief(cell) {
-            Belief::Truth => edges.on(cell).or(edges.locked_to(self.profile, cell)),
-            Belief::Seen(_, sides) => sides.or(edges.locked_to(self.profile, cell)),
+            Belief::Truth => edges.on(cell).or(locked()),
+            Belief::Seen(_, sides) => sides.or(locked()),
             Belief::Assumed(_) => Sides::OPEN,
         }
     }

@@ -39,7 +39,7 @@ pub(crate) struct View {
 impl View {
     /// For the default profile.
     pub(super) fn of(surface: &Surface, lattice: Lattice, links: &Links, tables: Tables) -> Self {
-        let ground = surface.filter(&lattice, &Profile::default()).ground();
+        let ground = surface.shared_filter(&lattice, &Profile::default()).ground();
         let regions = Arc::new(Regions::new(&ground));
         let mut view = Self::from_parts(ground, regions, None);
         view.set_tables(links, tables);
@@ -52,6 +52,17 @@ impl View {
 
     pub(super) fn set_tables(&mut self, links: &Links, tables: Tables) {
         self.subgoals = (tables == Tables::On).then(|| Subgoals::new(&self.ground, links));
+    }
+
+    /// Frees those of these chunks that are the same in `other`, and all such chunks of subgoals.
+    pub(super) fn share_with(&mut self, other: &Self, chunks: &[usize]) {
+        self.ground.share_with(&other.ground, chunks);
+        if !Arc::ptr_eq(&self.regions, &other.regions) {
+            Arc::make_mut(&mut self.regions).share_with(&other.regions, chunks);
+        }
+        if let Some((own, theirs)) = self.subgoals.as_mut().zip(other.subgoals.as_ref()) {
+            own.share_with(theirs);
+        }
     }
 
     /// Takes new footings, and note of the cells on which links have come or gone. Returns what that changed.
@@ -126,12 +137,13 @@ pub(super) fn reweigh(
     let (mut changes, mut toggled) = (Changes::new(), SmallVec::new());
     for (cell, traversability) in footings {
         let (old, new) = (ground.weight(cell), traversability.weight);
+        let is_recast = ground.is_breakable(cell) != traversability.is_breakable();
         let (old_sides, sides) = (ground.sides(cell), traversability.sides);
         ground.set(cell, traversability);
-        if old != new || old_sides != sides {
+        if old != new || old_sides != sides || is_recast {
             let is_cheaper = new != 0 && (old == 0 || new < old || old_sides.or(sides) != sides);
             changes.push((cell, if is_cheaper { Change::Cheaper } else { Change::Dearer }));
-            toggled.extend((old == 0 || new == 0 || old_sides != sides).then_some(cell));
+            toggled.extend((old == 0 || new == 0 || old_sides != sides || is_recast).then_some(cell));
         }
     }
     ground.mend(&toggled);

@@ -170,7 +170,8 @@ impl Motors {
         self.of(agents, slot).steering(slot).map_or_else(on_cells, |steering| steering.radius())
     }
 
-    /// Visits the solid agents that one would meet within a distance of a point of the plane, itself too, each as a circle or several.
+    /// Visits the solid agents that one would meet within a distance of a point of the plane, itself too, each as a
+    /// circle or several.
     pub(crate) fn circles_near(
         &self,
         agents: &Agents,

@@ -20,7 +20,8 @@ use std::time::Duration;
 
 /// An escort has turned most of the way to its target's course once that has gone so many cells.
 const WHEELING: f32 = 2.0;
-/// One on cells heads for where its station will be after so many seconds, since it sets off only when that has left its cell.
+/// One on cells heads for where its station will be after so many seconds, since it sets off only when that has left
+/// its cell.
 const LEAD: f32 = 0.25;
 /// One that keeps a band takes an attack slot again once its target has stood for so long.
 const SETTLING: Duration = Duration::from_secs(1);
@@ -95,8 +96,8 @@ fn draw_up(agents: &mut Agents, motors: &Motors, members: &[Slot], formation: &F
     }
 }
 
-/// Has a follower that is in its band go along with a target that moves, in the middle of the band. Taking one attack slot
-/// after another, it would always lag.
+/// Has a follower that is in its band go along with a target that moves, in the middle of the band. Taking one attack
+/// slot after another, it would always lag.
 pub(super) fn keep_band(agents: &mut Agents, grid: &Grid, slot: Slot) -> Option<()> {
     let ((pursuer, target), plane) = (agents.targets().pursuit(slot)?, Plane(grid.tiling()));
     let (least, most) = (pursuer.query.least_range(), pursuer.query.range());

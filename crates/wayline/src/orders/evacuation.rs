@@ -3,7 +3,7 @@
 //! An agent with an order walks out on its route. An idle one is given a *refuge*: the nearest free cell outside.
 
 use super::{
-    lifecycle,
+    lifecycle, strays,
     tuning::{EVACUATION_BUDGET, TICKS_BETWEEN_TRIES},
 };
 use crate::{
@@ -23,8 +23,14 @@ pub(crate) fn run(agents: &mut Agents, motors: &mut Motors, grid: &Grid, last_ti
     if last_tick != grid.revision() {
         note_new_walls(agents, motors, grid, last_tick);
     }
-    let mut shared = SharedWalls::default();
+    let (mut shared, finder) = (SharedWalls::default(), &mut None);
+    if !agents.evacuees().strays.is_empty() {
+        strays::follow_up(agents, motors, grid, finder.get_or_insert_default());
+    }
     for slot in agents.evacuees_mut().take_suspects() {
+        if agents.is_present(slot) && agents[slot].profile().bans().has_areas() {
+            strays::take_in(agents, motors, grid, slot, finder.get_or_insert_default());
+        }
         if !agents.is_present(slot) || !motors.of(agents, slot).is_in_wall(agents, grid, slot) {
             continue;
         }
@@ -53,7 +59,7 @@ pub(crate) fn run(agents: &mut Agents, motors: &mut Motors, grid: &Grid, last_ti
 }
 
 fn is_covered(agents: &Agents, motors: &Motors, grid: &Grid, slot: Slot) -> bool {
-    !grid.ground_for(agents[slot].profile()).is_open(motors.own_cell(agents, slot))
+    !grid.is_open_to(agents[slot].profile(), motors.own_cell(agents, slot))
 }
 
 fn note_new_walls(agents: &mut Agents, motors: &mut Motors, grid: &Grid, last_tick: Revision) {

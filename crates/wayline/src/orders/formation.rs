@@ -115,8 +115,8 @@ impl Formation {
         offsets.into_iter().map(|offset| offset - middle.unwrap_or_default()).collect()
     }
 
-    /// The offsets of each company in turn. Companies stand one behind another, each at its own spacing and about as wide as the
-    /// largest of them would be with its kind alone. A shape that has no ranks is dealt out from the front.
+    /// The offsets of each company in turn. Companies stand one behind another, each at its own spacing and about as
+    /// wide as the largest of them would be with its kind alone. A shape that has no ranks is dealt out from the front.
     pub(super) fn offsets_by_company(&self, present: Vec<Vec2>, companies: &[Company]) -> Vec<Vec2> {
         let spacing = |company: &Company| self.spacing.unwrap_or(company.usual_spacing).max(company.least_spacing);
         let (Some(main), Some(largest)) = (

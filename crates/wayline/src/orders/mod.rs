@@ -18,6 +18,7 @@ mod tuning;
 mod validation;
 
 mod attack_slots;
+mod breaches;
 mod groups;
 mod hordes;
 mod melee;
@@ -27,6 +28,7 @@ mod pursuit;
 mod ranges;
 mod review;
 mod steps;
+mod strays;
 mod surrounding;
 mod waiting_lists;
 mod wandering;

@@ -104,8 +104,9 @@ impl Order {
         self
     }
 
-    /// Has a walker that catches or follows a target stop with its edge so many cells from the target's, and no wall between.
-    /// It stands in for the query's range. A walker on cells measures from its cells to the target's, so any reach below 1 takes in those that touch.
+    /// Has a walker that catches or follows a target stop with its edge so many cells from the target's, and no wall
+    /// between. It stands in for the query's range. A walker on cells measures from its cells to the target's, so any
+    /// reach below 1 takes in those that touch.
     pub fn within_reach(mut self, reach: f32) -> Self {
         self.manner.get_or_insert_default().reach = Some(reach);
         self
@@ -126,8 +127,8 @@ impl Order {
     }
 
     /// Has a group that goes to one cell stand in a formation round it. `facing` is along the axes, and by default from
-    /// where the group is to the goal. With [`Order::follow`] it is an escort: it holds the formation round the target, and
-    /// by default faces the way that that goes.
+    /// where the group is to the goal. With [`Order::follow`] it is an escort: it holds the formation round the target,
+    /// and by default faces the way that that goes.
     pub fn in_formation(self, formation: Formation, facing: Option<Vec2>) -> Self {
         Self { formation: Some(Box::new((formation, facing))), ..self }
     }

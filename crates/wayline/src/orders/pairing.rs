@@ -20,7 +20,8 @@ pub(super) fn middle(points: &[Vec2]) -> Vec2 {
 /// For each start, the number of its end. There are as many of both, in the plane.
 ///
 /// The least sum of squares keeps everyone's neighbours, and sends the front to the front. Ways that still cross are
-/// then exchanged, unless the group keeps its shape or its pace: then its members never meet, though their ways may cross.
+/// then exchanged, unless the group keeps its shape or its pace: then its members never meet, though their ways may
+/// cross.
 pub(super) fn pair(starts: &[Vec2], ends: &[Vec2], pace: Pace) -> Vec<usize> {
     let forward = (middle(ends) - middle(starts)).normalize_or(Vec2::X);
     let (movers, mut places) = (in_rows(starts, forward), in_rows(ends, forward));

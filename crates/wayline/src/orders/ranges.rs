@@ -84,7 +84,8 @@ impl Range {
     }
 }
 
-/// A pursuer's query with its reach in cells. From the cells of one that keeps to them, that is exact or a little short.
+/// A pursuer's query with its reach in cells. From the cells of one that keeps to them, that is exact or a little
+/// short.
 pub(super) fn on_cells(grid: &Grid, pursuer: &Pursuer) -> PathQuery {
     let Some(reach) = pursuer.manner.reach else { return pursuer.query.clone() };
     let steps = reach.floor() + 1.0;

@@ -1,7 +1,7 @@
 //! What an agent searches for, and what it does with the answer.
 
 use super::{
-    lifecycle, shortcuts,
+    breaches, lifecycle, shortcuts,
     tuning::{BY_A_ROUTE, HAND_OUT_A_ROUTE},
 };
 use crate::{
@@ -78,6 +78,9 @@ pub(super) fn effort_of_handing_out(route: &Route) -> Work {
 /// Takes the route that an agent was waiting for.
 pub(super) fn accept(agents: &mut Agents, motors: &mut Motors, grid: &Grid, slot: Slot, mut route: Route) {
     let ground = grid.ground_for(agents[slot].profile());
+    if agents[slot].profile().breaks_walls() {
+        route = breaches::shared(agents, grid, slot, route);
+    }
     if let Some(mut allowance) = agents[slot].assignment().and_then(|assignment| assignment.allowance().cloned()) {
         route = allowance.cut(route, ground, &grid.fixtures.links, |cell| !agents.is_reserved_by_other(slot, cell));
         agents.set_reserved_goal(slot, Some(Cell::new(route.end().x, route.end().y)));

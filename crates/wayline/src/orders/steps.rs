@@ -91,7 +91,7 @@ fn cells_to_swap(
     let [here, there] = [slot, other].map(|own| motors.own_cell(agents, own));
     let is_fit = |own: Slot, way: [Cell; 2]| {
         let agent = &agents[own];
-        let has_door = || grid.door_ahead(agent.profile(), way[0], grid.lattice().heading(way[0], way[1])).is_some();
+        let has_door = || grid.barrier_ahead(agent.profile(), way[0], grid.lattice().heading(way[0], way[1])).is_some();
         agent.traits().body() != Body::Ghost
             && !agent.is_large()
             && !agent.is_frozen()

@@ -1,12 +1,15 @@
 //! How one sort of unit sees the ground.
 
+mod bans;
 #[cfg(feature = "serde")]
 mod saved;
 
+pub(crate) use bans::{Bans, Doorways};
+
 use crate::{
-    Overlay, PathError, Terrain, TerrainKind,
+    AreaId, Overlay, PathError, Terrain, TerrainKind,
     limits::MAX_UNIT_SIZE,
-    space::{Extent, Sides, Tiling, Traversability},
+    space::{Cell, Extent, Sides, Tiling, Traversability},
 };
 #[cfg(all(feature = "bevy_reflect", feature = "serde"))]
 use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
@@ -26,7 +29,8 @@ use std::{
 /// ```
 ///
 /// A grid serves up to [`MAX_PROFILES`](crate::limits::MAX_PROFILES), so share a few among many units. Each takes
-/// memory only where it sees the ground differently from the default one.
+/// memory only where it sees the ground differently from the default one. Keys and areas do not count toward that
+/// limit.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect), reflect(opaque, Clone, Debug, PartialEq))]
 #[cfg_attr(all(feature = "bevy_reflect", feature = "serde"), reflect(Serialize, Deserialize))]
@@ -49,6 +53,8 @@ struct Rules {
     aversions: BTreeMap<TerrainKind, u8>,
     walls: Walls,
     overlays: BTreeSet<Overlay>,
+    breakables: BTreeMap<TerrainKind, u8>,
+    bans: Bans,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -86,12 +92,87 @@ impl Profile {
         self.with_rule(|rules| _ = rules.overlays.insert(overlay))
     }
 
+    /// Plans through walls of this kind as if they had this weight, which is at least 1. A walker stops before each,
+    /// with a [`Notice::AtWall`](crate::crowd::Notice::AtWall), until the wall is removed. That goes for a door that is
+    /// locked with this kind too.
+    pub fn with_breakable(self, kind: TerrainKind, weight: u8) -> Self {
+        self.with_rule(|rules| _ = rules.breakables.insert(kind, weight.max(1)))
+    }
+
+    /// Passes the doorways that have this [`Lock`](crate::Lock).
+    pub fn with_key(self, key: TerrainKind) -> Self {
+        self.with_rule(|rules| rules.bans.keys.insert(key))
+    }
+
+    /// Sees the cells of an [area](crate::Fixture::Area) as walls. A walker that finds itself there walks out.
+    pub fn keeping_out_of(self, area: AreaId) -> Self {
+        self.with_rule(|rules| {
+            if let Err(at) = rules.bans.kept_out_of.binary_search(&area) {
+                rules.bans.kept_out_of.insert(at, area);
+            }
+        })
+    }
+
+    /// Sees all other cells than those of an [area](crate::Fixture::Area) as walls, unless it has none on the grid. A
+    /// walker that finds itself outside walks in.
+    pub fn keeping_in(self, area: AreaId) -> Self {
+        self.with_rule(|rules| rules.bans.kept_in = Some(area))
+    }
+
+    /// The same with no keys or areas. That is the profile whose tables it shares.
+    pub fn without_bans(&self) -> Self {
+        self.with_bans(|bans| *bans = Bans::default())
+    }
+
+    pub(crate) fn without_areas(&self) -> Self {
+        self.with_bans(|bans| *bans = Bans { keys: bans.keys, ..Bans::default() })
+    }
+
+    /// The same, but that no area bars these sorted cells.
+    pub(crate) fn with_way_back(&self, cells: Option<Arc<[Cell]>>) -> Self {
+        if self.bans().way_back == cells { self.clone() } else { self.with_bans(|bans| bans.way_back = cells) }
+    }
+
+    /// The same with no keys or areas, to which these doorways are walls.
+    pub(crate) fn barred_by(&self, doorways: Doorways) -> Self {
+        self.with_bans(|bans| *bans = Bans { doorways, ..Bans::default() })
+    }
+
+    fn with_bans(&self, change: impl FnOnce(&mut Bans)) -> Self {
+        let mut profile = self.clone().with_rule(|rules| change(&mut rules.bans));
+        profile.rules.take_if(|rules| **rules == Rules::default());
+        profile
+    }
+
+    #[inline]
+    pub(crate) fn bans(&self) -> &Bans {
+        self.rules.as_ref().map_or(Bans::NONE, |rules| &rules.bans)
+    }
+
+    #[inline]
+    pub(crate) fn has_bans(&self) -> bool {
+        self.rules.as_ref().is_some_and(|rules| rules.bans != *Bans::NONE)
+    }
+
+    #[inline]
+    pub(crate) fn breaks_walls(&self) -> bool {
+        self.rules.as_ref().is_some_and(|rules| !rules.breakables.is_empty())
+    }
+
+    /// What a doorway that is locked with this key is to it. `None` if it passes.
+    pub(crate) fn held_up_by(&self, key: TerrainKind) -> Option<Traversability> {
+        let passes = self.bans().doorways == Doorways::None || self.bans().keys.has(key);
+        Some(self.traversability(Terrain::WALL.with_kind(key))).filter(|lock| !passes && lock.pace == 0)
+    }
+
     /// Quick to work out, and seldom the same for two teams.
     #[inline]
     pub(crate) fn rough_hash(&self) -> usize {
         let overlay = self.rules.as_ref().and_then(|rules| rules.overlays.first());
         let number = overlay.map_or(0, |&(Overlay::Team(number) | Overlay::Custom(number))| number as usize % 1024 + 1);
-        number * 19 + 2 * usize::from(self.extent.0)
+        number * 19
+            + 2 * usize::from(self.extent.0)
+            + self.rules.as_ref().map_or(0, |rules| rules.bans.rough_hash() as usize)
     }
 
     /// Spans `size` by `size` cells of a square grid, and pays for the dearest ground under it.
@@ -127,7 +208,9 @@ impl Profile {
 
     /// Whether some ground may cost it more than it slows it.
     pub(crate) fn has_aversions(&self) -> bool {
-        self.rules.as_ref().is_some_and(|rules| !rules.aversions.is_empty() || !rules.overlays.is_empty())
+        self.rules.as_ref().is_some_and(|rules| {
+            !rules.aversions.is_empty() || !rules.overlays.is_empty() || !rules.breakables.is_empty()
+        })
     }
 
     #[inline]
@@ -147,7 +230,7 @@ impl Profile {
     /// What it takes a cell under fog to be. A boat hopes for water as a footman hopes for land.
     pub(crate) fn traversability_of_unexplored(&self, assumed: Terrain) -> Traversability {
         match (self.traversability(assumed), assumed.weight()) {
-            (Traversability { weight: 0, .. }, Some(weight)) => {
+            (Traversability { pace: 0, .. }, Some(weight)) => {
                 Traversability { weight, pace: weight, sides: Sides::OPEN }
             }
             (traversability, _) => traversability,
@@ -167,7 +250,11 @@ impl Profile {
                 rules.aversions.get(&terrain.kind()).copied().unwrap_or(0),
             ),
         };
-        seen.weight().map_or(Traversability::WALL, |pace| Traversability {
+        let as_wall = || {
+            let weight = self.rules.as_ref().and_then(|rules| rules.breakables.get(&terrain.kind()));
+            Traversability { weight: weight.copied().unwrap_or(0), ..Traversability::WALL }
+        };
+        seen.weight().map_or_else(as_wall, |pace| Traversability {
             weight: pace.saturating_add(aversion),
             pace,
             sides: Sides::OPEN,

@@ -28,19 +28,29 @@ pub(crate) struct Ends {
 impl Ends {
     /// The open cell that a query's routes begin on, if it has no goal.
     pub(super) fn start(grid: &Grid, query: &PathQuery, budget: &mut Work) -> Result<Cell, PathError> {
-        let view = grid.view_for(&query.profile)?;
+        let ground = grid.checked_ground_for(&query.profile)?;
         let start = grid.existing(query.start).ok_or(PathError::StartOutside)?;
-        if view.ground.is_open(start) || query.walled_in == WalledIn::Fail {
+        if ground.is_open(start) || query.walled_in == WalledIn::Fail {
             return Ok(start);
         }
-        way_out_of_walls(grid, view, query, start, &[], budget)
+        way_out_of_walls(grid, grid.view_for(&query.profile)?, query, start, &[], budget)
             .and_then(|mut way| way.pop())
             .ok_or(PathError::StartBlocked)
     }
 
     pub(crate) fn resolve(grid: &Grid, query: &PathQuery, budget: &mut Work) -> Result<Self, PathError> {
-        let view = grid.view_for(&query.profile)?;
-        let ground = &view.ground;
+        Self::resolve_on(grid, grid.view_for(&query.profile)?, query, budget)
+    }
+
+    /// With the regions of this view, which may have more ground than the query's profile has.
+    pub(super) fn resolve_on(
+        grid: &Grid,
+        view: &View,
+        query: &PathQuery,
+        budget: &mut Work,
+    ) -> Result<Self, PathError> {
+        let ground = grid.ground_for(&query.profile);
+        let at_home = query.profile.bans().way_back.is_some().then(|| query.profile.with_way_back(None));
         let mut start = grid.existing(query.start).ok_or(PathError::StartOutside)?;
         let mut goals = query.goal_cells(&ground.lattice, budget)?;
         let mut refusal = if !goals.iter().any(|&goal| grid.surface.has(goal)) {
@@ -49,7 +59,10 @@ impl Ends {
             PathError::GoalBlocked
         };
         goals.retain(|&mut goal| {
-            ground.is_open(goal) && (goal == start || !query.avoids(goal)) && query.is_suited_by(grid, ground, goal)
+            ground.is_open(goal)
+                && at_home.as_ref().is_none_or(|profile| !grid.is_out_of_bounds(profile, goal))
+                && (goal == start || !query.avoids(goal))
+                && query.is_suited_by(grid, ground, goal)
         });
         if !goals.is_empty() {
             refusal = PathError::Unreachable;

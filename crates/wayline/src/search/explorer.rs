@@ -27,7 +27,7 @@ pub(super) struct Explorer {
     pub(super) probes: Probes,
     pub(super) stats: SearchStats,
     jumping: Jumping,
-    heap: Heap,
+    pub(super) heap: Heap,
     buckets: Buckets,
     line: Line,
 }

@@ -2,6 +2,7 @@ use super::{
     PathQuery, Route, SearchStats,
     explorer::Explorer,
     job::{Job, Trail},
+    nearest,
 };
 use crate::{Grid, PathError, TraceStep, Work, best_first::Tracer, space::Cell};
 use glam::UVec2;
@@ -54,6 +55,42 @@ impl Pathfinder {
     /// may not be the cheapest.
     pub fn find_within(&mut self, grid: &Grid, query: &PathQuery, budget: &mut Work) -> Poll<Result<Route, PathError>> {
         self.advance(grid, query, &mut (), budget)
+    }
+
+    /// The route to the cheapest cell that is wanted. It searches outward from the query's start, asks about each cell
+    /// as it comes to it, and stops at the first yes. The query's goal plays no part.
+    ///
+    /// ```
+    /// # use wayline::*;
+    /// let grid = Grid::from_picture(".9...", Moves::Four)?;
+    /// let route = Pathfinder::default().find_nearest(&grid, &PathQuery::from_cell((2, 0)), |cell| cell.x % 4 == 0)?;
+    /// assert_eq!(route.end(), UVec2::new(4, 0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn find_nearest(
+        &mut self,
+        grid: &Grid,
+        query: &PathQuery,
+        is_wanted: impl FnMut(UVec2) -> bool,
+    ) -> Result<Route, PathError> {
+        self.find_nearest_within(grid, query, is_wanted, Work::UNLIMITED).unwrap_or(Err(PathError::Unreachable))
+    }
+
+    /// As [`Pathfinder::find_nearest`], or `None` once it has looked at about as many cells as `most` says.
+    pub fn find_nearest_within(
+        &mut self,
+        grid: &Grid,
+        query: &PathQuery,
+        mut is_wanted: impl FnMut(UVec2) -> bool,
+        mut most: Work,
+    ) -> Option<Result<Route, PathError>> {
+        self.abandon();
+        let memory = (&mut self.explorer.records, &mut self.explorer.heap);
+        if let Poll::Ready(found) = nearest::seek(grid, query, memory, |cell| is_wanted(cell.xy()), &mut most) {
+            Some(found)
+        } else {
+            None
+        }
     }
 
     /// The route, if a search finds it within `most`. What that takes comes out of `budget`.

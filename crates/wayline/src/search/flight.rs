@@ -84,7 +84,7 @@ pub(crate) fn flee(
     is_free: impl Fn(Cell) -> bool,
     budget: &mut Work,
 ) -> Result<Route, PathError> {
-    let (ground, links) = (&grid.view_for(&query.profile)?.ground, &grid.fixtures.links);
+    let (ground, links) = (grid.checked_ground_for(&query.profile)?, &grid.fixtures.links);
     let (lattice, least) = (&ground.lattice, query.demands().least_range);
     let start = grid.existing(query.start).ok_or(PathError::StartOutside)?;
     if !(0.0..=MAX_FLIGHT).contains(&least) {

@@ -9,7 +9,7 @@ use crate::{
     limits::MAX_GOALS,
     space::{Cell, Dir, Ground, Lattice},
 };
-use glam::IVec2;
+use glam::{IVec2, UVec2};
 use smallvec::SmallVec;
 
 /// A range below this is one of touch.
@@ -71,6 +71,11 @@ impl PathQuery {
     pub(crate) fn is_met_on(&self, lattice: &Lattice, cell: Cell) -> bool {
         let offset = |goal: &IVec2| lattice.tiling.to_axes(goal.as_uvec2()) - lattice.axes(cell);
         self.targets().iter().any(|goal| self.is_in_range(lattice, offset(goal))) && self.keeps_distance(lattice, cell)
+    }
+
+    /// Whether a route could end on a cell: it is in range of a goal, and as the query's other options want it.
+    pub fn may_end_on(&self, grid: &Grid, cell: impl Into<UVec2>) -> bool {
+        grid.existing(cell.into()).is_some_and(|cell| self.is_met(grid, cell))
     }
 
     pub(crate) fn is_met(&self, grid: &Grid, cell: Cell) -> bool {

@@ -29,6 +29,25 @@ enum JobStage {
     Retracing(Cost),
 }
 
+/// Whose tables a search runs on.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+enum Basis {
+    /// Those of the query's profile, which no area or lock bars from anything.
+    Plain,
+    /// Those that it would have with every key and no areas. A ban only takes routes away, so if their route is
+    /// allowed, it is the cheapest.
+    Shared,
+    /// Those that it has with its bans. They have no landmarks.
+    Restricted,
+}
+
+impl Basis {
+    fn view<'a>(self, grid: &'a Grid, query: &PathQuery) -> Result<&'a View, PathError> {
+        if self == Self::Restricted { grid.view_for(&query.profile) } else { grid.unrestricted_view(&query.profile) }
+    }
+}
+
 /// The cells where a route turns, each with how it is joined to the one before.
 pub(super) type Trail = Vec<(Cell, Passage)>;
 
@@ -48,6 +67,7 @@ pub(super) struct Job {
     estimated_on: (Revision, Option<u64>),
     restarts: u8,
     ends: Ends,
+    basis: Basis,
     method: Method,
     stage: JobStage,
     broken: Option<Broken>,
@@ -58,8 +78,28 @@ impl Job {
         if matches!(query.algorithm, Algorithm::WeightedAStar(factor) if !(1.0..f32::INFINITY).contains(&factor)) {
             return Err(PathError::InvalidFactor);
         }
-        let ends = Ends::resolve(grid, query, budget)?;
-        let view = grid.view_for(&query.profile)?;
+        if !grid.restricts(&query.profile) {
+            return Self::on(Basis::Plain, grid, query, budget);
+        }
+        let ground = grid.checked_ground_for(&query.profile)?;
+        let may_share = query.algorithm == Algorithm::Auto
+            && !query.profile.breaks_walls()
+            && grid.existing(query.start).is_some_and(|start| ground.is_open(start));
+        match may_share.then(|| Self::on(Basis::Shared, grid, query, budget)) {
+            Some(Ok(job)) if job.ends.reach == Reach::Goal => Ok(job),
+            Some(Err(error)) if !query.makes_do() => Err(error),
+            _ => Self::on(Basis::Restricted, grid, query, budget),
+        }
+    }
+
+    fn on(basis: Basis, grid: &Grid, query: &PathQuery, budget: &mut Work) -> Result<Self, PathError> {
+        if basis == Basis::Restricted {
+            // It is paid whether or not the tables are there already, since that depends on the questions that were
+            // asked.
+            budget.spend(grid.effort_of_restricting(&query.profile));
+        }
+        let view = basis.view(grid, query)?;
+        let ends = Ends::resolve_on(grid, view, query, budget)?;
         // Only an exact search can tell which of several ends is the cheapest.
         let algorithm = if ends.goals.len() > 1 { Algorithm::Auto } else { query.algorithm };
         let method = Method::choose(view, &grid.fixtures.links, algorithm);
@@ -72,6 +112,7 @@ impl Job {
             estimated_on: (began, None),
             restarts: 0,
             ends,
+            basis,
             method,
             stage: JobStage::Fresh,
             broken: None,
@@ -81,7 +122,8 @@ impl Job {
     pub(super) fn can_resume_on(&self, grid: &Grid) -> bool {
         self.began.is_same_grid(grid.revision())
             && self.moves == grid.moves()
-            && grid.view_for(&self.query.profile).is_ok_and(|view| self.method.still_suits(view, &grid.fixtures.links))
+            && (self.basis == Basis::Plain) != grid.restricts(&self.query.profile)
+            && self.basis.view(grid, &self.query).is_ok_and(|view| self.method.still_suits(view, &grid.fixtures.links))
     }
 
     /// `trail` is scratch memory that must be left alone between calls.
@@ -93,9 +135,16 @@ impl Job {
         tracer: &mut impl Tracer,
         budget: &mut Work,
     ) -> Poll<Result<Route, PathError>> {
-        let view = grid.view_for(&self.query.profile)?;
         let links = &grid.fixtures.links;
+        // A trace shows one search.
+        if tracer.is_listening() && self.basis == Basis::Shared {
+            *self = Self::on(Basis::Restricted, grid, &self.query, budget)?;
+        }
+        let (mut basis, mut view) = (self.basis, self.basis.view(grid, &self.query)?);
         while !budget.is_spent() {
+            if basis != self.basis {
+                (basis, view) = (self.basis, self.basis.view(grid, &self.query)?);
+            }
             let JobStage::Retracing(cost) = self.stage else {
                 trail.clear();
                 trail.extend(self.explore(grid, view, explorer, tracer, budget)?.map(|end| (end, Passage::Step)));
@@ -112,7 +161,10 @@ impl Job {
                 }
                 if let Some(mut route) = self.finish(grid, view, trail, cost, budget)? {
                     route.reach = self.ends.reach;
-                    return Poll::Ready(Ok(route));
+                    if self.basis != Basis::Shared || self.is_allowed(grid, &route, budget) {
+                        return Poll::Ready(Ok(route));
+                    }
+                    *self = Self::on(Basis::Restricted, grid, &self.query, budget)?;
                 }
             }
         }
@@ -133,7 +185,9 @@ impl Job {
         if tracer.is_listening() && self.method == Method::Jumps && (self.ends.goals.len() > 1 || query.may_bar()) {
             self.method = Method::single_steps(view, links);
         }
-        let landmarks = grid.landmarks_for(&query.profile).filter(|_| self.method == Method::Jumps);
+        let landmarks = grid
+            .landmarks_for(&query.profile)
+            .filter(|_| self.method == Method::Jumps && self.basis != Basis::Restricted);
         let today = (grid.revision(), landmarks.map(Landmarks::version));
         let entry = match self.stage {
             JobStage::Fresh => Entry::Start,
@@ -178,6 +232,13 @@ impl Job {
             Stop::Exhausted => return Err(PathError::Unreachable),
         };
         Ok(end)
+    }
+
+    /// Whether a route that the shared tables gave heeds the profile's bans.
+    fn is_allowed(&self, grid: &Grid, route: &Route, budget: &mut Work) -> bool {
+        budget.spend(Work(route.cost() as u64 / 8));
+        route.reach == Reach::Goal
+            && route.retraced(grid.ground_for(&self.query.profile), &grid.fixtures.links).is_some()
     }
 
     /// For a search that has run dry.

@@ -15,6 +15,7 @@ mod job;
 mod jumping;
 mod leg;
 mod mending;
+mod nearest;
 mod pages;
 mod query;
 mod range;

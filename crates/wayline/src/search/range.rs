@@ -47,7 +47,7 @@ impl OpenList<Cost> for Capped {
 impl MoveRange {
     /// Floods from the query's start, with its profile and round the cells that it avoids. Its goal plays no part.
     pub fn new(grid: &Grid, query: &PathQuery, budget: f64) -> Result<Self, PathError> {
-        let ground = &grid.view_for(&query.profile)?.ground;
+        let ground = grid.checked_ground_for(&query.profile)?;
         let links = &grid.fixtures.links;
         let start = grid.existing(query.start).ok_or(PathError::StartOutside)?;
         if !ground.is_open(start) {

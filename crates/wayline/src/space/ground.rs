@@ -8,7 +8,7 @@ use super::{
 pub(crate) struct Traversability {
     /// In searches. Zero for a wall.
     pub(crate) weight: u8,
-    /// How many times as long it takes to enter as open ground.
+    /// How many times as long it takes to enter as open ground. Zero for a wall, also one that is planned through.
     pub(crate) pace: u8,
     /// They agree with its neighbours'.
     pub(crate) sides: Sides,
@@ -16,6 +16,10 @@ pub(crate) struct Traversability {
 
 impl Traversability {
     pub(crate) const WALL: Self = Self { weight: 0, pace: 0, sides: Sides::OPEN };
+
+    pub(crate) fn is_breakable(self) -> bool {
+        self.weight > 0 && self.pace == 0
+    }
 }
 
 /// What some ground has besides weights.
@@ -103,7 +107,7 @@ impl Ground {
     }
 
     fn is_obstructed(&self, cell: Cell) -> bool {
-        !self.is_open(cell) || self.sides(cell) != Sides::OPEN
+        !self.is_open(cell) || self.sides(cell) != Sides::OPEN || self.is_breakable(cell)
     }
 
     /// Exits are out of date until [`Ground::mend`].
@@ -155,7 +159,22 @@ impl Ground {
         let lattice = &self.lattice;
         let is_open = |dir| lattice.neighbour(cell, dir).is_some_and(|next| self.is_open(next));
         let open = lattice.dirs.fold(Dirs::NONE, |open, dir| open.with_if(dir, is_open(dir)));
-        lattice.legal_steps(open).minus(self.fenced_steps(cell))
+        let steps =
+            if self.paces.is_some() { self.steps_among_breakables(cell, open) } else { lattice.legal_steps(open) };
+        steps.minus(self.fenced_steps(cell))
+    }
+
+    /// A wall that is planned through is entered and left by its sides, and has corners as any other has.
+    fn steps_among_breakables(&self, cell: Cell, open: Dirs) -> Dirs {
+        let lattice = &self.lattice;
+        let clear: Dirs = open.filter(|&dir| !self.is_breakable(lattice.step(cell, dir))).collect();
+        open.and(lattice.sides()).or(if self.is_breakable(cell) { Dirs::NONE } else { lattice.legal_steps(clear) })
+    }
+
+    /// Whether a cell is a wall that routes lead through.
+    #[inline]
+    pub(crate) fn is_breakable(&self, cell: Cell) -> bool {
+        self.paces.as_ref().is_some_and(|paces| paces.get(cell) == 0) && self.is_open(cell)
     }
 
     /// The steps that would cross an edge, or pass the end of one.
@@ -198,6 +217,15 @@ impl Ground {
         let [own_sides, their_sides] = [self, other]
             .map(|ground| ground.sides.as_ref().map_or(&[Sides::OPEN; CHUNK_AREA], |sides| &*sides.chunks()[chunk]));
         if !std::ptr::eq(own_sides, their_sides) && own_sides != their_sides {
+            return Likeness::OtherWalls;
+        }
+        let has_breakable = |paces: &Layer<u8>| {
+            paces.chunks()[chunk]
+                .iter()
+                .zip(&**own)
+                .fold(false, |found, (&pace, &weight)| found | (pace == 0 && weight > 0))
+        };
+        if self.paces.as_ref().is_some_and(has_breakable) {
             return Likeness::OtherWalls;
         }
         if own == theirs {

@@ -220,10 +220,10 @@ impl Regions {
         };
         let mut best = i64::MAX;
         let mut closest = SmallVec::new();
-        let top = Block::around(Cell::new(0, 0), LEAF_BITS + self.levels.len() as u32);
+
         // Each block comes with the parts in it that belong to the region, so that others are never entered.
-        let mut stack = vec![(top, vec![region])];
-        while let Some((block, mut parts)) = stack.pop() {
+        let mut stack = vec![(self.top(), vec![region])];
+        while let Some((block, parts)) = stack.pop() {
             if gap(block) > best {
                 continue;
             }
@@ -240,26 +240,54 @@ impl Regions {
                 }
                 continue;
             }
-            let merges = &self.levels[block.level()][block.index(lattice.size)];
-            let joined: Vec<Region> =
-                merges.iter().filter(|merge| parts.binary_search(&merge.1).is_ok()).map(|merge| merge.0).collect();
-            parts.extend(joined);
-            parts.sort_unstable();
             let first = stack.len();
-            for offset in [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE] {
-                let Some(corner) = lattice.cell(block.corner.xy() + (offset.as_uvec2() << (block.bits - 1))) else {
-                    continue;
-                };
-                let quarter = Block::around(corner, block.bits - 1);
-                let own: Vec<Region> =
-                    parts.iter().copied().filter(|part| quarter.has(part.leaf(lattice.size))).collect();
-                if !own.is_empty() {
-                    stack.push((quarter, own));
-                }
-            }
+            stack.extend(self.quarters(lattice.size, block, parts));
             stack[first..].sort_by_key(|(quarter, _)| std::cmp::Reverse(gap(*quarter)));
         }
         closest
+    }
+
+    fn top(&self) -> Block {
+        Block::around(Cell::new(0, 0), LEAF_BITS + self.levels.len() as u32)
+    }
+
+    /// The quarters of a block that have cells of these sorted parts, each with its own parts among them.
+    fn quarters(
+        &self,
+        size: UVec2,
+        block: Block,
+        mut parts: Vec<Region>,
+    ) -> impl Iterator<Item = (Block, Vec<Region>)> + use<> {
+        let merges = &self.levels[block.level()][block.index(size)];
+        let joined: Vec<Region> =
+            merges.iter().filter(|merge| parts.binary_search(&merge.1).is_ok()).map(|merge| merge.0).collect();
+        parts.extend(joined);
+        parts.sort_unstable();
+        [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].into_iter().filter_map(move |offset| {
+            let corner =
+                Some(block.corner.xy() + (offset << (block.bits - 1))).filter(|corner| corner.cmplt(size).all())?;
+            let quarter = Block::around(Cell::new(corner.x, corner.y), block.bits - 1);
+            let own: Vec<Region> = parts.iter().copied().filter(|part| quarter.has(part.leaf(size))).collect();
+            (!own.is_empty()).then_some((quarter, own))
+        })
+    }
+
+    /// The cells of a region. It looks only at the leaves that have some.
+    pub(crate) fn cells<'a>(&'a self, ground: &'a Ground, region: Region) -> impl Iterator<Item = Cell> + 'a {
+        let (size, mut stack) = (ground.lattice.size, vec![(self.top(), vec![region])]);
+        let leaves = std::iter::from_fn(move || {
+            loop {
+                let (block, parts) = stack.pop()?;
+                if block.bits == LEAF_BITS {
+                    return Some((block, parts));
+                }
+                stack.extend(self.quarters(size, block, parts));
+            }
+        });
+        leaves.flat_map(move |(leaf, parts)| {
+            Cell::rectangle(leaf.corner.xy(), leaf.end(size))
+                .filter(move |&cell| parts.contains(&self.part(ground, cell)))
+        })
     }
 
     pub(crate) fn bytes(&self, counted: &mut Counted) -> usize {

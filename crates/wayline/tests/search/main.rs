@@ -2,6 +2,7 @@
 
 mod algorithms;
 mod atlases;
+mod bans;
 mod bounds;
 mod cases;
 mod edges;

@@ -22,7 +22,7 @@ proptest! {
 fn a_damaged_or_newer_grid_says_what_is_wrong() {
     let saved = ron::to_string(&Grid::from_picture("..#", Moves::Four).unwrap()).unwrap();
     for (old, new, cause) in [
-        ("version:2", "version:3,novelty:1", "version 3 is newer"),
+        ("version:3", "version:4,novelty:1", "version 4 is newer"),
         ("size:(3,1)", "size:(8192,8192)", "but 3 values"),
         ("size:(3,1)", "size:(0,4000000000)", "cells a side"),
         ("fixtures:[]", "fixtures:[((1),Obstacle([(9,9)],(weight:0,kind:(0))))]", "outside"),

@@ -6,11 +6,11 @@ use super::{
 };
 use crate::{
     AnyAngle, ClaimedBy, DesiredVelocity, DirectControl, Facing, Footprint, FormationRank, Goal, GridLayout,
-    HoldGround, Itinerary, MapCell, MapLink, Mover, NavAlliances, NavChunk, NavChunks, NavDoor, NavEdge, NavFog,
-    NavFrame, NavGrid, NavGroups, NavKeys, NavLink, NavMass, NavObstacle, NavProfile, NavState, NavTeam, OnMap,
-    PathRequest, Sight, Solid, Steering,
+    HoldGround, Itinerary, KeepIn, KeepOut, MapCell, MapLink, Mover, NavAlliances, NavArea, NavChunk, NavChunks,
+    NavDoor, NavEdge, NavFog, NavFrame, NavGrid, NavGroups, NavKeys, NavLink, NavMass, NavObstacle, NavProfile,
+    NavState, NavTeam, OnMap, PathRequest, Sight, Solid, Steering,
     dispatch::{Lingering, LinkProgress},
-    fixtures::{PlacedFixtures, Shape},
+    fixtures::{Locking, PlacedFixtures, Shape},
     maps::{MapCrowd, Ways, map_of},
     movement::SavedMotion,
     requests::{Ending, OutOfReach, RequestOption, RequestRecord, Rounds, SetAside},
@@ -81,6 +81,14 @@ fn parts(world: &World, entity: EntityRef) -> Result<Vec<Part>, SaveError> {
         entity.get().map(|&NavObstacle(terrain)| Part::Obstacle(terrain)),
         entity.get().map(|door: &NavDoor| Part::Door { is_open: door.is_open(), terrain: door.terrain }),
         entity.get().and_then(|door: &NavDoor| door.key).map(Part::DoorKey),
+        entity.get().filter(|door: &&NavDoor| door.locking == Locking::Always).map(|_| Part::AlwaysLocked),
+        entity.get().map(|own| area(world, own)).transpose()?,
+        entity.get().map(|KeepOut(areas)| ids_of_living(world, areas).map(Part::KeepOut)).transpose()?,
+        entity
+            .get()
+            .map(|&KeepIn(area)| ids_of_living(world, &[area]))
+            .transpose()?
+            .and_then(|ids| Some(Part::KeepIn(*ids.first()?))),
         entity.get().map(|&NavLink(link)| Part::Link(link)),
         entity.get().zip(entity.get::<GridLayout>()).map(|(&NavChunks { moves, tiling }, layout)| Part::Chunks {
             moves,
@@ -105,6 +113,17 @@ fn parts(world: &World, entity: EntityRef) -> Result<Vec<Part>, SaveError> {
         }),
     ];
     Ok(parts.into_iter().flatten().collect())
+}
+
+/// Those that have been despawned are left out.
+fn ids_of_living(world: &World, entities: &[Entity]) -> Result<Vec<SaveId>, SaveError> {
+    entities.iter().filter(|&&entity| world.get_entity(entity).is_ok()).map(|&entity| id_of(world, entity)).collect()
+}
+
+fn area(world: &World, area: &NavArea) -> Result<Part, SaveError> {
+    let parts = area.parts().iter().filter(|&&(map, _)| world.get_entity(map).is_ok());
+    let parts = parts.map(|(map, cells)| Ok((id_of(world, *map)?, cells.iter().map(|cell| cell.as_ivec2()).collect())));
+    Ok(Part::Area(parts.collect::<Result<_, _>>()?))
 }
 
 fn set_aside(world: &World, SetAside(aside): &SetAside) -> Result<Part, SaveError> {

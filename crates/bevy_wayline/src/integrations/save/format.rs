@@ -13,7 +13,7 @@ use wayline::{
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename = "NavSave", deny_unknown_fields)]
 pub(super) struct File {
-    pub(super) version: FormatVersion<6>,
+    pub(super) version: FormatVersion<7>,
     pub(super) entities: Vec<Record>,
 }
 
@@ -129,13 +129,21 @@ pub(super) enum Part {
     /// What is left of the blows that a round body has had. Its `Velocity` is without that.
     Blow(#[serde(with = "reals")] Vec3),
     FormationRank(u8),
-    /// The unit's `Request` is an interruption, and this is what it goes on with, on its place in a group if it has one.
+    /// The unit's `Request` is an interruption, and this is what it goes on with, on its place in a group if it has
+    /// one.
     SetAside {
         request: Option<Request>,
         place: Option<Place>,
     },
     /// Of the whole game. The first entity has it.
     Alliances(Vec<(u32, u32)>),
+    // From version 7 on.
+    /// The `DoorKey` before it is needed while the door is open too.
+    AlwaysLocked,
+    /// Each map, with its cells.
+    Area(Vec<(SaveId, Vec<IVec2>)>),
+    KeepOut(Vec<SaveId>),
+    KeepIn(SaveId),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -252,7 +260,9 @@ impl File {
 impl Part {
     fn references(&self) -> Vec<SaveId> {
         match self {
-            Self::OnMap(id) | Self::Chunk { map: id, .. } | Self::ClaimedBy(id) => vec![*id],
+            Self::OnMap(id) | Self::Chunk { map: id, .. } | Self::ClaimedBy(id) | Self::KeepIn(id) => vec![*id],
+            Self::Area(parts) => parts.iter().map(|&(map, _)| map).collect(),
+            Self::KeepOut(areas) => areas.clone(),
             Self::MapLink { from, to, .. } => vec![from.0, to.0],
             Self::SetAside { request, place: Some(place) } => {
                 request.iter().flat_map(Request::references).chain([place.map]).collect()

@@ -6,10 +6,11 @@ use super::{
 };
 use crate::{
     AnyAngle, ClaimedBy, DesiredVelocity, DirectControl, Facing, Footprint, FormationRank, GridLayout, GroupMove, Halt,
-    HoldGround, Itinerary, MapCell, MapLink, Mover, NavAlliances, NavChunk, NavChunks, NavDoor, NavEdge, NavFog,
-    NavGrid, NavGroups, NavKeys, NavLink, NavMass, NavObstacle, NavProfile, NavTeam, OnMap, PathRequest, RequestTag,
-    Sight, Solid, Steering,
+    HoldGround, Itinerary, KeepIn, KeepOut, MapCell, MapLink, Mover, NavAlliances, NavArea, NavChunk, NavChunks,
+    NavDoor, NavEdge, NavFog, NavGrid, NavGroups, NavKeys, NavLink, NavMass, NavObstacle, NavProfile, NavTeam, OnMap,
+    PathRequest, RequestTag, Sight, Solid, Steering,
     dispatch::LinkProgress,
+    fixtures::Locking,
     maps::floor_of,
     movement::SavedMotion,
     requests::{Parties, RequestOption, RequestRecord, SetAside},
@@ -27,7 +28,7 @@ type Saved = (
     (NavObstacle, NavDoor, NavLink, Footprint, Disabled),
     (Steering, DesiredVelocity, Facing, NavMass, DirectControl, SavedMotion, FormationRank),
     (NavEdge, MapLink, Sight, SavedMarks),
-    (NavGroups, NavKeys, ClaimedBy, LinkProgress),
+    (NavGroups, NavKeys, ClaimedBy, LinkProgress, NavArea, KeepIn, KeepOut),
 );
 
 /// Waits for a grid that follows from tiles, which may not have been read yet.
@@ -171,6 +172,17 @@ fn insert(entity: &mut EntityCommands, part: Part, entities: &Entities) {
             entity.entry::<NavDoor>().and_modify(move |mut door| *door = door.with_key(key));
             entity
         }
+        Part::AlwaysLocked => {
+            entity.entry::<NavDoor>().and_modify(|mut door| door.locking = Locking::Always);
+            entity
+        }
+        Part::Area(parts) => entity.try_insert(NavArea::new(
+            parts
+                .into_iter()
+                .flat_map(|(map, cells)| cells.into_iter().map(move |cell| map_cell((map, cell), entities))),
+        )),
+        Part::KeepOut(areas) => entity.try_insert(KeepOut(areas.iter().map(|area| entities[area]).collect())),
+        Part::KeepIn(area) => entity.try_insert(KeepIn(entities[&area])),
         Part::LinkProgress(steps) => entity.try_insert(LinkProgress(steps)),
         Part::Marks(grid) => entity.try_insert(SavedMarks(grid)),
         Part::Chunks { moves, tiling, origin, axes: (x, y) } => {

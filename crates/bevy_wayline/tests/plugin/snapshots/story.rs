@@ -14,6 +14,9 @@ const FIRST_CHUNK: u64 = 3;
 const STAIRS: u64 = 10;
 const DOOR: u64 = 11;
 const CART: u64 = 12;
+const ZONE: u64 = 13;
+const GATE: u64 = 14;
+const KEY: TerrainKind = TerrainKind(9);
 const JOBS: std::ops::Range<u64> = 20..26;
 const UNITS: u64 = 100;
 /// What is spawned on a tick has this id, plus the tick.
@@ -77,6 +80,8 @@ impl Story {
         tell(&mut game, |on: &LinkTaken| on.to);
         tell(&mut game, |_: &MapChanged| ());
         tell(&mut game, |_: &WaitingAtDoor| ());
+        tell(&mut game, |on: &WaitingAtWall| on.cell.cell);
+        tell(&mut game, |on: &RoomsChanged| on.near.clone());
         tell(&mut game, |on: &Bumped| on.other.is_some());
         if seed % 2 == 1 {
             tell(&mut game, |on: &CellEntered| on.cell);
@@ -99,6 +104,11 @@ impl Story {
         }
         story.spawn(STAIRS, MapLink::two_way(MapCell::new(hall, (3, 3)), MapCell::new(fields, (5, 5))).with_cost(3));
         story.spawn(DOOR, (NavDoor::default(), Footprint::rectangle(1, 3), place(uvec2(12, 10)), OnMap(hall)));
+        story.spawn(ZONE, NavArea::default());
+        story.spawn(
+            GATE,
+            (NavDoor::default().only_for(KEY), Footprint::rectangle(1, 2), place(uvec2(12, 19)), OnMap(hall)),
+        );
         let cart = story.spawn(CART, (Transform::default(), OnMap(island)));
         JOBS.for_each(|id| _ = story.spawn(id, (place(cell(rng)), OnMap(hall))));
         for id in UNITS..UNITS + 60 {
@@ -142,7 +152,7 @@ impl Story {
         let (&[one, other, ..], map, at) = (&units[..], all[&rng.u64(..3)], cell(rng)) else { return };
         let goal = PathRequest::to_map_cell(MapCell::new(map, at.as_ivec2())).or_nearest();
         let (near, game) = (PathRequest::to_cell(at).or_nearest(), &mut self.game);
-        match rng.u8(..50) {
+        match rng.u8(..56) {
             0 => game.trigger(GroupMove::new(units.into_iter().take(25), near)),
             1 => game.trigger(GroupMove::new(
                 units.into_iter().take(9),
@@ -215,6 +225,18 @@ impl Story {
                 units[6..].iter().take(6).copied(),
                 PathRequest::to_any_entity(units[..6].to_vec()).within_reach(0.2).taking_turns(),
             )),
+            50 => game
+                .edit::<NavArea>(all[&ZONE])
+                .extend((0..64).map(|step| MapCell::new(map, at.as_ivec2() + ivec2(step % 8, step / 8)))),
+            51 => game.edit::<NavArea>(all[&ZONE]).retain(|cell| cell.cell.x != at.x as i32),
+            52 => units.into_iter().take(6).for_each(|unit| _ = game.unit(unit).insert(KeepOut(vec![all[&ZONE]]))),
+            53 => _ = game.unit(one).insert(KeepIn(all[&ZONE])),
+            54 => units.into_iter().take(6).for_each(|unit| _ = game.unit(unit).insert(NavKeys(vec![KEY]))),
+            55 => {
+                _ = game
+                    .unit(one)
+                    .insert((NavProfile(Profile::default().with_breakable(Terrain::WALL.kind(), 3)), near))
+            }
             30..38 => _ = game.unit(one).insert(goal),
             _ => {}
         }

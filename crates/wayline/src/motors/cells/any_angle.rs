@@ -21,8 +21,9 @@ fn is_clear(shortcut: &Shortcut, grid: &Grid, agent: &Agent, budget: &mut Work) 
         budget.spend(Work(1));
         cell.is_some_and(|cell| {
             let is_alike = ground.weight(cell) == shortcut.weight && ground.pace(cell) == shortcut.pace;
-            let is_barred = grid.door_between(agent.profile(), shortcut.start, cell).is_some() || agent.avoids(cell);
-            let will_do = if touch == Touch::Crosses { is_alike } else { ground.is_open(cell) };
+            let is_barred = grid.barrier_between(agent.profile(), shortcut.start, cell).is_some() || agent.avoids(cell);
+            let will_do =
+                if touch == Touch::Crosses { is_alike } else { ground.is_open(cell) && !ground.is_breakable(cell) };
             let is_fenced = grid.may_have_fences()
                 && shortcut.line.brushes(ground.lattice.axes(cell), fences_under(grid, agent, cell));
             !is_fenced && (cell == shortcut.start || (will_do && !is_barred))

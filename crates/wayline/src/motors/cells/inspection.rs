@@ -16,11 +16,11 @@ pub(super) fn check_steps(context: &mut StepContext, newcomers: &mut Newcomers, 
             }
         }
         context.store.rouse(&mut context.agents, slot);
-        let ground = grid.ground_for(context.agents[slot].profile());
+        let ground = || grid.ground_for(context.agents[slot].profile());
         match context.store.steppers[slot].motion() {
-            Motion::Stepping(step) if !ground.allows(step.from, step.dir) => stepping::turn_back(context, grid, slot),
+            Motion::Stepping(step) if !ground().allows(step.from, step.dir) => stepping::turn_back(context, grid, slot),
             Motion::Gliding(glide) if glide.shortcut.is_some() => any_angle::check_shortcut(context, grid, slot, since),
-            Motion::Gliding(glide) if glide.way.iter().any(|&cell| !ground.is_open(cell)) => {
+            Motion::Gliding(glide) if glide.way.iter().any(|&cell| !ground().is_open(cell)) => {
                 placing::put_down_here(context, newcomers, slot)
             }
             _ => {}

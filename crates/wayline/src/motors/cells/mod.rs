@@ -235,7 +235,7 @@ impl Motor for CellMotor {
     }
 
     fn is_in_wall(&self, agents: &Agents, grid: &Grid, slot: Slot) -> bool {
-        !grid.ground_for(agents[slot].profile()).is_open(agents[slot].cell())
+        !grid.is_open_to(agents[slot].profile(), agents[slot].cell())
     }
 
     #[inline]

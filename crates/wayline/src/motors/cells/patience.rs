@@ -8,9 +8,10 @@ use super::{
     waiting::Wait,
 };
 use crate::{
-    FixtureId, Grid,
+    Grid,
     agents::{Effect, Purpose, Slot},
     following::{doors, insisting, timeouts},
+    grid::Barrier,
     space::{Cell, Cost},
 };
 use glam::UVec2;
@@ -84,7 +85,7 @@ fn search_round_blockers(context: &mut StepContext, slot: Slot) {
     context.agents.ask(slot, Effect::SearchRoundBlockers);
 }
 
-pub(super) fn wait_at_door(context: &mut StepContext, grid: &Grid, slot: Slot, door: FixtureId) {
+pub(super) fn wait_at_door(context: &mut StepContext, grid: &Grid, slot: Slot, door: Barrier) {
     let (known, progress) = (&mut context.store.waiting[slot].door, &mut context.store.trips[slot].progress);
     *known = Some(doors::wait(&mut context.agents, grid, slot, door, *known, progress));
 }

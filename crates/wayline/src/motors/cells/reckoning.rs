@@ -38,7 +38,7 @@ impl Straightaway {
             let from = std::mem::replace(&mut at, next);
             ground.exits(from).has(dir)
                 && (ground.weight(next), ground.pace(next)) == (weight, pace)
-                && grid.door_ahead(agent.profile(), from, dir).is_none()
+                && grid.barrier_ahead(agent.profile(), from, dir).is_none()
         };
         let steps = lattice.run(agent.cell(), turn).take(LONGEST_RECKONING_CELLS.into()).take_while(is_alike).count();
         Self { steps: steps as u8, weight }

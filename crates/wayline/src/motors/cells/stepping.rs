@@ -30,7 +30,7 @@ pub(super) fn legal_next_step(context: &mut StepContext, grid: &Grid, slot: Slot
         context.agents.ask(slot, Effect::Replan);
         return None;
     }
-    let Some(door) = grid.door_ahead(agent.profile(), agent.cell(), dir) else { return Some((dir, next)) };
+    let Some(door) = grid.barrier_ahead(agent.profile(), agent.cell(), dir) else { return Some((dir, next)) };
     patience::wait_at_door(context, grid, slot, door);
     None
 }

@@ -68,15 +68,16 @@ fn sides_leant_on(context: &StepContext, slot: Slot, direction: Vec2) -> Dirs {
 /// Tells of a closed door once, as a body with an order does.
 fn knock_on_door(context: &mut StepContext, slot: Slot, leant_on: Dirs) {
     let (start, profile) = (context.store.bodies[slot].start, context.agents[slot].profile());
-    let door =
-        leant_on.and(context.ground(slot).exits(start)).find_map(|side| context.grid.door_ahead(profile, start, side));
+    let door = leant_on
+        .and(context.ground(slot).exits(start))
+        .find_map(|side| context.grid.barrier_ahead(profile, start, side));
     let state = &mut context.store.states[slot];
     let known = if let Hold::Door(known) = std::mem::take(&mut state.hold) { Some(known) } else { None };
     let Some(door) = door else { return };
     let wait = doors::wait(&mut context.agents, context.grid, slot, door, known, &mut state.stall.progress);
     state.hold = Hold::Door(wait);
     if known != Some(wait) {
-        context.agents.notify(slot, Notice::AtDoor(door));
+        context.agents.notify(slot, Notice::before(door));
     }
 }
 

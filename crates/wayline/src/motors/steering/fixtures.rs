@@ -9,12 +9,12 @@ use super::{
     yielding,
 };
 use crate::{
-    FixtureId,
     agents::{Presence, Slot},
     following::{
         doors,
         links::{self, Crossing},
     },
+    grid::Barrier,
     motors::Driver,
     space::{Cost, Hop},
 };
@@ -22,11 +22,11 @@ use crate::{
 /// The aim of a body whose look-ahead point is before a closed door.
 pub(super) fn wait_at_door(context: &mut StepContext, slot: Slot) -> Option<Aim> {
     let agent = &context.agents[slot];
-    if context.grid.fixtures.doors.are_all_open() {
+    if !context.grid.has_barriers_for(agent.profile()) {
         return None;
     }
     let (dir, _) = agent.next_step(context.grid.lattice())?;
-    let door = context.grid.door_ahead(agent.profile(), agent.cell(), dir)?;
+    let door = context.grid.barrier_ahead(agent.profile(), agent.cell(), dir)?;
     let look_ahead = context.look_ahead(slot);
     let is_waiting = matches!(context.store.states[slot].hold, Hold::Door(wait) if wait.door() == door);
     if !is_waiting && context.position(slot).distance(look_ahead) > PASSED && !is_in_queue(context, slot) {
@@ -48,7 +48,7 @@ fn is_in_queue(context: &StepContext, slot: Slot) -> bool {
     is_in_queue && context.agents[slot].is_solid()
 }
 
-fn wait_for(context: &mut StepContext, slot: Slot, door: FixtureId) {
+fn wait_for(context: &mut StepContext, slot: Slot, door: Barrier) {
     let state = &mut context.store.states[slot];
     let known = if let Hold::Door(known) = state.hold { Some(known) } else { None };
     state.hold =

@@ -94,7 +94,7 @@ impl<'a> View<'a> {
         let (start, look_ahead) = (context.store.bodies[slot].start, context.agents[slot].cell());
         let is_next = || {
             let is_open = |dir| {
-                context.grid.door_ahead(context.agents[slot].profile(), start, dir).is_none()
+                context.grid.barrier_ahead(context.agents[slot].profile(), start, dir).is_none()
                     && !ground.is_squeeze(start, dir)
             };
             ground.neighbours(start).any(|(dir, cell)| cell == look_ahead && is_open(dir))
@@ -212,10 +212,10 @@ fn steps_in_sight(context: &StepContext, slot: Slot, farthest: usize) -> usize {
         let (from, to) = (context.middle(slot, from), context.middle(slot, to));
         (to - from).normalize_or_zero().perp_dot(position - from).abs() > PASSED
     };
-    // One that was carried along its route does not go back for the cells that it has passed.
+    // A marcher that was carried along its route does not go back for the cells that it has passed.
     let leads_out_of_sight = |from: Cell, to: Cell| {
         let [from, to] = [from, to].map(|cell| context.middle(slot, cell).distance(position));
-        from > GIVEN_ROUTE_SIGHT && to >= from
+        from > GIVEN_ROUTE_SIGHT && (to >= from || !agent.is_marching())
     };
     let (mut at, mut cost) = (agent.cell(), 0.0);
     let mut steps = agent
@@ -223,7 +223,7 @@ fn steps_in_sight(context: &StepContext, slot: Slot, farthest: usize) -> usize {
         .map_while(|(dir, cell)| {
             let from = std::mem::replace(&mut at, cell);
             let is_barred = !ground.allows(from, dir)
-                || context.grid.door_ahead(agent.profile(), from, dir).is_some()
+                || context.grid.barrier_ahead(agent.profile(), from, dir).is_some()
                 || (needs_bookings && aisles::is_unbooked(context, ground, slot, (from, cell)))
                 || (!agent.stops_anywhere() && is_off_line(from, cell))
                 || (keeps_to_route && leads_out_of_sight(from, cell));

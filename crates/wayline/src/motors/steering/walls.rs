@@ -101,13 +101,12 @@ impl<'a> Walls<'a> {
     #[inline]
     fn is_wall(&self, tile: IVec2) -> bool {
         let Some(cell) = self.grid.lattice().cell_at_axes(tile) else { return true };
-        !self.is_open(cell) || (!self.grid.fixtures.doors.are_all_open() && self.is_shut(cell, tile))
+        !self.is_open(cell) || (self.grid.has_barriers_for(self.profile) && self.is_shut(cell, tile))
     }
 
     /// A door that has closed on the body lets it out.
     fn is_shut(&self, cell: Cell, tile: IVec2) -> bool {
-        self.profile.heeds_doors()
-            && self.grid.fixtures.doors.on(cell).is_some()
+        self.grid.barrier_on(self.profile, cell).is_some()
             && self.toward(tile, self.position).length() > (self.radius - 5.0 * ROUNDING).max(0.0)
     }
 

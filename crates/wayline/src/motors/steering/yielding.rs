@@ -8,7 +8,7 @@ use super::{
     neighbours::{Neighbour, Standing},
     rank::{Rank, Tier},
     sight::View,
-    state::{Hold, PathOverride, Unrest},
+    state::{Hold, PathOverride, Sight, Unrest},
     tuning::{
         ASIDE_MARGIN, ASK_AFTER, HEAD_ON, HINDERED, KEEPS_AIM, LEAST_ASIDE, LOAN, LOCKED_AFTER, MOST_ASIDE,
         MOST_EVICTIONS, NOTICE, PASSED, REFUGE_CELLS, TOUCHING, WAY_STEPS,
@@ -125,17 +125,19 @@ pub(super) fn press(context: &mut StepContext, slot: Slot, neighbours: &[Neighbo
     }
 }
 
-/// Whether a body stands only because its order is new. When a file sets out, the front should not step aside for the rear.
+/// Whether a body stands only because its order is new. When a file sets out, the front should not step aside for the
+/// rear.
 fn is_setting_out(context: &StepContext, slot: Slot) -> bool {
     let (agent, state) = (&context.agents[slot], &context.store.states[slot]);
     matches!(context.store.bodies[slot].aim, Aim::Nowhere)
         && agent.has_order()
         && state.hold == Hold::None
         && state.path_override.is_none()
-        && state.unrouted < KEEPS_AIM
+        && if agent.is_planned() { matches!(state.sight, Sight::Fresh) } else { state.unrouted < KEEPS_AIM }
 }
 
-/// Whether two are under way in one formation, with room to pass. One that made way would be driven along in front of the other.
+/// Whether two are under way in one formation, with room to pass. One that made way would be driven along in front of
+/// the other.
 fn marches_with(context: &StepContext, slot: Slot, other: Slot) -> bool {
     let march = |slot: Slot| {
         context.agents[slot]

@@ -35,7 +35,8 @@ pub(super) struct Layout {
     /// With x to the right and y ahead.
     pub(super) offsets: Vec<Vec2>,
     pub(super) positions: Vec<Vec2>,
-    /// Runs of members, and of offsets, that have one rank and one size. Each has the profile that its places are chosen for.
+    /// Runs of members, and of offsets, that have one rank and one size. Each has the profile that its places are
+    /// chosen for.
     pub(super) companies: Vec<(Range<usize>, Profile)>,
 }
 

@@ -81,7 +81,8 @@ impl LeadRoute {
         lead
     }
 
-    /// The cheapest route hugs each corner. This is how far to its right a formation may pass, so that both flanks have room.
+    /// The cheapest route hugs each corner. This is how far to its right a formation may pass, so that both flanks have
+    /// room.
     fn room_at(&self, ground: &Ground, layout: &Layout, station: usize, half_width: f32) -> RangeInclusive<f32> {
         let near = station.saturating_sub(STATION_PITCH)..(station + STATION_PITCH + 1).min(self.points.len());
         let room = |side: f32| {

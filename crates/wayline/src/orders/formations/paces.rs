@@ -10,11 +10,14 @@ use std::collections::BTreeMap;
 
 const TICKS_BETWEEN_LOOKS: u64 = 8;
 /// One that is less than so many cells ahead or behind is in step.
-const IN_STEP: f32 = 1.0;
+const IN_STEP: f32 = 0.5;
+/// For the sake of stragglers, a march keeps up to so many cells behind its mean.
+const MOST_HELD_BACK: f32 = 0.75;
 /// Speeds are so many parts of the pace, since each change of speed has a cost.
 const PARTS: f32 = 8.0;
-/// Each further cell by which one is ahead takes so many parts off, down to the fewest. One that is behind has the most.
-const PARTS_A_CELL: f32 = 2.0;
+/// Each further cell by which one is ahead takes so many parts off, down to the fewest. One that is behind has the
+/// most.
+const PARTS_A_CELL: f32 = 1.25;
 const FEWEST_PARTS: f32 = 3.0;
 const MOST_PARTS: f32 = 12.0;
 
@@ -113,7 +116,7 @@ impl Paces {
             let mean = progresses().sum::<f32>() / progresses().count().max(1) as f32;
             // A few stragglers hardly move the mean, and cannot catch up unless the rest slow down.
             let mean =
-                mean - ((mean - progresses().fold(mean, f32::min) - 2.0 * IN_STEP) / 2.0).clamp(0.0, IN_STEP / 2.0);
+                mean - ((mean - progresses().fold(mean, f32::min) - 2.0 * IN_STEP) / 2.0).clamp(0.0, MOST_HELD_BACK);
             for (slot, progress, marcher) in members {
                 let parts = match progress.map(|(progress, width)| (progress - mean, width)) {
                     Some((lead, Width::Full)) if lead > IN_STEP => {

@@ -1,6 +1,6 @@
-//! Round bodies that fight at close quarters. One charges while its target is far off or moves. By a target that stands,
-//! it claims a *post*: a point in range on which its own circle fits. It stops as soon as it is there, and holds its place.
-//! With no post free, it waits a little way off.
+//! Round bodies that fight at close quarters. One charges while its target is far off or moves. By a target that
+//! stands, it claims a *post*: a point in range on which its own circle fits. It stops as soon as it is there, and
+//! holds its place. With no post free, it waits a little way off.
 //!
 //! Invariant: such a pursuer's order ends here, and never with a route.
 
@@ -41,10 +41,10 @@ const MOVING: f32 = 0.5;
 const ON_POST: f32 = 0.03;
 /// That is near enough for one that is only to wait.
 const NEAR_POST: f32 = 0.15;
-const TICKS_BETWEEN_LOOKS: u64 = 16;
+const TICKS_BETWEEN_LOOKS: u64 = 8;
 /// The most that a tick spends on posts, and how many of a party may look in vain for a way to one.
 const BUDGET: Work = Work(6_000);
-const MOST_MISSES: usize = 2;
+const MOST_MISSES: usize = 4;
 
 /// What is left to do about a pursuer.
 pub(super) enum Approach {
@@ -98,16 +98,23 @@ impl Melee {
         }
         let (plane, range) = (Plane(grid.tiling()), Range::new(pursuer, motors.radius(agents, slot)));
         let point = plane.point(state.position);
-        let Some((shortfall, _)) = range.shortfall(plane, target, point) else { return Approach::NotItsConcern };
+        let Some((shortfall, nearest)) = range.shortfall(plane, target, point) else { return Approach::NotItsConcern };
         let is_in_range = shortfall <= LOOKS_FROM && range.is_met(grid, &pursuer.query, target, point);
-        let is_moving = plane.point(agents.targets().velocity_of(pursuer.target)).length() > MOVING;
+        let velocity = plane.point(agents.targets().velocity_of(pursuer.target));
+        let is_moving = velocity.length() > MOVING;
+        // To stop whenever it is in range of a target that walks away would leave it behind.
+        let keeps_up = pursuer.ending == Ending::Never
+            && velocity.dot((plane.point(nearest.middle) - point).normalize_or_zero()) > MOVING;
         let is_held_up = state.activity == Activity::Waiting || !agents[slot].has_order();
         let is_worth_going = |post: &Post| match post.ring {
             Ring::Inner => range.is_met(grid, &pursuer.query, target, post.point),
             Ring::Outer => !is_in_range && post.point.distance(point) > NEAR_POST,
         };
         let post = pursuer.post.filter(|_| !is_moving && !is_held_up).filter(is_worth_going);
-        let has_far_to_go = pursuer.manner.spacing != Spacing::OwnSide && pursuer.chase == Chase::Unaimed && !is_moving;
+        let has_far_to_go = pursuer.manner.spacing != Spacing::OwnSide
+            && pursuer.chase == Chase::Unaimed
+            && !is_moving
+            && post.is_none();
         let (had_post, is_queued) =
             (pursuer.post.is_some(), pursuer.chase == Chase::Queued || pursuer.chase == Chase::Resting);
         let is_due = is_due(agents, slot, pursuer);
@@ -115,12 +122,17 @@ impl Melee {
             is_due && post.is_none() && shortfall > WAITS_AT && waits_behind_another(agents, motors, slot, point);
         update(agents, slot, |own| (own.arrival, own.post) = (Arrival::WhenInRange, post));
 
-        if is_in_range && !has_far_to_go && post.is_none_or(|post| post.point.distance(point) <= ON_POST) {
+        if is_in_range && !has_far_to_go && !keeps_up && post.is_none_or(|post| post.point.distance(point) <= ON_POST) {
             engage(agents, motors, slot);
             return Approach::TakenOver;
         }
         let has_lost_range = agents[slot].footing() != Footing::OutOfRange;
-        ranges::set_footing(agents, motors, slot, Footing::OutOfRange);
+        ranges::set_footing(
+            agents,
+            motors,
+            slot,
+            if is_in_range && keeps_up { Footing::InRange } else { Footing::OutOfRange },
+        );
         if post.is_some() {
             return Approach::TakenOver;
         }
@@ -167,7 +179,8 @@ impl Melee {
         if parties.is_empty() {
             return;
         }
-        // The targets' ids may differ between peers in lock-step. Each round begins with another party, in case the budget runs out.
+        // The targets' ids may differ between peers in lock-step. Each round begins with another party, in case the
+        // budget runs out.
         let mut parties: Vec<_> = parties.into_values().flatten().collect();
         parties.sort_unstable_by_key(|(_, members)| members[0]);
         let first = (agents.clock().tick() / TICKS_BETWEEN_LOOKS * 7) as usize % parties.len();
@@ -200,7 +213,8 @@ fn is_waiting(agents: &Agents, slot: Slot, pursuer: &Pursuer) -> bool {
     pursuer.arrival == Arrival::WhenInRange && pursuer.post.is_none() && !agents[slot].has_order()
 }
 
-/// Whether the next in line for the same fight stands right in front of a body. Pressing on would only stir up the crowd.
+/// Whether the next in line for the same fight stands right in front of a body. Pressing on would only stir up the
+/// crowd.
 fn waits_behind_another(agents: &Agents, motors: &Motors, slot: Slot, point: Vec2) -> bool {
     let plane = Plane(agents.lattice().tiling);
     let Some(aim) = agents.targets().pursuit(slot).map(|(_, target)| plane.point(target.middle(plane.0))) else {
@@ -254,7 +268,8 @@ fn conclude(agents: &mut Agents, motors: &mut Motors, slot: Slot, reach: Reach) 
     agents.notify(slot, Notice::Arrived(agents[slot].cell().xy(), reach));
 }
 
-/// Those that have waited too long choose first, and then the nearest. The rest go round to where there is room to wait.
+/// Those that have waited too long choose first, and then the nearest. The rest go round to where there is room to
+/// wait.
 fn place(
     agents: &mut Agents,
     motors: &mut Motors,
@@ -288,7 +303,13 @@ fn place(
             {
                 claims.add(point, range.radius);
                 approaches.strike_round(point);
-                send(agents, motors, grid, slot, Post { point, ring }, route, shunned);
+                let is_there =
+                    ring == Ring::Inner && point.distance(plane.point(motors.state(agents, slot).position)) <= ON_POST;
+                if is_there {
+                    engage(agents, motors, slot)
+                } else {
+                    send(agents, motors, grid, slot, Post { point, ring }, route, shunned)
+                }
                 return false;
             }
             misses += 1;

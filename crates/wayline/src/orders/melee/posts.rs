@@ -15,13 +15,13 @@ use smallvec::SmallVec;
 use std::f32::consts::TAU;
 
 /// Points are tried this share of a body's radius apart, and at most so many round one part.
-const PITCH: f32 = 0.3;
+const PITCH: f32 = 0.2;
 const MOST_ROUND_A_PART: f32 = 256.0;
 const OUTER_PITCH: f32 = 1.0;
 /// The outer ring lies so many radii beyond the range.
 pub(super) const OUTER_RING: f32 = 2.5;
 /// A post lies this far inside the range, and bodies on posts stand this far apart.
-const INSIDE: f32 = 0.04;
+const INSIDE: f32 = 0.02;
 pub(super) const ELBOW_ROOM: f32 = 0.02;
 /// The side of a bucket of claims, in cells.
 const BUCKET: f32 = 4.0;

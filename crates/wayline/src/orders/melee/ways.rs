@@ -19,6 +19,8 @@ const FLOODED_A_CELL: usize = 12;
 const MOST_FLOODED: usize = 2500;
 /// A body counts as this share of its radius on the way, since it slides round what it grazes.
 const SLIMMED: f32 = 0.8;
+/// A body takes this much more of a ring than its width, since only some points are tried.
+const SLACK: f32 = 1.08;
 
 pub(super) struct Approaches<'a> {
     grid: &'a Grid,
@@ -43,18 +45,16 @@ impl<'a> Approaches<'a> {
         self.posts.iter().all(Option::is_none)
     }
 
-    /// Whether a post ends a run of free ones. A body there leaves no gap that is too small for the next.
-    fn is_snug(&self, number: usize) -> bool {
-        let goes_on = |other: usize| {
-            self.posts
-                .get(other)
-                .copied()
-                .flatten()
-                .zip(self.posts[number])
-                .is_some_and(|(a, b)| a.distance(b) < self.radius / 2.0)
-        };
+    /// Whether a body on a post would leave room for as many on its run of free posts as there is now.
+    fn wastes_no_room(&self, number: usize) -> bool {
         let count = self.posts.len();
-        !goes_on((number + 1) % count) || !goes_on((number + count - 1) % count)
+        let length = |stride: usize| {
+            let points = (0..count).map_while(|at| self.posts[(number + at * stride) % count]);
+            let gaps = points.clone().zip(points.skip(1)).map(|(from, to)| from.distance(to));
+            gaps.take_while(|&gap| gap < self.radius / 2.0).sum::<f32>() / (2.0 * self.radius + ELBOW_ROOM) / SLACK
+        };
+        let (before, after) = (length(count - 1), length(1));
+        before.floor() + after.floor() == (before + after).floor() || self.posts.iter().all(Option::is_some)
     }
 
     /// Strikes off those that overlap one which has been taken.
@@ -101,8 +101,9 @@ impl<'a> Approaches<'a> {
                 .filter_map(|&number| Some((number as usize, self.posts[number as usize]?)));
             let mut near: SmallVec<[(usize, Vec2); 16]> =
                 near.filter(|&(_, post)| wanted.is_none_or(|wanted| wanted == post)).collect();
+            near.retain(|&mut (number, _)| wanted.is_some() || self.wastes_no_room(number));
             near.first()?;
-            near.sort_by_key(|&(number, post)| (!self.is_snug(number), post.distance_squared(position).to_bits()));
+            near.sort_by_key(|&(_, post)| post.distance_squared(position).to_bits());
             let obstacles = claims.obstacles(agents, motors, slot, from, LAST_STRETCH + 1.0 + 2.0 * self.radius);
             near.into_iter().map(|(_, post)| post).find(|&post| {
                 let is_passed = |&(middle, radius): &(Vec2, f32)| {

@@ -58,7 +58,7 @@ impl Surroundings<'_> {
     #[inline]
     fn toll(&self, from: Cell, dir: Dir, next: Cell) -> Option<Cost> {
         let Self { context, walker, .. } = self;
-        if self.grid.door_ahead(walker.profile(), from, dir).is_some() {
+        if self.grid.barrier_ahead(walker.profile(), from, dir).is_some() {
             return Some(toll::CLOSED_DOOR);
         }
         if walker.is_large() {

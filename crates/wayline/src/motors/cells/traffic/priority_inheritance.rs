@@ -69,7 +69,7 @@ impl Chains<'_> {
         let wanted = || agent.next_step(lattice).map(|(dir, _)| dir);
         if ground.is_open(agent.cell()) {
             let is_its_way = |&dir: &Dir| {
-                wanted() == Some(dir) && self.grid.door_ahead(agent.profile(), agent.cell(), dir).is_none()
+                wanted() == Some(dir) && self.grid.barrier_ahead(agent.profile(), agent.cell(), dir).is_none()
             };
             return self
                 .grid
