@@ -5,11 +5,12 @@ use super::{
     options::RequestOption,
     parties::Parties,
     record::{GroupId, RequestRecord},
-    request::{Halt, PathRequest},
+    request::{Goal, Halt, PathRequest},
 };
 use crate::{schedule::SameThread, units::Mover};
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use std::collections::{BTreeMap, BTreeSet};
+use wayline::crowd::Formation;
 
 #[derive(Clone, Debug, PartialEq)]
 enum Turn {
@@ -52,7 +53,8 @@ impl GroupMove {
     }
 
     /// Has the group go on from its request to these stops, and then start over, for ever. It sets off for each
-    /// together, so it stays together. This replaces each unit's request and [`Itinerary`].
+    /// together, and marches in a square at the pace of its slowest, unless the stop has a formation of its own. This
+    /// replaces each unit's request and [`Itinerary`].
     #[must_use]
     pub fn patrolling(self, later_stops: impl IntoIterator<Item = PathRequest>) -> Self {
         Self { turn: Turn::OverAndOver(later_stops.into_iter().collect()), ..self }
@@ -62,7 +64,7 @@ impl GroupMove {
 pub(crate) fn move_group(on: On<GroupMove>, mut parties: ResMut<Parties>, mut commands: Commands) {
     let (number, GroupMove { units, request, turn }) = (parties.new_number(), on.event().clone());
     if let Turn::OverAndOver(later_stops) = turn {
-        let stops = std::iter::once(request).chain(later_stops);
+        let stops = std::iter::once(request).chain(later_stops).map(kept_together);
         let patrol = Itinerary::patrol(stops.map(|stop| stop.with(RequestOption::Party(parties.new_number()))));
         for entity in units {
             commands.trigger(Halt { entity });
@@ -91,6 +93,12 @@ pub(crate) fn move_group(on: On<GroupMove>, mut parties: ResMut<Parties>, mut co
             }
         }
     });
+}
+
+fn kept_together(stop: PathRequest) -> PathRequest {
+    let is_to_place = matches!(stop.goal(), Goal::Cell(_) | Goal::Point(_) | Goal::MapCell(_) | Goal::PointOn(..));
+    let has_formation = stop.terms.iter().any(|option| matches!(option, RequestOption::Formation(_)));
+    if is_to_place && !has_formation { stop.in_formation(Formation::square().keeping_pace()) } else { stop }
 }
 
 /// A party sets off once each unit that still has its stop has come to that.

@@ -11,6 +11,8 @@ use bevy_wayline::prelude::*;
 
 /// A trail has only the next few turns, and the goal.
 const TURNS_SHOWN: usize = 12;
+/// In a crowd, units swerve all the time, and each new trail is sent until it is acknowledged.
+const TICKS_BETWEEN_TRAILS: u32 = 20;
 /// A unit that has stopped is told for so many ticks more, since any one message may be lost.
 const TICKS_TOLD: u32 = 20;
 /// And then once in so many beats, for a client that has missed all of those.
@@ -35,9 +37,14 @@ pub(super) fn publish(mut soldiers: Query<(&Transform, &mut Place, &mut Spot, &m
     }
 }
 
-/// A trail is written only when it no longer shows the next turn or the goal.
-fn publish_trails(mut soldiers: Query<(Entity, &mut Trail, Has<PathRequest>)>, navigation: Navigation) {
-    for (soldier, mut trail, has_order) in &mut soldiers {
+/// A trail is written when its goal changes, and now and then if it no longer shows the next turn.
+fn publish_trails(
+    mut soldiers: Query<(Entity, &Number, &mut Trail, Has<PathRequest>)>,
+    mut ticks: Local<u32>,
+    navigation: Navigation,
+) {
+    *ticks = ticks.wrapping_add(1);
+    for (soldier, number, mut trail, has_order) in &mut soldiers {
         let turns = || {
             navigation
                 .unit(soldier)
@@ -46,7 +53,9 @@ fn publish_trails(mut soldiers: Query<(Entity, &mut Trail, Has<PathRequest>)>, n
                 .flat_map(|unit| unit.map_waypoints().map(|at| at.cell.as_uvec2()))
         };
         let goal = turns().last();
-        if goal != trail.0.last().copied() || turns().next().is_some_and(|next| !trail.0.contains(&next)) {
+        let is_due = ticks.wrapping_add(number.0.into()).is_multiple_of(TICKS_BETWEEN_TRAILS);
+        let is_outdated = || turns().next().is_some_and(|next| !trail.0.contains(&next));
+        if goal != trail.0.last().copied() || (is_due && is_outdated()) {
             trail.0 = turns().take(TURNS_SHOWN - 1).chain(goal).collect();
             trail.0.dedup();
         }

@@ -3,7 +3,7 @@
 //! Invariant: the corridor starts on the agent's cell.
 
 use super::{
-    assignment::{Assignment, Caution},
+    assignment::{Assignment, Caution, MarchId},
     corridor::Corridor,
     right_of_way::{Footing, RightOfWay},
     traits::{Body, Girth, Lines, Outline, Room, Traits},
@@ -280,7 +280,15 @@ impl Agent {
 
     /// Whether it keeps pace with a formation.
     pub(crate) fn is_marching(&self) -> bool {
-        self.assignment().is_some_and(|order| order.march().is_some())
+        self.march().is_some()
+    }
+
+    pub(crate) fn marches_with(&self, other: &Self) -> bool {
+        self.is_marching() && self.march() == other.march()
+    }
+
+    fn march(&self) -> Option<MarchId> {
+        self.assignment()?.march()
     }
 
     /// Takes on an order, or with `None` has none. The corridor and any search are void.

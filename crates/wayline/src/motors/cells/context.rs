@@ -22,8 +22,9 @@ pub(super) struct StepContext<'a> {
     pub(super) store: &'a mut CellStore,
 }
 
+/// In one march, speeds differ only for a moment, and overtaking would break its ranks.
 pub(super) fn is_slower(other: &Agent, agent: &Agent) -> bool {
-    other.traits().speed() * OVERTAKING_RATIO < agent.traits().speed()
+    other.traits().speed() * OVERTAKING_RATIO < agent.traits().speed() && !agent.marches_with(other)
 }
 
 impl<'a> StepContext<'a> {

@@ -173,6 +173,27 @@ fn is_at_edge(context: &StepContext, slot: Slot, point: Vec2) -> bool {
     is_at_edge && context.agents[slot].is_solid()
 }
 
+/// The body that has arrived on the point which this one is about to reach, or has gathered round.
+pub(super) fn holder_of_point(context: &StepContext, slot: Slot) -> Option<Slot> {
+    let agent = &context.agents[slot];
+    let point = match agent.assignment() {
+        None => context.store.states[slot].gathering?,
+        Some(order) if order.place().is_none() && agent.corridor().is_finished() => {
+            let is_near = context.position(slot).distance(context.look_ahead(slot)) <= FAR_FROM_THE_END;
+            is_near.then(|| end_point(context, slot))?
+        }
+        Some(_) => return None,
+    };
+    let mut holder = None;
+    context.discs_near(slot, point, NEAR_THE_POINT, |other, _, _| {
+        let holds = other != slot
+            && context.store.states[other].rest_position == RestPosition::On(point)
+            && was_there_first(context, slot, point, other);
+        holder = holder.or(holds.then_some(other));
+    });
+    holder
+}
+
 /// Ends the way of a body that those who were there first have brought to a stop.
 pub(super) fn join_gathering(context: &mut StepContext, slot: Slot) -> Option<Aim> {
     if !context.agents[slot].is_solid() || !context.has_stalled(slot, SKIRT_AFTER) {

@@ -86,7 +86,7 @@ pub(super) struct Body {
     pub(super) right_of_way: RightOfWay,
     pub(super) hull: Option<Box<Hull>>,
     pub(super) throw: Option<Box<Throw>>,
-    /// The agent that it catches or follows. It makes way for that, and never pushes it.
+    /// The agent that it catches, follows or gathers round. It makes way for that, and never pushes it.
     pub(super) leader: Option<Slot>,
     pub(super) groups: Groups,
     pub(super) wall_contact: WallContact,

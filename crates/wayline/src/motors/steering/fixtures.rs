@@ -103,13 +103,10 @@ pub(super) fn distance_to_link(context: &StepContext, slot: Slot) -> Option<f32>
     distance.filter(|&distance| distance < LINK_QUEUE && !context.is_in_jam(slot, BOOST_AFTER))
 }
 
-/// Whether a body stands on the entry of its link, and another waits to come out there. It is then counted on to go in.
-pub(super) fn clears_exit_by_leaving(context: &StepContext, slot: Slot) -> bool {
+/// Whether a body stands on the entry of its link. It then clears the way by going in: aside, it would hold up the queue.
+pub(super) fn clears_way_by_leaving(context: &StepContext, slot: Slot) -> bool {
     let (agent, body) = (&context.agents[slot], &context.store.bodies[slot]);
-    agent.is_at_link()
-        && body.driver == Driver::Crowd
-        && body.start == agent.cell()
-        && context.agents.emerging_on(body.start).is_some()
+    agent.is_at_link() && body.driver == Driver::Crowd && body.start == agent.cell()
 }
 
 /// Whether a body that is next to the entry of its link must leave room there for another, who goes in or comes out.

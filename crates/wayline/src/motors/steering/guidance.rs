@@ -130,7 +130,7 @@ fn begin_override(context: &mut StepContext, slot: Slot) -> Option<Aim> {
             follow_override(context, slot).filter(|&aim| placing::is_still_emerging(context, slot, aim))
         }
         PathOverride::MakeWay { .. } => follow_override(context, slot)
-            .filter(|_| yielding::is_still_needed(context, slot) && !fixtures::clears_exit_by_leaving(context, slot)),
+            .filter(|_| yielding::is_still_needed(context, slot) && !fixtures::clears_way_by_leaving(context, slot)),
     };
     let state = &mut context.store.states[slot];
     state.look_again();

@@ -1,7 +1,7 @@
 //! What a body works out some 16 times a second.
 
 use super::{
-    avoidance,
+    arrival, avoidance,
     body::Aim,
     context::StepContext,
     corners, guidance,
@@ -57,7 +57,8 @@ pub(super) fn think(context: &mut StepContext, running: &[Slot]) {
 fn take_aim(context: &mut StepContext, slot: Slot, foreseen: Option<Foresight>) -> f32 {
     let elapsed = std::mem::take(&mut context.store.bodies[slot].unthought);
     placing::find_start(context, slot);
-    context.store.bodies[slot].leader = context.agents.leader_of(slot);
+    context.store.bodies[slot].leader =
+        context.agents.leader_of(slot).or_else(|| arrival::holder_of_point(context, slot));
     let body = &mut context.store.bodies[slot];
     (body.right_of_way, body.footing) = (context.agents[slot].right_of_way(), context.agents[slot].footing());
     let period = THINK_EVERY.min(THINK_AFTER / body.speed.max(body.velocity.length()));

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     Work,
-    agents::{Assignment, Slot},
+    agents::Slot,
     motors::{
         encounters::{YieldRequest, radius_of_walker},
         plane::nearest_on_segment,
@@ -139,14 +139,11 @@ fn is_setting_out(context: &StepContext, slot: Slot) -> bool {
 /// Whether two are under way in one formation, with room to pass. One that made way would be driven along in front of
 /// the other.
 fn marches_with(context: &StepContext, slot: Slot, other: Slot) -> bool {
-    let march = |slot: Slot| {
-        context.agents[slot]
-            .assignment()
-            .and_then(Assignment::march)
-            .filter(|_| !context.agents[slot].corridor().is_finished() && context.store.states[slot].hold == Hold::None)
-    };
-    march(slot).is_some()
-        && march(slot) == march(other)
+    let is_under_way =
+        |slot: Slot| !context.agents[slot].corridor().is_finished() && context.store.states[slot].hold == Hold::None;
+    context.agents[slot].marches_with(&context.agents[other])
+        && is_under_way(slot)
+        && is_under_way(other)
         && !is_aisle(context.ground(other), context.store.bodies[other].start)
         && !context.is_in_jam(slot, LOCKED_AFTER)
 }
