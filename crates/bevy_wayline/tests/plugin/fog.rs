@@ -128,3 +128,21 @@ fn a_boat_takes_unexplored_ground_for_water() {
         assert_eq!(game.outcomes(unit), [ARRIVED], "{way:?}");
     }
 }
+
+#[test]
+fn none_of_a_march_fails_where_its_places_turn_out_to_be_cramped() {
+    for y in 17..=21 {
+        let mut game = Game::walled(70, 40, |x, y| x.abs_diff(42).pow(2) + y.abs_diff(20).pow(2) <= 64);
+        let map = game.map;
+        game.unit(map).insert(NavFog::for_teams([0]));
+        let squad = game.block(Way::Freely, (6, y), (3, 3));
+        squad.iter().for_each(|&unit| _ = game.unit(unit).insert((Mover::new(4.0), Sight(6.0))));
+        game.ticks(1);
+        let request = PathRequest::to_point(Vec3::new(41.0, 20.0, 0.0)).or_nearest();
+        game.trigger(GroupMove::new(squad.clone(), request.in_formation(Formation::square().keeping_pace())));
+        for &unit in &squad {
+            game.finish(unit);
+            assert!(matches!(game.outcomes(unit)[..], [Outcome::Arrived(_)]), "from {y}: {:?}", game.outcomes(unit));
+        }
+    }
+}

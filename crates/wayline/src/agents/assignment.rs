@@ -47,13 +47,7 @@ pub(crate) struct Assignment {
     /// The latest, to be told again if the order is repeated.
     route: Option<Box<Route>>,
     liberty: Liberty,
-    /// What to say if there is no route, in place of what the search says.
-    excuse: Option<PathError>,
     rarities: Option<Box<Rarities>>,
-    march: Option<MarchId>,
-
-    /// The cells of the queues and the blockers that its latest route goes round.
-    shunned: Option<Arc<CellSet>>,
 }
 
 /// What few assignments have, kept apart so that the rest take less memory.
@@ -65,6 +59,11 @@ struct Rarities {
     allowance: Option<Allowance>,
     /// `None` until it has taken a shortcut.
     trust: Option<Trust>,
+    /// What to say if there is no route, in place of what the search says.
+    excuse: Option<PathError>,
+    march: Option<MarchId>,
+    /// The cells of the queues and the blockers that its latest route goes round.
+    shunned: Option<Arc<CellSet>>,
 }
 
 /// Tells one formation that keeps pace from another.
@@ -95,11 +94,7 @@ impl Assignment {
 
             route: None,
             liberty: Liberty::Free,
-            excuse: None,
             rarities: None,
-            march: None,
-
-            shunned: None,
         }
     }
 
@@ -186,11 +181,11 @@ impl Assignment {
     }
 
     pub(crate) fn march(&self) -> Option<MarchId> {
-        self.march
+        self.rarities.as_ref()?.march
     }
 
     pub(crate) fn join_march(&mut self, march: MarchId) {
-        self.march = Some(march);
+        self.rarities.get_or_insert_default().march = Some(march);
         if self.liberty == Liberty::Free {
             self.liberty = Liberty::Marching;
         }
@@ -211,11 +206,13 @@ impl Assignment {
     }
 
     pub(crate) fn shunned(&self) -> Option<&CellSet> {
-        self.shunned.as_deref()
+        self.rarities.as_ref()?.shunned.as_deref()
     }
 
     pub(crate) fn shun(&mut self, cells: Arc<CellSet>) {
-        self.shunned = Some(cells).filter(|cells| !cells.is_empty());
+        if !cells.is_empty() || self.rarities.is_some() {
+            self.rarities.get_or_insert_default().shunned = Some(cells).filter(|cells| !cells.is_empty());
+        }
     }
 
     pub(crate) fn route(&self) -> Option<&Route> {
@@ -235,11 +232,11 @@ impl Assignment {
             None => query,
         };
         self.drop_given_route();
-        self.excuse = Some(PathError::Blocked);
+        self.rarities.get_or_insert_default().excuse = Some(PathError::Blocked);
     }
 
     pub(crate) fn excuse(&self) -> Option<PathError> {
-        self.excuse.clone()
+        self.rarities.as_ref()?.excuse.clone()
     }
 
     pub(super) fn set_profile(&mut self, profile: &Profile) {
@@ -249,7 +246,7 @@ impl Assignment {
     /// Notes that the agent is taking this route, and marks on it whether it meets the order.
     pub(crate) fn adopt(&mut self, lattice: &Lattice, route: &mut Route) {
         self.drop_given_route();
-        self.shunned = None;
+        self.rarities.iter_mut().for_each(|rarities| rarities.shunned = None);
         self.reach = match self.place {
             _ if route.reach == Reach::Short => Reach::Short,
             Some(place) => place.reach,

@@ -107,7 +107,8 @@ impl Profiles {
 impl Grid {
     /// Lets [`Grid::optimize`] speed up this profile's searches too.
     ///
-    /// That is free while it sees every cell as the default profile does. Otherwise it takes up to 12 bytes a cell.
+    /// That is free while it sees every cell as the default profile does. Otherwise it takes as much again as the
+    /// grid's own tables.
     pub fn keep_tables_for(&mut self, profile: &Profile) -> Result<(), PathError> {
         let profile = &if profile.has_bans() { profile.without_bans() } else { profile.clone() };
         self.shared_view(profile)?;

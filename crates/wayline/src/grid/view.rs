@@ -5,10 +5,16 @@ use crate::{
     tables::{Change, Crossings, Region, Regions, Subgoals, Surroundings},
 };
 use smallvec::SmallVec;
-use std::sync::{Arc, OnceLock};
+use std::{
+    ops::RangeInclusive,
+    sync::{Arc, OnceLock},
+};
 
 /// What a grid and its tables may take for each cell, in bytes. Landmarks get what the rest leaves.
 const MEMORY_A_CELL: usize = 20;
+/// A grid of so many cells may take more. On a smaller one searches are short anyway, and on a larger one it adds up.
+const MIDDLING_AREA: RangeInclusive<usize> = 128 * 128 + 1..=1024 * 1024;
+const MIDDLING_MEMORY_A_CELL: usize = 64;
 /// They get this much even on a grid whose chunks are mostly off it.
 const LEAST_FOR_LANDMARKS: usize = 4;
 
@@ -18,7 +24,7 @@ const LEAST_FOR_LANDMARKS: usize = 4;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Tables {
-    /// From 8 to 20 bytes a cell in all.
+    /// From 8 to 64 bytes a cell in all, and no more than 20 on a grid of over 1024² cells.
     #[default]
     On,
     /// About 5 bytes a cell in all.
@@ -110,7 +116,8 @@ impl View {
         let (area, whole) = (surface.area(), surface.area_in_whole_chunks());
         // The regions' merges and the counts of walls take less than half a byte.
         let others = area / 2 + whole * 5 + subgoals.most_bytes(whole);
-        let memory_allowed = (MEMORY_A_CELL * area).saturating_sub(others).max(LEAST_FOR_LANDMARKS * area);
+        let memory_a_cell = if MIDDLING_AREA.contains(&area) { MIDDLING_MEMORY_A_CELL } else { MEMORY_A_CELL };
+        let memory_allowed = (memory_a_cell * area).saturating_sub(others).max(LEAST_FOR_LANDMARKS * area);
         job(Surroundings {
             ground,
             regions,

@@ -73,12 +73,12 @@ fn battle(steering: Option<Steering>, between_ticks: fn(u32, &mut Grid, &mut Cro
 
 #[test]
 fn a_battle_on_cells() {
-    assert_eq!(battle(None, |_, _, _| ()), 8_218_625_202_417_355_583);
+    assert_eq!(battle(None, |_, _, _| ()), 18_141_611_764_267_654_879);
 }
 
 #[test]
 fn a_battle_of_round_bodies() {
-    assert_eq!(battle(Some(Steering::new(0.35)), |_, _, _| ()), 14_621_445_843_856_717_663);
+    assert_eq!(battle(Some(Steering::new(0.35)), |_, _, _| ()), 9_197_037_130_590_766_081);
 }
 
 #[test]

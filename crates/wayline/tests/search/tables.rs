@@ -139,19 +139,22 @@ fn a_short_search_does_not_look_across_a_vast_empty_map() {
 }
 
 #[test]
-fn a_grid_and_its_tables_stay_within_20_bytes_a_cell_and_the_tables_can_be_freed() {
-    let noise = Grid::from_fn(UVec2::splat(128), Moves::Eight, |cell| terrain((cell.x * cell.y % 7) as u8)).unwrap();
-    for mut grid in [noise, patchy(256), patchy(256).with_tiling(Tiling::HexRowOdd)] {
+fn a_grid_and_its_tables_stay_within_their_memory_and_the_tables_can_be_freed() {
+    let noise = |width, height| {
+        Grid::from_fn(UVec2::new(width, height), Moves::Eight, |cell| terrain((cell.x * cell.y % 7) as u8)).unwrap()
+    };
+    let middling = [noise(192, 192), patchy(256), patchy(256).with_tiling(Tiling::HexRowOdd)].map(|grid| (grid, 64));
+    for (mut grid, bytes_a_cell) in [(noise(128, 128), 20), (noise(1088, 1024), 20)].into_iter().chain(middling) {
         let cells = grid.size().element_product() as usize;
         grid.optimize();
-        assert!(grid.is_optimized() && grid.memory_used() <= 20 * cells);
+        assert!(grid.is_optimized() && grid.memory_used() <= bytes_a_cell * cells);
         for cell in (0..cells as u32 / 5)
             .map(|at| UVec2::new(at * 5 % grid.size().x, at * 5 / grid.size().x))
             .collect::<Vec<_>>()
         {
             grid.set(cell, Terrain::weighted(9)).unwrap();
         }
-        assert!(grid.memory_used() <= 20 * cells);
+        assert!(grid.memory_used() <= bytes_a_cell * cells);
         grid.set_tables(Tables::Off);
         assert!(grid.memory_used() <= 6 * cells);
     }
@@ -174,11 +177,13 @@ fn a_profile_pays_only_for_the_chunks_that_it_sees_differently() {
     assert!(grid.memory_used() <= before + before / 10, "{} after {before}", grid.memory_used());
 
     // One that sees every cell alike needs no landmarks of its own either.
+    grid.optimize();
+    let before = grid.memory_used();
     grid.keep_tables_for(&shy(101)).unwrap();
     grid.optimize();
     let query = PathQuery::new((2, 9), (500, 480)).or_nearest().leaving_walls();
     assert_eq!(work_for(&grid, &query.clone().with_profile(&shy(101))), work_for(&grid, &query));
-    assert!(grid.memory_used() <= 21 * 512 * 512);
+    assert!(grid.memory_used() <= before + before / 20);
 }
 
 #[test]

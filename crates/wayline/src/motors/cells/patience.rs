@@ -87,7 +87,7 @@ fn search_round_blockers(context: &mut StepContext, slot: Slot) {
 
 pub(super) fn wait_at_door(context: &mut StepContext, grid: &Grid, slot: Slot, door: Barrier) {
     let (known, progress) = (&mut context.store.waiting[slot].door, &mut context.store.trips[slot].progress);
-    *known = Some(doors::wait(&mut context.agents, grid, slot, door, *known, progress));
+    *known = Some(Box::new(doors::wait(&mut context.agents, grid, slot, door, known.as_deref().copied(), progress)));
 }
 
 /// Lets an agent count another's progress as its own.

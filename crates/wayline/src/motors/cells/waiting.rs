@@ -30,7 +30,7 @@ pub(super) struct Wait {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Waiting {
     wait: Option<Wait>,
-    pub(super) door: Option<DoorWait>,
+    pub(super) door: Option<Box<DoorWait>>,
     /// How often it has waited since its last step.
     count: u32,
     /// How often since its last progress it has met an agent that it could not move.

@@ -233,6 +233,21 @@ pub(super) fn join_gathering(context: &mut StepContext, slot: Slot) -> Option<Ai
     Some(Aim::Nowhere)
 }
 
+/// Ends the way of a member of a group that its own teammates keep from its place, if it is near that. Returns whether
+/// it has.
+pub(super) fn stop_beside_place(context: &mut StepContext, slot: Slot) -> bool {
+    let (position, body) = (context.position(slot), &context.store.bodies[slot]);
+    let is_near = context.agents[slot].assignment().is_some_and(|order| order.place().is_some())
+        && !context.agents.targets().is_pursuing(slot)
+        && context.store.distance_left(&context.agents, slot) < 2.0 * (NEAR_ITS_PLACE + body.radius);
+    if is_near {
+        let place = Place { cell: body.start, point: Some(context.store.plane.axes(position)), reach: Reach::Short };
+        context.agents.ask(slot, Effect::StopAt(place));
+        finish(context, slot, RestPosition::WhereItStops, None);
+    }
+    is_near
+}
+
 /// The aim of a body that goes round the edge of a gathering, to a side where there is room nearer to its point.
 fn skirt_gathering(context: &StepContext, slot: Slot, point: Vec2) -> Option<Aim> {
     let position = context.position(slot);

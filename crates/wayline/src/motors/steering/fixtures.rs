@@ -103,7 +103,8 @@ pub(super) fn distance_to_link(context: &StepContext, slot: Slot) -> Option<f32>
     distance.filter(|&distance| distance < LINK_QUEUE && !context.is_in_jam(slot, BOOST_AFTER))
 }
 
-/// Whether a body stands on the entry of its link. It then clears the way by going in: aside, it would hold up the queue.
+/// Whether a body stands on the entry of its link. It then clears the way by going in: aside, it would hold up the
+/// queue.
 pub(super) fn clears_way_by_leaving(context: &StepContext, slot: Slot) -> bool {
     let (agent, body) = (&context.agents[slot], &context.store.bodies[slot]);
     agent.is_at_link() && body.driver == Driver::Crowd && body.start == agent.cell()

@@ -73,7 +73,10 @@ pub(super) fn note_progress(context: &mut StepContext, slot: Slot, elapsed: f32,
     if states[slot].stall.has_outlasted(agent.traits().patience())
         && timeouts::is_hopeless(&context.agents, slot, &states[slot].stall.progress)
     {
-        return give_up(context, slot);
+        if in_way().next().is_some() || !arrival::stop_beside_place(context, slot) {
+            give_up(context, slot);
+        }
+        return;
     }
     let is_locked_with_strangers = in_way().next().is_some() && context.is_in_jam(slot, REPLAN_AFTER);
     let is_locked = context.is_in_jam(slot, GO_ROUND_AFTER)

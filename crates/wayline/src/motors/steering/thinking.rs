@@ -10,7 +10,8 @@ use super::{
     sight::{self, Foresight},
     state::PathOverride,
     tuning::{
-        ARC_SIGHT, DODGE_A_BODY, LOOK_A_BODY, THINK_AFTER, THINK_EVERY, THINKING_TOGETHER, avoidance::WALL_SIGHT,
+        ARC_SIGHT, CRUISING_DISTANCE, CRUISING_SLACK, DODGE_A_BODY, LOOK_A_BODY, THINK_AFTER, THINK_EVERY,
+        THINKING_SQUARE, THINKING_TOGETHER, avoidance::WALL_SIGHT,
     },
     walls::Face,
     yielding,
@@ -43,6 +44,11 @@ pub(super) fn think(context: &mut StepContext, running: &[Slot]) {
             act_on(context, slot, choose(context, slot), elapsed);
         }
     }
+    // Those who think one after another then have the same neighbours and walls in the cache.
+    thinkers.sort_by_cached_key(|&slot| {
+        let square = (context.position(slot) / THINKING_SQUARE).as_ivec2();
+        (square.y as i16, square.x as i16)
+    });
     let foreseen: Vec<_> = parallel::map_each(&thinkers, LOOK_A_BODY, |&slot| sight::foresee(context, slot)).collect();
     let aim = |(&slot, foreseen): (&Slot, _)| take_aim(context, slot, foreseen);
     let elapsed: Vec<f32> = thinkers.iter().zip(foreseen).map(aim).collect();
@@ -50,7 +56,19 @@ pub(super) fn think(context: &mut StepContext, running: &[Slot]) {
     let choices = parallel::map_each(&thinkers, DODGE_A_BODY, |&slot| choose(context, slot));
     for ((&slot, choice), elapsed) in thinkers.iter().zip(choices).zip(elapsed) {
         act_on(context, slot, choice, elapsed);
+        if is_cruising(context, slot) {
+            context.store.bodies[slot].think_in *= CRUISING_SLACK;
+        }
     }
+}
+
+/// Whether a body gains ground, and is far from its next turn.
+fn is_cruising(context: &StepContext, slot: Slot) -> bool {
+    let body = &context.store.bodies[slot];
+    body.aim.point().is_some_and(|point| point.distance(context.position(slot)) > CRUISING_DISTANCE)
+        && !matches!(body.aim, Aim::Shadow { .. })
+        && body.hull.is_none()
+        && !context.has_stalled(slot, THINK_EVERY)
 }
 
 /// Returns the time since the body last thought.

@@ -125,12 +125,13 @@ pub(super) fn press(context: &mut StepContext, slot: Slot, neighbours: &[Neighbo
     }
 }
 
-/// Whether a body stands only because its order is new. When a file sets out, the front should not step aside for the
+/// Whether a pursuer stands only because its order is new. When a file charges, the front should not step aside for the
 /// rear.
 fn is_setting_out(context: &StepContext, slot: Slot) -> bool {
     let (agent, state) = (&context.agents[slot], &context.store.states[slot]);
     matches!(context.store.bodies[slot].aim, Aim::Nowhere)
         && agent.has_order()
+        && context.agents.targets().is_pursuing(slot)
         && state.hold == Hold::None
         && state.path_override.is_none()
         && if agent.is_planned() { matches!(state.sight, Sight::Fresh) } else { state.unrouted < KEEPS_AIM }

@@ -8,6 +8,9 @@ use crate::{
 };
 use std::iter::successors;
 
+/// The side of a page of remembered gaps, in cells.
+const PAGE: u32 = u16::BITS;
+
 /// A straight row of cells that leads from a wall to a wall, and so cuts every way between those.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -83,9 +86,23 @@ impl Crossing {
     }
 }
 
+/// What is known of a square of cells.
+struct Page {
+    as_of: Revision,
+    /// A bit for each cell that is in no gap, as most are.
+    gapless: [u16; PAGE as usize],
+    gaps: CellMap<Gap>,
+}
+
 /// Remembers which gap each cell is in.
 #[derive(Default)]
-pub(super) struct Gaps(CellMap<(Revision, Option<Gap>)>);
+pub(super) struct Gaps {
+    pages: Vec<Page>,
+    /// By their lowest corners.
+    numbers: CellMap<usize>,
+    /// A way stays on one page for many steps.
+    latest: Option<(Cell, usize)>,
+}
 
 impl Gaps {
     /// The gap that a step on `ground` leads into.
@@ -109,17 +126,43 @@ impl Gaps {
         if !grid.view.ground.is_open(cell) {
             return narrowest_gap(ground, cell);
         }
-        let holds = |then: Revision| {
-            then == grid.revision() || !grid.history.may_have_changed_near(then, cell, cell, u32::from(WIDEST_GAP) + 1)
+        let corner = Cell::new(cell.x() / PAGE * PAGE, cell.y() / PAGE * PAGE);
+        let blank = || Page { as_of: grid.revision(), gapless: [0; _], gaps: CellMap::default() };
+        let number = match self.latest {
+            Some((latest, number)) if latest == corner => number,
+            _ => {
+                if self.pages.len() > REMEMBERED_CELLS / (PAGE * PAGE) as usize {
+                    *self = Self::default();
+                }
+                *self.numbers.entry(corner).or_insert_with(|| {
+                    self.pages.push(blank());
+                    self.pages.len() - 1
+                })
+            }
         };
-        if let Some(&(_, gap)) = self.0.get(&cell).filter(|&&(then, _)| holds(then)) {
-            return gap;
+        self.latest = Some((corner, number));
+        let page = &mut self.pages[number];
+        if page.as_of != grid.revision() {
+            let last = (corner.xy() + PAGE).min(grid.size()) - 1;
+            let (then, margin) = (std::mem::replace(&mut page.as_of, grid.revision()), u32::from(WIDEST_GAP) + 1);
+            if !then.is_same_grid(grid.revision())
+                || grid.history.may_have_changed_near(then, corner, Cell::new(last.x, last.y), margin)
+            {
+                *page = blank();
+            }
         }
-        if self.0.len() >= REMEMBERED_CELLS {
-            self.0.clear();
+        let (gapless, bit) = (&mut page.gapless[(cell.y() % PAGE) as usize], 1 << (cell.x() % PAGE));
+        if *gapless & bit != 0 {
+            return None;
+        }
+        if let Some(&gap) = page.gaps.get(&cell) {
+            return Some(gap);
         }
         let gap = narrowest_gap(&grid.view.ground, cell);
-        self.0.insert(cell, (grid.revision(), gap));
+        match gap {
+            Some(gap) => _ = page.gaps.insert(cell, gap),
+            None => *gapless |= bit,
+        }
         gap
     }
 }

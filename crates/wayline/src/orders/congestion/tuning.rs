@@ -5,7 +5,7 @@ use crate::{Work, space::Cost};
 /// A gap that is wider than this many cells holds nobody up.
 pub(super) const WIDEST_GAP: u8 = 8;
 /// The gaps of this many cells are remembered.
-pub(super) const REMEMBERED_CELLS: usize = 1 << 17;
+pub(super) const REMEMBERED_CELLS: usize = 1 << 20;
 
 /// A queue is counted in this many bands of distance, each this deep. An agent books only the chokepoints within them.
 pub(super) const BANDS: usize = 16;
@@ -48,7 +48,7 @@ pub(super) const CLEARLY_NEARER: Cost = Cost::steps_of(4);
 /// the third of all.
 pub(super) const SURVEY_TICKS: usize = 16;
 pub(super) const SURVEYS_A_TICK: usize = 48;
-pub(super) const SURVEYED_SHARE: usize = 256;
+pub(super) const SURVEYED_SHARE: usize = 1024;
 /// What a tick adds to the budget for searches. One unit of it goes for each of this many agents that walk, down to
 /// the least.
 pub(super) const INCOME: Work = Work(4_000);

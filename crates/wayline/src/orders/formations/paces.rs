@@ -17,7 +17,7 @@ const MOST_HELD_BACK: f32 = 0.75;
 const PARTS: f32 = 8.0;
 /// Each further cell by which one is ahead takes so many parts off, down to the fewest. One that is behind has the
 /// most.
-const PARTS_A_CELL: f32 = 1.25;
+const PARTS_A_CELL: f32 = 2.0;
 const FEWEST_PARTS: f32 = 3.0;
 const MOST_PARTS: f32 = 12.0;
 

@@ -207,7 +207,7 @@ fn the_same_orders_give_the_same_positions_everywhere() {
             hash = (hash ^ u64::from(bits)).wrapping_mul(0x100_0000_01b3);
         }
     }
-    assert_eq!(hash, 6_064_023_300_673_432_062);
+    assert_eq!(hash, 11_274_790_593_877_651_457);
 }
 
 #[test]
