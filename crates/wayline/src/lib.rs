@@ -48,6 +48,7 @@ mod motors;
 mod orders;
 mod overlay;
 pub mod parallel;
+mod prefetch;
 mod profile;
 #[cfg(feature = "serde")]
 #[doc(hidden)]

@@ -4,11 +4,9 @@
 
 use crate::Work;
 use std::{
-    iter::Flatten,
     num::NonZero,
     sync::{LazyLock, Mutex, OnceLock},
     thread,
-    vec::IntoIter,
 };
 
 /// Less work than this does not repay another thread.
@@ -43,15 +41,14 @@ pub fn map<T: Send, R: Send>(items: Vec<T>, effort: Work, job: impl Fn(T) -> R +
     results.into_iter().flatten().collect()
 }
 
-/// The result of `job` for each item, where each takes about `effort` and there may be very many.
-pub(crate) fn map_each<T: Sync, R: Send>(
+/// One list for each batch of the items, where an item takes about `effort` and there may be very many.
+pub(crate) fn map_batches<T: Sync, R: Send>(
     items: &[T],
     effort: Work,
-    job: impl Fn(&T) -> R + Sync,
-) -> Flatten<IntoIter<Vec<R>>> {
+    job: impl Fn(&[T]) -> Vec<R> + Sync,
+) -> Vec<Vec<R>> {
     let batches: Vec<&[T]> = items.chunks((WORTH_A_THREAD.0 / 4 / effort.0).max(1) as usize).collect();
-    let all = Work(effort.0 * items.len() as u64);
-    map(batches, all, |batch| batch.iter().map(&job).collect::<Vec<R>>()).into_iter().flatten()
+    map(batches, Work(effort.0 * items.len() as u64), job)
 }
 
 fn on_new_threads(helpers: usize, work: &(dyn Fn() + Sync)) {

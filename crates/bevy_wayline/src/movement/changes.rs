@@ -12,7 +12,7 @@ use crate::{
         NavKeys, NavMass, NavProfile, NavTeam, Steering, Track, Unit, UnitFrame,
     },
 };
-use bevy::{math::Affine3A, prelude::*};
+use bevy::{ecs::system::SystemParam, math::Affine3A, prelude::*};
 
 type IsNavWorld = Or<(With<MapAtlas>, (With<NavGrid>, Without<Joined>, Without<NavChunk>))>;
 
@@ -58,26 +58,7 @@ pub(super) fn follow_maps(
 pub(crate) fn notice_units(
     moved: Query<(Entity, &Unit, &UnitFrame, &Track, Ref<Transform>), Changed<Transform>>,
     interpolated: Option<Res<MovedUnits>>,
-    retuned: Query<
-        Entity,
-        (
-            With<Unit>,
-            Or<(
-                Changed<Mover>,
-                Changed<NavTeam>,
-                Changed<NavProfile>,
-                Changed<NavGroups>,
-                Changed<NavKeys>,
-                Changed<KeepIn>,
-                Changed<KeepOut>,
-                Changed<Steering>,
-                Changed<NavMass>,
-                Changed<FormationRank>,
-                Changed<DirectControl>,
-                Changed<Itinerary>,
-            )>,
-        ),
-    >,
+    retuned: Retuned,
     mut inbox: ResMut<Inbox>,
 ) {
     let restored = interpolated.map(|interpolated| interpolated.restored());
@@ -88,8 +69,44 @@ pub(crate) fn notice_units(
             inbox.notice(entity);
         }
     });
-    // `for_each` scans table by table, and `extend` entity by entity.
-    retuned.iter().for_each(|entity| inbox.notice(entity));
+    retuned.notice(&mut inbox);
+}
+
+type WithChanged<'w, 's, T> = Query<'w, 's, Entity, (With<Unit>, Changed<T>)>;
+
+/// The units whose settings have changed. One `Or` filter would test every component for each unit, present or not.
+#[derive(SystemParam)]
+pub(crate) struct Retuned<'w, 's> {
+    mover: WithChanged<'w, 's, Mover>,
+    team: WithChanged<'w, 's, NavTeam>,
+    profile: WithChanged<'w, 's, NavProfile>,
+    groups: WithChanged<'w, 's, NavGroups>,
+    keys: WithChanged<'w, 's, NavKeys>,
+    keep_in: WithChanged<'w, 's, KeepIn>,
+    keep_out: WithChanged<'w, 's, KeepOut>,
+    steering: WithChanged<'w, 's, Steering>,
+    mass: WithChanged<'w, 's, NavMass>,
+    rank: WithChanged<'w, 's, FormationRank>,
+    control: WithChanged<'w, 's, DirectControl>,
+    itinerary: WithChanged<'w, 's, Itinerary>,
+}
+
+impl Retuned<'_, '_> {
+    fn notice(&self, inbox: &mut Inbox) {
+        let mut notice = |entity| inbox.notice(entity);
+        self.mover.iter().for_each(&mut notice);
+        self.team.iter().for_each(&mut notice);
+        self.profile.iter().for_each(&mut notice);
+        self.groups.iter().for_each(&mut notice);
+        self.keys.iter().for_each(&mut notice);
+        self.keep_in.iter().for_each(&mut notice);
+        self.keep_out.iter().for_each(&mut notice);
+        self.steering.iter().for_each(&mut notice);
+        self.mass.iter().for_each(&mut notice);
+        self.rank.iter().for_each(&mut notice);
+        self.control.iter().for_each(&mut notice);
+        self.itinerary.iter().for_each(&mut notice);
+    }
 }
 
 pub(super) fn follow_alliances(

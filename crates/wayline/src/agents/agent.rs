@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     Profile,
+    prefetch::prefetch,
     space::{Cell, Cost, Dir, Extent, Ground, Lattice},
 };
 use std::time::Duration;
@@ -476,9 +477,10 @@ impl Agent {
         self.search.take().and_then(|search| search.pushed).unwrap_or_default()
     }
 
-    /// Starts to fetch its memory, so that waits for several agents overlap.
+    /// Starts to fetch its order and its next turns, which lie elsewhere in memory.
     #[inline(always)]
-    pub(crate) fn touch(&self) {
-        std::hint::black_box((self.cell, self.traits.speed()));
+    pub(crate) fn prefetch_way(&self) {
+        self.assignment().into_iter().for_each(prefetch);
+        self.corridor.prefetch_turns();
     }
 }

@@ -5,6 +5,7 @@
 
 use crate::{
     Route,
+    prefetch::prefetch,
     space::{Cell, Cost, Dir, Ground, Lattice, Links},
 };
 
@@ -193,6 +194,11 @@ impl Corridor {
 
     pub(crate) fn turns(&self) -> impl Iterator<Item = Cell> + Clone {
         self.turn.into_iter().chain(self.later.iter().rev().copied())
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_turns(&self) {
+        self.later.last().into_iter().for_each(prefetch);
     }
 
     /// The next step of an agent on `at`.

@@ -2,6 +2,7 @@
 //!
 //! Invariant: an id never comes to name another agent, and a slot is not reused in the tick that freed it.
 
+use crate::prefetch::prefetch;
 use std::{
     collections::BTreeSet,
     ops::{Index, IndexMut},
@@ -71,6 +72,11 @@ impl Slots {
     #[inline]
     pub(super) fn id(&self, slot: Slot) -> WalkerId {
         WalkerId { slot, serial: self.serials[slot] }
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch_id(&self, slot: Slot) {
+        prefetch(&self.serials[slot]);
     }
 
     #[inline]

@@ -18,6 +18,7 @@ use super::{
 };
 use crate::{
     Grid, PathError, Reach, Revision,
+    prefetch::prefetch,
     space::{Cell, Cost, Hop, Lattice},
 };
 use glam::Vec2;
@@ -193,6 +194,13 @@ impl Agents {
 
     pub(super) fn strays_in_links(&mut self) -> Vec<Slot> {
         self.link_files.prune(&self.agents)
+    }
+
+    /// Starts to fetch an agent and its id.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, slot: Slot) {
+        prefetch(&self[slot]);
+        self.slots.prefetch_id(slot);
     }
 
     #[inline]

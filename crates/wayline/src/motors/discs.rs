@@ -6,7 +6,10 @@ use super::{
     groups::Groups,
     plane::{floor, nearest_on_segment},
 };
-use crate::agents::{PerAgent, Slot};
+use crate::{
+    agents::{PerAgent, Slot},
+    prefetch::prefetch,
+};
 use glam::{IVec2, Vec2};
 use std::sync::LazyLock;
 
@@ -107,8 +110,7 @@ impl Discs {
         if !self.has_solid() {
             return;
         }
-        let min = floor((point - distance - self.largest_radius) / BUCKET);
-        let end = (floor((point + distance + self.largest_radius) / BUCKET) + 1).min(min + self.side as i32);
+        let (min, end) = self.buckets_near(point, distance);
         // Whether a bucket is empty, or its list goes on, cannot be predicted. So neither is branched on.
         let mut lists = [END; LISTS_AT_ONCE];
         let mut count = 0;
@@ -150,6 +152,35 @@ impl Discs {
                 }
             },
         );
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, slot: Slot) {
+        prefetch(&self.discs[slot]);
+    }
+
+    /// Starts to fetch the buckets that [`Discs::near`] will read.
+    #[inline(always)]
+    pub(super) fn prefetch_buckets(&self, point: Vec2, distance: f32) {
+        let (min, end) = self.buckets_near(point, distance);
+        (min.y..end.y).for_each(|y| prefetch(&self.buckets[self.index(IVec2::new((min.x + end.x) >> 1, y))]));
+    }
+
+    /// Starts to fetch the first disc in each of those buckets.
+    #[inline(always)]
+    pub(super) fn prefetch_near(&self, point: Vec2, distance: f32) {
+        let (min, end) = self.buckets_near(point, distance);
+        let last = self.discs.len() as u32 - 1;
+        for y in min.y..end.y {
+            (min.x..end.x).for_each(|x| self.prefetch(Slot(self.buckets[self.index(IVec2::new(x, y))].min(last))));
+        }
+    }
+
+    /// The first bucket of a box, and the one beyond its last. It is empty until there is a solid disc.
+    #[inline(always)]
+    fn buckets_near(&self, point: Vec2, distance: f32) -> (IVec2, IVec2) {
+        let min = floor((point - distance - self.largest_radius) / BUCKET);
+        (min, (floor((point + distance + self.largest_radius) / BUCKET) + 1).min(min + self.side as i32))
     }
 
     #[inline]

@@ -110,15 +110,37 @@ impl Plane {
     }
 }
 
-/// Without the library call that `f32::floor` is on most targets.
-#[inline]
+/// Without the library call that `f32::floor` is on most targets, or the checks of a cast. It is exact up to `MOST`,
+/// which is far beyond any grid.
+#[inline(always)]
 pub(super) fn floor(point: Vec2) -> IVec2 {
-    let whole = point.as_ivec2();
-    whole - IVec2::from(whole.as_vec2().cmpgt(point))
+    const MOST: f32 = (1 << 21) as f32;
+    /// A sum with this has no bits left for a fraction, so its last bits are the nearest whole number.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    let floor = |value: f32| {
+        let value = if value > -MOST { value } else { -MOST };
+        let value = if value < MOST { value } else { MOST };
+        let sum = value + ROUNDER;
+        sum.to_bits() as i32 - ROUNDER.to_bits() as i32 - i32::from(sum - ROUNDER > value)
+    };
+    IVec2::new(floor(point.x), floor(point.y))
 }
 
 #[inline]
 pub(crate) fn nearest_on_segment(point: Vec2, from: Vec2, to: Vec2) -> Vec2 {
     let along = to - from;
     from + along * ((point - from).dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn floor_agrees_with_the_standard_one_beside_every_whole_number_and_half() {
+        let marks = (-40_000..=40_000).map(|halves| halves as f32 / 2.0);
+        for value in marks.flat_map(|mark| [mark.next_down(), mark, mark.next_up()]) {
+            assert_eq!(floor(Vec2::new(value, -value)), Vec2::new(value, -value).floor().as_ivec2(), "{value}");
+        }
+    }
 }

@@ -1,7 +1,8 @@
 use super::{
     BlockCounts, CHUNK, CHUNK_AREA, Cell, CellSet, ChunkLayout, Cost, Counted, Dir, Dirs, Lattice, Layer, Sides,
-    Vicinity, cells_of_chunk,
+    Vicinity, cells_of_chunk, slot_in_chunk,
 };
+use crate::prefetch::prefetch;
 
 /// What a cell is to a unit.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -297,6 +298,14 @@ impl Ground {
     /// The weights and exits of the chunk that holds a cell. Off the grid are walls.
     pub(crate) fn chunk(&self, cell: Cell) -> (&[u8; CHUNK_AREA], &[Dirs; CHUNK_AREA]) {
         (self.weights.chunk(cell), self.exits.chunk(cell))
+    }
+
+    /// Starts to fetch a cell's weight and exits.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, cell: Cell) {
+        let (weights, exits) = self.chunk(cell);
+        prefetch(&weights[slot_in_chunk(cell)]);
+        prefetch(&exits[slot_in_chunk(cell)]);
     }
 
     /// The cells one legal step away.

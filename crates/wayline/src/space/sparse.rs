@@ -1,6 +1,7 @@
 //! A value for each cell, where few cells have any but the default.
 
 use super::Cell;
+use crate::prefetch::prefetch;
 use glam::UVec2;
 
 const TILE: u32 = 4;
@@ -50,6 +51,14 @@ impl<T: Copy + Default + PartialEq> SparseTable<T> {
     pub(crate) fn get(&self, cell: Cell) -> T {
         let (tile, place) = self.locate(cell);
         self.directory.get(tile).map_or(T::default(), |&page| self.pages[page as usize][place])
+    }
+
+    /// Starts to fetch the values of a cell's whole square.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, cell: Cell) {
+        if let Some(&page) = self.directory.get(self.locate(cell).0) {
+            prefetch(&self.pages[page as usize]);
+        }
     }
 
     #[inline]

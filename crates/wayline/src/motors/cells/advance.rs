@@ -9,9 +9,13 @@ use super::{
     motion::{Motion, Step, StepPhase},
     reckoning, stepping,
     substeps::Readiness,
-    tuning::{BATCH, JOSTLING_SUBSTEPS},
+    tuning::JOSTLING_SUBSTEPS,
 };
-use crate::agents::{Effect, Notice, Slot, WalkerId, WalkerState};
+use crate::{
+    agents::{Effect, Notice, Slot, WalkerId, WalkerState},
+    prefetch::{prefetch, stages_ahead, with_rest},
+    space::Cell,
+};
 
 type Changes = Vec<(WalkerId, WalkerState)>;
 
@@ -28,34 +32,38 @@ pub(super) fn advance(context: &mut StepContext, changes: &mut Changes) {
     let running = context.store.substeps.begin_substep(context.agents.clock());
     let substep = context.store.substeps.current();
     let mut file = Vec::new();
-    for batch in running.chunks(BATCH) {
-        touch_with_leaders(context, batch);
-        for &first in batch {
-            if walk_on(context, first, changes) {
-                continue;
-            }
-            // Those in front go first.
-            let mut next = Some(first);
-            while let Some(slot) = next.filter(|&slot| context.store.steppers[slot].advanced_in() != substep) {
-                context.store.steppers[slot].note_advanced(substep);
-                file.push(slot);
-                next = context.agent_in_front(slot).filter(|&front| !context.store.steppers[front].is_reckoned());
-            }
-            while let Some(slot) = file.pop() {
-                let moved = move_agent(context, slot);
-                end_substep(context, slot, moved, changes);
-            }
+    for (&first, rest) in with_rest(&running) {
+        prefetch_moves(context, rest);
+        if walk_on(context, first, changes) {
+            continue;
+        }
+        // Those in front go first.
+        let mut next = Some(first);
+        while let Some(slot) = next.filter(|&slot| context.store.steppers[slot].advanced_in() != substep) {
+            context.store.steppers[slot].note_advanced(substep);
+            file.push(slot);
+            next = context.agent_in_front(slot).filter(|&front| !context.store.steppers[front].is_reckoned());
+        }
+        while let Some(slot) = file.pop() {
+            let moved = move_agent(context, slot);
+            end_substep(context, slot, moved, changes);
         }
     }
     rouse_neighbours(context);
 }
 
-/// Starts to fetch what moving them will read, so that the waits overlap.
-fn touch_with_leaders(context: &StepContext, slots: &[Slot]) {
-    slots.iter().for_each(|&slot| context.store.touch(&context.agents, slot));
-    for step in slots.iter().filter_map(|&slot| context.store.steppers[slot].motion().step()) {
-        context.agents[step.leader].touch();
-        std::hint::black_box(context.store.steppers[step.leader].allowance());
+#[inline(always)]
+fn prefetch_moves(context: &StepContext, rest: &[Slot]) {
+    if let Some(&slot) = stages_ahead(rest, 3) {
+        context.store.prefetch(&context.agents, slot);
+    }
+    if let Some(&slot) = stages_ahead(rest, 1) {
+        context.prefetch_leader(slot);
+        let stepper = &context.store.steppers[slot];
+        if let Some(step) = stepper.motion().step().filter(|step| step.done + stepper.allowance() >= step.length()) {
+            context.store.occupancy.prefetch(step.from);
+            context.store.occupancy.prefetch(step.to);
+        }
     }
 }
 
@@ -84,21 +92,31 @@ fn walk_on(context: &mut StepContext, slot: Slot, changes: &mut Changes) -> bool
 
 /// Lets those who wait for an agent that has just stopped choose in the same substep as it does.
 fn rouse_neighbours(context: &mut StepContext) {
-    for at in 0..context.store.substeps.standing().len() {
-        let stopped = &context.agents[context.store.substeps.standing()[at]];
-        if !stopped.is_solid() {
-            continue;
-        }
-        let cell = stopped.cell();
-        for dir in context.lattice().dirs {
-            if let Some(slot) = context.lattice().neighbour(cell, dir).and_then(|cell| context.claimant(cell))
-                && context.is_standing(slot)
-                && context.store.waiting[slot].wait().is_some_and(|wait| wait.cell == cell)
-            {
+    let mut seen = 0;
+    // Those who are roused stand too, and rouse others.
+    while seen < context.store.substeps.standing().len() {
+        let standing = &context.store.substeps.standing()[seen..];
+        seen += standing.len();
+        let solid = standing.iter().map(|&slot| &context.agents[slot]).filter(|agent| agent.is_solid());
+        let cells: Vec<Cell> = solid.map(|agent| agent.cell()).collect();
+        for (&(slot, cell), rest) in with_rest(&neighbours_of(context, &cells)) {
+            stages_ahead(rest, 4).into_iter().for_each(|&(later, _)| prefetch(&context.store.waiting[later]));
+            if context.store.waiting[slot].wait().is_some_and(|wait| wait.cell == cell) && context.is_standing(slot) {
                 context.store.wake(&mut context.agents, slot);
             }
         }
     }
+}
+
+/// Each agent that is next to one of these cells, with that cell.
+fn neighbours_of(context: &StepContext, cells: &[Cell]) -> Vec<(Slot, Cell)> {
+    let (lattice, mut found) = (context.lattice(), Vec::new());
+    for (&cell, rest) in with_rest(cells) {
+        stages_ahead(rest, 2).into_iter().for_each(|&later| context.store.occupancy.prefetch_round(lattice, later));
+        let around = lattice.dirs.filter_map(|dir| lattice.neighbour(cell, dir));
+        found.extend(around.filter_map(|next| Some((context.claimant(next)?, cell))));
+    }
+    found
 }
 
 /// Reports an agent, and keeps it for the next substep if it may yet use its time.

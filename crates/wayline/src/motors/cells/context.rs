@@ -107,6 +107,17 @@ impl<'a> StepContext<'a> {
         timeouts::is_out_of_patience(&self.agents, slot, &self.store.trips[slot].progress)
     }
 
+    /// Starts to fetch the agent that one follows or waits for.
+    #[inline(always)]
+    pub(super) fn prefetch_leader(&self, slot: Slot) {
+        let awaited = || Some(self.store.waiting[slot].wait()?.seen?.0);
+        let leader = self.store.steppers[slot].motion().step().map(|step| step.leader).or_else(awaited);
+        if let Some(leader) = leader.filter(|&leader| leader != slot) {
+            self.store.prefetch_walker(&self.agents, leader);
+            self.store.substeps.prefetch(leader);
+        }
+    }
+
     /// The agent whose step limits this one's.
     #[inline]
     pub(super) fn agent_in_front(&self, slot: Slot) -> Option<Slot> {

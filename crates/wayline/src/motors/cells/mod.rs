@@ -35,6 +35,7 @@ use crate::{
     agents::{Agents, Body, Corridor, DeadReckoning, Effect, Gait, Slot, Stride, Traits, WalkerId, WalkerState},
     following::placement::Newcomers,
     motors::{Change, Context, Motor},
+    prefetch::{stages_ahead, with_rest},
     space::{Cell, CellSet, Dir, Ground},
 };
 use context::StepContext;
@@ -43,7 +44,6 @@ use std::{sync::Arc, time::Duration};
 use store::CellStore;
 use substeps::Readiness;
 use traffic::Traffic;
-use tuning::BATCH;
 
 #[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -277,24 +277,27 @@ impl Motor for CellMotor {
 /// have routes to follow.
 fn call_roll(step_context: &mut StepContext) -> usize {
     let mut walking = 0;
-    for batch in step_context.store.substeps.call_roll(step_context.agents.clock()).chunks(BATCH) {
-        batch.iter().for_each(|&slot| step_context.store.touch(&step_context.agents, slot));
-        for &slot in batch {
-            step_context.store.end_reckoning(&mut step_context.agents, slot);
-            let agent = &step_context.agents[slot];
-            if agent.is_solid() && agent.is_frozen() {
-                step_context.store.trips[slot].progress.note_disturbed(step_context.agents.clock());
-            }
-            step_context.store.steppers[slot].renew_allowance(agent.traits(), step_context.agents.clock().delta());
-            let readiness = match step_context.is_standing(slot) {
-                _ if step_context.walker(slot).is_idle() => Readiness::Idle,
-                _ if reckoning::waits_out_tick(step_context, slot) => Readiness::Held,
-                true => Readiness::Standing,
-                false => Readiness::Moving,
-            };
-            walking += usize::from(readiness != Readiness::Idle && agent.is_planned());
-            step_context.store.substeps.answer(slot, readiness);
+    for (&slot, rest) in with_rest(&step_context.store.substeps.call_roll(step_context.agents.clock())) {
+        if let Some(&later) = stages_ahead(rest, 3) {
+            step_context.store.prefetch(&step_context.agents, later);
         }
+        if let Some(&later) = stages_ahead(rest, 1) {
+            step_context.prefetch_leader(later);
+        }
+        step_context.store.end_reckoning(&mut step_context.agents, slot);
+        let agent = &step_context.agents[slot];
+        if agent.is_solid() && agent.is_frozen() {
+            step_context.store.trips[slot].progress.note_disturbed(step_context.agents.clock());
+        }
+        step_context.store.steppers[slot].renew_allowance(agent.traits(), step_context.agents.clock().delta());
+        let readiness = match step_context.is_standing(slot) {
+            _ if step_context.walker(slot).is_idle() => Readiness::Idle,
+            _ if reckoning::waits_out_tick(step_context, slot) => Readiness::Held,
+            true => Readiness::Standing,
+            false => Readiness::Moving,
+        };
+        walking += usize::from(readiness != Readiness::Idle && agent.is_planned());
+        step_context.store.substeps.answer(slot, readiness);
     }
     step_context.store.substeps.strike_dismissed();
     walking + step_context.store.substeps.reckoning()

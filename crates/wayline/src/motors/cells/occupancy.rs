@@ -4,7 +4,7 @@
 
 use crate::{
     agents::Slot,
-    space::{Cell, CellMap, SparseTable},
+    space::{Cell, CellMap, Lattice, SparseTable},
 };
 use glam::UVec2;
 use rustc_hash::FxHashMap;
@@ -43,6 +43,20 @@ impl Occupancy {
     #[inline]
     pub(super) fn is_unused(&self) -> bool {
         self.cells.is_unused()
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, cell: Cell) {
+        self.cells.prefetch(cell);
+    }
+
+    /// Starts to fetch a cell and the eight round it.
+    #[inline(always)]
+    pub(super) fn prefetch_round(&self, lattice: &Lattice, cell: Cell) {
+        let (min, max) = (cell.xy().saturating_sub(UVec2::ONE), (cell.xy() + 1).min(lattice.size - 1));
+        for (x, y) in [(min.x, min.y), (max.x, min.y), (min.x, max.y), (max.x, max.y)] {
+            self.prefetch(Cell::new(x, y));
+        }
     }
 
     #[inline]

@@ -14,6 +14,7 @@ use crate::{
     agents::{Activity, Agents, MotorView, PerAgent, Slot},
     following::progress::Progress,
     motors::{Change, encounters::YieldRequest},
+    prefetch::prefetch,
 };
 use glam::UVec2;
 
@@ -74,15 +75,22 @@ impl CellStore {
         }
     }
 
-    /// Starts to fetch what a tick reads of an agent, so that the waits for several overlap.
+    /// Starts to fetch what a tick reads of an agent.
     #[inline(always)]
-    pub(super) fn touch(&self, agents: &Agents, slot: Slot) {
-        agents[slot].touch();
-        std::hint::black_box(self.steppers[slot].allowance());
-        std::hint::black_box(self.waiting[slot].count());
+    pub(super) fn prefetch(&self, agents: &Agents, slot: Slot) {
+        self.prefetch_walker(agents, slot);
+        self.substeps.prefetch(slot);
         if !self.occupancy.is_unused() {
-            std::hint::black_box(self.trips[slot].fruitless_steps());
+            prefetch(&self.trips[slot]);
         }
+    }
+
+    /// Starts to fetch what others read of an agent.
+    #[inline(always)]
+    pub(super) fn prefetch_walker(&self, agents: &Agents, slot: Slot) {
+        agents.prefetch(slot);
+        prefetch(&self.steppers[slot]);
+        prefetch(&self.waiting[slot]);
     }
 
     /// An agent's progress, with any that it has made by dead reckoning.

@@ -7,6 +7,7 @@
 use crate::{
     agents::{Clock, PerAgent, Slot, Stride},
     following::sleep::Awake,
+    prefetch::prefetch,
 };
 
 /// With so many busy, and at least one in so many of all, they are called in the order in which they lie in memory.
@@ -181,6 +182,11 @@ impl Substeps {
     #[inline]
     pub(super) fn stop(&mut self, slot: Slot) {
         self.listings[slot] = Listing::Stopped;
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, slot: Slot) {
+        prefetch(&self.listings[slot]);
     }
 
     #[inline]

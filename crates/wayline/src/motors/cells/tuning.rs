@@ -20,8 +20,6 @@ pub(super) const SHORTCUT_BUDGET: Work = Work(40_000);
 pub(super) const JOSTLING_SUBSTEPS: u64 = 64;
 /// A ghost looks so many cells along a straight run for ground that suits dead reckoning.
 pub(super) const LONGEST_RECKONING_CELLS: u8 = 64;
-/// This many agents are fetched from memory together.
-pub(super) const BATCH: usize = 32;
 
 // Placing.
 

@@ -178,7 +178,8 @@ pub(super) fn holder_of_point(context: &StepContext, slot: Slot) -> Option<Slot>
     let agent = &context.agents[slot];
     let point = match agent.assignment() {
         None => context.store.states[slot].gathering?,
-        Some(order) if order.place().is_none() && agent.corridor().is_finished() => {
+        Some(_) if !agent.corridor().is_finished() => return None,
+        Some(order) if order.place().is_none() => {
             let is_near = context.position(slot).distance(context.look_ahead(slot)) <= FAR_FROM_THE_END;
             is_near.then(|| end_point(context, slot))?
         }

@@ -10,6 +10,7 @@ use crate::{
     agents::{Agent, Allegiance, Body as Build, Footing, RightOfWay, Slot},
     limits::MAX_FREE_SPEED,
     motors::{Driver, Groups, Steering},
+    prefetch::prefetch,
     space::Cell,
 };
 use glam::Vec2;
@@ -69,47 +70,52 @@ pub(super) enum WallContact {
     Wedged,
 }
 
-/// Vectors are in the plane.
+/// Vectors are in the plane. It takes three cache lines, and neighbours read only the first.
 #[derive(Clone, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C, align(64))]
 pub(super) struct Body {
     pub(super) radius: f32,
-    pub(super) top_speed: f32,
-    /// Its top speed on the ground that it is on.
-    pub(super) speed: f32,
-    pub(super) acceleration: f32,
-    pub(super) driver: Driver,
-    pub(super) stance: Stance,
-    pub(super) allegiance: Allegiance,
-    pub(super) footing: Footing,
     pub(super) mass: f32,
-    pub(super) right_of_way: RightOfWay,
-    pub(super) hull: Option<Box<Hull>>,
-    pub(super) throw: Option<Box<Throw>>,
+    pub(super) velocity: Vec2,
+    /// As of the latest substep.
+    pub(super) preferred: Vec2,
+    pub(super) rank: Rank,
     /// The agent that it catches, follows or gathers round. It makes way for that, and never pushes it.
     pub(super) leader: Option<Slot>,
-    pub(super) groups: Groups,
+    pub(super) allegiance: Allegiance,
+    pub(super) substeps_left: u32,
+    pub(super) right_of_way: RightOfWay,
+    pub(super) driver: Driver,
+    pub(super) stance: Stance,
+    pub(super) footing: Footing,
     pub(super) wall_contact: WallContact,
-    pub(super) rank: Rank,
+    pub(super) groups: Groups,
+
+    /// The velocity after contacts are solved. For a body that the caller moves, it is in the end the advice.
+    pub(super) desired: Vec2,
     pub(super) aim: Aim,
     /// What avoidance has chosen in place of the preferred velocity.
     pub(super) dodge: Option<Vec2>,
-    /// As of the latest substep.
-    pub(super) preferred: Vec2,
-    /// What contacts leave of the wish, and for the caller's body in the end the advice.
-    pub(super) desired: Vec2,
-    pub(super) velocity: Vec2,
+    /// Its top speed on the ground that it is on.
+    pub(super) speed: f32,
+    pub(super) acceleration: f32,
+    pub(super) hull: Option<Box<Hull>>,
+
+    pub(super) throw: Option<Box<Throw>>,
+    pub(super) top_speed: f32,
+    pub(super) substep: f32,
+    pub(super) think_in: f32,
+    /// The time that it has been moved for since it last thought.
+    pub(super) unthought: f32,
     pub(super) heading: Vec2,
     /// The cell whose centre is nearest, for a body of its size.
     pub(super) cell: Cell,
     /// The cell under it, or an open one beside that.
     pub(super) start: Cell,
-    pub(super) substep: f32,
-    pub(super) substeps_left: u32,
-    pub(super) think_in: f32,
-    /// The time that it has been moved for since it last thought.
-    pub(super) unthought: f32,
 }
+
+const _: () = assert!(size_of::<Body>() <= 192 && std::mem::offset_of!(Body, desired) <= 64);
 
 impl Body {
     pub(super) fn fit(&mut self, steering: &Steering, agent: &Agent) {
@@ -129,6 +135,12 @@ impl Body {
         self.stance = if traits.body() == Build::Firm || traits.is_frozen() { Stance::Firm } else { Stance::Yielding };
         self.allegiance = traits.allegiance();
         self.groups = steering.groups();
+    }
+
+    /// Starts to fetch what its neighbours read.
+    #[inline(always)]
+    pub(super) fn prefetch_outside(&self) {
+        prefetch(&self.radius);
     }
 
     #[inline]

@@ -5,6 +5,7 @@
 use super::{state::Moment, tuning::LONG_QUEUE};
 use crate::{
     agents::{PerAgent, RightOfWay, Slot},
+    prefetch::prefetch,
     space::{Cell, Dirs, Ground},
 };
 use rustc_hash::FxHashMap;
@@ -99,6 +100,11 @@ impl Bookings {
     pub(super) fn add(&mut self, slot: Slot) {
         self.claims.lists.put_among_defaults(slot, None);
         self.intents.lists.put_among_defaults(slot, None);
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, slot: Slot) {
+        prefetch(&self.claims.lists[slot]);
     }
 
     #[inline]

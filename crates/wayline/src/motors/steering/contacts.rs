@@ -10,7 +10,13 @@ use super::{
     },
     walls::Face,
 };
-use crate::{Work, agents::Slot, motors::Driver, parallel};
+use crate::{
+    Work,
+    agents::Slot,
+    motors::Driver,
+    parallel,
+    prefetch::{prefetch, stages_ahead, with_rest},
+};
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -69,15 +75,19 @@ impl Contacts {
         let stride = begun.map(|(batch, slots)| batch.begin(context, slots)).fold(0.0, f32::max);
         let range = CONTACT_RANGE.max(2.0 * stride + ROUNDING);
         let effort = Work(GATHER_A_BODY.0 * running.len() as u64);
-        parallel::map(self.batches.iter_mut().collect(), effort, |batch| batch.gather(context, range));
+        let batches = self.batches.iter_mut().zip(running.chunks(CONTACT_BATCH)).collect();
+        parallel::map(batches, effort, |(batch, slots)| {
+            batch.gather(context, slots, range);
+            batch.make_pairs(context);
+        });
         for _ in 0..CONTACT_PASSES {
             self.batches.iter().for_each(|batch| batch.relax_pairs(context));
             self.batches.iter().for_each(|batch| batch.relax_faces(context));
         }
-        let all = self.batches.iter().flat_map(|batch| batch.surroundings.iter().map(move |near| (batch, near)));
         if thrown.is_empty() {
-            return all.for_each(|(batch, near)| batch.step(context, near));
+            return self.batches.iter().for_each(|batch| batch.step_all(context));
         }
+        let all = self.batches.iter().flat_map(|batch| batch.surroundings.iter().map(move |near| (batch, near)));
         // The outermost go first, to make room for those that hit them.
         let turns: FxHashMap<Slot, usize> = thrown.iter().rev().copied().zip(0..).collect();
         let mut all: Vec<_> = all.collect();
@@ -94,7 +104,8 @@ impl Batch {
         self.bodies.clear();
         self.faces.clear();
         let mut stride = 0.0f32;
-        for &slot in slots {
+        for (&slot, rest) in with_rest(slots) {
+            stages_ahead(rest, 4).into_iter().for_each(|&later| prefetch(&context.store.bodies[later]));
             let position = context.position(slot);
             let body = &mut context.store.bodies[slot];
             let before = body.throw.as_ref().map_or(body.motion(), |throw| throw.walk);
@@ -111,9 +122,9 @@ impl Batch {
         stride
     }
 
-    fn gather(&mut self, context: &StepContext, range: f32) {
-        for near in &mut self.surroundings {
-            let slot = near.slot;
+    fn gather(&mut self, context: &StepContext, slots: &[Slot], range: f32) {
+        for (near, (&slot, rest)) in self.surroundings.iter_mut().zip(with_rest(slots)) {
+            prefetch_surroundings(context, rest, range);
             let position = context.position(slot);
             let body = &context.store.bodies[slot];
             (near.bodies.start, near.faces.start) = (self.bodies.len(), self.faces.len());
@@ -123,13 +134,10 @@ impl Batch {
                 WallContact::Wedged => self.faces.extend(walls().map(|face| Face { gap: face.gap.max(0.0), ..face })),
             }
             if context.agents[slot].is_solid() {
-                context.discs_near(slot, position, body.radius + range, |other, at, _| {
+                context.discs_near(slot, position, body.radius + range, |other, _, _| {
                     if other != slot {
+                        context.store.bodies[other].prefetch_outside();
                         self.bodies.push(other);
-                        let theirs = &context.store.bodies[other];
-                        if slot < other || theirs.substeps_left == 0 {
-                            self.pairs.push(Pair::new([slot, other], body, theirs, at - position));
-                        }
                     }
                 });
                 context.walkers_near(slot, position, body.radius + range, &mut |walking| {
@@ -142,9 +150,23 @@ impl Batch {
         }
     }
 
+    fn make_pairs(&mut self, context: &StepContext) {
+        for &Surroundings { slot, ref bodies, .. } in &self.surroundings {
+            for &other in &self.bodies[bodies.clone()] {
+                let (body, theirs) = (&context.store.bodies[slot], &context.store.bodies[other]);
+                if slot < other || theirs.substeps_left == 0 {
+                    let toward = context.position(other) - context.position(slot);
+                    self.pairs.push(Pair::new([slot, other], body, theirs, toward));
+                }
+            }
+        }
+    }
+
     fn relax_pairs(&self, context: &mut StepContext) {
         let bodies = &mut context.store.bodies;
-        for &Pair { slots: [first, second], normal, allowed, sharing } in &self.pairs {
+        for (&Pair { slots: [first, second], normal, allowed, sharing }, rest) in with_rest(&self.pairs) {
+            let later = stages_ahead(rest, 4).into_iter().flat_map(|pair| pair.slots);
+            later.for_each(|slot| prefetch(&bodies[slot].desired));
             let theirs = if matches!(sharing, Sharing::FirstAlone) { Vec2::ZERO } else { bodies[second].desired };
             let approaches = [bodies[first].desired.dot(normal), -theirs.dot(normal)];
             let excess = approaches[0] + approaches[1] - allowed;
@@ -186,6 +208,17 @@ impl Batch {
         }
     }
 
+    fn step_all(&self, context: &mut StepContext) {
+        for (near, rest) in with_rest(&self.surroundings) {
+            if let Some(later) = stages_ahead(rest, 2) {
+                prefetch(&context.agents[later.slot]);
+                prefetch(&context.store.bodies[later.slot]);
+                self.bodies[later.bodies.clone()].iter().for_each(|&other| context.store.discs.prefetch(other));
+            }
+            self.step(context, near);
+        }
+    }
+
     fn step(&self, context: &mut StepContext, near: &Surroundings) {
         moving::step(
             context,
@@ -194,6 +227,19 @@ impl Batch {
             &self.faces[near.faces.clone()],
             &self.bodies[near.bodies.clone()],
         );
+    }
+}
+
+#[inline(always)]
+fn prefetch_surroundings(context: &StepContext, rest: &[Slot], range: f32) {
+    let discs = &context.store.discs;
+    if let Some(&slot) = stages_ahead(rest, 2) {
+        prefetch(&context.agents[slot]);
+        prefetch(&context.store.bodies[slot]);
+        discs.prefetch_buckets(discs.position(slot), discs.radius(slot) + range);
+    }
+    if let Some(&slot) = stages_ahead(rest, 1) {
+        discs.prefetch_near(discs.position(slot), discs.radius(slot) + range);
     }
 }
 

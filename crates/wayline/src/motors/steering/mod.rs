@@ -51,6 +51,7 @@ use crate::{
     following::{detours::LocalSearch, placement::Newcomers},
     limits::MAX_FREE_SPEED,
     motors::{Change, Context, Motor, Turning},
+    prefetch::{stages_ahead, with_rest},
     scratch::Scratch,
     space::{Cell, CellSet, Dir, Ground},
 };
@@ -83,6 +84,8 @@ pub(super) struct SteeringMotor {
     search: LocalSearch,
     /// Those that have substeps left in this tick.
     running: Vec<Slot>,
+    /// How many bodies have been removed since that list was last checked.
+    removed: usize,
     /// Those that had one in the latest, kept only if their contacts are to be told.
     moved: Vec<Slot>,
     substep: Substep,
@@ -99,10 +102,17 @@ impl SteeringMotor {
             deadlocks: Deadlocks::default(),
             search: LocalSearch::default(),
             running: Vec::new(),
+            removed: 0,
             moved: Vec::new(),
             substep: Substep::Later,
             yield_requests: Vec::new(),
             stuck: Vec::new(),
+        }
+    }
+
+    fn strike_removed(&mut self) {
+        if std::mem::take(&mut self.removed) > 0 {
+            self.running.retain(|&slot| self.store.bodies[slot].substeps_left > 0);
         }
     }
 
@@ -122,6 +132,7 @@ impl Motor for SteeringMotor {
     fn remove(&mut self, context: &mut Context, slot: Slot) {
         self.lift(context, slot);
         self.store.awake.sleep(slot);
+        self.removed += 1;
         self.store.bodies[slot] = Body::default();
         self.store.states[slot] = SteeringState::default();
     }
@@ -279,8 +290,8 @@ impl Motor for SteeringMotor {
     }
 
     fn decide(&mut self, context: &mut Context, grid: &Grid, requests: Vec<YieldRequest>) -> Vec<YieldRequest> {
+        self.strike_removed();
         let Self { store, search, yield_requests, stuck, running, .. } = self;
-        running.retain(|&slot| store.bodies[slot].substeps_left > 0);
         let step_context = &mut StepContext::new(context, grid, store, search, yield_requests, stuck);
         requests.iter().for_each(|yield_request| yielding::heed(step_context, yield_request));
         if std::mem::replace(&mut self.substep, Substep::Later) == Substep::First {
@@ -293,8 +304,8 @@ impl Motor for SteeringMotor {
     }
 
     fn advance(&mut self, context: &mut Context, grid: &Grid, changes: &mut Vec<(WalkerId, WalkerState)>) -> usize {
+        self.strike_removed();
         let Self { store, search, yield_requests, stuck, running, .. } = self;
-        running.retain(|&slot| store.bodies[slot].substeps_left > 0);
         if context.agents.clock().delta() as f32 > 0.0 {
             let step_context = &mut StepContext::new(context, grid, store, search, yield_requests, stuck);
             let thrown = blows::pass_on(step_context, running);
@@ -304,7 +315,8 @@ impl Motor for SteeringMotor {
         if context.agents.bumps() == Bumps::Told {
             self.moved.extend(&*running);
         }
-        running.retain(|&slot| {
+        for (&slot, rest) in with_rest(&std::mem::take(running)) {
+            stages_ahead(rest, 3).into_iter().for_each(|&later| store.prefetch_state(&context.agents, later));
             changes.push((context.agents.id(slot), store.state(&context.agents, slot)));
             let body = &mut store.bodies[slot];
             body.substeps_left -= 1;
@@ -315,8 +327,8 @@ impl Motor for SteeringMotor {
             if body.velocity != Vec2::ZERO || body.desired != Vec2::ZERO || body.throw.is_some() {
                 store.awake.wake(slot);
             }
-            body.substeps_left > 0
-        });
+            running.extend((body.substeps_left > 0).then_some(slot));
+        }
         0
     }
 

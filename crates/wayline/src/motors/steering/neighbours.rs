@@ -60,8 +60,11 @@ impl Nearness {
     }
 }
 
-/// The nearest first.
-pub(super) fn of(context: &StepContext, slot: Slot) -> Neighbours {
+/// The round bodies among a body's neighbours, the nearest first.
+pub(super) struct NearestBodies(SmallVec<[Nearness; NEIGHBOURS]>);
+
+/// It also starts to fetch what [`describe`] will read of them.
+pub(super) fn nearest_bodies(context: &StepContext, slot: Slot) -> NearestBodies {
     let position = context.position(slot);
     let body = &context.store.bodies[slot];
     let mut nearest = SmallVec::<[Nearness; 64]>::new();
@@ -70,16 +73,24 @@ pub(super) fn of(context: &StepContext, slot: Slot) -> Neighbours {
             nearest.push(Nearness::new(at.distance(position) - radius - body.radius, other));
         }
     });
-    let walls = context.grid.may_have_fences().then(|| context.walls(slot));
-    let is_beyond_fence = |point: Vec2| walls.is_some_and(|walls| walls.is_fenced_from(point));
-    if walls.is_some() {
-        nearest.retain(|other| !is_beyond_fence(context.position(other.slot())));
+    if context.grid.may_have_fences() {
+        let walls = context.walls(slot);
+        nearest.retain(|other| !walls.is_fenced_from(context.position(other.slot())));
     }
     if nearest.len() > 2 * NEIGHBOURS {
         nearest.select_nth_unstable(NEIGHBOURS);
         nearest.truncate(NEIGHBOURS);
     }
     nearest.sort_unstable();
+    nearest.truncate(NEIGHBOURS);
+    nearest.iter().for_each(|other| context.store.bodies[other.slot()].prefetch_outside());
+    NearestBodies(SmallVec::from_slice(&nearest))
+}
+
+/// The nearest of those bodies and of the agents on cells, the nearest first.
+pub(super) fn describe(context: &StepContext, slot: Slot, NearestBodies(nearest): &NearestBodies) -> Neighbours {
+    let position = context.position(slot);
+    let body = &context.store.bodies[slot];
     // Two idle bodies that moved each other to get back would never come to rest.
     let goes_round_resting = body.rank.tier == Tier::GoingBack
         && !context.is_in_jam(slot, ASK_AFTER)
@@ -110,7 +121,7 @@ pub(super) fn of(context: &StepContext, slot: Slot) -> Neighbours {
             standing,
         }
     };
-    let mut neighbours: Neighbours = nearest.iter().take(NEIGHBOURS).map(describe).collect();
+    let mut neighbours: Neighbours = nearest.iter().map(describe).collect();
     context.walkers_near(slot, position, body.radius + SIGHT, &mut |walking| {
         let other = &context.agents[walking.slot];
         let standing = match other.makes_way_for(&context.agents[slot]) {
@@ -124,7 +135,7 @@ pub(super) fn of(context: &StepContext, slot: Slot) -> Neighbours {
         let (offset, reach) = (walking.position - position, body.radius + walking.radius);
         let gap = offset.length() - reach;
         let at = neighbours.partition_point(|known| known.gap <= gap);
-        if at < NEIGHBOURS && gap < SIGHT && !is_beyond_fence(walking.position) {
+        if at < NEIGHBOURS && gap < SIGHT && !context.walls(slot).is_fenced_from(walking.position) {
             neighbours.truncate(NEIGHBOURS - 1);
             neighbours
                 .insert(at, Neighbour { slot: walking.slot, offset, velocity: walking.velocity, reach, gap, standing });

@@ -147,6 +147,11 @@ fn due_look(context: &StepContext, slot: Slot) -> Option<usize> {
     }
 }
 
+#[inline]
+pub(super) fn is_look_due(context: &StepContext, slot: Slot) -> bool {
+    due_look(context, slot).is_some()
+}
+
 /// `None` if no look is due, or it would take more than moving the look-ahead point.
 pub(super) fn foresee(context: &StepContext, slot: Slot) -> Option<Foresight> {
     let (agent, state) = (&context.agents[slot], &context.store.states[slot]);

@@ -1,7 +1,7 @@
 //! How long a body has been held back. Unlike a step, its motion does not show whether it is getting anywhere.
 
 use super::tuning::{LEAST_PROGRESS, UNHINDERED_SHARE};
-use crate::{agents::Clock, following::progress::Progress, space::Cost};
+use crate::{agents::Clock, following::progress::Progress, prefetch::prefetch, space::Cost};
 use std::time::Duration;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,6 +57,11 @@ impl Stall {
 
     pub(super) fn has_outlasted(&self, patience: Duration) -> bool {
         self.stalled > patience.as_secs_f32() + self.grace
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch_stalled(&self) {
+        prefetch(&self.stalled);
     }
 
     pub(super) fn stalled(&self) -> f32 {

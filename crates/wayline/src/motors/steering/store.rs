@@ -12,6 +12,7 @@ use crate::{
     agents::{Activity, Agents, Caution, Footing, MotorView, PerAgent, Slot, WalkerState},
     following::sleep::Awake,
     motors::{Change, discs::Discs, plane::Plane},
+    prefetch::prefetch,
 };
 use glam::Vec2;
 
@@ -42,6 +43,25 @@ impl SteeringStore {
             bookings: Bookings::default(),
             thrown: Vec::new(),
         }
+    }
+
+    /// Starts to fetch all that a body reads of itself when it thinks.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, agents: &Agents, slot: Slot) {
+        prefetch(&agents[slot]);
+        prefetch(&self.bodies[slot]);
+        prefetch(&self.states[slot]);
+        self.discs.prefetch(slot);
+        self.bookings.prefetch(slot);
+    }
+
+    /// Starts to fetch what [`Self::state`] reads.
+    #[inline(always)]
+    pub(super) fn prefetch_state(&self, agents: &Agents, slot: Slot) {
+        prefetch(&agents[slot]);
+        prefetch(&self.bodies[slot]);
+        prefetch(&self.states[slot].hold);
+        self.states[slot].stall.prefetch_stalled();
     }
 
     /// Has a body think in its next substep.

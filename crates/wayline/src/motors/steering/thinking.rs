@@ -5,18 +5,23 @@ use super::{
     body::Aim,
     context::StepContext,
     corners, guidance,
-    neighbours::{self, Neighbour, Neighbours},
+    neighbours::{self, NearestBodies, Neighbour, Neighbours},
     patience, placing,
     sight::{self, Foresight},
     state::PathOverride,
     tuning::{
         ARC_SIGHT, CRUISING_DISTANCE, CRUISING_SLACK, DODGE_A_BODY, LOOK_A_BODY, THINK_AFTER, THINK_EVERY,
-        THINKING_SQUARE, THINKING_TOGETHER, avoidance::WALL_SIGHT,
+        THINKERS_AT_ONCE, THINKING_TOGETHER,
+        avoidance::{SIGHT, WALL_SIGHT},
     },
     walls::Face,
     yielding,
 };
-use crate::{agents::Slot, parallel};
+use crate::{
+    agents::Slot,
+    parallel,
+    prefetch::{prefetch, stages_ahead, with_rest},
+};
 use glam::Vec2;
 
 /// Bodies that are told something on one tick spread their thinking over so many phases.
@@ -33,7 +38,8 @@ struct Choice {
 pub(super) fn think(context: &mut StepContext, running: &[Slot]) {
     let is_together = running.len() >= THINKING_TOGETHER * PHASES as usize;
     let mut thinkers = Vec::new();
-    for &slot in running {
+    for (&slot, rest) in with_rest(running) {
+        stages_ahead(rest, 6).into_iter().for_each(|&later| prefetch(&context.store.bodies[later].think_in));
         let body = &context.store.bodies[slot];
         if body.think_in >= body.substep / 2.0 {
             context.store.bodies[slot].pass_substep();
@@ -41,25 +47,62 @@ pub(super) fn think(context: &mut StepContext, running: &[Slot]) {
             thinkers.push(slot);
         } else {
             let elapsed = take_aim(context, slot, None);
-            act_on(context, slot, choose(context, slot), elapsed);
+            act_on(context, slot, &choose(context, slot, look_round(context, slot)), elapsed);
         }
     }
-    // Those who think one after another then have the same neighbours and walls in the cache.
-    thinkers.sort_by_cached_key(|&slot| {
-        let square = (context.position(slot) / THINKING_SQUARE).as_ivec2();
-        (square.y as i16, square.x as i16)
-    });
-    let foreseen: Vec<_> = parallel::map_each(&thinkers, LOOK_A_BODY, |&slot| sight::foresee(context, slot)).collect();
-    let aim = |(&slot, foreseen): (&Slot, _)| take_aim(context, slot, foreseen);
-    let elapsed: Vec<f32> = thinkers.iter().zip(foreseen).map(aim).collect();
+    thinkers.chunks(THINKERS_AT_ONCE).for_each(|thinkers| think_together(context, thinkers));
+}
 
-    let choices = parallel::map_each(&thinkers, DODGE_A_BODY, |&slot| choose(context, slot));
-    for ((&slot, choice), elapsed) in thinkers.iter().zip(choices).zip(elapsed) {
+/// What only reads is spread over the cores.
+fn think_together(context: &mut StepContext, thinkers: &[Slot]) {
+    let foreseen = parallel::map_batches(thinkers, LOOK_A_BODY, |batch| foresee_all(context, batch));
+    let aim = |((&slot, rest), foreseen)| {
+        prefetch_thinkers(context, rest);
+        take_aim(context, slot, foreseen)
+    };
+    let elapsed: Vec<f32> = with_rest(thinkers).zip(foreseen.into_iter().flatten()).map(aim).collect();
+
+    let choices = parallel::map_batches(thinkers, DODGE_A_BODY, |batch| choose_all(context, batch));
+    for (((&slot, rest), choice), elapsed) in with_rest(thinkers).zip(choices.iter().flatten()).zip(elapsed) {
+        stages_ahead(rest, 1).into_iter().for_each(|&later| context.store.prefetch(&context.agents, later));
         act_on(context, slot, choice, elapsed);
         if is_cruising(context, slot) {
             context.store.bodies[slot].think_in *= CRUISING_SLACK;
         }
     }
+}
+
+#[inline(always)]
+fn prefetch_thinkers(context: &StepContext, rest: &[Slot]) {
+    if let Some(&slot) = stages_ahead(rest, 2) {
+        context.store.prefetch(&context.agents, slot);
+    }
+    if let Some(&slot) = stages_ahead(rest, 1) {
+        context.grid.view.ground.prefetch(context.store.bodies[slot].cell);
+        if sight::is_look_due(context, slot) {
+            context.agents[slot].prefetch_way();
+        }
+    }
+}
+
+fn foresee_all(context: &StepContext, thinkers: &[Slot]) -> Vec<Option<Foresight>> {
+    let foresee = |(&slot, rest)| {
+        prefetch_thinkers(context, rest);
+        sight::foresee(context, slot)
+    };
+    with_rest(thinkers).map(foresee).collect()
+}
+
+fn choose_all(context: &StepContext, thinkers: &[Slot]) -> Vec<Choice> {
+    let look_round = |(&slot, rest)| {
+        let discs = &context.store.discs;
+        stages_ahead(rest, 3).into_iter().for_each(|&later| context.store.prefetch(&context.agents, later));
+        stages_ahead(rest, 2).into_iter().for_each(|&later| discs.prefetch_buckets(discs.position(later), SIGHT));
+        stages_ahead(rest, 1).into_iter().for_each(|&later| discs.prefetch_near(discs.position(later), SIGHT));
+        look_round(context, slot)
+    };
+    let nearest: Vec<_> = with_rest(thinkers).map(look_round).collect();
+    thinkers.iter().zip(nearest).map(|(&slot, nearest)| choose(context, slot, nearest)).collect()
 }
 
 /// Whether a body gains ground, and is far from its next turn.
@@ -92,14 +135,18 @@ fn take_aim(context: &mut StepContext, slot: Slot, foreseen: Option<Foresight>) 
     elapsed
 }
 
-fn choose(context: &StepContext, slot: Slot) -> Choice {
-    let position = context.position(slot);
+/// `None` if a body need not heed anyone.
+fn look_round(context: &StepContext, slot: Slot) -> Option<NearestBodies> {
     let is_resting = matches!(context.store.bodies[slot].aim, Aim::Nowhere)
         && !context.agents[slot].has_order()
         && context.store.bodies[slot].hull.is_none();
     let is_going = context.agents[slot].is_solid() && context.store.awake.has(slot) && !is_resting;
-    let neighbours = if is_going { neighbours::of(context, slot) } else { Neighbours::new() };
+    is_going.then(|| neighbours::nearest_bodies(context, slot))
+}
 
+fn choose(context: &StepContext, slot: Slot, nearest: Option<NearestBodies>) -> Choice {
+    let position = context.position(slot);
+    let neighbours = nearest.map_or_else(Neighbours::new, |nearest| neighbours::describe(context, slot, &nearest));
     let body = &context.store.bodies[slot];
     let horizon = avoidance::horizon(body, position);
     // One that stands moves when it is asked to, one in a deadlock has a clear way, and a player dodges for itself.
@@ -112,14 +159,15 @@ fn choose(context: &StepContext, slot: Slot) -> Choice {
     Choice { neighbours, horizon, dodge }
 }
 
-fn act_on(context: &mut StepContext, slot: Slot, Choice { neighbours, horizon, dodge }: Choice, elapsed: f32) {
+fn act_on(context: &mut StepContext, slot: Slot, choice: &Choice, elapsed: f32) {
+    let &Choice { ref neighbours, horizon, dodge } = choice;
     context.store.bodies[slot].dodge = dodge;
 
-    measure_room_to_turn(context, slot, &neighbours);
-    corners::note_crowding(context, slot, elapsed, &neighbours);
-    yielding::press(context, slot, &neighbours, horizon);
+    measure_room_to_turn(context, slot, neighbours);
+    corners::note_crowding(context, slot, elapsed, neighbours);
+    yielding::press(context, slot, neighbours, horizon);
     if context.store.awake.has(slot) && !context.is_steered_directly(slot) {
-        patience::note_progress(context, slot, elapsed, &neighbours);
+        patience::note_progress(context, slot, elapsed, neighbours);
     }
     context.store.bodies[slot].pass_substep();
 }

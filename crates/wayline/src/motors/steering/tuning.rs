@@ -54,8 +54,8 @@ pub(super) const CONTACT_BATCH: usize = 1024;
 /// From so many on, the bodies that think in a substep do so together, on all cores. Fewer take turns, and each sees
 /// what those before it have decided.
 pub(super) const THINKING_TOGETHER: usize = 1024;
-/// They do so square by square, each of this side.
-pub(super) const THINKING_SQUARE: f32 = 16.0;
+/// This many go through all the phases of thinking before the next, so that they stay in the cache meanwhile.
+pub(super) const THINKERS_AT_ONCE: usize = 2048;
 /// In such a crowd, one that gains ground this far from its next turn waits so many times as long to think again.
 pub(super) const CRUISING_DISTANCE: f32 = 2.0;
 pub(super) const CRUISING_SLACK: f32 = 2.0;

@@ -1,5 +1,6 @@
 use super::{LandmarkSet, MOST_LANDMARKS, Potentials, Scale, Table, narrowed};
 use crate::{
+    prefetch::prefetch,
     space::Cost,
     tables::{Charge, Jump, Place, Subgoals},
 };
@@ -34,6 +35,7 @@ impl LandmarkBound {
         // A landmark that is not in use spans every potential, so it bounds nothing.
         let mut low = usable.mask();
         let mut high = low.map(|mask| !mask);
+        jumps.iter().for_each(|jump| prefetch(table.row(subgoals, subgoals.chunk(jump.to), jump.to)));
         for &Jump { to, .. } in jumps {
             let chunk = subgoals.chunk(to);
             let row = table.row(subgoals, chunk, to);

@@ -156,15 +156,16 @@ pub(super) fn keep_lane(context: &mut StepContext, grid: &Grid, slot: Slot) {
     let lattice = &ground.lattice;
     let start = walker.cell();
 
-    let Some(heading) = walker.stepper.heading().filter(|_| !walker.is_marching()) else { return };
+    let Some(heading) = walker.stepper.heading() else { return };
     let Some(corner) = walker.corridor().turns().next() else { return };
     let shift = lattice.heading(start, corner);
     let width = lattice.run(start, corner).take(WIDEST_SHIFT + 1).count();
-    // The next turn is looked at last, since it lies elsewhere in memory.
+    // The next turn and the order are looked at last, since they lie elsewhere in memory.
     if width > WIDEST_SHIFT
         || shift == heading
         || walker.corridor().turns().nth(1).is_none_or(|after| lattice.heading(corner, after) != heading)
         || !grid.open_ways(walker.profile(), start).has(heading)
+        || walker.is_marching()
     {
         return;
     }

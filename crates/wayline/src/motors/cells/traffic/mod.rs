@@ -27,6 +27,7 @@ use crate::{
     Grid, Work,
     agents::{Course, Effect, Gait, Slot},
     motors::encounters::YieldRequest,
+    prefetch::{stages_ahead, with_rest},
     space::Dirs,
 };
 use deadlocks::Deadlocks;
@@ -82,13 +83,14 @@ impl Traffic {
     /// Lets each agent that stands on a centre choose its next step.
     pub(super) fn decide(&mut self, context: &mut StepContext, grid: &Grid) {
         mend_mishaps(context, grid);
-        touch_standing(context, grid);
         self.deadlocks.decide(context, grid);
         for at in 0..context.store.substeps.standing().len() {
+            prefetch_standing(context, grid, &context.store.substeps.standing()[at..]);
             self.decide_or_queue(context, grid, context.store.substeps.standing()[at]);
         }
         self.deciders.sort_unstable_by_key(|&(priority, _)| priority);
-        for (_, slot) in self.deciders.drain(..) {
+        for (&(_, slot), rest) in with_rest(&self.deciders) {
+            prefetch_choices(context, grid, rest);
             let first = Some(slot).filter(|&slot| has_to_decide(context, slot));
             self.file.extend(std::iter::successors(first, |&slot| next_in_file(context, grid, slot)));
             while let Some(slot) = self.file.pop() {
@@ -99,6 +101,7 @@ impl Traffic {
                 }
             }
         }
+        self.deciders.clear();
     }
 
     /// Only solid agents that want to step must wait for their turn.
@@ -178,13 +181,41 @@ fn mend_mishaps(context: &mut StepContext, grid: &Grid) {
     }
 }
 
-/// Starts to fetch what their choices will read, so that the waits overlap.
-fn touch_standing(context: &StepContext, grid: &Grid) {
-    for &slot in context.store.substeps.standing() {
-        let walker = context.walker(slot);
-        walker.touch();
-        std::hint::black_box((walker.waiting.count(), context.store.trips[slot].fruitless_steps()));
-        std::hint::black_box((context.claimant(walker.cell()), grid.view.ground.exits(walker.cell())));
+#[inline(always)]
+fn prefetch_standing(context: &StepContext, grid: &Grid, rest: &[Slot]) {
+    if let Some(&slot) = stages_ahead(rest, 4) {
+        context.store.prefetch(&context.agents, slot);
+    }
+    if let Some(agent) = stages_ahead(rest, 1).map(|&slot| &context.agents[slot]).filter(|agent| !agent.is_solid()) {
+        grid.view.ground.prefetch(agent.cell());
+        agent.corridor().prefetch_turns();
+    }
+}
+
+/// The agent, then the cells before it, and then those who hold the next.
+#[inline(always)]
+fn prefetch_choices(context: &StepContext, grid: &Grid, rest: &[(Priority, Slot)]) {
+    if let Some(&(_, slot)) = stages_ahead(rest, 3) {
+        context.store.prefetch(&context.agents, slot);
+    }
+    if let Some(&(_, slot)) = stages_ahead(rest, 2) {
+        let agent = &context.agents[slot];
+        context.store.occupancy.prefetch_round(context.lattice(), agent.cell());
+        grid.view.ground.prefetch(agent.cell());
+        agent.corridor().prefetch_turns();
+        context.prefetch_leader(slot);
+    }
+    if let Some(&(_, slot)) = stages_ahead(rest, 1)
+        && let Some((_, next)) = context.next_step(slot)
+    {
+        grid.view.ground.prefetch(next);
+        if let Some(other) = context.claimant(next) {
+            context.store.prefetch(&context.agents, other);
+            context.agents[slot].prefetch_way();
+        }
+        if let Some(other) = context.store.occupancy.leaver(next) {
+            context.store.prefetch_walker(&context.agents, other);
+        }
     }
 }
 
