@@ -60,7 +60,7 @@ impl Plugin for MapsPlugin {
         let on_frame =
             read_maps_unless_ticked.in_set(ReadMapsOnFrame).in_set(RunFixedMainLoopSystems::AfterFixedMainLoop);
         app.register_type::<(NavArea, NavGrid, GridLayout, NavFrame, OnMap, MapUnits)>()
-            .register_type::<(NavArea, NavChunks, NavChunk, MapLink, MapCell)>()
+            .register_type::<(NavChunks, NavChunk, MapLink, MapCell)>()
             .init_resource::<joining::OpenLinks>()
             .add_observer(finder::bereave)
             .add_observer(finder::rehouse)

@@ -3,10 +3,9 @@
 //! Invariant: a body's override is `Resolve` only while it is a member of one deadlock here.
 
 use super::{
-    arrival,
     bookings::is_aisle,
     context::StepContext,
-    local_search,
+    local_search, resting,
     state::PathOverride,
     tuning::{DEADLOCK_AFTER, DEADLOCK_PATIENCE, DEADLOCK_SIZE, PASSED},
 };
@@ -119,7 +118,7 @@ fn solve_round(context: &mut StepContext, lead: Slot) -> Option<Deadlock> {
         .search(context.agents.clock().now(), &mut { DEADLOCK_SIZE.effort })
         .filter(|&outcome| outcome == Outcome::Solved)?;
     for (slot, cell) in deadlock.members() {
-        arrival::take_rest_position(context, slot);
+        resting::take_rest_position(context, slot);
         send(context, slot, cell);
     }
     Some(deadlock)

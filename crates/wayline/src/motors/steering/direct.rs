@@ -1,10 +1,9 @@
 //! A body that goes in a direction which the caller holds, as a player's does. Contacts slide it along what it meets.
 
 use super::{
-    arrival,
     body::{Aim, Stance},
     context::StepContext,
-    fixtures,
+    fixtures, resting,
     state::{Held, Hold, PathOverride},
     tuning::TOUCHING,
 };
@@ -33,7 +32,7 @@ pub(super) fn aim(context: &mut StepContext, slot: Slot, elapsed: f32) -> Option
     if let Some(aim) = fixtures::take_link(context, slot, elapsed) {
         return Some(aim);
     }
-    arrival::rest_here(context, slot);
+    resting::rest_here(context, slot);
     context.agents.set_reserved_goal(slot, None);
     let (body, state) = (&mut context.store.bodies[slot], &mut context.store.states[slot]);
     (state.gathering, state.evictions) = (None, 0);

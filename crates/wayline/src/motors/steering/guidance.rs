@@ -5,9 +5,9 @@ use super::{
     body::{Aim, WallContact},
     bookings::is_aisle,
     context::StepContext,
-    corners, direct, fixtures,
+    corners, direct, fixtures, gathering,
     local_search::Outcome,
-    patience, placing,
+    patience, placing, resting,
     sight::{self, Foresight, View},
     state::{Hold, KnownBlockers, PathOverride},
     tuning::{KEEPS_AIM, PASSED},
@@ -23,12 +23,12 @@ pub(super) fn aim(context: &mut StepContext, slot: Slot, elapsed: f32, foreseen:
         return aim;
     }
     if context.agents[slot].is_frozen() {
-        return arrival::stand_frozen(context, slot);
+        return resting::stand_frozen(context, slot);
     }
     if let Some(aim) = direct::aim(context, slot, elapsed) {
         return aim;
     }
-    arrival::note_unrest(context, slot);
+    resting::note_unrest(context, slot);
     if let Some(aim) = begin_override(context, slot) {
         return aim;
     }
@@ -43,7 +43,7 @@ pub(super) fn aim(context: &mut StepContext, slot: Slot, elapsed: f32, foreseen:
     }
     state.unrouted = 0.0;
     if !agent.has_order()
-        && let Some(aim) = arrival::stay(context, slot)
+        && let Some(aim) = resting::stay(context, slot)
     {
         return aim;
     }
@@ -75,7 +75,7 @@ fn follow_corridor(context: &mut StepContext, slot: Slot, elapsed: f32) -> Aim {
         let aim = if context.agents[slot].corridor().is_empty() { Aim::StopOn } else { Aim::Through };
         return aim(context.look_ahead(slot));
     }
-    if let Some(aim) = arrival::join_gathering(context, slot) {
+    if let Some(aim) = gathering::join_gathering(context, slot) {
         return aim;
     }
     if context.agents[slot].corridor().is_finished() {
@@ -104,7 +104,7 @@ fn leave_wall(context: &mut StepContext, slot: Slot) -> Option<Aim> {
     state.look_again();
     let agent = &context.agents[slot];
     if agent.is_frozen() || (agent.is_at_rest() && agent.cell() == start && agent.search_purpose().is_none()) {
-        return Some(arrival::stand_walled_in(context, slot));
+        return Some(resting::stand_walled_in(context, slot));
     }
     if !agent.is_planned() || agent.is_searching() {
         return Some(Aim::Nowhere);

@@ -1,14 +1,14 @@
 //! What a body tries as it goes longer without gaining ground, and when it gives up.
 
 use super::{
-    arrival,
     body::Aim,
     bookings::is_aisle,
     context::StepContext,
-    fixtures,
+    fixtures, gathering,
     local_search::{self, Outcome},
     neighbours::{Neighbour, Standing},
     rank::{Rank, Tier},
+    resting,
     stall::Going,
     state::{Hold, KnownBlockers, PathOverride},
     tuning::{
@@ -73,7 +73,7 @@ pub(super) fn note_progress(context: &mut StepContext, slot: Slot, elapsed: f32,
     if states[slot].stall.has_outlasted(agent.traits().patience())
         && timeouts::is_hopeless(&context.agents, slot, &states[slot].stall.progress)
     {
-        if in_way().next().is_some() || !arrival::stop_beside_place(context, slot) {
+        if in_way().next().is_some() || !gathering::stop_beside_place(context, slot) {
             give_up(context, slot);
         }
         return;
@@ -121,7 +121,7 @@ fn wait_for_heavier(context: &mut StepContext, slot: Slot, neighbours: &[Neighbo
 
 fn give_up(context: &mut StepContext, slot: Slot) {
     if !context.agents[slot].has_order() {
-        return arrival::rest_here(context, slot);
+        return resting::rest_here(context, slot);
     }
     let stall = &mut context.store.states[slot].stall;
     timeouts::give_up(&mut context.agents, slot, &mut stall.progress);

@@ -1,10 +1,10 @@
 //! What a body works out some 16 times a second.
 
 use super::{
-    arrival, avoidance,
+    avoidance,
     body::Aim,
     context::StepContext,
-    corners, guidance,
+    corners, gathering, guidance,
     neighbours::{self, NearestBodies, Neighbour, Neighbours},
     patience, placing,
     sight::{self, Foresight},
@@ -119,7 +119,7 @@ fn take_aim(context: &mut StepContext, slot: Slot, foreseen: Option<Foresight>) 
     let elapsed = std::mem::take(&mut context.store.bodies[slot].unthought);
     placing::find_start(context, slot);
     context.store.bodies[slot].leader =
-        context.agents.leader_of(slot).or_else(|| arrival::holder_of_point(context, slot));
+        context.agents.leader_of(slot).or_else(|| gathering::holder_of_point(context, slot));
     let body = &mut context.store.bodies[slot];
     (body.right_of_way, body.footing) = (context.agents[slot].right_of_way(), context.agents[slot].footing());
     let period = THINK_EVERY.min(THINK_AFTER / body.speed.max(body.velocity.length()));

@@ -1,12 +1,14 @@
 //! How a body gets another out of its way: it lends it its rank, and has it step aside or walk to a refuge.
 
 use super::{
-    arrival, avoidance,
+    avoidance,
     body::Aim,
     bookings::is_aisle,
     context::StepContext,
+    gathering,
     neighbours::{Neighbour, Standing},
     rank::{Rank, Tier},
+    resting,
     sight::View,
     state::{Hold, PathOverride, Sight, Unrest},
     tuning::{
@@ -90,10 +92,10 @@ pub(super) fn press(context: &mut StepContext, slot: Slot, neighbours: &[Neighbo
         let is_idle = !context.is_under_orders(other);
         let is_follower = context.agents.leader_of(other) == Some(slot);
         if is_idle && !is_follower && context.store.states[slot].path_override.is_none() {
-            let goal = *goal.get_or_insert_with(|| arrival::gathering_point(context, slot));
+            let goal = *goal.get_or_insert_with(|| gathering::gathering_point(context, slot));
             let is_gathered = context.store.states[slot].gathering.is_some()
                 && !context.agents[slot].outweighs(&context.agents[other]);
-            if is_gathered || arrival::was_there_first(context, slot, goal, other) {
+            if is_gathered || gathering::was_there_first(context, slot, goal, other) {
                 continue;
             }
         }
@@ -245,7 +247,7 @@ fn ask(context: &mut StepContext, asker: Slot, slot: Slot, way_of_asker: impl Fn
     let Some(way) = sidestep(context, slot, &theirs).or_else(|| way_to_refuge(context, slot, &theirs)) else {
         return turn_tables(context, asker, slot);
     };
-    arrival::take_rest_position(context, slot);
+    resting::take_rest_position(context, slot);
     let state = &mut context.store.states[slot];
     if has_order {
         state.unrest = Unrest { since: now, last: now };
