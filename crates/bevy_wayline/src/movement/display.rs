@@ -50,11 +50,10 @@ impl Display<'_, '_> {
     pub(super) fn show(&mut self, nav_world: Entity, crowd: &MapCrowd, reckoned: usize) {
         let all = self.movers.count();
         if is_worth_a_scan(crowd.changed().len(), all) {
-            self.scan_for_changes(nav_world, crowd);
-        } else {
-            for (walker, state) in crowd.changed() {
-                self.look_up(crowd.entity(*walker), |unit| show_state(unit, nav_world, state));
-            }
+            return self.scan_for_changes(nav_world, crowd, reckoned);
+        }
+        for (walker, state) in crowd.changed() {
+            self.look_up(crowd.entity(*walker), |unit| show_state(unit, nav_world, state));
         }
         if is_worth_a_scan(reckoned, all) {
             scan(
@@ -82,7 +81,8 @@ impl Display<'_, '_> {
         }
     }
 
-    fn scan_for_changes(&mut self, nav_world: Entity, crowd: &MapCrowd) {
+    /// One scan shows the changes and those that have `reckoned`.
+    fn scan_for_changes(&mut self, nav_world: Entity, crowd: &MapCrowd, reckoned: usize) {
         let (changed, index) = (crowd.changed(), &mut self.index.0);
         for ((walker, _), place) in changed.iter().zip(0..) {
             if index.len() <= walker.index() {
@@ -101,6 +101,9 @@ impl Display<'_, '_> {
                     && *walker == own.walker
                 {
                     show_state(&mut unit, nav_world, state);
+                }
+                if reckoned > 0 {
+                    show_reckoning(&mut unit, nav_world, crowd);
                 }
             },
         );

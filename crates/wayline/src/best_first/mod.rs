@@ -54,6 +54,13 @@ pub(crate) trait Space {
     fn estimate(&self, node: u32) -> Self::Cost;
     /// Visits each successor with the cost of getting there. The start is its own parent.
     fn expand(&mut self, node: u32, parent: u32, visit: impl FnMut(&Self, u32, Self::Cost)) -> Work;
+
+    /// What a step costs beyond what [`Space::expand`] says, or `None` if it is barred after all. It is asked only
+    /// about steps that could be the best way to their ends, so it is the place for what is slow to work out.
+    #[inline(always)]
+    fn toll(&self, _from: u32, _to: u32) -> Option<Self::Cost> {
+        Some(Self::Cost::default())
+    }
 }
 
 /// The best known way to a node.
@@ -154,9 +161,10 @@ impl<S: Space, R: Records<S::Cost>, O: OpenList<S::Cost>, T: Tracer> BestFirst<'
                 #[inline(always)]
                 |space, next, cost| {
                     let known = records.get(next);
-                    let g = here.g + cost;
-                    let state = known.state;
-                    if state == State::Unseen || (g < known.g && state <= *improves) {
+                    let (state, known_g) = (known.state, known.g);
+                    let is_best = |&g: &S::Cost| state == State::Unseen || (g < known_g && state <= *improves);
+                    let with_toll = |g| Some(g + space.toll(node, next)?).filter(is_best);
+                    if let Some(g) = Some(here.g + cost).filter(is_best).and_then(with_toll) {
                         *known = Record { g, parent: node, state: State::Open };
                         let h = space.estimate(next);
                         open.push(next, g, h);

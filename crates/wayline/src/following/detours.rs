@@ -159,13 +159,15 @@ impl<T: Fn(Cell, Dir, Cell) -> Option<Cost>> Space for Surroundings<'_, T> {
         };
         for dir in steps.ending_with(ahead.unwrap_or(Dir::EAST.turned(-1))) {
             let next = lattice.step(cell, dir);
-            if next.0 != parent
-                && !self.restrictions.is_some_and(|query| query.bars(ground, cell, dir))
-                && let Some(toll) = (self.toll)(cell, dir, next)
-            {
-                visit(self, next.0, ground.step_cost(dir, next) + toll);
+            if next.0 != parent && !self.restrictions.is_some_and(|query| query.bars(ground, cell, dir)) {
+                visit(self, next.0, ground.step_cost(dir, next));
             }
         }
         Work(1)
+    }
+
+    #[inline]
+    fn toll(&self, from: u32, to: u32) -> Option<Cost> {
+        (self.toll)(Cell(from), self.ground.lattice.heading(Cell(from), Cell(to)), Cell(to))
     }
 }

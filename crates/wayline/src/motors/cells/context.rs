@@ -170,8 +170,8 @@ impl<'a> StepContext<'a> {
     /// One of two that stand on both sides of a diagonal, and will not let an agent between them.
     #[inline]
     pub(super) fn sentry(&self, sides: [Cell; 2], agent: &Agent) -> Option<Slot> {
-        let holder = |side| self.claimant(side).filter(|&other| self.walker(other).is_unyielding_to(agent));
-        holder(sides[0]).and_then(|_| holder(sides[1]))
+        let holders = [self.claimant(sides[0])?, self.claimant(sides[1])?];
+        holders.iter().all(|&other| self.walker(other).is_unyielding_to(agent)).then_some(holders[1])
     }
 
     /// Gives up a claim. An agent that is going back to the cell takes it over.
