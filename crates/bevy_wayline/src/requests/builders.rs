@@ -9,7 +9,8 @@ use std::{mem::discriminant, time::Duration};
 use wayline::crowd::Formation;
 
 impl PathRequest {
-    /// Keeps at least so many cells from the goal. It must be no more than [`within`](Self::within).
+    /// Stops at least `range` cells from the goal. `range` must be no more than the range given to
+    /// [`within`](Self::within).
     pub fn at_least(self, range: f32) -> Self {
         self.with(RequestOption::AtLeast(range))
     }
@@ -19,26 +20,28 @@ impl PathRequest {
         self.with(RequestOption::InSight)
     }
 
-    /// Stops where the goal, or each threat, cannot see it.
+    /// Stops where the unit cannot be seen from the goal or, when it flees, from any threat.
     pub fn out_of_sight(self) -> Self {
         self.with(RequestOption::OutOfSight)
     }
 
-    /// Has a [`Solid`](crate::Solid) unit take a place of its own in range of an entity. While none is free it waits
-    /// nearby, and its request stays open. With [`to_any_entity`](Self::to_any_entity), a place round any of them will
-    /// do.
+    /// Gives each [`Solid`](crate::Solid) unit a place of its own in range of the target entity, such as an attack
+    /// slot. While no place is free, the unit waits nearby and keeps its request. With
+    /// [`to_any_entity`](Self::to_any_entity), it takes a place round any of the entities.
     pub fn taking_turns(self) -> Self {
         self.with(RequestOption::TakingTurns)
     }
 
-    /// Stops with its edge at most so many cells from an entity's, up to 64, and never with a wall between. It stands
-    /// in for [`within`](Self::within). A unit on cells measures from its cells to the entity's, so any reach below 1
-    /// takes in those that touch.
+    /// Stops when the gap from the unit's edge to the target entity's edge is at most `reach` cells, with no wall
+    /// between them. `reach` can be up to 64. It replaces [`within`](Self::within).
+    ///
+    /// A unit without `Steering` measures from its cells to the target's cells, so with any `reach` below 1 it stops
+    /// where their cells touch.
     pub fn within_reach(self, reach: f32) -> Self {
         self.with(RequestOption::Reach(reach))
     }
 
-    /// Has all units that head for one entity with this option spread evenly round it.
+    /// Makes all units that head for one entity with this option spread evenly round that entity.
     pub fn surrounding(self) -> Self {
         self.with(RequestOption::Surrounding)
     }
@@ -55,37 +58,40 @@ impl PathRequest {
         matches!(self.goal(), Goal::AnyEntity(_)) && !self.besets_many()
     }
 
-    /// For [`to_any_entity`](Self::to_any_entity): passes over those that others have claimed, and puts a
-    /// [`ClaimedBy`](crate::ClaimedBy) on the one that it sets off for.
+    /// For [`to_any_entity`](Self::to_any_entity): skips the entities that other units have claimed, and puts a
+    /// [`ClaimedBy`](crate::ClaimedBy) on the entity that this unit chooses.
     pub fn claiming(self) -> Self {
         self.with(RequestOption::Claiming)
     }
 
-    /// Walks no farther than so many movement points pay for, at one for a step over open ground. If the goal is
-    /// farther, the unit arrives `Short`. The cost of its [`Path`](crate::Path) is what it spends.
+    /// Spends at most `points` movement points, where a step over open ground costs 1. If the goal costs more, the unit
+    /// stops early and arrives with `Reach::Short`. The cost of its [`Path`](crate::Path) is what it spends.
     pub fn spending_at_most(self, points: f64) -> Self {
         self.with(RequestOption::Points(points))
     }
 
-    /// Takes for walls the cells that other solid units hold when the request is given, so that none need make way.
+    /// Plans round the cells that other solid units occupy when the request is given, so that no unit has to make way.
     pub fn avoiding_units(self) -> Self {
         self.with(RequestOption::AvoidingUnits)
     }
 
-    /// In a [`GroupMove`](crate::GroupMove) to a cell or a point, has the group stand in this shape round it. With
-    /// [`follow`](Self::follow) it is an escort, which keeps the shape round the entity as that moves.
+    /// In a [`GroupMove`](crate::GroupMove) to a cell or a point, makes the group stand in `formation` round the goal.
+    /// With [`follow`](Self::follow), the group is an escort: it keeps the formation round the followed entity as that
+    /// entity moves.
     pub fn in_formation(self, formation: Formation) -> Self {
         self.with(RequestOption::Formation(formation))
     }
 
-    /// The direction in the world that a formation faces, and that a unit with [`Facing`](crate::Facing) turns to when
-    /// it has arrived. By default, a formation faces the way that it came.
+    /// Sets the world direction that a formation faces. A unit with [`Facing`](crate::Facing) also turns to `direction`
+    /// when it has arrived. By default, a formation faces the direction from the group's start to the goal.
     pub fn facing(self, direction: Vec3) -> Self {
         self.with(RequestOption::Facing(direction))
     }
 
-    /// Has the unit stand at its goal for so long before it arrives. In an [`Itinerary`](crate::Itinerary) it so stops
-    /// there, even for no time at all. A request that never arrives fails as `NeverArrives`.
+    /// Makes the unit stand at its goal for `time` before `Arrived` is triggered. In an
+    /// [`Itinerary`](crate::Itinerary), this brings the unit to a stop at the goal, even if `time` is zero.
+    ///
+    /// A request that never arrives, such as `follow`, fails as `NeverArrives` with this option.
     pub fn then_wait(self, time: Duration) -> Self {
         self.with(RequestOption::Wait(time))
     }

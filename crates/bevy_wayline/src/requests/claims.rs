@@ -6,10 +6,11 @@ use super::{
 };
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
-/// On an entity that a unit has [claimed](crate::PathRequest::claiming), so that no other sets off for it.
+/// Marks an entity that a unit has [claimed](crate::PathRequest::claiming), so that other claiming units do not choose
+/// it. It holds the unit's entity.
 ///
-/// It stays when the unit has arrived: remove it once the work is done. It goes by itself if the request fails or is
-/// cancelled, or the unit claims another or is despawned.
+/// The component stays after the unit has arrived: remove it once the work is done. The plugin removes it if the
+/// request fails or is cancelled, if the unit claims another entity, or if the unit is despawned.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -25,7 +26,7 @@ use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 #[type_path = "bevy_wayline::requests::jobs"]
 pub struct ClaimedBy(pub Entity);
 
-/// What a unit has claimed.
+/// The entities that this unit has claimed. Each of them has a `ClaimedBy`.
 #[derive(Component, Debug, Deref, Reflect)]
 #[reflect(Component)]
 #[relationship_target(relationship = ClaimedBy)]

@@ -22,13 +22,14 @@ pub struct Arrived {
     pub goal: Goal,
     /// The request's tag.
     pub tag: RequestTag,
-    /// Where it stands.
+    /// The cell that the unit stands on.
     pub cell: UVec2,
     /// `cell`, with its map.
     pub map_cell: MapCell,
-    /// `Short` if the goal was out of reach, or another unit rests there. A place in a group counts as the goal.
+    /// `Short` if the unit stopped before the goal, because the goal was out of reach or another unit rests there. For
+    /// a member of a group, its own place in the group counts as the goal.
     pub reach: Reach,
-    /// The entity that it was sent to or, of many, the one that it chose.
+    /// The entity that the unit was sent to, if any. With `to_any_entity`, the entity that it chose.
     pub target: Option<Entity>,
 }
 
@@ -49,7 +50,7 @@ pub struct PathFailed {
     pub goal: Goal,
     /// The request's tag.
     pub tag: RequestTag,
-    /// Why.
+    /// Why the request failed.
     pub reason: PathError,
 }
 
@@ -93,8 +94,8 @@ pub struct PathFound {
     pub tag: RequestTag,
 }
 
-/// A unit reached a cell's centre. It is triggered for every cell at any speed, before the unit goes on, so an
-/// observer can halt, pause or teleport it there.
+/// A unit reached a cell's centre or, if it moves freely, crossed into the cell. The event is triggered for every cell
+/// at any speed, before the unit goes on, so an observer can halt, pause or teleport the unit there.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -113,7 +114,7 @@ pub struct CellEntered {
     pub map_cell: MapCell,
 }
 
-/// A unit stands before a closed [`NavDoor`](crate::NavDoor), and waits until it opens or the unit's
+/// A unit stands in front of a closed [`NavDoor`](crate::NavDoor). It waits until the door opens or its
 /// [patience](crate::Mover::with_door_patience) ends.
 ///
 /// ```
@@ -134,8 +135,8 @@ pub struct WaitingAtDoor {
     pub door: Entity,
 }
 
-/// A unit stands before a wall that its profile [breaks](wayline::Profile::with_breakable). It waits until the game
-/// removes the wall, or a better way opens.
+/// A unit stands in front of a wall that its profile [breaks](wayline::Profile::with_breakable). It waits until the
+/// game removes the wall, or a better way opens.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -153,8 +154,10 @@ pub struct WaitingAtWall {
     pub cell: MapCell,
 }
 
-/// A unit has run into another that is solid, or into a wall. A contact is told once, when it begins. On cells, a unit
-/// runs into whoever holds up its next step, and into a wall only by a [`step`](crate::PathRequest::step).
+/// A unit has run into a solid unit or a wall. The event is triggered once for each contact, when the contact begins.
+///
+/// A unit without `Steering` bumps into the unit that blocks its next step. It bumps into a wall only on a
+/// [`step`](crate::PathRequest::step) request.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -201,8 +204,8 @@ pub struct LinkTaken {
 
 /// A unit has come out of a [`MapLink`](crate::MapLink) on another map, which its [`OnMap`](crate::OnMap) now names.
 ///
-/// Its `Transform` is as far above the new map as it was above the old one. Its parent, if it has one, is the game's to
-/// change.
+/// Its `Transform` is as far above the new map as it was above the old one. The plugin does not change the unit's
+/// parent: the game must do that if it needs to.
 ///
 /// ```
 /// # use bevy::prelude::*;

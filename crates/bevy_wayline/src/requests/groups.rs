@@ -39,22 +39,24 @@ pub struct GroupMove {
 }
 
 impl GroupMove {
-    /// A unit that is listed twice counts once.
+    /// Gives `request` to all of `units` when it is triggered. A unit that is listed twice counts once.
     pub fn new(units: impl IntoIterator<Item = Entity>, request: PathRequest) -> Self {
         let mut seen = EntityHashSet::new();
         Self { units: units.into_iter().filter(|&unit| seen.insert(unit)).collect(), request, turn: Turn::Now }
     }
 
-    /// Adds the request to each unit's [`Itinerary`] instead, as a shift-click does. The group sets off for it
-    /// together, once all have done with what they had before.
+    /// Adds the request to the end of each unit's [`Itinerary`], as a shift-click does, and leaves the current request
+    /// alone. The units start on it together, once all have finished their earlier requests.
     #[must_use]
     pub fn queued(self) -> Self {
         Self { turn: Turn::AfterTheRest, ..self }
     }
 
-    /// Has the group go on from its request to these stops, and then start over, for ever. It sets off for each
-    /// together, and marches in a square at the pace of its slowest, unless the stop has a formation of its own. This
-    /// replaces each unit's request and [`Itinerary`].
+    /// Makes the group patrol for ever: to the goal of its request, then through `later_stops`, and then from the start
+    /// again. This replaces each unit's request and [`Itinerary`].
+    ///
+    /// The units leave for each stop together. They march in a square at the pace of the slowest unit, unless the stop
+    /// has a formation of its own.
     #[must_use]
     pub fn patrolling(self, later_stops: impl IntoIterator<Item = PathRequest>) -> Self {
         Self { turn: Turn::OverAndOver(later_stops.into_iter().collect()), ..self }

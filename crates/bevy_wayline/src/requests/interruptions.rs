@@ -16,12 +16,12 @@ use crate::{
 };
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
-/// Gives a unit a request that goes first. Its present request and its [`Itinerary`](crate::Itinerary) are set aside,
-/// and it takes them up again when this one has arrived, has failed or is removed. A member of a group goes back to its
-/// place.
+/// Gives a unit a request to carry out first. The unit's current request and its [`Itinerary`](crate::Itinerary) are
+/// set aside. They resume when the interrupting request has arrived, has failed or is removed. A member of a group then
+/// goes back to its place in the group.
 ///
-/// A second interruption cancels the first, and leaves what was set aside. Any other new request, or a [`Halt`],
-/// cancels that too.
+/// A second `Interrupt` cancels the first, and keeps what was set aside. Any other new request, or a [`Halt`], also
+/// cancels what was set aside.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -35,12 +35,12 @@ use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 pub struct Interrupt {
     /// The unit.
     pub entity: Entity,
-    /// What it is to do first.
+    /// The request to carry out first.
     pub request: PathRequest,
 }
 
 impl Interrupt {
-    /// Trigger it, and it takes effect at once.
+    /// An event that interrupts the unit `entity` with `request`. It takes effect as soon as it is triggered.
     pub fn new(entity: Entity, request: PathRequest) -> Self {
         Self { entity, request }
     }

@@ -31,12 +31,14 @@ enum Age {
     InForce,
 }
 
-/// Gives a [`Mover`] its next [`PathRequest`] whenever it has none. Each has its own outcome.
+/// A queue of requests, called stops. It gives a [`Mover`] the next [`PathRequest`] whenever the unit has none. Each
+/// request has its own outcome.
 ///
-/// The unit keeps its speed through each stop but the last, unless the stop has [`then_wait`](PathRequest::then_wait).
-/// With [`Steering`](crate::Steering) it rounds the stop, so it arrives there as it begins to turn.
+/// The unit keeps its speed through every stop except the last, unless the stop has
+/// [`then_wait`](PathRequest::then_wait). A unit with [`Steering`](crate::Steering) rounds the corner at a stop, so
+/// `Arrived` is triggered as it begins to turn.
 ///
-/// A request that fails, is cancelled or is replaced empties it, as does a [`Halt`](crate::Halt).
+/// The queue is emptied if a request fails, is cancelled or is replaced, and by a [`Halt`](crate::Halt).
 ///
 /// ```
 /// # use bevy::prelude::*;

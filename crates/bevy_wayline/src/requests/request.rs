@@ -21,7 +21,7 @@ pub enum Goal {
     Entity(Entity),
     /// A cell of the unit's map, or of one that is linked to it.
     MapCell(MapCell),
-    /// Whichever of these is the cheapest to reach.
+    /// Whichever of these cells, on any linked maps, is the cheapest to reach.
     AnyMapCell(Vec<MapCell>),
     /// The cell of this map that holds a world point.
     PointOn(Entity, Vec3),
@@ -31,9 +31,9 @@ pub enum Goal {
     AwayFrom(Vec<Entity>),
     /// The neighbouring cell in this direction, along the map's axes.
     Step(IVec2),
-    /// The place of this unit, which gets the other's.
+    /// The place of this other unit. The two units change places.
     Swap(Entity),
-    /// Round about where the unit is when it gets the request.
+    /// Anywhere near the place where the unit is when it gets the request.
     Wander,
 }
 
@@ -68,11 +68,12 @@ pub(crate) enum Ending {
 
 /// Sends a unit somewhere, from wherever its `Transform` says it is.
 ///
-/// On a [`Mover`](crate::Mover) it stays until exactly one of [`Arrived`](crate::Arrived),
-/// [`PathFailed`](crate::PathFailed) and [`PathCancelled`](crate::PathCancelled). Removing or replacing it cancels it.
-/// Replacing it by the same request costs the unit no time.
+/// On a [`Mover`](crate::Mover), the request stays until exactly one of [`Arrived`](crate::Arrived),
+/// [`PathFailed`](crate::PathFailed) and [`PathCancelled`](crate::PathCancelled) is triggered. Removing or replacing
+/// the request cancels it. Replacing it with an equal request does not delay the unit.
 ///
-/// Without a `Mover` nothing moves: the request is spent on a [`Path`](crate::Path) or a `PathFailed`.
+/// Without a `Mover` nothing moves: the request is removed, and the entity gets a [`Path`](crate::Path) or a
+/// `PathFailed`.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -112,7 +113,8 @@ impl PathRequest {
         Self::to_point(point.extend(0.0))
     }
 
-    /// To a point of a 3D world, whatever its height. A point that is off the unit's map may be on a linked one.
+    /// To a point of a 3D world. The point's height above the map is ignored. If the point is off the unit's map, the
+    /// unit goes to a linked map that has it.
     pub fn to_point(point: Vec3) -> Self {
         Self::new(Goal::Point(point))
     }
@@ -122,17 +124,17 @@ impl PathRequest {
         Self::new(Goal::Any(cells.into_iter().take(MAX_GOALS + 1).map(Into::into).collect()))
     }
 
-    /// To a cell of any map that links lead to, or one with negative numbers.
+    /// To a cell of the unit's map or of any linked map. The cell's coordinates may be negative.
     pub fn to_map_cell(cell: MapCell) -> Self {
         Self::new(Goal::MapCell(cell))
     }
 
-    /// To whichever of such cells is the cheapest to reach.
+    /// To whichever of `cells` is the cheapest to reach, on the unit's map or any linked map.
     pub fn to_any_map_cell(cells: impl IntoIterator<Item = MapCell>) -> Self {
         Self::new(Goal::AnyMapCell(cells.into_iter().take(MAX_GOALS + 1).collect()))
     }
 
-    /// [`PathRequest::to_point`] on any map that links lead to.
+    /// Like [`PathRequest::to_point`], on a chosen `map`: the unit's own, or any that links lead to.
     pub fn to_point_on(map: Entity, point: Vec3) -> Self {
         Self::new(Goal::PointOn(map, point))
     }
@@ -143,50 +145,55 @@ impl PathRequest {
         Self::new(Goal::Entity(target)).within(1.0)
     }
 
-    /// As [`PathRequest::to_entity`], but it never arrives: it waits beside the entity, and sets off when that moves.
+    /// Like [`PathRequest::to_entity`], but the request never arrives: the unit waits beside `target`, and walks again
+    /// when `target` moves.
     pub fn follow(target: Entity) -> Self {
         Self { ending: Ending::Never, ..Self::to_entity(target) }
     }
 
-    /// To beside whichever entity is the cheapest to reach, which [`Arrived::target`](crate::Arrived) names. If that
-    /// one is despawned or cut off, the unit chooses again.
+    /// To a cell beside whichever of `targets` is the cheapest to reach. [`Arrived::target`](crate::Arrived) names the
+    /// chosen entity. If that entity is despawned or cut off, the unit chooses again.
     pub fn to_any_entity(targets: impl IntoIterator<Item = Entity>) -> Self {
         Self::new(Goal::AnyEntity(targets.into_iter().take(MAX_GOALS + 1).collect())).within(1.0)
     }
 
-    /// Until it is so many cells from every threat, up to 64, wherever they go. It keeps off them and out of dead ends
-    /// where it has a choice. If it is cornered, it gets as far as it can and arrives `Short`.
+    /// Runs until the unit is `distance` cells from every threat, even as the threats move. `distance` can be up to 64.
+    ///
+    /// The unit avoids the threats and dead ends where it has a choice. If it is cornered, it gets as far away as it
+    /// can and arrives with `Reach::Short`.
     pub fn away_from(threats: impl IntoIterator<Item = Entity>, distance: f32) -> Self {
         Self::new(Goal::AwayFrom(threats.into_iter().take(MAX_GOALS + 1).collect())).at_least(distance).or_nearest()
     }
 
-    /// As [`PathRequest::away_from`], but it never arrives: it rests while it is safe, and runs when a threat comes
-    /// nearer than this.
+    /// Like [`PathRequest::away_from`], but the request never arrives: the unit rests while it is safe, and runs when a
+    /// threat comes nearer than `distance` cells.
     pub fn keep_away_from(threats: impl IntoIterator<Item = Entity>, distance: f32) -> Self {
         Self { ending: Ending::Never, ..Self::away_from(threats, distance) }
     }
 
-    /// To stroll and rest by turns, within so many cells of where it is now, up to 64. It never arrives, and its
-    /// strolls put no [`Path`](crate::Path) on it.
+    /// Strolls and rests in turn, within `radius` cells of where the unit is now. `radius` can be up to 64. The request
+    /// never arrives, and the unit gets no [`Path`](crate::Path) for its strolls.
     pub fn wander(radius: f32) -> Self {
         Self { ending: Ending::Never, ..Self::new(Goal::Wander).within(radius) }
     }
 
-    /// One step, such as `IVec2::X`, along the map's axes. A wall there fails it as `GoalBlocked`, and a solid unit as
-    /// `Blocked`. Either also triggers [`Bumped`](crate::Bumped).
+    /// Takes one step in `direction`, such as `IVec2::X`, along the map's axes. The request fails as `GoalBlocked` if a
+    /// wall is in the way, and as `Blocked` if a solid unit is. Both cases also trigger [`Bumped`](crate::Bumped).
     pub fn step(direction: impl Into<IVec2>) -> Self {
         Self::new(Goal::Step(direction.into()))
     }
 
-    /// To change places with a neighbour. The two pass through each other, so they need no room. It fails as `Blocked`
-    /// unless both are [`Solid`](crate::Solid) and one cell wide, and the other is idle and can move.
+    /// Changes places with the neighbouring unit `other`. The two pass through each other, so they need no room. The
+    /// request fails as `Blocked` unless both are [`Solid`](crate::Solid) and one cell wide, and `other` is idle and
+    /// can move.
     pub fn swap_with(other: Entity) -> Self {
         Self::new(Goal::Swap(other))
     }
 
-    /// Along a route that was found earlier, such as a [`Path`](crate::Path) that the player was shown. A unit that is
-    /// on it, or within three steps, takes what is left of it. If it is farther off or an edit has blocked that, it
-    /// finds its own way to the route's end.
+    /// Follows a route that was found earlier, such as a [`Path`](crate::Path) that the player was shown.
+    ///
+    /// A unit that is on the route, or within three steps of it, walks the rest of it. If the unit is farther away, or
+    /// an edit has blocked the rest, the unit finds its own way to the route's end.
     pub fn along(route: &Route) -> Self {
         let end = route.floor_cells().last().and_then(MapCell::from_floor);
         Self { given: Some(route.clone()), ..end.map_or(Self::to_cell(route.end()), Self::to_map_cell) }
@@ -205,18 +212,18 @@ impl PathRequest {
         }
     }
 
-    /// If the goal is a wall, cut off or off the map, goes as near as it can and arrives with `Reach::Short`.
+    /// If the goal is a wall, cut off or off the map, the unit goes as near as it can and arrives with `Reach::Short`.
     pub fn or_nearest(self) -> Self {
         Self { out_of_reach: OutOfReach::GoNear, ..self }
     }
 
-    /// Stops at most so many cells from the goal, in a straight line, walls or not. 1 is beside it, and 1.5 takes in
-    /// its corners. The goal itself may then be a wall.
+    /// Stops at most `range` cells from the goal, measured in a straight line that ignores walls. A range of 1 is
+    /// beside the goal, and 1.5 includes its diagonal neighbours. The goal itself may then be a wall.
     pub fn within(self, range: f32) -> Self {
         Self { range: Some(range), ..self }
     }
 
-    /// Searches another way than the default.
+    /// Chooses the search algorithm. The default is `Algorithm::Auto`.
     pub fn with_algorithm(self, algorithm: Algorithm) -> Self {
         Self { algorithm, ..self }
     }
@@ -231,7 +238,7 @@ impl PathRequest {
         &self.goal
     }
 
-    /// The game's name for it.
+    /// The tag that `with_tag` gave the request.
     pub fn tag(&self) -> RequestTag {
         self.tag
     }

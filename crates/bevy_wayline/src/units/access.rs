@@ -21,8 +21,8 @@ use wayline::{AreaId, Grid, Profile, TerrainKind};
 #[reflect(Component, Default)]
 pub struct NavKeys(pub Vec<TerrainKind>);
 
-/// The [`NavArea`]s that are walls to a unit. No order, push or blow takes it in. If it finds itself inside, it walks
-/// out.
+/// The [`NavArea`]s that a unit treats as walls. No request, push or knockback takes the unit into them. If it is
+/// already inside one, it walks out.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -36,7 +36,8 @@ pub struct NavKeys(pub Vec<TerrainKind>);
 #[reflect(Component, Default)]
 pub struct KeepOut(#[entities] pub Vec<Entity>);
 
-/// The [`NavArea`] that a unit stays in. No order, push or blow takes it out. If it finds itself outside, it walks in.
+/// The [`NavArea`] that a unit stays in. No request, push or knockback takes the unit out of it. If the unit is already
+/// outside, it walks in.
 ///
 /// ```
 /// # use bevy::prelude::*;

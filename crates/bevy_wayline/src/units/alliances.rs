@@ -4,11 +4,11 @@ use bevy::prelude::*;
 use std::collections::BTreeSet;
 use wayline::crowd::Alliances;
 
-/// Pairs of [teams](crate::NavTeam) whose units make way for each other as teammates do. Each keeps its own fog and
-/// laid costs. An ally's ally is no ally unless it is listed too.
+/// Pairs of [teams](crate::NavTeam) whose units make way for each other as teammates do. Each team keeps its own fog
+/// and overlay costs. The ally of an ally is not an ally, unless that pair is listed too.
 ///
-/// Teams that are all allied with each other count as one alliance. Beyond 32 alliances, the rest are logged and left
-/// out.
+/// Teams that are all allied with each other count as one alliance. There can be 32 alliances. Any more are logged as a
+/// warning and ignored.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -26,7 +26,7 @@ pub struct NavAlliances {
 }
 
 impl NavAlliances {
-    /// With these two teams allied too.
+    /// Adds an alliance between the teams `first` and `second`.
     pub fn with(mut self, first: u32, second: u32) -> Self {
         self.insert(first, second);
         self
@@ -45,7 +45,7 @@ impl NavAlliances {
         self.pairs.retain(|&pair| pair != (first.min(second), first.max(second)));
     }
 
-    /// Whether two teams are allied, or are one.
+    /// Whether `first` and `second` are allied, or are the same team.
     pub fn are_allied(&self, first: u32, second: u32) -> bool {
         first == second || self.pairs.binary_search(&(first.min(second), first.max(second))).is_ok()
     }

@@ -16,8 +16,8 @@ enum Pace {
     Paused,
 }
 
-/// Makes a unit walk its [`Path`]. The plugin writes only the part of its `Transform` that lies in the map's plane.
-/// Any other change there is a teleport, after which the unit plans again.
+/// Makes a unit walk its [`Path`]. The plugin writes only the part of the unit's position that lies in the map's plane.
+/// If the game changes that part of the `Transform`, it counts as a teleport, and the unit plans again.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -32,7 +32,7 @@ enum Pace {
 #[require(Transform, NavState)]
 #[must_use]
 pub struct Mover {
-    /// Cells of open ground a second. If it is negative or not finite, requests fail.
+    /// The speed over open ground, in cells per second. If it is negative or not finite, requests fail.
     pub speed: f32,
     pace: Pace,
     pub(crate) patience: Duration,
@@ -41,19 +41,19 @@ pub struct Mover {
 }
 
 impl Mover {
-    /// Walks so many cells of open ground a second.
+    /// A unit that walks at `speed` cells per second over open ground.
     pub fn new(speed: f32) -> Self {
         Self { speed, pace: Pace::Going, patience: Traits::PATIENCE, door_patience: None }
     }
 
-    /// How long a [`Solid`] unit waits for a way before it fails as `Blocked`: ten seconds, unless set. The wait does
-    /// not count while the unit or the queue ahead of it gains ground.
+    /// Sets how long a [`Solid`] unit waits for a way through before its request fails as `Blocked`. The default is ten
+    /// seconds. Time does not count while the unit, or the queue ahead of it, makes progress.
     pub fn with_patience(self, patience: Duration) -> Self {
         Self { patience, ..self }
     }
 
-    /// How long it waits before a closed [`NavDoor`](crate::NavDoor): for ever, unless set. Then it goes round that
-    /// door, or fails as `Blocked`.
+    /// Sets how long the unit waits at a closed [`NavDoor`](crate::NavDoor). After that time it goes round the door, or
+    /// its request fails as `Blocked`. By default it waits for ever.
     pub fn with_door_patience(self, patience: Duration) -> Self {
         Self { door_patience: Some(patience), ..self }
     }
@@ -81,7 +81,8 @@ impl Mover {
 
 /// Makes a unit take up room: it never overlaps another solid unit on its map.
 ///
-/// It steps aside for its [`NavTeam`] and then returns. Without a [`Mover`] it is never moved.
+/// The unit steps aside for units of its [`NavTeam`], and then returns to its place. Without a [`Mover`] it is never
+/// moved.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -109,10 +110,10 @@ pub struct Solid;
 #[require(Solid)]
 pub struct HoldGround;
 
-/// [`Solid`] units make way only for their own team and its [allies](crate::NavAlliances). A unit without one is on
-/// team 0.
+/// The number of a unit's team. [`Solid`] units make way only for their own team and its [allies](crate::NavAlliances).
+/// A unit without this component is on team 0.
 ///
-/// A unit heeds the costs and the fog that its map has under `Overlay::Team` with this number.
+/// A unit plans with the costs and the fog that its map has under `Overlay::Team` with this number.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -126,11 +127,11 @@ pub struct HoldGround;
 #[reflect(Component, Default)]
 pub struct NavTeam(pub u32);
 
-/// How heavy a [`Solid`] unit is. The heavier has right of way, and is pushed less. The lighter still gets through in
-/// the end.
+/// How heavy a [`Solid`] unit is. Of two units, the heavier has right of way and is pushed less. The lighter one still
+/// gets through in the end.
 ///
-/// Without one, a unit of the default size has 1, and others go by their area. A mass outside 0.001 to 1,000,000 is
-/// logged as a warning, and the unit's requests fail as `InvalidMass`.
+/// Without this component, a unit of the default size has a mass of 1, and other units have a mass in proportion to
+/// their area. A mass outside 0.001 to 1,000,000 is logged as a warning, and the unit's requests fail as `InvalidMass`.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -143,8 +144,8 @@ pub struct NavTeam(pub u32);
 #[reflect(Component)]
 pub struct NavMass(pub f32);
 
-/// Where a unit stands in a [`Formation`](crate::Formation): the lower in front. Without one it has rank 0. Of one
-/// rank, the larger stand behind the smaller.
+/// Where a unit stands in a [`Formation`](crate::Formation): lower ranks stand in front. A unit without this component
+/// has rank 0. Within one rank, larger units stand behind smaller ones.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -171,10 +172,10 @@ pub struct FormationRank(pub u8);
 #[reflect(Component, Default)]
 pub struct NavProfile(pub Profile);
 
-/// Whom a [`Solid`] unit keeps apart from. It passes through the rest.
+/// Collision groups: they choose which other units a [`Solid`] unit keeps apart from. It passes through the rest.
 ///
-/// With other groups than the default, a unit that has no [`Steering`](crate::Steering) is moved as a round body that
-/// keeps to the lines between centres.
+/// If its groups are not the default, a unit without [`Steering`](crate::Steering) is moved as a round body that keeps
+/// to the lines between cell centres.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -189,8 +190,9 @@ pub struct NavProfile(pub Profile);
 pub struct NavGroups(pub(crate) Groups);
 
 impl NavGroups {
-    /// In these groups, and meeting those, as 16 bits each. Two units keep apart only if each is in a group that the
-    /// other meets. By default a unit is in the first group, and meets all.
+    /// `is_in` is a bit mask of the groups that the unit belongs to, and `meets` is a bit mask of the groups that it
+    /// collides with. Two units keep apart only if each is in a group that the other meets. By default a unit is in the
+    /// first group (the lowest bit), and meets all 16.
     pub const fn new(is_in: u16, meets: u16) -> Self {
         Self(Groups::new(is_in, meets))
     }
@@ -200,9 +202,9 @@ pub(crate) fn overlay_of(team: Option<&NavTeam>) -> Overlay {
     Overlay::Team(team.map_or(0, |team| team.0))
 }
 
-/// Lets a [`Mover`] cut straight across even ground instead of walking from centre to centre. It keeps clear of walls,
-/// and never takes dearer ground than its route. On a [`Solid`] unit, requests fail as `SolidAnyAngle`.
-/// A unit with [`Steering`](crate::Steering) has no need of it.
+/// Lets a [`Mover`] cut straight across ground of equal weight instead of walking from centre to centre. The unit keeps
+/// clear of walls, and never crosses ground that costs more than its route's. On a [`Solid`] unit, requests fail as
+/// `SolidAnyAngle`. A unit with [`Steering`](crate::Steering) does not need this component.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -217,8 +219,8 @@ pub struct AnyAngle;
 
 /// The route that was last planned for a unit, from where it then stood. It derefs to the [`Route`].
 ///
-/// On a [`Mover`] it goes with the request. [`Navigation::way_ahead`](crate::Navigation::way_ahead) gives the part
-/// that is left, with any dodges round other units.
+/// On a [`Mover`], the path is removed when the request ends. [`Navigation::way_ahead`](crate::Navigation::way_ahead)
+/// gives the part that is left, including any detours round other units.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -241,7 +243,8 @@ impl MapEntities for Path {
 }
 
 impl Path {
-    /// Its start and then its waypoints, each with its map. There are none unless the maps are linked or of chunks.
+    /// The path's start and then its waypoints, each with its map. It is empty unless the map is linked to another or
+    /// is made of chunks.
     pub fn map_cells(&self) -> impl Iterator<Item = MapCell> {
         self.0.floor_cells().filter_map(MapCell::from_floor)
     }
@@ -283,30 +286,31 @@ impl NavState {
         self.cell
     }
 
-    /// Its [cell](Self::cell), with numbers that may be negative.
+    /// The unit's [cell](Self::cell), with coordinates that may be negative.
     pub fn signed_cell(&self) -> Option<IVec2> {
         self.cell.map(|cell| cell.as_ivec2())
     }
 
-    /// The direction of its latest step, or of its hull, as a unit vector in its parent's space. Zero before the first
-    /// step.
+    /// The direction of the unit's latest step, as a normalised vector in its parent's space. It is zero before the
+    /// first step. With `Steering::with_turn_rate`, it is the direction in which the unit points.
     pub fn heading(&self) -> Vec3 {
         self.heading
     }
 
-    /// How fast it moves, in its parent's space.
+    /// The unit's velocity, as distance per second in its parent's space.
     pub fn velocity(&self) -> Vec3 {
         self.velocity
     }
 
-    /// Whether it heads for an entity, and is now where its request wants it: near enough to strike or shoot, on its
-    /// station in an escort, or safe from what it keeps away from.
+    /// Whether the unit's request is about an entity, and the unit is now where the request wants it. For example, it
+    /// is near enough to strike or shoot, in its place in an escort, or safe from the threats that it keeps away from.
     pub fn is_in_range(&self) -> bool {
         self.is_in_range
     }
 
-    /// The rest of its way, in cells of open ground. Divided by its speed, that is the time left, unless its profile
-    /// has aversions, which count here too.
+    /// The length of the rest of the route, in cells of open ground: a cell of weight 3 counts as 3. Divide it by the
+    /// unit's speed to get the seconds left. If the unit's profile has aversions, they count here too, so that time is
+    /// too long.
     pub fn distance_left(&self) -> f32 {
         self.distance_left
     }

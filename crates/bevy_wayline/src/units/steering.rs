@@ -4,11 +4,12 @@ use bevy::{ecs::entity::MapEntities, prelude::*};
 use wayline::crowd::{self, Driver};
 
 /// Makes a [`Mover`](crate::Mover) a round body that moves freely. It walks straight lines, takes only gaps that it
-/// fits, and stops on the very point that it was sent to. With [`Solid`](crate::Solid) it keeps clear of other solid
-/// units, of either sort.
+/// fits through, and stops on the exact point that it was sent to. With [`Solid`](crate::Solid) it keeps clear of other
+/// solid units, whether they have `Steering` or not.
 ///
-/// Without a `Mover`, it is a round body that the game moves and others avoid. If a value is out of bounds, the unit
-/// stays where it is and its requests fail as `InvalidRadius`, `InvalidAcceleration` or `InvalidTurnRate`.
+/// Without a `Mover`, the entity is a round body that the game moves and other units avoid. If a setting is out of
+/// bounds, the unit stays where it is and its requests fail as `InvalidRadius`, `InvalidAcceleration` or
+/// `InvalidTurnRate`.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -38,35 +39,35 @@ impl Default for Steering {
 }
 
 impl Steering {
-    /// With a radius in cells. It reaches full speed in an eighth of a second.
+    /// A round body with a radius of `radius` cells. By default it reaches full speed within an eighth of a second.
     pub const fn new(radius: f32) -> Self {
         Self { radius, acceleration: None, turn_rate: None }
     }
 
-    /// With an acceleration in cells a second, each second. A [`Knockback`] then dies away at that rate too, and not at
-    /// 32.
+    /// Sets the acceleration, in cells per second squared. A [`Knockback`] then slows down at this rate too, instead of
+    /// the default 32 cells per second squared.
     pub const fn with_acceleration(self, acceleration: f32) -> Self {
         Self { acceleration: Some(acceleration), ..self }
     }
 
-    /// Makes it a hull, such as a tank or a ship: it moves only along its [heading](crate::NavState::heading), which
-    /// turns by at most so many radians a second. It swings round in an arc where there is room, and on the spot where
-    /// there is not.
+    /// Makes the unit a *hull*, such as a tank or a ship. A hull moves only along its
+    /// [heading](crate::NavState::heading), which turns by at most `turn_rate` radians per second. It turns in an arc
+    /// where there is room, and on the spot where there is not.
     pub const fn with_turn_rate(self, turn_rate: f32) -> Self {
         Self { turn_rate: Some(turn_rate), ..self }
     }
 
-    /// `None` unless it is a hull.
+    /// The turn rate in radians per second, or `None` if `with_turn_rate` was not called.
     pub const fn turn_rate(&self) -> Option<f32> {
         self.turn_rate
     }
 
-    /// In cells.
+    /// The body's radius, in cells.
     pub const fn radius(&self) -> f32 {
         self.radius
     }
 
-    /// `None` unless it was set.
+    /// The acceleration in cells per second squared, or `None` if `with_acceleration` was not called.
     pub const fn acceleration(&self) -> Option<f32> {
         self.acceleration
     }
@@ -78,8 +79,11 @@ impl Steering {
     }
 }
 
-/// Leaves it to the game, or its physics, to move a unit with [`Steering`]. The plugin plans, avoids and reports as
-/// usual, but never writes the unit's position, not even through a link: observe [`LinkTaken`](crate::LinkTaken).
+/// Lets the game, or its physics engine, move a unit with [`Steering`]. The plugin plans, avoids and reports as usual,
+/// and puts the velocity that it wants in this component.
+///
+/// The plugin never writes the unit's position, not even at a link: observe [`LinkTaken`](crate::LinkTaken) and move
+/// the unit yourself.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -98,27 +102,28 @@ impl Steering {
 pub struct DesiredVelocity(pub(crate) Vec3, #[reflect(ignore)] pub(crate) Vec3);
 
 impl DesiredVelocity {
-    /// The velocity that the unit should have now, in its parent's space, as its `Transform` is.
+    /// The velocity that the unit should have now, as distance per second in its parent's space. Use it to move the
+    /// `Transform`.
     pub fn get(&self) -> Vec3 {
         self.0
     }
 
-    /// The velocity that the unit should have now, in the world's space, as a physics engine wants it.
+    /// The velocity that the unit should have now, as distance per second in world space. Use it with a physics engine.
     pub fn in_world(&self) -> Vec3 {
         self.1
     }
 }
 
-/// Moves a [`Mover`](crate::Mover) in a direction, as a player on the keys or a stick does. The direction is in its
-/// parent's space. A length of 1 or more is full speed.
+/// Moves a [`Mover`](crate::Mover) in a direction, for a player with a keyboard or a gamepad. The direction is in the
+/// space of the unit's parent. A length of 1 or more is full speed.
 ///
-/// The unit slides along walls, has its team make way, pushes lighter bodies and is stopped by the rest. At a closed
-/// door it triggers [`WaitingAtDoor`](crate::WaitingAtDoor). On the entry of a link, it takes that by pressing against
-/// a wall.
+/// The unit slides along walls. Its teammates make way for it. It pushes lighter units, and other units stop it. At a
+/// closed door it triggers [`WaitingAtDoor`](crate::WaitingAtDoor). When it stands on the entry of a link, it takes the
+/// link by pressing against a wall.
 ///
-/// While the direction is zero the unit follows its requests, and any other direction cancels them. One that is not
-/// finite is logged as a warning, and counts as zero. A unit without [`Steering`] moves freely too, and comes to rest
-/// on a centre.
+/// While the direction is zero, the unit follows its requests. Any other direction cancels them. A direction that is
+/// not finite is logged as a warning, and counts as zero. A unit without [`Steering`] also moves freely under direct
+/// control, and comes to rest on a cell's centre.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -133,10 +138,10 @@ impl DesiredVelocity {
 #[reflect(Component, Default)]
 pub struct DirectControl(pub Vec3);
 
-/// Throws a unit with [`Steering`]. The blow passes on to the bodies that it hits, by their [masses](crate::NavMass).
-/// Walls and units that cannot be pushed stop it. Its request goes on.
+/// Throws a unit that has [`Steering`]. The knockback passes on to the units that it hits, according to their
+/// [masses](crate::NavMass). Walls, and units that cannot be pushed, stop it. The unit keeps its request.
 ///
-/// A blow that is not finite or is over 1,000 cells a second is logged as a warning, and does nothing.
+/// A velocity that is not finite or is over 1,000 cells per second is logged as a warning, and does nothing.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -152,21 +157,23 @@ pub struct Knockback {
     /// The unit.
     #[entities]
     pub entity: Entity,
-    /// What is added to its velocity, in its parent's space.
+    /// What is added to the unit's velocity, as distance per second in its parent's space.
     pub velocity: Vec3,
 }
 
 impl Knockback {
-    /// A blow that takes effect on the next tick.
+    /// An event that adds `velocity` to the unit `entity` on the next tick.
     pub fn new(entity: Entity, velocity: Vec3) -> Self {
         Self { entity, velocity }
     }
 }
 
-/// Turns a [`Mover`](crate::Mover) of either sort toward where it goes, about the map's normal.
+/// Turns a [`Mover`](crate::Mover), with or without `Steering`, toward the direction in which it moves. It rotates
+/// about the axis that is perpendicular to the map.
 ///
-/// A [hull](Steering::with_turn_rate) is shown just as it points, whatever the rate here. It starts out pointing as its
-/// `Transform` does, and a game turns it by writing that.
+/// A [hull](Steering::with_turn_rate), which is a unit whose `Steering` has a turn rate, always shows its exact heading
+/// and ignores the `turn_rate` here. It starts with the heading of its `Transform`, and the game can turn it by writing
+/// that rotation.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -181,14 +188,15 @@ impl Knockback {
 #[non_exhaustive]
 #[must_use]
 pub struct Facing {
-    /// The unit's front, in its own space.
+    /// The direction in which the unit's front points, in its local space.
     pub front: Dir3,
-    /// In radians a second. Unless it is above zero, the unit does not turn.
+    /// The fastest that the unit turns, in radians per second. Unless it is above zero, the unit does not turn.
     pub turn_rate: f32,
 }
 
 impl Facing {
-    /// Turns this side to the front, by at most so many radians a second.
+    /// Turns the unit so that its local direction `front` points where it moves, by at most `turn_rate` radians per
+    /// second.
     pub fn new(front: Dir3, turn_rate: f32) -> Self {
         Self { front, turn_rate }
     }
