@@ -4,9 +4,9 @@ use super::last_look::LastLook;
 use bevy::prelude::*;
 use wayline::{Overlay, Terrain};
 
-/// Hides its entity's map from some [`NavTeam`](crate::NavTeam)s. Their units plan on what the team has seen, as it
-/// last saw it, and plan again as it discovers more. They always feel what is beside them, and see as far as their
-/// [`Sight`].
+/// Fog of war: hides its entity's map from some [`NavTeam`](crate::NavTeam)s. Their units plan on the map as their team
+/// last saw it, and plan again as the team discovers more. Units always discover the cells beside them, and see as far
+/// as their [`Sight`].
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -30,13 +30,14 @@ pub struct NavFog {
 }
 
 impl NavFog {
-    /// They take the ground that they have not seen to be open.
+    /// Hides the map from `teams`. Their units assume that unseen ground is open.
     pub fn for_teams(teams: impl IntoIterator<Item = u32>) -> Self {
         Self { teams: teams.into_iter().collect(), assumed: Terrain::OPEN }
     }
 
-    /// They take it to be this instead. A weight makes them prefer the ways that they know, and a wall keeps them
-    /// there. Ground that is already hidden from them stays as it is.
+    /// Makes units assume that unseen ground is `assumed`, rather than open. With a weight they prefer the ways that
+    /// they know, and with a wall they stay on known ground. Ground that is already hidden from a team keeps the
+    /// earlier assumption.
     pub fn assuming(self, assumed: Terrain) -> Self {
         Self { assumed, ..self }
     }
@@ -46,8 +47,10 @@ impl NavFog {
     }
 }
 
-/// Reveals to its entity's team the cells within so many, up to 64, that no wall, edge or closed door hides. The entity
-/// need not be a unit. While it stays on one cell, it notices changes within 16 ticks.
+/// How far an entity sees through fog, in cells, up to 64. It reveals to its team the cells in that range that no wall,
+/// edge or closed door hides.
+///
+/// The entity need not be a unit. While it stays on one cell, it notices changes to the map within 16 ticks.
 ///
 /// ```
 /// # use bevy::prelude::*;

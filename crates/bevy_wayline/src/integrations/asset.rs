@@ -36,17 +36,17 @@ pub struct NavGridSource {
 }
 
 impl NavGridSource {
-    /// A four-way square map from this asset.
+    /// A map of square cells with four-way moves, read from the asset `handle`.
     pub fn new(handle: Handle<GridAsset>) -> Self {
         Self { handle, moves: Moves::Four, tiling: Tiling::Square }
     }
 
-    /// With other steps than the four straight ones.
+    /// Sets the steps that units may take. The default is `Moves::Four`.
     pub fn with_moves(self, moves: Moves) -> Self {
         Self { moves, ..self }
     }
 
-    /// With cells that fit together another way.
+    /// Sets how the cells fit together, for example as hexagons. The default is `Tiling::Square`.
     pub fn with_tiling(self, tiling: Tiling) -> Self {
         Self { tiling, ..self }
     }

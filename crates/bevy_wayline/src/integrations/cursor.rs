@@ -18,18 +18,21 @@ pub struct CursorCamera {
 }
 
 impl CursorCamera {
-    /// For an image that is shown on a sprite, centred on that entity at one unit a pixel. Without a canvas, the image
-    /// is taken to fill the primary window.
+    /// For a camera that draws to an image, which a sprite on the entity `canvas` shows. The image must be centred on
+    /// `canvas`, and each pixel must have a size of 1 in that entity's local space.
+    ///
+    /// Without a canvas, the image is assumed to fill the primary window.
     pub fn on_canvas(canvas: Entity) -> Self {
         Self { canvas: Some(canvas) }
     }
 }
 
 /// Turns the cursor into a world point or a cell, under any camera. A finger on the primary window counts as the
-/// cursor, up to the frame on which it is lifted.
+/// cursor, up to and including the frame on which it is lifted.
 ///
-/// Of the cameras that draw under the cursor it uses the one with the smallest viewport, such as a minimap's, and of
-/// those the first to draw, so that a camera for the interface is passed over. A [`CursorCamera`] overrules that.
+/// If several cameras draw under the cursor, the one with the smallest viewport is used, such as a minimap's. On a tie,
+/// the camera that draws first is used, so that a UI camera is skipped. Put a [`CursorCamera`] on a camera to choose it
+/// yourself.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -56,7 +59,7 @@ pub struct NavCursor<'w, 's> {
 }
 
 impl NavCursor<'_, '_> {
-    /// The point of a 2D world under the cursor, or `None` while it is outside every window.
+    /// The point of a 2D world under the cursor, or `None` while the cursor is outside every window.
     pub fn world(&self) -> Option<Vec2> {
         self.ray().map(|ray| ray.origin.truncate())
     }
@@ -66,7 +69,7 @@ impl NavCursor<'_, '_> {
         self.cell_in(self.main_maps.single().ok()?)
     }
 
-    /// The cell of one map under the cursor.
+    /// The cell of `map` that is under the cursor.
     pub fn cell_on(&self, map: Entity) -> Option<UVec2> {
         self.cell_in(self.maps.get(map).ok()?.1)
     }

@@ -37,7 +37,7 @@ pub struct NavGizmos {
     pub walls: Option<Color>,
     /// A diamond on each cell of weight 2 or more, larger with its weight.
     pub costs: Option<Color>,
-    /// The way that each unit has left.
+    /// The part of its route that each unit has still to walk.
     pub paths: Option<Color>,
     /// The outline of each unit that moves freely.
     #[reflect(default)]
@@ -45,7 +45,8 @@ pub struct NavGizmos {
     /// A line along each [`MapLink`].
     #[reflect(default)]
     pub links: Option<Color>,
-    /// If set, only the cells that are known under this overlay are drawn, as they were last seen and with its costs.
+    /// If set, draws the map as it is known under this overlay: only the cells that have been seen, as they were last
+    /// seen, and with the overlay's costs added.
     #[reflect(default)]
     pub overlay: Option<Overlay>,
 }

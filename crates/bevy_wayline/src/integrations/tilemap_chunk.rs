@@ -8,8 +8,8 @@ use bevy::{
 };
 use wayline::{Grid, Moves, Terrain};
 
-/// Gives a `TilemapChunk` a [`NavGrid`] that follows its tiles. With a [`NavChunk`](crate::NavChunk) it is a part of a
-/// larger map, and without one a map by itself. By default every cell is open.
+/// Gives a `TilemapChunk` a [`NavGrid`] that follows its tiles. With a [`NavChunk`](crate::NavChunk), the entity is a
+/// part of a larger map. Without one, it is a map by itself. By default every cell is open.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -38,7 +38,7 @@ impl TilemapChunkNav {
         Self { empty, ..self }
     }
 
-    /// With other steps than the four straight ones.
+    /// Sets the steps that units may take. The default is `Moves::Four`.
     pub fn with_moves(self, moves: Moves) -> Self {
         Self { moves, ..self }
     }

@@ -6,10 +6,11 @@ use bevy::{ecs::entity::MapEntities, prelude::*};
 use std::sync::Arc;
 use wayline::AreaId;
 
-/// Cells on any maps, which units [`KeepOut`](crate::KeepOut) of or [`KeepIn`](crate::KeepIn). It goes on an entity of
-/// its own.
+/// A set of cells, on any maps, for units to [`KeepOut`](crate::KeepOut) of or [`KeepIn`](crate::KeepIn). Put it on an
+/// entity of its own.
 ///
-/// An edit counts from the next tick. Cells that are off their map are ignored, and so is an area with no other cells.
+/// An edit counts from the next tick. Cells that are off their map are ignored. An area that has only such cells is
+/// ignored as a whole.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -42,7 +43,7 @@ impl NavArea {
         area
     }
 
-    /// Whether it has a cell.
+    /// Whether the cell `at` is in the area.
     pub fn contains(&self, at: MapCell) -> bool {
         let cell = row_by_row(&at.cell.as_uvec2());
         self.parts.iter().any(|(map, cells)| *map == at.map && cells.binary_search_by_key(&cell, row_by_row).is_ok())

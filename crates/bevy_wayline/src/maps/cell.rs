@@ -3,9 +3,10 @@
 use bevy::{ecs::entity::MapEntities, prelude::*};
 use wayline::{FloorCell, FloorId, Route};
 
-/// A cell of a particular map. On a map of [`NavChunks`](crate::NavChunks), its numbers may be negative.
+/// A cell of a particular map. On a map of [`NavChunks`](crate::NavChunks), its coordinates may be negative.
 ///
-/// Wherever the plugin gives or takes a cell as a `UVec2`, that is this one's `cell`, cast: `as_ivec2` undoes it.
+/// Wherever the plugin gives or takes a cell as a `UVec2`, that value is the `cell` field cast with `as_uvec2`. Call
+/// `as_ivec2` on it to get negative coordinates back.
 ///
 /// ```
 /// # use bevy::prelude::*;

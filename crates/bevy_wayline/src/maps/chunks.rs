@@ -5,12 +5,14 @@ use crate::seniority::Seniority;
 use bevy::prelude::*;
 use wayline::{Moves, Tiling};
 
-/// Makes its entity a map without bounds. Its ground is that of the [`NavChunk`]s that name it, and its cells keep
-/// their numbers, negative ones too, as those come and go. Its `Transform` and [`GridLayout`] place it in the world.
+/// Makes its entity a map without bounds. Its ground comes from the [`NavChunk`]s that name it. Cells keep their
+/// coordinates, which may be negative, as chunks are loaded and unloaded. The entity's `Transform` and [`GridLayout`]
+/// place the map in the world.
 ///
 /// A request into ground that is not loaded fails as `GoalOutside`. With
-/// [`or_nearest`](crate::PathRequest::or_nearest), the unit goes as near as it can, and on as more is loaded. A unit
-/// whose own ground is unloaded fails as `StartOutside`, and is off the map until that is back.
+/// [`or_nearest`](crate::PathRequest::or_nearest), the unit goes as near as it can, and continues as more ground is
+/// loaded. If the ground under a unit is unloaded, its request fails as `StartOutside`, and the unit is off the map
+/// until that ground is loaded again.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -32,19 +34,20 @@ pub struct NavChunks {
 }
 
 impl NavChunks {
-    /// A square map with these steps. Those of its chunks play no part.
+    /// A map of square cells on which units take the steps `moves`. The moves of the chunks' own grids are ignored.
     pub fn new(moves: Moves) -> Self {
         Self { moves, tiling: Tiling::Square }
     }
 
-    /// With cells that fit together another way.
+    /// Sets how the cells fit together, for example as hexagons. The default is `Tiling::Square`.
     pub fn with_tiling(self, tiling: Tiling) -> Self {
         Self { tiling, ..self }
     }
 }
 
-/// Makes its entity's [`NavGrid`](crate::NavGrid) a part of a map of [`NavChunks`], and no map of its own. The grid may
-/// come from code, a file or a tilemap, and edits count as usual. Despawning or disabling the entity unloads it.
+/// Makes its entity's [`NavGrid`](crate::NavGrid) a part of a map of [`NavChunks`], rather than a map of its own. The
+/// grid may come from code, a file or a tilemap, and edits count as usual. Despawning or disabling the entity unloads
+/// the chunk.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -65,12 +68,12 @@ pub struct NavChunk {
 }
 
 impl NavChunk {
-    /// A chunk whose cell (0, 0) is this cell of the map.
+    /// A chunk of `map`. The chunk's cell (0, 0) lies on the map's cell `corner`.
     pub fn at(map: Entity, corner: impl Into<IVec2>) -> Self {
         Self { map, corner: Some(corner.into()) }
     }
 
-    /// A chunk that lies on the map where it is drawn, as a tilemap does.
+    /// A chunk of `map` that is placed by where it is in the world, so that a tilemap's cells lie where they are drawn.
     pub fn of(map: Entity) -> Self {
         Self { map, corner: None }
     }

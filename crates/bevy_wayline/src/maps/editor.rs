@@ -12,8 +12,8 @@ use bevy::{
 };
 use wayline::{Edge, GridError, Overlay, Terrain};
 
-/// Edits any map by its own cell numbers. On a map of [`NavChunks`] it finds the chunk, from that chunk's first frame
-/// on.
+/// Edits any map by the map's own cell coordinates. On a map of [`NavChunks`], it finds the chunk that holds the cell.
+/// A chunk can be found from its first frame on.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -49,7 +49,8 @@ impl NavEditor<'_, '_> {
             .map_or(Ok(()), |(mut grid, cell)| grid.set_edge(cell, cell.wrapping_add_signed(-step), edge.reversed()))
     }
 
-    /// Lays costs, as [`Grid::lay_costs`](wayline::Grid::lay_costs) does. Cells that have no ground are skipped.
+    /// Sets an overlay's extra cost for each of some cells, as [`Grid::lay_costs`](wayline::Grid::lay_costs) does.
+    /// Cells that are off their map or not loaded are skipped.
     pub fn lay_costs(
         &mut self,
         overlay: Overlay,

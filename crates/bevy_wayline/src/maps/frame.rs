@@ -34,22 +34,25 @@ impl Default for GridLayout {
 }
 
 impl GridLayout {
-    /// Square cells of this size on the XY plane, as in a 2D game.
+    /// Square cells on the XY plane, as in a 2D game. `cell_size` is the side of a cell in the map's local space.
     pub fn xy(cell_size: f32) -> Self {
         Self::from_axes(Vec3::X * cell_size, Vec3::Y * cell_size)
     }
 
-    /// Square cells of this size on the ground of a 3D game. The grid's y runs along z.
+    /// Square cells on the XZ plane, the ground of a 3D game. `cell_size` is the side of a cell in the map's local
+    /// space. The grid's y runs along z.
     pub fn xz(cell_size: f32) -> Self {
         Self::from_axes(Vec3::X * cell_size, Vec3::Z * cell_size)
     }
 
-    /// Any layout, from what one step along each of the [`Tiling`]'s axes adds to a point.
+    /// Any layout. `x` and `y` are the offsets, in the map's local space, of one step along each of the [`Tiling`]'s
+    /// two axes.
     pub fn from_axes(x: Vec3, y: Vec3) -> Self {
         Self { origin: Vec3::ZERO, x, y }
     }
 
-    /// Regular hexagons on the XY plane, with their centres this far apart, in rows or columns as the tiling says.
+    /// Regular hexagons on the XY plane, in rows or columns as `tiling` says. The centres of neighbours are `spacing`
+    /// apart in the map's local space.
     pub fn hexagons(tiling: Tiling, spacing: f32) -> Self {
         let along = Vec3::X * spacing;
         let across = Vec3::new(0.5, 0.75_f32.sqrt(), 0.0) * spacing;
@@ -59,7 +62,7 @@ impl GridLayout {
         }
     }
 
-    /// With cell (0, 0) centred on this point.
+    /// Centres cell (0, 0) on the point `origin` of the map's local space.
     pub fn with_origin(self, origin: Vec3) -> Self {
         Self { origin, ..self }
     }
@@ -114,7 +117,8 @@ impl GridLayout {
     }
 }
 
-/// Where a map's cells are in the world. The plugin keeps it on every map, from the map's first frame on.
+/// Converts between a map's cells and world points. The plugin puts this component on every map, and keeps it up to
+/// date from the first frame in which the map exists.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -141,7 +145,8 @@ pub struct NavFrame {
 const ENDLESS: UVec2 = UVec2::MAX;
 
 impl NavFrame {
-    /// The frame that a map of this grid and layout has at the world's origin, to place things before it is spawned.
+    /// The `NavFrame` of a map with this `grid` and `layout` that stands at the world's origin. Use it to place things
+    /// before the map is spawned.
     pub fn new(grid: &Grid, layout: GridLayout) -> Self {
         Self { layout, size: grid.size(), tiling: grid.tiling() }
     }
@@ -155,17 +160,18 @@ impl NavFrame {
         self.layout.point(self.tiling.to_axes(cell.into()).as_vec2())
     }
 
-    /// The cell that holds a world point, whatever its depth, or `None` off the map.
+    /// The cell that holds a world point, or `None` off the map. The point's distance from the map's plane is ignored.
     pub fn cell_at(&self, point: Vec3) -> Option<UVec2> {
         self.signed_cell_at(point).map(|cell| cell.as_uvec2())
     }
 
-    /// [`NavFrame::center`] for a cell whose numbers may be negative.
+    /// Like [`NavFrame::center`], for a cell whose coordinates may be negative.
     pub fn signed_center(&self, cell: impl Into<IVec2>) -> Vec3 {
         self.center(cell.into().as_uvec2())
     }
 
-    /// [`NavFrame::cell_at`] with numbers that may be negative. A map of chunks has every cell, loaded or not.
+    /// Like [`NavFrame::cell_at`], with coordinates that may be negative. On a map of chunks, it also gives cells that
+    /// are not loaded.
     pub fn signed_cell_at(&self, point: Vec3) -> Option<IVec2> {
         self.cell_on_or_off(point).filter(|&cell| self.has(cell))
     }

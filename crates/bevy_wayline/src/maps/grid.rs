@@ -29,7 +29,7 @@ use wayline::{Grid, GridError, Terrain};
 pub struct NavGrid(Grid);
 
 impl NavGrid {
-    /// A map of this grid. The plugin builds its speed-up tables by itself.
+    /// A map of this grid. The plugin builds the grid's speed-up tables, so you need not call `optimize`.
     pub fn new(grid: Grid) -> Self {
         Self(grid)
     }
@@ -41,9 +41,11 @@ impl NavGrid {
     }
 }
 
-/// The map that a unit, an obstacle, a door or a link is on. With one map in the world, it is not needed,
-/// nor on a descendant of a map or of an entity that has one. The plugin changes it when a unit takes a
+/// The map that a unit, an obstacle, a door or a link is on. The plugin changes it when a unit takes a
 /// [`MapLink`](crate::MapLink).
+///
+/// You can leave it out if the world has only one map, or if the entity is a descendant of a map or of an entity with
+/// `OnMap`.
 ///
 /// ```
 /// # use bevy::prelude::*;

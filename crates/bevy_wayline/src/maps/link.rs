@@ -12,7 +12,8 @@ pub(crate) enum Ways {
     Two,
 }
 
-/// Stairs, a lift, a ladder or a portal between two cells of any maps, which must have the same moves and tiling.
+/// Stairs, a lift, a ladder or a portal between two cells of any maps. The two maps must have the same moves and
+/// tiling.
 ///
 /// Routes lead across maps that are linked, and are the cheapest over all of them. A unit that takes the link triggers
 /// [`MapChanged`](crate::MapChanged) and [`LinkTaken`](crate::LinkTaken).
@@ -40,17 +41,17 @@ pub struct MapLink {
 }
 
 impl MapLink {
-    /// From one cell to another, at the cost of one step.
+    /// A link that leads only from `from` to `to`, at the cost of one step.
     pub fn one_way(from: MapCell, to: MapCell) -> Self {
         Self { from, to, cost: 1, ways: Ways::One }
     }
 
-    /// There and back, at the cost of one step.
+    /// A link that leads both ways between `a` and `b`, at the cost of one step.
     pub fn two_way(a: MapCell, b: MapCell) -> Self {
         Self { ways: Ways::Two, ..Self::one_way(a, b) }
     }
 
-    /// Costs as much, and takes as long, as so many steps over open ground.
+    /// Makes the link cost as much, and take as long, as `cost` steps over open ground.
     pub fn with_cost(self, cost: u16) -> Self {
         Self { cost, ..self }
     }

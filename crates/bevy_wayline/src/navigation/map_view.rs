@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use std::sync::LazyLock;
 use wayline::{Atlas, Grid, Moves, Overlay, PathError, PathQuery, Route, Terrain, Tiling, Work};
 
-/// One map, from [`Navigation`](super::Navigation).
+/// Answers questions about one map. Get it from [`Navigation`](super::Navigation).
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -31,18 +31,18 @@ pub struct MapView<'a> {
 }
 
 impl<'a> MapView<'a> {
-    /// Its entity.
+    /// The map's entity.
     pub fn entity(&self) -> Entity {
         self.map
     }
 
-    /// Its cells. For a map of chunks this has none: see [`MapView::terrain`].
+    /// The map's grid. For a map of chunks, this grid has no cells: use [`MapView::terrain`] instead.
     pub fn grid(&self) -> &'a Grid {
         static NO_GROUND: LazyLock<Atlas> = LazyLock::new(|| Atlas::new(Moves::Four, Tiling::Square));
         self.grid.unwrap_or_else(|| NO_GROUND.grid())
     }
 
-    /// Where they are in the world.
+    /// Where the map's cells are in the world.
     pub fn frame(&self) -> &'a NavFrame {
         self.frame
     }
@@ -57,7 +57,8 @@ impl<'a> MapView<'a> {
         self.nav_world.grid().known(Overlay::Team(team), self.place(cell.into().as_uvec2())?)
     }
 
-    /// The [`Solid`](crate::Solid) unit that stands on a cell or is entering it, or else the one still leaving it.
+    /// The [`Solid`](crate::Solid) unit that stands on `cell` or is entering it. If there is none, the solid unit that
+    /// is still leaving the cell.
     pub fn occupant(&self, cell: impl Into<UVec2>) -> Option<Entity> {
         let crowd = self
             .crowd
@@ -77,7 +78,7 @@ impl<'a> MapView<'a> {
         ends.is_some_and(|(from, to)| self.nav_world.grid().sees(from, to))
     }
 
-    /// Whether walls on these cells would leave the query without a route.
+    /// Whether `query` would have no route if the cells in `walls` were walls. The map is not changed.
     pub fn would_cut(&self, walls: impl IntoIterator<Item = UVec2>, query: &PathQuery) -> bool {
         let walls = walls.into_iter().filter_map(|cell| self.place(cell));
         self.nav_world.grid().would_cut(walls, &self.nav_world.place_query(self.map, query))

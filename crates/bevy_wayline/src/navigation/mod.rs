@@ -19,8 +19,8 @@ pub use rooms::{Room, RoomsChanged};
 pub use unit_view::UnitView;
 use wayline::{PathError, Profile, Route};
 
-/// Answers questions about maps and the units on them, at once and outside the planning budget. Units count as they
-/// stood after the last tick.
+/// Answers questions about maps and the units on them. It answers at once, and does not use the planning budget. It
+/// sees units where they stood after the last tick.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -63,7 +63,8 @@ impl Navigation<'_, '_> {
         })
     }
 
-    /// A [`Mover`](crate::Mover) or [`Solid`](crate::Solid) unit, from its first tick on a map.
+    /// A view of a [`Mover`](crate::Mover) or [`Solid`](crate::Solid) unit. `None` before the unit's first tick on a
+    /// map.
     pub fn unit(&self, entity: Entity) -> Option<UnitView<'_>> {
         let (unit, profile, steering) = self.units.get(entity).ok()?;
         let (map, membership) = (self.map(unit.map()?)?, unit.membership()?);
@@ -78,8 +79,8 @@ impl Navigation<'_, '_> {
         Some(UnitView { map, walker: membership.walker, start, profile, avoided: Vec::new() })
     }
 
-    /// The route from a cell to the cheapest of some others, over any maps that are linked.
-    /// [`Route::floor_cells`] tells its maps apart.
+    /// The route from `from` to whichever cell in `to` is the cheapest to reach, over any maps that are linked.
+    /// [`Route::floor_cells`] tells which map each waypoint is on.
     pub fn find(
         &self,
         from: MapCell,
@@ -91,8 +92,9 @@ impl Navigation<'_, '_> {
         map.search(&map.query(start, to).with_profile(profile))
     }
 
-    /// The world point on which each unit of a group would stand, if it were sent
-    /// [in formation](crate::PathRequest::in_formation). A group that keeps pace may share the points out differently.
+    /// The world point on which each unit of a group would stand, if the group were sent
+    /// [in formation](crate::PathRequest::in_formation). With `Formation::keeping_pace`, the units may end up on the
+    /// same points in a different order.
     pub fn preview(&self, group: &GroupMove) -> Vec<(Entity, Vec3)> {
         let preview = || {
             let first = group.units.iter().find_map(|&unit| self.unit(unit))?.map;
@@ -120,7 +122,8 @@ impl Navigation<'_, '_> {
         preview().unwrap_or_default()
     }
 
-    /// The world points that a unit means to pass: the centre that it heads straight for, then each turn.
+    /// The world points that a unit plans to pass: the cell centre that it is heading straight for, then each turn of
+    /// its route.
     pub fn way_ahead(&self, unit: Entity) -> impl Iterator<Item = Vec3> {
         let is_steered = self.units.get(unit).is_ok_and(|(.., steering)| steering.is_some());
         self.unit(unit).into_iter().flat_map(move |unit| {
@@ -131,8 +134,8 @@ impl Navigation<'_, '_> {
         })
     }
 
-    /// Where a unit that is in a link should be drawn: on the line from the link's entry to its exit, in the world. Its
-    /// `Transform` stays on the entry until it comes out.
+    /// Where to draw a unit that is inside a link: a world point on the line from the link's entry to its exit. The
+    /// unit's `Transform` stays on the entry until the unit comes out.
     pub fn position_in_link(&self, unit: Entity) -> Option<Vec3> {
         let UnitView { map, walker, .. } = self.unit(unit)?;
         let (ends, share) = map.crowd?.link_passage(map.nav_world.grid(), walker)?;

@@ -10,8 +10,10 @@ use bevy::prelude::*;
 use std::fmt;
 use wayline::RoomChanges;
 
-/// Ground that walls, edges and doors enclose, from [`MapView::room`]. A door parts rooms whether it is open or closed,
-/// and its own cells are in none. Two are equal if they are one room.
+/// Ground that is enclosed by walls, edges and doors. Get it from [`MapView::room`].
+///
+/// A door separates rooms whether it is open or closed, and the door's own cells are in no room. Two values are equal
+/// if they stand for the same room.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -46,7 +48,7 @@ impl<'a> Room<'a> {
         self.on_grid.cell_count()
     }
 
-    /// Whether a cell of its map is one of its own.
+    /// Whether `cell`, on the room's map, is in the room.
     pub fn contains(&self, cell: impl Into<IVec2>) -> bool {
         self.map.place(cell.into().as_uvec2()).is_some_and(|cell| self.on_grid.contains(cell))
     }
@@ -60,7 +62,7 @@ impl<'a> Room<'a> {
             .collect()
     }
 
-    /// Whether it is open to the map's edge, or to ground that is not loaded. Such a room is out of doors.
+    /// Whether the room is open to the map's border, or to ground that is not loaded. Such a room is outdoors.
     pub fn reaches_edge(&self) -> bool {
         self.on_grid.reaches_edge()
     }
@@ -80,8 +82,8 @@ impl fmt::Debug for Room<'_> {
     }
 }
 
-/// A map's [`Room`]s have changed, since a wall, an edge or a door has come or gone. A door that only swings changes
-/// none.
+/// A map's [`Room`]s have changed, because a wall, an edge or a door was added or removed. Opening or closing a door
+/// changes no room.
 ///
 /// It is triggered at most once a tick for each map, and on a map's first tick.
 ///
@@ -97,7 +99,7 @@ impl fmt::Debug for Room<'_> {
 pub struct RoomsChanged {
     /// The map.
     pub entity: Entity,
-    /// Only the rooms on or beside these cells have changed. `None` if any may have.
+    /// Only the rooms on or beside these cells have changed. `None` if any room may have changed.
     pub near: Option<Vec<IVec2>>,
 }
 

@@ -5,8 +5,10 @@ use crate::maps::{MapCell, NavWorld, floor_of};
 use bevy::prelude::*;
 use wayline::{MoveRange, PathError, PathQuery, Profile, Route, Work, crowd::WalkerId};
 
-/// Where one unit could go, with its own profile and size and by what its team knows, from the cell that it stands on
-/// or is stepping to.
+/// Answers questions about where one unit could go. Get it from `Navigation::unit`.
+///
+/// Answers use the unit's own profile and size, and what its team knows of the map. Routes start from the cell that the
+/// unit stands on or is stepping to.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -38,7 +40,8 @@ impl<'a> UnitView<'a> {
         self.map.nav_world.name(self.start).map_or(self.start, |at| at.cell.as_uvec2())
     }
 
-    /// The turns that it has left to take, with any dodges round other units, ending with its destination.
+    /// The turns that are left on the unit's route, including any detours round other units. The last is its
+    /// destination.
     pub fn map_waypoints(&self) -> impl Iterator<Item = MapCell> + use<'a> {
         let (walker, nav_world) = (self.walker, self.map.nav_world);
         self.map
@@ -48,8 +51,8 @@ impl<'a> UnitView<'a> {
             .filter_map(move |cell| nav_world.name(cell))
     }
 
-    /// The other units on its map whose middles are within so many cells of its own, the nearest first. Walls and fog
-    /// hide none.
+    /// The other units on this unit's map whose centres are within `range` cells of its centre, the nearest first.
+    /// Units behind walls or under fog are included.
     pub fn units_within(&self, range: f32) -> impl Iterator<Item = Entity> + use<'a> {
         let (MapView { map, nav_world, crowd, .. }, walker) = (self.map, self.walker);
         crowd.into_iter().flat_map(move |crowd| {
@@ -61,18 +64,19 @@ impl<'a> UnitView<'a> {
         })
     }
 
-    /// Counts these cells as blocked.
+    /// Treats `cells` as blocked in this view's later searches.
     pub fn avoiding(mut self, cells: impl IntoIterator<Item = UVec2>) -> Self {
         self.avoided.extend(cells.into_iter().filter_map(|cell| self.map.place(cell)));
         self
     }
 
-    /// Counts the cells of all other solid units as blocked.
+    /// Treats the cells of all other solid units as blocked in this view's later searches.
     pub fn avoiding_units(self) -> Self {
         self.avoiding_units_where(|_| true)
     }
 
-    /// Counts the cells of some solid units as blocked, such as those of its enemies.
+    /// Treats the cells of the solid units for which `is_avoided` is true, such as enemies, as blocked in this view's
+    /// later searches.
     pub fn avoiding_units_where(mut self, is_avoided: impl Fn(Entity) -> bool) -> Self {
         if let Some(crowd) = self.map.crowd {
             let others = crowd
@@ -88,17 +92,17 @@ impl<'a> UnitView<'a> {
         self.preview_any([MapCell::from_unsigned(self.map.map, goal.into())])
     }
 
-    /// The route to the cheapest of some cells, on any maps that are linked.
+    /// The route to whichever of `goals` is the cheapest to reach, on any maps that are linked.
     pub fn preview_any(&self, goals: impl IntoIterator<Item = MapCell>) -> Result<Route, PathError> {
         self.map.search(&self.query(goals))
     }
 
-    /// All cells of its map that it can get to for this cost or less.
+    /// All cells of the unit's map that it can reach for a cost of `budget` or less. A step over open ground costs 1.
     pub fn range(&self, budget: f64) -> Result<MoveRange, PathError> {
         self.map.nav_world.range(&self.query([]), budget)
     }
 
-    /// Its [range](Self::range) on a map that is linked to its own.
+    /// The unit's [range](Self::range) on `map`, which is its own map or is linked to it.
     pub fn range_on(&self, map: Entity, budget: f64) -> Result<MoveRange, PathError> {
         let range = self.range(budget)?;
         if map == self.map.map { Ok(range) } else { range.on_floor(floor_of(map)).ok_or(PathError::Unreachable) }
@@ -109,16 +113,19 @@ impl<'a> UnitView<'a> {
         !self.map.nav_world.grid().would_cut([], &self.query([MapCell::from_unsigned(self.map.map, goal.into())]))
     }
 
-    /// A test of whether it can get onto a cell or beside it, which takes no search. Avoided cells play no part.
+    /// Returns a function that tells, without a search, whether the unit can get onto a cell or beside it. The function
+    /// ignores the cells that this view avoids.
     pub fn reachable(&self) -> impl Fn(MapCell) -> bool + use<'a> {
         let (nav_world, reachable) = (self.map.nav_world, self.map.nav_world.grid().reachable(&self.query([])).ok());
         move |at| reachable.as_ref().zip(nav_world.place(at)).is_some_and(|(reachable, cell)| reachable.adjoins(cell))
     }
 
-    /// The cheapest cell to reach that is wanted, on any map that is linked to its own. It searches outward and stops
-    /// at the first, so a match nearby is quick, and no match at all takes a search of everything in reach.
+    /// The cheapest cell to reach for which `is_wanted` is true, on the unit's map or any linked map. It searches
+    /// outward and stops at the first match. So a match nearby is quick to find, but if there is no match, it searches
+    /// every cell in reach.
     ///
-    /// It asks only about cells that it could stand on. For a tree or a rock, want the cells beside one.
+    /// `is_wanted` is called only for cells that the unit could stand on. To find a tree or a rock, return true for the
+    /// cells beside one.
     pub fn nearest(&self, mut is_wanted: impl FnMut(MapCell) -> bool) -> Option<MapCell> {
         let nav_world = self.map.nav_world;
         nav_world.name(self.map.seek(

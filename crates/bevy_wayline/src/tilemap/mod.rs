@@ -42,15 +42,15 @@ pub struct NavTile(pub Terrain);
 #[non_exhaustive]
 #[type_path = "bevy_wayline::integrations::tilemap"]
 pub enum TileWatch {
-    /// It looks at every tile on every frame, since `bevy_ecs_tilemap` reports no changes.
+    /// The plugin checks every tile on every frame, since `bevy_ecs_tilemap` reports no changes.
     #[default]
     Scan,
-    /// The game triggers [`TileEdited`], and tiles that stay as they are cost nothing. There is no need to for a tile
-    /// that is spawned or despawned, or for a component that is inserted or removed.
+    /// The game triggers [`TileEdited`] for each tile that it changes in place, and unchanged tiles cost nothing. No
+    /// event is needed when a tile is spawned or despawned, or when a component is inserted or removed.
     Reports,
 }
 
-/// Has the plugin read a tile again, under [`TileWatch::Reports`].
+/// Trigger this to make the plugin read a changed tile again. It is needed with [`TileWatch::Reports`].
 #[derive(EntityEvent, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct TileEdited {
@@ -59,7 +59,7 @@ pub struct TileEdited {
 }
 
 impl TileEdited {
-    /// For this tile.
+    /// Reports that the tile `entity` has changed.
     pub fn new(entity: Entity) -> Self {
         Self { entity }
     }
@@ -73,8 +73,8 @@ struct Legend {
     others: Option<Terrain>,
 }
 
-/// Makes a tilemap of any type a map. The plugin gives it a [`NavGrid`](crate::NavGrid), and keeps that up to date as
-/// tiles are added, changed, moved and despawned. By default every cell is open.
+/// Makes a `bevy_ecs_tilemap` tilemap of any type a map. The plugin gives the tilemap a [`NavGrid`](crate::NavGrid),
+/// and keeps the grid up to date as tiles are added, changed, moved and despawned. By default every cell is open.
 ///
 /// ```
 /// # use bevy_wayline::prelude::*;
@@ -93,7 +93,7 @@ pub struct TilemapNav {
 }
 
 impl TilemapNav {
-    /// With other steps than the four straight ones.
+    /// Sets the steps that units may take. The default is `Moves::Four`.
     pub fn with_moves(self, moves: Moves) -> Self {
         Self { moves, ..self }
     }
@@ -104,7 +104,7 @@ impl TilemapNav {
         self
     }
 
-    /// The terrain of tiles that neither the table nor a [`NavTile`] speaks for.
+    /// Sets the terrain of tiles that have no [`NavTile`] and whose texture is not listed in `with_textures`.
     pub fn with_other_tiles(mut self, terrain: Terrain) -> Self {
         self.legend.others = Some(terrain);
         self
@@ -116,10 +116,11 @@ impl TilemapNav {
     }
 }
 
-/// Makes a tilemap a layer of another that has a [`TilemapNav`], tile position for tile position.
+/// Makes a tilemap a layer of another tilemap that has a [`TilemapNav`]. Each tile lies on the cell with the same
+/// `TilePos`.
 ///
-/// The highest layer that gives a cell a terrain decides it, so a bridge can lie over water. Tiles that are given
-/// none, such as flowers, leave the cell as it is.
+/// The highest layer that gives a cell a terrain decides it, so a bridge can lie over water. Tiles that have no
+/// terrain, such as flowers, leave the cell as it is.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -157,7 +158,8 @@ impl NavLayer {
         tiling.from_axes(tiling.to_axes(position).wrapping_add(shift)).as_uvec2()
     }
 
-    /// At another height than 1. The base is at 0. Among tiles at one height, the dearest counts.
+    /// Sets the layer's place in the stack. The default is 1, and the base tilemap is at 0. Among tiles at one height,
+    /// the most costly terrain counts.
     pub fn at_height(self, height: u16) -> Self {
         Self { height, ..self }
     }
@@ -168,7 +170,7 @@ impl NavLayer {
         self
     }
 
-    /// The terrain of tiles that neither the table nor a [`NavTile`] speaks for.
+    /// Sets the terrain of tiles that have no [`NavTile`] and whose texture is not listed in `with_textures`.
     pub fn with_other_tiles(mut self, terrain: Terrain) -> Self {
         self.legend.others = Some(terrain);
         self

@@ -20,7 +20,7 @@ use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use wayline::{FormatVersion, Route, Stretch};
 
 impl NavSave {
-    /// Takes a save, at any moment.
+    /// Makes a save of every entity that has a `SaveId`. It can be called at any moment.
     pub fn capture(world: &mut World) -> Result<Self, SaveError> {
         let mut marked = world.query_filtered::<(&SaveId, EntityRef), Allow<Disabled>>();
         let records = marked.iter(world).map(|(&id, entity)| {

@@ -43,8 +43,8 @@ pub(crate) fn restore_marks(mut maps: Query<(Entity, &SavedMarks, &mut NavGrid)>
 }
 
 impl NavSave {
-    /// Puts the saved components on the entities that have the same [`SaveId`]s, and spawns those that are missing.
-    /// Their present requests are cancelled. Entities that are not in the save are left alone.
+    /// Puts the saved components on the entities that have the same [`SaveId`]s, and spawns the entities that are
+    /// missing. The current requests of restored units are cancelled. Entities that are not in the save are left alone.
     pub fn restore(self, world: &mut World) {
         let mut entities: Entities = world
             .query_filtered::<(&SaveId, Entity), Allow<Disabled>>()

@@ -30,13 +30,14 @@ enum CollisionShapes {
 /// |---|---|
 /// | `wall` | true or false |
 /// | `weight` | 1 to 255 |
-/// | `kind` | 0 to 255, for a [`TerrainKind`](wayline::TerrainKind). Text is taken to be the game's own |
+/// | `kind` | 0 to 255, for a [`TerrainKind`](wayline::TerrainKind). A text value is left for the game to use |
 ///
-/// They count on tiles and objects, and failing that on their tilesets, layers and groups, also inside a property of a
-/// class. The class `wall` is a wall. The highest layer that gives a cell a terrain decides it, and a tile that gives
-/// none is open ground.
+/// Each property is read from a tile or an object or, if it is missing there, from the tileset, layer or group. It may
+/// also be inside a property whose type is a class. Anything of the class `wall` is a wall. The highest layer that
+/// gives a cell a terrain decides it. A tile is open ground if no layer gives its cell a terrain.
 ///
-/// An object covers the cells whose centres it holds. A wall that is too thin for that, or a polyline, becomes edges.
+/// An object covers the cells whose centres are inside it. A polyline, or a wall that is too thin to cover centres,
+/// becomes thin walls between cells.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -61,7 +62,7 @@ pub struct TiledNav {
 }
 
 impl TiledNav {
-    /// With other steps than the four straight ones.
+    /// Sets the steps that units may take. The default is `Moves::Four`.
     pub fn with_moves(self, moves: Moves) -> Self {
         Self { base: self.base.with_moves(moves), ..self }
     }
@@ -71,28 +72,28 @@ impl TiledNav {
         Self { base: self.base.with_empty_cells(terrain), ..self }
     }
 
-    /// Gives this terrain to whatever has a property of the game's own, such as `collides`, that is true. If the
-    /// terrain is a wall, false opens the cell, as on a bridge.
+    /// Gives `terrain` to everything on which the game's own boolean `property`, such as `collides`, is true. If
+    /// `terrain` is a wall, a value of false opens the cell, as on a bridge.
     pub fn with_flag(mut self, property: impl Into<String>, terrain: Terrain) -> Self {
         self.flags.push((property.into(), terrain));
         self
     }
 
-    /// Gives this terrain to the tiles, objects, tilesets and layers of a class. A map's file does not hold the values
-    /// that a class gives its members, so they must be said here.
+    /// Gives `terrain` to the tiles, objects, tilesets and layers of the Tiled class `class`. A map's file does not
+    /// hold the default property values of a class, so you must give the terrain here.
     pub fn with_class(mut self, class: impl Into<String>, terrain: Terrain) -> Self {
         self.classes.push((class.into(), terrain));
         self
     }
 
-    /// Gives this terrain to every tile and object in the layers and groups of this name.
+    /// Gives `terrain` to every tile and object in the layers and groups called `name`.
     pub fn with_layer(mut self, name: impl Into<String>, terrain: Terrain) -> Self {
         self.layers.push((name.into(), terrain));
         self
     }
 
-    /// Makes walls of the shapes that are drawn in Tiled's collision editor, on tiles that do not say `wall`
-    /// themselves.
+    /// Makes walls of the shapes that are drawn in Tiled's collision editor. Tiles that have a `wall` property of their
+    /// own keep what that property says.
     pub fn with_collision_shapes(self) -> Self {
         Self { shapes: CollisionShapes::Walls, ..self }
     }
