@@ -22,8 +22,8 @@
 //! # app.update();
 //! ```
 //!
-//! The map may change at any time, and units find a new way. [`Solid`] ones never overlap, and with [`Steering`] they
-//! move freely. A request's options combine, and a [`GroupMove`] gives it to many.
+//! The map may change at any time, and units find a new way. [`Solid`] units never overlap, and units with
+//! [`Steering`] move freely. A request's options combine, and a [`GroupMove`] gives one request to many units.
 //!
 //! ```
 //! use bevy::prelude::*;
@@ -42,34 +42,25 @@
 //! | To | Use |
 //! |---|---|
 //! | make a map | `TilemapNav` on a tilemap, or a [`NavGrid`] |
-//! | stream one in | [`NavChunks`], [`NavChunk`], [`NavEditor`] |
+//! | stream a map in chunks | [`NavChunks`], [`NavChunk`], [`NavEditor`] |
 //! | join floors | [`MapLink`], [`MapCell`], [`MapChanged`] |
-//! | put things on it | [`NavObstacle`], [`NavEdge`], [`NavDoor`], [`NavLink`] |
-//! | hide it from a team | [`NavFog`], [`Sight`] |
+//! | put things on a map | [`NavObstacle`], [`NavEdge`], [`NavDoor`], [`NavLink`] |
+//! | hide a map from a team | [`NavFog`], [`Sight`] |
 //! | make a unit walk | [`Mover`], and [`Solid`] if it takes up room |
-//! | let it move freely | [`Steering`], and [`Facing`], [`Knockback`] or [`DesiredVelocity`] |
-//! | make it a boat, a flyer or a giant | [`NavProfile`] |
-//! | let it through doors, or through others | [`NavKeys`], [`NavGroups`] |
-//! | keep it out of a zone, or in one | [`NavArea`], [`KeepOut`], [`KeepIn`] |
+//! | let a unit move freely | [`Steering`], and [`Facing`], [`Knockback`] or [`DesiredVelocity`] |
+//! | make a boat, a flyer or a giant | [`NavProfile`] |
+//! | let a unit through doors, or through other units | [`NavKeys`], [`NavGroups`] |
+//! | keep a unit out of a zone, or in one | [`NavArea`], [`KeepOut`], [`KeepIn`] |
 //! | give orders | [`PathRequest`], [`GroupMove`], [`Formation`], [`Itinerary`], [`Halt`] |
-//! | hear how they end | [`Arrived`], [`PathFailed`], [`PathCancelled`] |
+//! | learn how orders end | [`Arrived`], [`PathFailed`], [`PathCancelled`] |
 //! | watch a unit | [`NavState`], [`Path`], [`PathFound`], [`CellEntered`], [`WaitingAtDoor`], [`WaitingAtWall`], [`LinkTaken`], [`Bumped`] |
 //! | roll back, or bring a peer up to date | [`NavSnapshot`], [`SaveId`] |
 //! | ask about a map | [`Navigation`], [`Room`], [`RoomsChanged`], [`NavFrame`], `NavCursor` |
 //!
 //! # Features
 //!
-//! | Feature | Default | Adds |
-//! |---|---|---|
-//! | `tilemap` | yes | `TilemapNav`, which follows a `bevy_ecs_tilemap` map |
-//! | `cursor` | yes | `NavCursor`, which says what the mouse or a finger points at |
-//! | `gizmos` | no | `NavGizmosPlugin`, which draws walls, costs and paths |
-//! | `asset` | no | `NavGridSource`, which loads a text map |
-//! | `tiled` | no | `TiledNav`, for a `bevy_ecs_tiled` map |
-//! | `ldtk` | no | `LdtkNav`, for a `bevy_ecs_ldtk` world |
-//! | `ldtk_external_levels` | no | `LdtkNav` for levels that are saved in separate files |
-//! | `tilemap_chunk` | no | `TilemapChunkNav`, for Bevy's own `TilemapChunk` |
-//! | `serde` | no | `NavSave`, which stores maps and units, and a [`NavSnapshot`] that can be sent |
+//! The cargo features `tilemap` and `cursor` are on by default. The others are `gizmos`, `asset`, `tiled`, `ldtk`,
+//! `ldtk_external_levels`, `tilemap_chunk` and `serde`. The manual's `docs/getting-started.md` says what each adds.
 //!
 //! With default features off, the plugin runs on `MinimalPlugins` and needs no renderer.
 

@@ -42,7 +42,8 @@ impl Default for WaylinePlugin {
 }
 
 impl WaylinePlugin {
-    /// Ticks whenever this schedule runs, by the delta of `Time`. Only Bevy's fixed schedules are interpolated.
+    /// Ticks each time `schedule` runs, and advances by the delta of `Time`. By default, `Transform`s are interpolated
+    /// only if `schedule` is one of Bevy's fixed schedules.
     pub fn in_schedule(schedule: impl ScheduleLabel) -> Self {
         let schedule = schedule.intern();
         let fixed = [FixedPreUpdate.intern(), FixedUpdate.intern(), FixedPostUpdate.intern(), FixedLast.intern()];
@@ -58,8 +59,8 @@ impl WaylinePlugin {
         Self { smoothing, ..self }
     }
 
-    /// Takes in edits of maps, tiles and fixtures only on ticks, so that results do not depend on which ticks a peer
-    /// draws a frame between. By default, a frame that has no tick takes them in too.
+    /// Reads edits of maps, tiles, obstacles, edges, doors and links only on ticks. Results then do not depend on when
+    /// each peer draws its frames. By default, a frame that has no tick reads edits too.
     pub fn for_lock_step(self) -> Self {
         Self { reading: MapReading::OnTicks, ..self }
     }

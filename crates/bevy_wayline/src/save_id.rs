@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 
-/// Includes its entity in a [`NavSnapshot`](crate::NavSnapshot) and a `NavSave`, under a number that is the game's to
-/// choose. It must be the same on every peer, and stay the same between runs.
+/// Includes its entity in a [`NavSnapshot`](crate::NavSnapshot) and a `NavSave`, under a number that the game chooses.
+/// The number must be the same on every peer, and stay the same between runs.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -24,16 +24,18 @@ pub enum SaveError {
     /// Two entities have this id.
     #[error("two entities have the save id {}", .0.0)]
     DuplicateId(SaveId),
-    /// A saved entity is on this map or heads for this entity, which has no [`SaveId`].
+    /// A saved entity refers to this entity as its map or its target, but this entity has no [`SaveId`].
     #[error("a saved entity refers to {0}, which has no SaveId")]
     Unsaved(Entity),
-    /// This map, unit or fixture has no [`SaveId`], so a snapshot could not put it back.
+    /// This entity takes part in navigation, for example as a map, a unit or a door. It has no [`SaveId`], so a
+    /// snapshot could not restore it.
     #[error("{0} takes part in navigation, so it needs a SaveId to be in a snapshot")]
     Unnamed(Entity),
-    /// A save refers to an id that it does not hold.
+    /// The save refers to this id, but holds no entity with it.
     #[error("the save refers to the id {}, which it does not hold", .0.0)]
     UnknownId(SaveId),
-    /// The route that the entity with this id was given has no cells, or a run that is not straight.
+    /// The saved route of the entity with this id is damaged: it has no cells, or the line between two of its waypoints
+    /// is not straight.
     #[error("the route of the save id {} is damaged", .0.0)]
     DamagedRoute(SaveId),
 }

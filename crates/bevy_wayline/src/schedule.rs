@@ -31,18 +31,19 @@ pub enum NavSystems {
     Plan,
     /// Decides who may enter which cell.
     Traffic,
-    /// Writes `Transform`s and triggers the events of movement. It takes a unit as far as the next cell's centre, and
-    /// leaves any time that is over to [`NavSubstep`]s.
+    /// Writes `Transform`s and triggers the events of movement. It moves a unit at most to the next cell's centre.
+    /// [`NavSubstep`]s use any time that is left in the tick.
     Move,
 }
 
-/// The rest of a tick, for units that have reached a cell's centre with time to spare.
+/// The schedule that runs the rest of a tick, for units that have reached a cell's centre with time to spare.
 ///
-/// It runs as often as they need, before [`NavSystems::Move`] ends. Its phases are [`NavSystems::Sync`], which reads
-/// what observers of that cell did, then [`NavSystems::Traffic`] and [`NavSystems::Move`].
+/// It runs as often as those units need, before [`NavSystems::Move`] ends. Its first phase is [`NavSystems::Sync`],
+/// which reads what the game's observers changed when a unit entered the cell. Then come [`NavSystems::Traffic`] and
+/// [`NavSystems::Move`].
 ///
-/// While the game has no system here and no observer of [`CellEntered`](crate::CellEntered), nothing could stop a unit
-/// on a centre. Units then walk through centres without it, which is cheaper.
+/// If the game has no system in this schedule and no observer of [`CellEntered`](crate::CellEntered), nothing could
+/// stop a unit on a centre. Units then walk through centres without running this schedule, which is cheaper.
 #[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NavSubstep;
 
@@ -114,9 +115,10 @@ impl Plugin for SchedulePlugin {
 }
 
 /// How much searching and table building each map, or set of linked maps, may do in a tick. The default is about 3 ms
-/// of one core. Units that are walking use up to two thirds of it, which keeps ticks even while a large crowd sets out.
+/// of one core. The work of moving units counts against up to two thirds of the budget, which keeps ticks even while a
+/// large crowd starts to walk.
 ///
-/// It counts work rather than time, so that results are the same on every machine.
+/// The budget counts work rather than time, so that results are the same on every machine.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -136,9 +138,11 @@ impl Default for PlanningBudget {
     }
 }
 
-/// What the [`PlanningBudget`] rises to while a search has waited for more than 128 ticks, or large groups need it.
+/// The most that the [`PlanningBudget`] rises to. The budget rises while a search has waited for more than 128 ticks,
+/// or while large groups need more.
 ///
-/// Without this resource, a budget rises to eight times the default. One that is below the default is a hard limit.
+/// Without this resource, the peak is eight times the default `PlanningBudget`, and a `PlanningBudget` that is set
+/// below the default never rises.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Resource)]
@@ -150,7 +154,8 @@ impl PeakPlanningBudget {
     }
 }
 
-/// When units set off, if their routes are not found on the tick of their requests.
+/// Chooses when a unit starts to walk, if its route is not found on the tick of its request. By default it waits for
+/// the route.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -183,7 +188,7 @@ pub struct NavDiagnostics;
 impl NavDiagnostics {
     /// Searches finished in the tick.
     pub const SEARCHES: DiagnosticPath = DiagnosticPath::const_new("wayline/searches");
-    /// Searches still waiting after it.
+    /// Searches that are still waiting at the end of the tick.
     pub const QUEUED: DiagnosticPath = DiagnosticPath::const_new("wayline/queued");
     /// Milliseconds spent on searches and tables.
     pub const PLANNING_TIME: DiagnosticPath = DiagnosticPath::const_new("wayline/planning_time");

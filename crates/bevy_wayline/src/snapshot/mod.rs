@@ -15,11 +15,11 @@ use restore::Origin;
 use state::State;
 use std::{fmt, sync::Arc};
 
-/// All that decides how navigation goes on: maps, units and their `Transform`s, orders, searches under way, doors, fog
+/// An exact copy of all navigation state: maps, units and their `Transform`s, orders, unfinished searches, doors, fog
 /// and claims. After [`restore`](Self::restore), the same inputs give the same positions and events, bit for bit.
 ///
-/// It knows entities by their [`SaveId`]s. Take and restore it between ticks, and not within
-/// [`NavSystems`](crate::NavSystems). A clone costs nothing.
+/// It identifies entities by their [`SaveId`]s. Capture and restore it between ticks, and not within
+/// [`NavSystems`](crate::NavSystems). Clones share their data, so cloning is cheap.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -35,8 +35,8 @@ use std::{fmt, sync::Arc};
 /// ```
 ///
 /// With the `serde` feature it can be sent to a peer that runs the same release. Another release's snapshot, or a
-/// damaged one, fails to deserialise. **It is not for storage**: `NavSave` is the form that lasts. Accept one only from
-/// a peer that you trust, since a forged one can make the game panic.
+/// damaged one, fails to deserialise. **It is not for storage**: `NavSave` is the form that lasts. Accept a snapshot only
+/// from a peer that you trust, since a forged one can make the game panic.
 #[derive(Clone)]
 pub struct NavSnapshot {
     state: Arc<State>,
@@ -45,26 +45,29 @@ pub struct NavSnapshot {
 }
 
 impl NavSnapshot {
-    /// Copies the state. It fails unless every map, unit, fixture and target has a `SaveId` of its own.
+    /// Copies the navigation state. It fails unless every map, unit, obstacle, edge, door, link and target has a unique
+    /// `SaveId`.
     pub fn capture(world: &mut World) -> Result<Self, SaveError> {
         Ok(Self { state: Arc::new(capture::capture(world)?), world: Some(world.id()) })
     }
 
-    /// Puts the state back, on the entities that have the same `SaveId`s, and spawns those that are missing. It
+    /// Puts the state back on the entities that have the same `SaveId`s, and spawns the entities that are missing. It
     /// triggers none of the plugin's events.
     ///
-    /// It despawns none of the game's entities. One that the snapshot does not hold begins afresh where it stands.
+    /// It despawns none of the game's entities. An entity that the snapshot does not hold stays where it is, and is
+    /// treated as newly spawned.
     pub fn restore(&self, world: &mut World) {
         let origin = if self.world == Some(world.id()) { Origin::ThisWorld } else { Origin::Elsewhere };
         restore::restore(&self.state, origin, world);
     }
 
-    /// The ids of the entities that it holds, in no set order. A game despawns the others before it restores.
+    /// The ids of the entities in the snapshot, in no set order. To roll back, despawn the entities that have other ids
+    /// before you call `restore`.
     pub fn ids(&self) -> impl ExactSizeIterator<Item = SaveId> {
         self.state.ids.iter().map(|&(_, id)| id)
     }
 
-    /// A number that is the same for peers that are in step, whatever their entity ids and platforms.
+    /// A number that is the same on peers that are in sync, whatever their entity ids and platforms.
     pub fn checksum(&self) -> u64 {
         checksum::checksum(&self.state)
     }
