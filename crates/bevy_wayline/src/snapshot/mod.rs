@@ -35,8 +35,8 @@ use std::{fmt, sync::Arc};
 /// ```
 ///
 /// With the `serde` feature it can be sent to a peer that runs the same release. Another release's snapshot, or a
-/// damaged one, fails to deserialise. **It is not for storage**: `NavSave` is the form that lasts. Accept a snapshot only
-/// from a peer that you trust, since a forged one can make the game panic.
+/// damaged one, fails to deserialise. **It is not for storage**: `NavSave` is the form that lasts. Accept a snapshot
+/// only from a peer that you trust, since a forged one can make the game panic.
 #[derive(Clone)]
 pub struct NavSnapshot {
     state: Arc<State>,
