@@ -23,8 +23,9 @@ impl Stride {
     }
 }
 
-/// How a walker goes straight on at an even pace, until [`Crowd::changed`](crate::crowd::Crowd::changed) lists it
-/// again. [`Crowd::sample`](crate::crowd::Crowd::sample) turns it into a place.
+/// Describes an agent that goes straight on at a constant speed, so that its position follows from the time alone. It
+/// is valid until [`Crowd::changed`](crate::crowd::Crowd::changed) lists the agent again.
+/// [`Crowd::sample`](crate::crowd::Crowd::sample) turns it into a position.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct DeadReckoning {
@@ -43,15 +44,15 @@ pub struct DeadReckoning {
     pub(crate) beyond: Cost,
 }
 
-/// All that changes in the [`WalkerState`](super::WalkerState) of a walker that moves by dead reckoning.
+/// The fields of [`WalkerState`](super::WalkerState) that change while an agent moves by dead reckoning.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ReckoningSample {
-    /// Where its middle is, along the tiling's axes.
+    /// The position of the agent's centre, along the tiling's axes.
     pub position: Vec2,
     /// The cell whose centre is nearest.
     pub cell: UVec2,
-    /// The rest of its way, in cells of open ground.
+    /// The length of the rest of the route, in cells of open ground.
     pub distance_left: f32,
 }
 

@@ -4,21 +4,21 @@ use super::{dead_reckoning::DeadReckoning, slots::WalkerId};
 use crate::{FixtureId, PathError, Reach, Route, grid::Barrier};
 use glam::{IVec2, UVec2, Vec2};
 
-/// Something that happened to a walker. Each order ends in one `Arrived` or `Failed`, unless it is replaced or halted.
+/// Something that happened to an agent. Each order ends in one `Arrived` or `Failed`, unless it is replaced or halted.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Notice {
-    /// It has a route for its order: the first, or a new one.
+    /// The agent has a route for its order: the first route, or one found by rerouting.
     Routed(Box<Route>),
-    /// It reached the centre of this cell or, if it moves freely, crossed into the cell.
+    /// The agent reached the centre of this cell or, if it moves freely, crossed into the cell.
     Entered(UVec2),
-    /// It stands before this closed door, and will go on when that is removed.
+    /// The agent stands in front of this closed door. It will go on when the door's fixture is removed.
     AtDoor(FixtureId),
-    /// It stands before this wall, which its profile [breaks](crate::Profile::with_breakable), and will go on when that
-    /// is removed.
+    /// The agent stands in front of the wall on this cell, which its profile [breaks](crate::Profile::with_breakable).
+    /// It will go on when the wall is removed.
     AtWall(UVec2),
-    /// It came out of a link.
+    /// The agent came out of a link.
     Linked {
         /// The link's id.
         link: FixtureId,
@@ -27,13 +27,13 @@ pub enum Notice {
         /// The exit.
         to: UVec2,
     },
-    /// It carried out its order, and stands on this cell.
+    /// The agent carried out its order, and stands on this cell.
     Arrived(UVec2, Reach),
-    /// It gave up its order.
+    /// The agent gave up its order, for this reason.
     Failed(PathError),
-    /// Its route has ended but its order goes on, because it follows its target or that has moved.
+    /// The agent's route has ended but its order goes on, because it follows a target or because the target has moved.
     RouteEnded,
-    /// It has run into something. Only a crowd that is [asked to](crate::crowd::Crowd::set_bumps) says so.
+    /// The agent has run into something. A crowd reports this only if it is [asked to](crate::crowd::Crowd::set_bumps).
     Bumped(Bump),
 }
 
@@ -46,12 +46,12 @@ impl Notice {
     }
 }
 
-/// What a walker has run into.
+/// What an agent has run into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Bump {
-    /// Another solid walker.
+    /// Another solid agent.
     Walker(WalkerId),
     /// A wall, an edge or a closed door.
     Wall,
@@ -62,29 +62,30 @@ pub enum Bump {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Bumps {
-    /// It does, which takes a look round each round body that moves.
+    /// Bumps are reported. This costs a check of the surroundings of each moving agent that has `Steering`.
     Told,
-    /// It does not.
+    /// Bumps are not reported.
     #[default]
     Untold,
 }
 
-/// What a walker is doing.
+/// What an agent is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect), type_path = "wayline::crowd::walker")]
 #[non_exhaustive]
 pub enum Activity {
-    /// It has no order, or rests beside the target that it follows. It may still be finishing a step, or making way.
+    /// The agent has no order, or rests beside the target that it follows. It may still be finishing a step, or making
+    /// way.
     #[default]
     Idle,
-    /// It has an order, and no route yet.
+    /// The agent has an order, and no route yet.
     Planning,
-    /// It is on its way.
+    /// The agent is on its way.
     Walking,
-    /// It is on its way, but held up by others, by a door or by a search for a new route.
+    /// The agent is on its way, but is held up by other agents, by a door or by a search for a new route.
     Waiting,
-    /// It has an order, and a speed of zero.
+    /// The agent has an order, and a speed of zero.
     Paused,
 }
 
@@ -93,32 +94,34 @@ pub enum Activity {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Entries {
-    /// It does.
+    /// Every cell that an agent enters is reported.
     #[default]
     Told,
-    /// It gives none. Walkers move just the same, and those that are not solid cost nothing between their turns.
+    /// No cells are reported. Agents move in the same way, and agents that are not solid take no computing time between
+    /// the turns of their routes.
     Untold,
 }
 
-/// A snapshot of a walker.
+/// A snapshot of an agent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WalkerState {
     /// What it is doing.
     pub activity: Activity,
-    /// Where its middle is, along the tiling's axes.
+    /// The position of the agent's centre, along the tiling's axes.
     pub position: Vec2,
     /// The cell whose centre is nearest.
     pub cell: UVec2,
-    /// The direction of its latest step, along the axes and of any length. Zero before the first.
+    /// The direction of the agent's latest step, along the tiling's axes. It is not normalised, and is zero before the
+    /// first step.
     pub heading: IVec2,
-    /// In cells a second, along the axes.
+    /// The agent's velocity in cells per second, along the tiling's axes.
     pub velocity: Vec2,
-    /// The rest of its way, in cells of open ground.
+    /// The length of the rest of the route, in cells of open ground.
     pub distance_left: f32,
-    /// Whether it catches or follows a target, and is where its order wants it. One that keeps away is so while it is
-    /// safe.
+    /// Whether the agent catches or follows a target, and is now where its order wants it. With `Order::keep_away`, it
+    /// is true while the agent is safe.
     pub is_in_range: bool,
-    /// How it goes on from here, if that is certain for some ticks.
+    /// How the agent will move on from here, if that is certain for some ticks. Pass it to `Crowd::sample`.
     pub reckoning: Option<DeadReckoning>,
 }

@@ -7,7 +7,7 @@ use std::{
     ops::{Index, IndexMut},
 };
 
-/// Names a walker in its [`Crowd`](crate::crowd::Crowd). It never comes to name another.
+/// The id of an agent in its [`Crowd`](crate::crowd::Crowd). An id is never reused for another agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct WalkerId {
@@ -16,7 +16,8 @@ pub struct WalkerId {
 }
 
 impl WalkerId {
-    /// A small number that no other present walker has, to index arrays with. It is reused from the next tick on.
+    /// A small number that no other agent in the crowd has, for indexing arrays. After the agent is removed, the number
+    /// may be reused from the next tick on.
     #[inline]
     pub fn index(self) -> usize {
         self.slot.index()

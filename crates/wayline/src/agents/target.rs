@@ -10,7 +10,7 @@ use std::sync::Arc;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct TargetId(pub u64);
 
-/// Where something is that walkers catch or follow.
+/// The place and shape of something that agents catch, follow or flee from.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Target {
@@ -44,8 +44,8 @@ impl Target {
         Self { cells: cells.into_iter().collect(), body: None, walker: None, parts: None }
     }
 
-    /// All of these as one, so that walkers take the free places round any of them. They must be on a grid of this
-    /// tiling.
+    /// Joins `targets` into one target, so that agents take the free places round any of them. `tiling` must be the
+    /// tiling of the grid that they are on.
     pub fn all_of(tiling: Tiling, targets: &[Self]) -> Self {
         let parts = targets.iter().flat_map(|target| target.parts(tiling)).collect();
         Self { parts: Some(parts), ..Self::new(targets.iter().flat_map(|target| target.cells.iter().copied())) }
@@ -65,15 +65,15 @@ impl Target {
         sum / f32::max(count, 1.0)
     }
 
-    /// Says where exactly it is, along the axes, and how wide. Walkers that move freely then measure their range from
-    /// that point. Values that are not finite are ignored.
+    /// Gives the target a round shape: its exact centre `middle`, along the tiling's axes, and its `radius` in cells.
+    /// Agents that move freely then measure their range from `middle`. The call is ignored if a value is not finite.
     #[must_use]
     pub fn with_body(self, middle: Vec2, radius: f32) -> Self {
         Self { body: (middle.is_finite() && radius.is_finite()).then_some((middle, radius.max(0.0))), ..self }
     }
 
-    /// Says that it is this walker of the crowd. Teammates that catch or follow it then make way for it, and never push
-    /// it.
+    /// Says that the target is the crowd's agent `walker`. Teammates that catch or follow the target then make way for
+    /// that agent, and never push it.
     #[must_use]
     pub fn with_walker(self, walker: WalkerId) -> Self {
         Self { walker: Some(walker), ..self }

@@ -6,27 +6,27 @@ use crate::{
 };
 use std::time::Duration;
 
-/// Whether a walker takes up room.
+/// Whether an agent takes up room.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Body {
-    /// It passes through others.
+    /// The agent passes through other agents.
     #[default]
     Ghost,
-    /// It never overlaps another solid walker, and makes way for its team.
+    /// The agent never overlaps another solid agent, and makes way for its team.
     Solid,
-    /// Solid, and makes way for nobody.
+    /// The agent is solid, and makes way for nobody.
     Firm,
 }
 
-/// Solid walkers make way only for their own team and its allies.
+/// The number of an agent's team. Solid agents make way only for their own team and its allies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Team(pub u32);
 
-/// The alliances that a walker is in, one for each bit. Walkers that share one make way for each other, whatever their
-/// teams.
+/// A bit mask of the alliances that an agent is in. Agents that share an alliance make way for each other, whatever
+/// their teams.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Alliances(pub u32);
@@ -46,12 +46,12 @@ impl Allegiance {
     }
 }
 
-/// Where a walker stands in a [`Formation`](crate::crowd::Formation). The lower stand in front.
+/// Where an agent stands in a [`Formation`](crate::crowd::Formation). Lower ranks stand in front.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct FormationRank(pub u8);
 
-/// The lines that a walker follows.
+/// The lines that an agent follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -59,11 +59,12 @@ pub enum Gait {
     /// From centre to centre.
     #[default]
     CellByCell,
-    /// Straight across even ground, well clear of walls. Only ghosts can.
+    /// Straight across ground of equal weight, well clear of walls. Only an agent with `Body::Ghost` can move like
+    /// this.
     AnyAngle,
 }
 
-/// What an idle walker does when it finds itself inside a wall.
+/// What an idle agent does when it finds itself inside a wall.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -71,11 +72,11 @@ pub enum InWall {
     /// It walks out to the nearest free ground.
     #[default]
     Leaves,
-    /// It stays, as one that is an obstacle itself must.
+    /// It stays in the wall. Use this for an agent that is itself an obstacle.
     Stays,
 }
 
-/// How a walker that moves freely ends its way to a cell or a point.
+/// How an agent that moves freely ends an order to go to a cell or a point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -83,8 +84,8 @@ pub enum Finish {
     /// It brakes, and arrives when it stands on the point.
     #[default]
     Stops,
-    /// It arrives at full speed, just short of the point, so that its next order rounds the corner. Without one, it
-    /// stops on the point.
+    /// It arrives at full speed, just before the point, so that it rounds the corner into its next order. If it gets no
+    /// next order, it stops on the point.
     RollsOn,
 }
 
@@ -136,7 +137,7 @@ pub(crate) struct Outline {
     pub(crate) room: Room,
 }
 
-/// How a walker moves.
+/// How an agent moves.
 ///
 /// ```
 /// # use wayline::crowd::*;
@@ -161,10 +162,11 @@ pub struct Traits {
 }
 
 impl Traits {
-    /// The patience of a walker that was given none.
+    /// The default for `with_patience`.
     pub const PATIENCE: Duration = Duration::from_secs(10);
 
-    /// A ghost that walks so many cells of open ground a second. At 0 it keeps its order and cannot be pushed.
+    /// An agent that walks at `speed` cells per second over open ground, and passes through other agents
+    /// (`Body::Ghost`). At a speed of 0 it keeps its order and cannot be pushed.
     pub fn new(speed: f32) -> Self {
         Self {
             speed,
@@ -181,37 +183,37 @@ impl Traits {
         }
     }
 
-    /// With another speed.
+    /// Sets the speed over open ground, in cells per second.
     pub fn with_speed(self, speed: f32) -> Self {
         Self { speed, ..self }
     }
 
-    /// With another body.
+    /// Sets whether the agent takes up room. The default is `Body::Ghost`.
     pub fn with_body(self, body: Body) -> Self {
         Self { body, ..self }
     }
 
-    /// With another gait.
+    /// Sets which lines the agent follows. The default is `Gait::CellByCell`.
     pub fn with_gait(self, gait: Gait) -> Self {
         Self { gait, ..self }
     }
 
-    /// With another answer to being inside a wall.
+    /// Sets what the agent does when it is idle inside a wall. The default is `InWall::Leaves`.
     pub fn with_in_wall(self, in_wall: InWall) -> Self {
         Self { in_wall, ..self }
     }
 
-    /// On another team than `Team(0)`.
+    /// Sets the agent's team. The default is `Team(0)`.
     pub fn with_team(self, team: Team) -> Self {
         Self { allegiance: Allegiance { team, ..self.allegiance }, ..self }
     }
 
-    /// In some alliances.
+    /// Sets the alliances that the agent is in. By default it is in none.
     pub fn with_alliances(self, alliances: Alliances) -> Self {
         Self { allegiance: Allegiance { alliances, ..self.allegiance }, ..self }
     }
 
-    /// Behind those of a lower rank, in a formation.
+    /// Sets the agent's rank in a formation. It stands behind agents of a lower rank.
     pub fn with_formation_rank(self, formation_rank: FormationRank) -> Self {
         Self { formation_rank, ..self }
     }
@@ -220,24 +222,28 @@ impl Traits {
         self.formation_rank
     }
 
-    /// How long it waits for a way, while neither it nor those it queues behind gain ground, before it gives up.
+    /// Sets how long the agent waits for a way through before its order fails as `Blocked`. The default is ten seconds.
+    /// Time does not count while the agent, or the queue ahead of it, makes progress.
     pub fn with_patience(self, patience: Duration) -> Self {
         Self { patience: patience.as_millis().try_into().unwrap_or(u32::MAX), ..self }
     }
 
-    /// How long it waits before a closed door, after which it goes round or fails as `Blocked`. For ever, unless set.
+    /// Sets how long the agent waits at a closed door. After that time it goes round the door, or its order fails as
+    /// `Blocked`. By default it waits for ever.
     pub fn with_door_patience(self, patience: Duration) -> Self {
         Self { door_patience: patience.as_secs_f32(), ..self }
     }
 
-    /// With another way to end its orders.
+    /// Sets whether an agent that moves freely brakes at the end of an order. The default is `Finish::Stops`.
     pub fn with_finish(self, finish: Finish) -> Self {
         Self { finish, ..self }
     }
 
-    /// With a mass. The heavier has right of way, and is pushed less. By default a walker of one cell, or a body of
-    /// [`WALKER_RADIUS`](crate::crowd::WALKER_RADIUS), has 1, and others go by their area. With a mass that is out of
-    /// bounds it keeps that default, and its orders fail as `InvalidMass`.
+    /// Sets the agent's mass. Of two agents, the heavier has right of way and is pushed less.
+    ///
+    /// By default, an agent of one cell, or a round body of [`WALKER_RADIUS`](crate::crowd::WALKER_RADIUS), has a mass
+    /// of 1. Other agents have a mass in proportion to their area. If `mass` is out of bounds, the agent keeps its
+    /// default mass, and its orders fail as `InvalidMass`.
     pub fn with_mass(self, mass: f32) -> Self {
         if (MIN_MASS..=MAX_MASS).contains(&mass) {
             Self { mass_given: MassGiven::Valid, mass, ..self }
@@ -246,7 +252,7 @@ impl Traits {
         }
     }
 
-    /// Whether its mass is within bounds.
+    /// Fails as `InvalidMass` if `with_mass` was given a mass that is out of bounds.
     pub fn check_mass(&self) -> Result<(), PathError> {
         if self.mass_given == MassGiven::Invalid { Err(PathError::InvalidMass) } else { Ok(()) }
     }

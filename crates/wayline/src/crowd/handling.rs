@@ -4,23 +4,26 @@ use super::{Crowd, WalkerId};
 use crate::{Grid, PathError, motors::Turning, orders::lifecycle};
 use glam::Vec2;
 
-/// Round bodies. Directions and velocities are along the axes. For a walker on cells, a call fails as `NeedsSteering`.
+/// Agents with `Steering`. Directions and velocities are along the tiling's axes. Knocking back, steering or turning an
+/// agent without `Steering` fails as `NeedsSteering`.
 impl Crowd {
-    /// Adds to a body's velocity. The blow passes on to the bodies that it hits, and walls stop it. Its order goes on.
+    /// Adds `velocity` to an agent that has `Steering`, in cells per second along the tiling's axes. The knockback
+    /// passes on to the agents that it hits, and walls stop it. The agent keeps its order.
     pub fn knock_back(&mut self, walker: WalkerId, velocity: Vec2) -> Result<(), PathError> {
         let Some(slot) = self.agents.find(walker) else { return Ok(()) };
         self.drive(slot, |motor, context| motor.knock_back(context, slot, velocity))
     }
 
-    /// The part of a walker's velocity that is left of its blows.
+    /// The part of an agent's velocity that comes from knockbacks, in cells per second along the tiling's axes.
     pub fn blow(&self, walker: WalkerId) -> Option<Vec2> {
         self.agents.find(walker).map(|slot| self.motors.of(&self.agents, slot).blow(slot))
     }
 
-    /// Has a body go in a direction, as a player on the keys does, until the next call or order. It is halted first.
+    /// Moves an agent that has `Steering` in `direction`, along the tiling's axes, as a player with a keyboard does.
+    /// This ends the agent's order, and lasts until the next call or the next order.
     ///
-    /// `throttle` is the share of its speed, and counts as at most 1. With a direction or a throttle of zero it stops,
-    /// and any order that it has goes on. On an error it stops too.
+    /// `throttle` is the fraction of the agent's speed, and counts as at most 1. If `direction` or `throttle` is zero,
+    /// the steering stops, and the agent keeps any order that it has. On an error the steering stops too.
     pub fn steer(&mut self, walker: WalkerId, direction: Vec2, throttle: f32) -> Result<(), PathError> {
         let Some(slot) = self.agents.find(walker) else { return Ok(()) };
         let length = self.agents.lattice().tiling.span(direction);
@@ -33,12 +36,14 @@ impl Crowd {
         is_valid.then_some(()).ok_or(PathError::InvalidDirection)
     }
 
-    /// Points a body another way at once. A hull that has never pointed anywhere takes the way that it first goes.
+    /// Points an agent that has `Steering` in `direction` at once, along the tiling's axes. Without this call, a new
+    /// agent with a turn rate points in the direction in which it first moves.
     pub fn set_heading(&mut self, walker: WalkerId, direction: Vec2) -> Result<(), PathError> {
         self.turn(walker, direction, Turning::AtOnce)
     }
 
-    /// Has an idle [hull](super::Steering::with_turn_rate) turn on the spot, at its rate, until it points this way.
+    /// Makes an idle [hull](super::Steering::with_turn_rate), an agent with a turn rate, turn on the spot at that rate
+    /// until it points in `direction`, along the tiling's axes.
     pub fn turn_to(&mut self, walker: WalkerId, direction: Vec2) -> Result<(), PathError> {
         self.turn(walker, direction, Turning::AtItsRate)
     }
@@ -48,8 +53,8 @@ impl Crowd {
         self.drive(slot, |motor, context| motor.turn(context, slot, direction, turning))
     }
 
-    /// Has a walker that has just been added go on with the velocity that it had in another crowd. One that is beyond
-    /// its speed counts as a blow.
+    /// Gives an agent that has just been added the `velocity` that it had in another crowd, in cells per second along
+    /// the tiling's axes. A velocity that is faster than the agent's speed counts as a knockback.
     pub fn carry_on(&mut self, grid: &Grid, walker: WalkerId, velocity: Vec2) {
         if let Some(slot) = self.agents.find(walker).filter(|_| self.is_for(grid) && velocity.is_finite()) {
             self.drive(slot, |motor, context| motor.carry_on(context, grid, slot, velocity));

@@ -1,4 +1,6 @@
-//! Units that walk their routes, and solid ones that share the ground without overlapping.
+//! Agents that walk their routes. Solid agents share the ground without overlapping.
+//!
+//! Names in this module, such as `WalkerId`, call an agent a walker.
 //!
 //! ```
 //! use std::time::Duration;
@@ -46,13 +48,13 @@ use crate::{
 use glam::Vec2;
 use std::fmt;
 
-/// Everything that walks on one grid. The same calls give the same positions on every run.
+/// All the agents that walk on one grid. The same calls give the same positions on every run.
 ///
-/// Every call that takes a grid must be given the one that the crowd was made for, edited or not. With another it
-/// does nothing.
+/// Every method that takes a grid must be given the grid that the crowd was made for, edited or not. With another grid,
+/// the method does nothing.
 ///
-/// A clone goes on exactly as the crowd would, searches under way included: see [`GridState`](crate::GridState). Its
-/// serde form is for a peer that runs the same release, and is not checked when it is read.
+/// A clone continues exactly as the original would, including unfinished searches: see [`GridState`](crate::GridState).
+/// A serialised crowd is for a peer that runs the same release, and is not checked when it is read.
 ///
 /// ```
 /// # use wayline::{Grid, Moves, PathQuery, Vec2, crowd::*};
@@ -78,7 +80,7 @@ pub struct Crowd {
     nearby: Scratch<nearby::Nearby>,
 }
 
-/// Walkers.
+/// Agents.
 impl Crowd {
     /// An empty crowd for this grid.
     pub fn new(grid: &Grid) -> Self {
@@ -99,7 +101,8 @@ impl Crowd {
         self.agents.revision().is_same_grid(grid.revision())
     }
 
-    /// Adds a walker. If it is solid and its cell is taken, it walks to the nearest free one.
+    /// Adds an agent at `position`, along the tiling's axes. If the agent is solid and its cell is taken, it walks to
+    /// the nearest free cell.
     pub fn add(&mut self, position: Vec2, traits: Traits) -> Result<WalkerId, PathError> {
         let slot = self.agents.add(self.agents.cell_under(position)?, traits);
         self.drive(slot, |motor, context| {
@@ -109,7 +112,7 @@ impl Crowd {
         Ok(self.agents.id(slot))
     }
 
-    /// Removes a walker and frees its cells. Its order ends without a notice.
+    /// Removes an agent and frees its cells. Its order ends without a notice.
     pub fn remove(&mut self, walker: WalkerId) {
         if let Some(slot) = self.agents.find(walker) {
             self.drive(slot, |motor, context| motor.remove(context, slot));
@@ -117,14 +120,15 @@ impl Crowd {
         }
     }
 
-    /// Moves a walker at once. It keeps its order, and plans again from there.
+    /// Moves an agent to `position` at once, along the tiling's axes. It keeps its order, and plans again from there.
     pub fn teleport(&mut self, walker: WalkerId, position: Vec2) -> Result<(), PathError> {
         let Some(slot) = self.agents.find(walker) else { return Ok(()) };
         self.drive(slot, |motor, context| motor.teleport(context, slot, position))
     }
 
-    /// Changes how a walker sees the ground and how large it is, and has it move freely or, with `None`, from cell to
-    /// cell. It keeps its order, and plans again. On an error nothing changes.
+    /// Sets an agent's `profile`, which says what it can cross and how large it is, and its way of moving. With `Some`
+    /// steering it moves freely, and with `None` from cell to cell. It keeps its order, and plans again. On an error
+    /// nothing changes.
     pub fn set_steering(
         &mut self,
         grid: &Grid,
@@ -145,13 +149,14 @@ impl Crowd {
         Ok(())
     }
 
-    /// Says where the caller has moved a body whose [`Driver`] it is. Unless that is far, it keeps its route.
+    /// Tells the crowd the new `position` of an agent whose [`Driver`] is the caller, along the tiling's axes. The
+    /// agent keeps its route, unless it has moved so far that the move counts as a teleport.
     pub fn track(&mut self, walker: WalkerId, position: Vec2) -> Result<(), PathError> {
         let Some(slot) = self.agents.find(walker) else { return Ok(()) };
         self.drive(slot, |motor, context| motor.track(context, slot, position))
     }
 
-    /// Changes how a walker moves, from its next step or the rest of this one.
+    /// Changes how an agent moves. The change applies to the rest of its current step, or else from its next step.
     pub fn set_traits(&mut self, walker: WalkerId, traits: Traits) {
         if let Some(slot) = self.agents.find(walker) {
             let speed = self.orders.paced(&self.agents, slot, traits.speed());
@@ -183,33 +188,33 @@ impl Crowd {
 
 /// Orders.
 impl Crowd {
-    /// Gives a walker a new order, in place of any that it has.
+    /// Gives an agent a new order, in place of any that it has.
     pub fn order(&mut self, walker: WalkerId, order: Order) {
         if let Some(slot) = self.agents.find(walker) {
             self.orders.give(&mut self.agents, &mut self.motors, slot, order);
         }
     }
 
-    /// Gives walkers one order together. Each gets its own place near the goal.
+    /// Gives one order to all of `walkers` together. Each agent gets its own place near the goal.
     pub fn order_group(&mut self, walkers: impl IntoIterator<Item = WalkerId>, order: Order) {
         let slots: Vec<Slot> = walkers.into_iter().filter_map(|walker| self.agents.find(walker)).collect();
         self.orders.give_together(&mut self.agents, &mut self.motors, &slots, order);
     }
 
-    /// Gives a walker an [`Order::go`].
+    /// Gives an agent an [`Order::go`].
     pub fn send(&mut self, walker: WalkerId, query: PathQuery) {
         self.order(walker, Order::go(query));
     }
 
-    /// Has a walker whose next route begins with a link go on from the [`Crowd::link_progress`] that it had in another
-    /// crowd.
+    /// Restores the [`Crowd::link_progress`] that an agent had in another crowd. Call it for an agent whose next route
+    /// begins with that link. `progress` is in steps over open ground.
     pub fn resume_link(&mut self, walker: WalkerId, progress: f64) {
         if let Some(slot) = self.agents.find(walker) {
             self.agents.set_link_wait(slot, Cost((progress * Cost::STRAIGHT.0 as f64) as u64));
         }
     }
 
-    /// Ends a walker's order without a notice. It stops on the next cell's centre or, if it moves freely, as soon as it
+    /// Ends an agent's order without a notice. It stops on the next cell's centre or, if it moves freely, as soon as it
     /// can.
     pub fn halt(&mut self, walker: WalkerId) {
         if let Some(slot) = self.agents.find(walker) {
@@ -217,12 +222,12 @@ impl Crowd {
         }
     }
 
-    /// Chooses when walkers set off on the orders that follow.
+    /// Chooses when agents start to walk, if their routes are not found at once. It applies to later orders.
     pub fn set_departure(&mut self, departure: Departure) {
         self.planner.set_departure(departure);
     }
 
-    /// Chooses whether to be told of every cell that a walker enters.
+    /// Chooses whether the crowd gives a `Notice::Entered` for every cell that an agent enters.
     pub fn set_entries(&mut self, entries: Entries) {
         if entries != self.agents.entries() {
             self.agents.set_entries(entries);
@@ -230,17 +235,17 @@ impl Crowd {
         }
     }
 
-    /// Chooses whether to be told when walkers run into each other or into walls.
+    /// Chooses whether the crowd gives a `Notice::Bumped` when agents run into each other or into walls.
     pub fn set_bumps(&mut self, bumps: Bumps) {
         self.agents.set_bumps(bumps);
     }
 
-    /// Says where a target is. The crowd forgets it on a tick on which no walker catches or follows it.
+    /// Adds or moves the target `id`. The crowd forgets a target on any tick on which no agent catches or follows it.
     pub fn place_target(&mut self, id: TargetId, target: Target) {
         self.agents.targets_mut().place(id, target);
     }
 
-    /// Those that catch or follow the target fail as `TargetLost` on the next tick.
+    /// Removes the target `id`. The orders of agents that catch or follow it fail as `TargetLost` on the next tick.
     pub fn remove_target(&mut self, id: TargetId) {
         self.agents.targets_mut().remove(id);
     }

@@ -24,7 +24,8 @@ fn bucket_of(point: Vec2) -> IVec2 {
 }
 
 impl Crowd {
-    /// The other walkers whose middles are within so many cells of this one's, walls or not, the nearest first.
+    /// The other agents whose centres are within `range` cells of the centre of `walker`, the nearest first. Agents
+    /// behind walls are included.
     pub fn walkers_within(&self, walker: WalkerId, range: f32) -> impl Iterator<Item = WalkerId> {
         let point_of = |slot| self.agents.lattice().tiling.to_plane(self.motors.state(&self.agents, slot).position);
         let buckets = self.nearby.0.get_or_init(|| {

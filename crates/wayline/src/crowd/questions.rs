@@ -13,19 +13,20 @@ use std::{iter::once, time::Duration};
 
 /// Questions.
 impl Crowd {
-    /// The walkers whose state may have changed by the end of the last [`Crowd::advance`]. Some may have been removed,
-    /// and of two entries for one walker the later counts.
+    /// The agents whose state may have changed by the end of the last [`Crowd::advance`]. Some of them may have been
+    /// removed. If an agent is listed twice, the later entry counts.
     pub fn changed(&self) -> &[(WalkerId, WalkerState)] {
         &self.changed
     }
 
-    /// How far a walker has got that is still on this [`WalkerState::reckoning`]. It reads nothing about the walker.
+    /// The current position of an agent, worked out from its [`WalkerState::reckoning`] alone. The result is right only
+    /// while the agent still has that `reckoning`.
     #[inline]
     pub fn sample(&self, reckoning: &DeadReckoning) -> ReckoningSample {
         reckoning.sample(self.agents.lattice(), self.motors.stride())
     }
 
-    /// The walkers that have a [`WalkerState::reckoning`].
+    /// The agents that have a [`WalkerState::reckoning`].
     pub fn reckoning(&self) -> impl Iterator<Item = WalkerId> {
         self.motors.all().into_iter().flat_map(|motor| motor.reckoning()).map(|slot| self.agents.id(slot))
     }
@@ -35,15 +36,17 @@ impl Crowd {
         self.agents.take_notices()
     }
 
-    /// What walkers under [fog](Grid::set_fog) may touch in a tick of this length, and do not know. They go by what
-    /// they know, so [reveal](Grid::reveal) it before each tick, or they walk through walls.
+    /// The cells that agents under [fog](Grid::set_fog) may touch in a tick of length `delta`, and do not know as they
+    /// are now. Agents move by what they know, so [reveal](Grid::reveal) these cells before each tick, or the agents
+    /// walk through walls.
     pub fn discoveries(&self, grid: &Grid, delta: Duration) -> Vec<(Overlay, UVec2)> {
         let has_fog = self.is_for(grid) && grid.overlays().any(|overlay| grid.has_fog(overlay));
         if has_fog { feeling::discoveries(&self.agents, &self.motors, grid, delta.as_secs_f32()) } else { Vec::new() }
     }
 
-    /// Where these would stand, along the axes, if they were given an order [in formation](Order::in_formation). Those
-    /// for which there is no room are left out. A group that keeps pace may share the same places out differently.
+    /// Where each of `walkers` would stand, along the tiling's axes, if they were given an `order`
+    /// [in formation](Order::in_formation). Agents for which there is no room are left out. With
+    /// `Formation::keeping_pace`, the agents may end up on the same places in a different order.
     pub fn preview(
         &self,
         grid: &Grid,
@@ -56,7 +59,7 @@ impl Crowd {
         places.into_iter().map(|(slot, point)| (self.agents.id(slot), point)).collect()
     }
 
-    /// The place that a walker under way was given in its group, as a cell and as a point along the axes.
+    /// The place that an agent is walking to as a member of a group: a cell, and a point along the tiling's axes.
     pub fn place_of(&self, walker: WalkerId) -> Option<(UVec2, Vec2)> {
         let agent = &self.agents[self.agents.find(walker)?];
         let place = agent.assignment()?.place()?;
@@ -66,20 +69,22 @@ impl Crowd {
         ))
     }
 
-    /// What is left of the points of a walker's [limited](Order::spending_at_most) order, once it has ended the step in
-    /// hand.
+    /// The movement points that an agent with a [limited](Order::spending_at_most) order will have left when it has
+    /// finished its current step.
     pub fn points_left(&self, walker: WalkerId) -> Option<f64> {
         let slot = self.agents.find(walker)?;
         let [start, _] = self.motors.of(&self.agents, slot).start_and_next(&self.agents, slot);
         Some(self.agents.latest_assignment(slot)?.allowance()?.left_on(self.agents.lattice(), start).steps())
     }
 
-    /// How much of the cost of the link that a walker is in it has waited out, in steps over open ground.
+    /// How much of a link's cost the agent has paid so far, in steps over open ground. `None` unless it is partway
+    /// through a link.
     pub fn link_progress(&self, walker: WalkerId) -> Option<f64> {
         self.agents.find(walker).map(|slot| self.agents.link_wait(slot).steps()).filter(|&steps| steps > 0.0)
     }
 
-    /// The entry and the exit of the link that a walker is in, and what share of it lies behind the walker.
+    /// The entry and the exit of the link that an agent is in, and the fraction of the link that it has passed, from 0
+    /// to 1.
     pub fn link_passage(&self, grid: &Grid, walker: WalkerId) -> Option<([UVec2; 2], f32)> {
         let slot = self.agents.find(walker).filter(|_| self.is_for(grid))?;
         let (hop, waited) = (links::next_hop(&self.agents, grid, slot)?, self.agents.link_wait(slot));
@@ -87,42 +92,44 @@ impl Crowd {
         is_inside.then(|| ([hop.from.xy(), hop.to.xy()], Cost::share(waited.min(hop.cost).0, hop.cost.0.max(1))))
     }
 
-    /// A query as a walker's own orders would put it: from its cell, for its profile and girth, and out of any wall
-    /// that it is in. `None` if the walker was removed.
+    /// Adapts `query` to an agent, as an order to the agent would. The result starts from the agent's cell, uses its
+    /// profile and its width, and leads out of any wall that it is in. `None` if the agent was removed.
     pub fn query_for(&self, walker: WalkerId, query: PathQuery) -> Option<PathQuery> {
         let slot = self.agents.find(walker)?;
         let [start, _] = self.motors.of(&self.agents, slot).start_and_next(&self.agents, slot);
         Some(routing::suited_to(&self.agents, slot, query.starting_on(start.xy())))
     }
 
-    /// A profile as it holds for a walker now. One that is on the wrong side of an area's line may take its way back.
+    /// Adapts `profile` to where an agent is now. If the agent is on ground that an area forbids to it, the result lets
+    /// it cross the cells of its way back to allowed ground.
     pub fn profile_for(&self, walker: WalkerId, profile: &Profile) -> Profile {
         profile.with_way_back(
             self.agents.find(walker).and_then(|slot| self.agents[slot].profile().bans().way_back.clone()),
         )
     }
 
-    /// Where rooms have changed since the last tick began. Before the first, that is anywhere.
+    /// Where rooms have changed since the last tick began. Before the first tick, it is `RoomChanges::Anywhere`.
     pub fn room_changes(&self, grid: &Grid) -> RoomChanges {
         if self.agents.clock().tick() == 0 { RoomChanges::Anywhere } else { grid.room_changes(self.agents.revision()) }
     }
 
-    /// How many walkers were still waiting for searches after the last [`Crowd::plan`].
+    /// How many agents were still waiting for searches after the last [`Crowd::plan`].
     pub fn searches_waiting(&self) -> usize {
         self.planner.queued() + self.orders.queued()
     }
 
-    /// Where a walker is and what it is doing, or `None` if it was removed.
+    /// Where an agent is and what it is doing, or `None` if it was removed.
     pub fn state(&self, walker: WalkerId) -> Option<WalkerState> {
         self.agents.find(walker).map(|slot| self.motors.state(&self.agents, slot))
     }
 
-    /// The velocity, along the axes, that a walker's [`Driver`](super::Driver) should give it now.
+    /// The velocity that an agent's [`Driver`](super::Driver) should give it now, in cells per second along the
+    /// tiling's axes.
     pub fn desired_velocity(&self, walker: WalkerId) -> Option<Vec2> {
         self.agents.find(walker).map(|slot| self.motors.of(&self.agents, slot).desired_velocity(&self.agents, slot))
     }
 
-    /// The cell that a walker is stepping to or standing on, then the turns and links that it means to take.
+    /// The cell that an agent is stepping to or standing on, then the cells where it plans to turn or take a link.
     pub fn way_ahead(&self, walker: WalkerId) -> impl Iterator<Item = UVec2> {
         let cells = self.agents.find(walker).into_iter().flat_map(|slot| {
             let (corridor, [start, next]) =
@@ -135,7 +142,8 @@ impl Crowd {
         cells.map(Cell::xy)
     }
 
-    /// The solid walker that stands on a cell or is entering it, or else the one that is still leaving it.
+    /// The solid agent that stands on `cell` or is entering it. If there is none, the solid agent that is still leaving
+    /// the cell.
     pub fn occupant(&self, cell: impl Into<UVec2>) -> Option<WalkerId> {
         let cell = self.agents.lattice().cell(cell.into())?;
         self.motors
@@ -145,7 +153,7 @@ impl Crowd {
             .map(|slot| self.agents.id(slot))
     }
 
-    /// Every cell that has an occupant, with that walker. A cell may come twice.
+    /// Every cell that a solid agent occupies, with that agent. A cell may be listed twice.
     pub fn occupied(&self) -> impl Iterator<Item = (UVec2, WalkerId)> {
         let solid = self.agents.iter().filter(|(_, agent)| agent.is_solid());
         solid.flat_map(move |(slot, _)| {

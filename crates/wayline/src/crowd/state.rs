@@ -7,8 +7,8 @@ use std::hash::{Hash, Hasher};
 
 /// Copies.
 impl Crowd {
-    /// A number that is the same, on every platform, for crowds that have had the same calls. It differs as soon as a
-    /// walker's place, motion, traits, way or goal does.
+    /// A number that is the same, on every platform, for crowds that have had the same calls. It differs as soon as an
+    /// agent's position, motion, traits, route or goal differs.
     pub fn checksum(&self) -> u64 {
         let Self { agents, motors, .. } = self;
         let bits = |vector: Vec2| vector.to_array().map(f32::to_bits);
@@ -33,7 +33,7 @@ impl Crowd {
         sum.finish()
     }
 
-    /// Gives its targets other ids. No two may get the same.
+    /// Replaces each target's id with the result of `rename`. No two targets may get the same id.
     pub fn rename_targets(&mut self, mut rename: impl FnMut(TargetId) -> TargetId) {
         self.agents.targets_mut().rename(&mut rename);
         self.orders.rename_targets(rename);

@@ -7,7 +7,7 @@ use crate::{
 };
 use std::time::Duration;
 
-/// The tick. An engine that wants to act whenever a walker reaches a cell calls the phases itself:
+/// The tick. An engine that wants to act whenever an agent reaches a cell calls the phases itself:
 ///
 /// ```
 /// # use std::time::Duration;
@@ -31,7 +31,7 @@ use std::time::Duration;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 impl Crowd {
-    /// Runs all the phases of one tick. Only a large crowd uses other threads than this one.
+    /// Runs all the phases of one tick of length `delta`. Only a large crowd uses other threads than the calling one.
     pub fn tick(&mut self, grid: &Grid, delta: Duration) {
         if !self.is_for(grid) {
             return;
@@ -45,7 +45,7 @@ impl Crowd {
         }
     }
 
-    /// The first phase: takes in edits, new walkers and targets that have moved.
+    /// The first phase of a tick of length `delta`: reads edits of the grid, new agents and targets that have moved.
     pub fn begin_tick(&mut self, grid: &Grid, delta: Duration) {
         if !self.is_for(grid) {
             return;
@@ -70,18 +70,19 @@ impl Crowd {
         self.planner.expect_walking(walking);
     }
 
-    /// A budget for [`Crowd::plan`], from `usual` up to `peak`. It rises by what large groups need to be under way
-    /// about 200 ticks after their orders. Once a search has waited for 128 ticks, it rises all the way over the next
-    /// 24.
+    /// A budget for [`Crowd::plan`], from `usual` up to `peak`. The budget rises by what large groups need in order to
+    /// start walking within about 200 ticks of their orders. Once a search has waited for 128 ticks, the budget rises
+    /// to `peak` over the next 24 ticks.
     pub fn planning_budget(&self, usual: Work, peak: Work) -> Work {
         self.planner.budget(usual, peak, self.orders.pace(&self.agents))
     }
 
-    /// The second phase: searches for the routes that are needed, oldest first, until the budget is spent. A long
-    /// search pauses, and shares later budgets with newer ones.
+    /// The second phase of a tick: searches for the routes that are needed, oldest first, until `budget` is spent. A
+    /// long search pauses, and shares the budgets of later ticks with newer searches.
     ///
-    /// Walkers that are on their way use up to two thirds of the budget, so that ticks cost about the same while a
-    /// large crowd sets out. One thread gets no more than a third, since a huge search misses the cache at every step.
+    /// The work of moving agents counts against up to two thirds of the budget, so that ticks cost about the same while
+    /// a large crowd starts to walk. One thread gets no more than a third of the budget, since a huge search misses the
+    /// CPU cache at every step.
     pub fn plan(&mut self, grid: &Grid, budget: Work) -> PlanningStats {
         if !self.is_for(grid) {
             return PlanningStats::default();
@@ -89,7 +90,8 @@ impl Crowd {
         self.planner.plan(&mut self.agents, &mut self.motors, &mut self.orders, grid, budget)
     }
 
-    /// [`Crowd::plan`], with a part of the budget for [`Grid::optimize_within`] and all that the searches leave.
+    /// Like [`Crowd::plan`], and also builds the grid's tables with [`Grid::optimize_within`]. The tables get a part of
+    /// `budget` first, and then whatever the searches leave.
     pub fn plan_and_optimize(&mut self, grid: &mut Grid, mut budget: Work) -> PlanningStats {
         // Tables come first, so that the searches which follow an edit find them repaired.
         let for_tables = self.planner.share_for_tables(budget, self.orders.pace(&self.agents));
@@ -101,14 +103,14 @@ impl Crowd {
         stats
     }
 
-    /// Whether any walker may still move in this tick. If so, another substep is due: [`Crowd::decide`], then
+    /// Whether any agent may still move in this tick. If so, another substep is due: [`Crowd::decide`], then
     /// [`Crowd::advance`].
     pub fn has_time_left(&self) -> bool {
         self.motors.all().iter().any(|motor| motor.has_time_left())
     }
 
-    /// The first half of a substep: each walker that stands on a centre chooses its next step, and each that
-    /// moves freely its velocity.
+    /// The first half of a substep: each agent that stands on a cell's centre chooses its next step, and each agent
+    /// that moves freely chooses its velocity.
     pub fn decide(&mut self, grid: &Grid) {
         if self.is_for(grid) {
             self.agents.follow_lattice(grid);
@@ -117,11 +119,11 @@ impl Crowd {
         }
     }
 
-    /// The second half of a substep: each walker moves as far as it may, but not past the next cell's centre.
+    /// The second half of a substep: each agent moves as far as it may, but not past the next cell's centre.
     ///
-    /// [`Crowd::changed`] then lists them, but for those that only kept to their
-    /// [`WalkerState::reckoning`](super::WalkerState::reckoning), which cost next to nothing. Returns how many those
-    /// are.
+    /// [`Crowd::changed`] then lists the agents that moved. It leaves out the agents that only followed their
+    /// [`WalkerState::reckoning`](super::WalkerState::reckoning), which cost almost nothing. The method returns the
+    /// number of agents that were left out in this way.
     pub fn advance(&mut self, grid: &Grid) -> usize {
         self.changed.clear();
         self.nearby.forget();

@@ -10,7 +10,8 @@ use crate::{
 };
 use glam::Vec2;
 
-/// To round bodies, a solid walker on cells has this radius: half the least distance between two of them.
+/// The radius, in cells, that a solid agent without `Steering` has when round bodies avoid it. It is half the least
+/// distance between two such agents.
 pub const WALKER_RADIUS: f32 = 0.35;
 /// Each cell under a large one has this.
 pub(super) const COVERED_CELL_RADIUS: f32 = 0.5;

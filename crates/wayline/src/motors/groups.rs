@@ -1,7 +1,8 @@
 //! Who passes through whom.
 
-/// The collision groups of a round body, as 16 bits each. Two solid walkers keep apart only if each is in a group that
-/// the other meets. A walker on cells has the default: it is in the first group, and meets all.
+/// The collision groups of an agent with `Steering`: the groups that it is in, and the groups that it meets (collides
+/// with). Two solid agents keep apart only if each is in a group that the other meets. An agent without `Steering` has
+/// the default: it is in the first group, and meets all 16.
 ///
 /// ```
 /// # use wayline::crowd::Groups;
@@ -27,12 +28,13 @@ impl Groups {
     pub(super) const ORDINARY: Self = Self::new(1, u16::MAX);
     pub(super) const ALL: Self = Self::new(u16::MAX, u16::MAX);
 
-    /// In these groups, and meeting those.
+    /// `is_in` is a bit mask of the groups that the agent belongs to, and `meets` is a bit mask of the groups that it
+    /// collides with.
     pub const fn new(is_in: u16, meets: u16) -> Self {
         Self { is_in, meets }
     }
 
-    /// Whether the two keep apart.
+    /// Whether an agent with these groups and an agent with the groups `other` keep apart.
     #[inline]
     pub fn meets(self, other: Self) -> bool {
         self.meets & other.is_in != 0 && other.meets & self.is_in != 0

@@ -17,20 +17,20 @@ const BRAKING_AFTER_BLOW: f32 = 32.0;
 /// A body that is exactly as wide as a gap counts as this much thinner, or it could never get in.
 pub(super) const SNUG_FIT: f32 = 0.003;
 
-/// Who moves a round body.
+/// Who moves an agent that has `Steering`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Driver {
-    /// The crowd does.
+    /// The crowd moves the agent.
     #[default]
     Crowd,
-    /// The caller does, by [`desired_velocity`](crate::crowd::Crowd::desired_velocity), and says where the body is with
-    /// [`track`](crate::crowd::Crowd::track).
+    /// The caller moves the agent: it reads [`desired_velocity`](crate::crowd::Crowd::desired_velocity), and reports
+    /// the new position with [`track`](crate::crowd::Crowd::track).
     Caller,
 }
 
-/// A round body that moves freely.
+/// Makes an agent a round body that moves freely, rather than from cell to cell. Pass it to `Crowd::set_steering`.
 ///
 /// ```
 /// # use wayline::{*, crowd::*};
@@ -58,7 +58,7 @@ pub struct Steering {
 }
 
 impl Steering {
-    /// With a radius in cells. It reaches full speed in an eighth of a second.
+    /// A round body with a radius of `radius` cells. By default it reaches full speed within an eighth of a second.
     pub const fn new(radius: f32) -> Self {
         Self {
             radius,
@@ -70,34 +70,35 @@ impl Steering {
         }
     }
 
-    /// With an acceleration in cells a second, each second. A blow then dies away at that rate too.
+    /// Sets the acceleration, in cells per second squared. A knockback then slows down at this rate too.
     pub const fn with_acceleration(self, acceleration: f32) -> Self {
         Self { acceleration: Some(acceleration), ..self }
     }
 
-    /// Makes it a hull, such as a tank or a ship. It moves only the way that it points, and turns by at most so many
-    /// radians a second.
+    /// Makes the agent a *hull*, such as a tank or a ship. A hull moves only in the direction in which it points, and
+    /// turns by at most `turn_rate` radians per second.
     pub const fn with_turn_rate(self, turn_rate: f32) -> Self {
         Self { turn_rate: Some(turn_rate), ..self }
     }
 
-    /// With another driver.
+    /// Sets who moves the agent. The default is `Driver::Crowd`.
     pub const fn with_driver(self, driver: Driver) -> Self {
         Self { driver, ..self }
     }
 
-    /// In other collision groups than the default.
+    /// Sets the agent's collision groups.
     pub const fn with_groups(self, groups: Groups) -> Self {
         Self { groups, ..self }
     }
 
-    /// Has it follow its route from centre to centre and rest on one, as a walker on cells does. It leaves that line
-    /// only to get round others.
+    /// Makes the agent follow its route from cell centre to cell centre and rest on a centre, as an agent without
+    /// `Steering` does. It leaves that line only to get round other agents.
     pub const fn keeping_to_cells(self) -> Self {
         Self { lines: Lines::BetweenCentres, ..self }
     }
 
-    /// The profile that such a body's routes are planned for: no smaller than the square round it.
+    /// The profile that this body's routes are planned for: `profile`, enlarged if need be so that its square holds the
+    /// body. It fails if the radius, the acceleration or the turn rate is out of bounds.
     pub fn widen(&self, profile: &Profile) -> Result<Profile, PathError> {
         if !(0.0..=MAX_RADIUS).contains(&self.radius) {
             return Err(PathError::InvalidRadius);

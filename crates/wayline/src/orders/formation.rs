@@ -47,12 +47,12 @@ pub(super) struct Company {
 }
 
 impl Formation {
-    /// All abreast.
+    /// One row, with everyone side by side.
     pub fn line() -> Self {
         Self::ranks(u32::MAX)
     }
 
-    /// This many abreast, rank behind rank. One makes a file.
+    /// Rows of `width` agents, one row behind another. A `width` of 1 makes a single file.
     pub fn ranks(width: u32) -> Self {
         Self::new(Shape::Ranks(width))
     }
@@ -62,18 +62,19 @@ impl Formation {
         Self::new(Shape::Square)
     }
 
-    /// One in front, then three, then five.
+    /// A triangle: one agent in the front row, then three, then five, and so on.
     pub fn wedge() -> Self {
         Self::new(Shape::Wedge)
     }
 
-    /// The shape that the group has now. Spacing plays no part.
+    /// The shape that the group has now. `with_spacing` has no effect on it.
     pub fn as_they_stand() -> Self {
         Self::new(Shape::AsTheyStand)
     }
 
-    /// On these points, in spacings from the goal, with x to the right and y ahead. A smaller group takes the first of
-    /// them, and a larger one repeats them behind.
+    /// A shape of your own. Each of `points` is an offset from the goal, in multiples of the spacing, with x to the
+    /// right and y ahead. A group with fewer agents than points takes the first points. A larger group repeats the
+    /// shape behind.
     pub fn on_points(points: impl IntoIterator<Item = Vec2>) -> Self {
         Self::new(Shape::Given(points.into_iter().take(MAX_FORMATION).collect()))
     }
@@ -82,14 +83,14 @@ impl Formation {
         Self { shape, spacing: None, pace: Pace::Own }
     }
 
-    /// With so many cells from middle to middle. By default, units on cells stand side by side, and round bodies half a
-    /// cell farther apart. No two are given one cell.
+    /// Sets the distance between the centres of neighbours to `spacing` cells. By default, agents without `Steering`
+    /// stand side by side, and agents with it half a cell farther apart. No two agents are given the same cell.
     pub fn with_spacing(self, spacing: f32) -> Self {
         Self { spacing: Some(spacing), ..self }
     }
 
-    /// Has the group march in its shape, at the pace of its slowest. It narrows for a gap, and forms up again beyond.
-    /// Otherwise each takes its own cheapest route, at its own speed.
+    /// Makes the group march in its shape, at the pace of its slowest member. The shape narrows for a gap, and forms
+    /// again beyond it. Without this option, each agent takes its own cheapest route, at its own speed.
     pub fn keeping_pace(self) -> Self {
         Self { pace: Pace::Slowest, ..self }
     }

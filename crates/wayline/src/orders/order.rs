@@ -8,8 +8,10 @@ use crate::{
 };
 use glam::{UVec2, Vec2};
 
-/// What walkers are told to do. Routes begin where the walker is, whatever the query's start, are for the walker's
-/// own profile, and lead out of a wall if need be. An order that repeats a walker's last one costs it no time.
+/// What agents are told to do.
+///
+/// An order's route begins where the agent is, whatever the query's start. It uses the agent's own profile, and leads
+/// out of a wall if need be. Repeating an agent's last order does not delay the agent.
 ///
 /// ```
 /// # use wayline::{*, crowd::*};
@@ -46,57 +48,62 @@ impl Order {
         Self::new(query, Kind::Go)
     }
 
-    /// Along a route that was found earlier. A walker that is on it, or within three steps, takes what is left of it.
-    /// If it is farther off or an edit has blocked that, it searches for its own route to the same end.
+    /// Follows a route that was found earlier. An agent that is on the route, or within three steps of it, walks the
+    /// rest of it. If the agent is farther away, or an edit has blocked the rest, the agent searches for its own route
+    /// to the same end.
     pub fn along(route: Route) -> Self {
         Self::new(PathQuery::new(route.start(), route.end()), Kind::GoAlong(Box::new(route)))
     }
 
-    /// To a target, wherever it goes. The target stands in for the query's goal. The order fails as `TargetLost` on a
-    /// tick on which the crowd has no such [target](crate::crowd::Crowd::place_target).
+    /// Goes to `target`, even as the target moves. The target replaces the goal of `query`, whose other options still
+    /// apply. The order fails as `TargetLost` on a tick on which the crowd has no such
+    /// [target](crate::crowd::Crowd::place_target).
     pub fn catch(target: TargetId, query: PathQuery) -> Self {
         Self::new(query, Kind::Pursue(target, Ending::OnArrival, Intent::Approach))
     }
 
-    /// As [`Order::catch`], but it never arrives: the walker waits by the target, and sets off when that moves.
+    /// Like [`Order::catch`], but the order never arrives: the agent waits near `target`, and walks again when the
+    /// target moves.
     pub fn follow(target: TargetId, query: PathQuery) -> Self {
         Self::new(query, Kind::Pursue(target, Ending::Never, Intent::Approach))
     }
 
-    /// Away from a target's cells, until the query's [`at_least`](PathQuery::at_least) and
-    /// [`out_of_sight`](PathQuery::out_of_sight) are met. The way keeps off the threats and out of dead ends, where
-    /// there is a choice, and is found again as they move. With `or_nearest`, a walker that is cornered gets as far as
-    /// it can.
+    /// Runs from the cells of the target `threats`, until the query's [`at_least`](PathQuery::at_least) and
+    /// [`out_of_sight`](PathQuery::out_of_sight) are met.
+    ///
+    /// The agent avoids the threats and dead ends where it has a choice, and plans again as the threats move. With
+    /// `or_nearest`, an agent that is cornered gets as far away as it can.
     pub fn flee(threats: TargetId, query: PathQuery) -> Self {
         Self::new(query, Kind::Pursue(threats, Ending::OnArrival, Intent::Flee))
     }
 
-    /// As [`Order::flee`], but it never arrives: the walker rests while it is safe, and runs when a threat comes near.
+    /// Like [`Order::flee`], but it never arrives: the agent rests while it is safe, and runs when a threat comes near.
     pub fn keep_away(threats: TargetId, query: PathQuery) -> Self {
         Self::new(query, Kind::Pursue(threats, Ending::Never, Intent::Flee))
     }
 
-    /// To stroll and rest by turns, within so many cells of a home, up to [`MAX_FLIGHT`](crate::limits::MAX_FLIGHT). It
-    /// never arrives, and its strolls give no notices of routes. A walker that is farther off walks home first.
+    /// Strolls and rests in turn, within `radius` cells of `home`. `radius` can be up to
+    /// [`MAX_FLIGHT`](crate::limits::MAX_FLIGHT). An agent that is farther away walks home first. The order never
+    /// arrives, and its strolls give no `Notice::Routed`.
     pub fn wander(home: impl Into<UVec2>, radius: f32) -> Self {
         Self::new(PathQuery::new(UVec2::ZERO, home).within(radius), Kind::Wander)
     }
 
-    /// One step, to this neighbouring cell and by no other way. It fails as `GoalBlocked` if there is no such step, and
-    /// as `Blocked` if a solid walker rests there.
+    /// Takes one step to the neighbouring cell `to`, and never goes round. The order fails as `GoalBlocked` if the map
+    /// does not allow that step, and as `Blocked` if a solid agent rests on the cell.
     pub fn step(to: impl Into<UVec2>) -> Self {
         Self::new(PathQuery::new(UVec2::ZERO, to), Kind::Step)
     }
 
-    /// To change places with a neighbour. The two pass through each other, so they need no room. It fails as `Blocked`
-    /// unless both are solid, one cell wide and a step apart, and the other is idle and can move. The other gets no
-    /// notice.
+    /// Changes places with the neighbouring agent `other`. The two pass through each other, so they need no room. The
+    /// order fails as `Blocked` unless both are solid, one cell wide and one step apart, and `other` is idle and can
+    /// move. `other` gets no notice.
     pub fn swap_with(other: WalkerId) -> Self {
         Self::new(PathQuery::from_cell(UVec2::ZERO), Kind::Swap(other))
     }
 
-    /// Has a solid walker that catches or follows a target take a place of its own in range. While none is free, it
-    /// waits nearby.
+    /// Gives a solid agent that catches or follows a target a place of its own in range, such as an attack slot. While
+    /// no place is free, the agent waits nearby.
     pub fn taking_turns(mut self) -> Self {
         if let Kind::Pursue(_, _, intent @ Intent::Approach) = &mut self.kind {
             *intent = Intent::TakeTurns;
@@ -104,15 +111,17 @@ impl Order {
         self
     }
 
-    /// Has a walker that catches or follows a target stop with its edge so many cells from the target's, and no wall
-    /// between. It stands in for the query's range. A walker on cells measures from its cells to the target's, so any
-    /// reach below 1 takes in those that touch.
+    /// Makes an agent that catches or follows a target stop when the gap from its edge to the target's edge is at most
+    /// `reach` cells, with no wall between them. It replaces the query's range.
+    ///
+    /// An agent without `Steering` measures from its cells to the target's cells, so with any `reach` below 1 it stops
+    /// where their cells touch.
     pub fn within_reach(mut self, reach: f32) -> Self {
         self.manner.get_or_insert_default().reach = Some(reach);
         self
     }
 
-    /// Has all walkers with this order spread evenly round the target that they catch or follow.
+    /// Makes all agents with this order spread evenly round the target that they catch or follow.
     pub fn surrounding(mut self) -> Self {
         self.manner.get_or_insert_default().spacing = Spacing::AllRound(None);
         self
@@ -126,15 +135,17 @@ impl Order {
         self.formation.is_some() && matches!(self.kind, Kind::Pursue(_, Ending::Never, Intent::Approach))
     }
 
-    /// Has a group that goes to one cell stand in a formation round it. `facing` is along the axes, and by default from
-    /// where the group is to the goal. With [`Order::follow`] it is an escort: it holds the formation round the target,
-    /// and by default faces the way that that goes.
+    /// Makes a group that goes to one cell stand in `formation` round that cell. `facing` is a direction along the
+    /// tiling's axes. By default it points from where the group is to the goal.
+    ///
+    /// With [`Order::follow`], the group is an escort: it keeps the formation round the target, and by default faces
+    /// the direction in which the target moves.
     pub fn in_formation(self, formation: Formation, facing: Option<Vec2>) -> Self {
         Self { formation: Some(Box::new((formation, facing))), ..self }
     }
 
-    /// Has a walker go no farther than this cost, in steps over open ground. If the goal is farther, it arrives `Short`
-    /// on the last free cell that it can pay for.
+    /// Spends at most `points` movement points, where a step over open ground costs 1. If the goal costs more, the
+    /// agent arrives with `Reach::Short` on the last free cell that it can pay for.
     pub fn spending_at_most(self, points: f64) -> Self {
         Self { points: Some(points), ..self }
     }
@@ -163,8 +174,11 @@ impl Order {
         self.formation.as_deref().map_or(Ok(()), |(formation, facing)| formation.check(*facing))
     }
 
-    /// Has a walker that moves freely stop on this point of the goal's cell, along the axes, or as near to it as walls
-    /// allow. It means nothing on cells, in a group of several that has no formation, or with a range.
+    /// Makes an agent that moves freely stop on `point`, or as near to it as walls allow. `point` is along the tiling's
+    /// axes, inside the goal's cell.
+    ///
+    /// It has no effect on an agent without `Steering`, on a group of several agents that has no formation, or on a
+    /// query with a range.
     pub fn ending_at(self, point: Vec2) -> Self {
         Self { point: point.is_finite().then_some(point), ..self }
     }

@@ -3,9 +3,9 @@
 use crate::{Work, space::Cost};
 use std::time::Duration;
 
-/// A tick's planning, unless the caller says otherwise: about three milliseconds of one core.
+/// The default budget for one tick's planning: about three milliseconds of one core.
 pub const PLANNING_BUDGET: Work = Work(39_000);
-/// The most that a tick's planning rises to while searches are overdue.
+/// The default for the most that one tick's planning budget rises to, while searches are overdue.
 pub const PEAK_PLANNING_BUDGET: Work = Work(8 * PLANNING_BUDGET.0);
 /// A search is overdue once it has waited so many ticks. The budget then rises to its peak over so many more.
 pub(super) const PATIENT_TICKS: usize = 128;

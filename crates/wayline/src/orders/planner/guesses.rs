@@ -15,16 +15,17 @@ use crate::{
     space::Cell,
 };
 
-/// When a unit sets off, if its route is not found on the tick of its order.
+/// When an agent starts to walk, if its route is not found on the tick of its order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[non_exhaustive]
 pub enum Departure {
-    /// When it has the cheapest route.
+    /// The agent waits until it has the cheapest route.
     #[default]
     WhenRouted,
-    /// At once, on a best guess. It joins the cheapest route when that is found, and may have to turn back to do so.
+    /// The agent starts at once, on a best guess. It joins the cheapest route when the search ends, and may have to
+    /// turn back to do so.
     AtOnce,
 }
 

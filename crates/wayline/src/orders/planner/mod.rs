@@ -21,7 +21,7 @@ use queue::{Inputs, SearchQueue};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PlanningStats {
-    /// Routes found or refused.
+    /// The number of searches that ended, with a route or with an error.
     pub searches: usize,
     /// Searches that are still to be done.
     pub queued: usize,
