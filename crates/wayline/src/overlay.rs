@@ -1,6 +1,7 @@
 //! The names of what is laid over a grid for some units only.
 
-/// Names the costs and the fog that a grid keeps for those whose [`Profile`](crate::Profile) heeds them.
+/// The name of a layer of extra costs and fog on a grid. The layer affects only the agents whose
+/// [`Profile`](crate::Profile) names it with `with_overlay`.
 ///
 /// ```
 /// # use wayline::{Grid, Moves, Overlay, PathQuery, Pathfinder, Profile, UVec2};
@@ -16,8 +17,8 @@
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Overlay {
-    /// One team's. The Bevy plugin has that team's units heed it by themselves.
+    /// The overlay of the team with this number. The Bevy plugin applies it to that team's units automatically.
     Team(u32),
-    /// One of the game's own, such as danger or light.
+    /// An overlay for the game's own use, such as danger or light.
     Custom(u32),
 }

@@ -7,7 +7,7 @@
 pub struct TerrainKind(pub u8);
 
 impl TerrainKind {
-    /// The kind of terrain that was given none.
+    /// The default kind, for terrain that was given no other.
     pub const PLAIN: Self = Self(0);
     /// The kind that the map readers give to swamp.
     pub const SWAMP: Self = Self(254);
@@ -15,7 +15,8 @@ impl TerrainKind {
     pub const WATER: Self = Self(255);
 }
 
-/// A cell's ground: a wall or a weight, and a [`TerrainKind`]. Dearer ground sorts later, and [`Terrain::WALL`] last.
+/// A cell's ground: a wall or a weight, and a [`TerrainKind`]. More costly ground sorts later, and [`Terrain::WALL`]
+/// sorts last.
 ///
 /// ```
 /// # use wayline::{Terrain, TerrainKind};
@@ -37,12 +38,13 @@ impl Terrain {
     /// A cell that cannot be entered.
     pub const WALL: Self = Self { weight: 0, kind: TerrainKind::PLAIN };
 
-    /// Ground that costs `weight` times as much as [`Terrain::OPEN`] to enter, and is that much slower. 0 counts as 1.
+    /// Ground that costs `weight` times as much as [`Terrain::OPEN`] to enter, and takes `weight` times as long. A
+    /// weight of 0 counts as 1.
     pub const fn weighted(weight: u8) -> Self {
         Self { weight: if weight == 0 { 1 } else { weight }, kind: TerrainKind::PLAIN }
     }
 
-    /// The same ground, of another kind.
+    /// Sets the terrain's kind, and keeps its weight. A wall stays a wall.
     #[must_use]
     pub const fn with_kind(self, kind: TerrainKind) -> Self {
         Self { kind, ..self }

@@ -20,17 +20,18 @@ pub struct FloorFixture {
 }
 
 impl FloorFixture {
-    /// A fixture whose cells count from `origin`.
+    /// A fixture whose cells are offsets from `origin`.
     pub fn new(origin: FloorCell, fixture: Fixture) -> Self {
         Self { origins: [origin; 2], fixture }
     }
 
-    /// A link between any two cells, that costs as much as so many steps over open ground.
+    /// A link that leads only from `from` to `to`, on any floors. It costs as much as `cost` steps over open ground.
     pub fn one_way(from: FloorCell, to: FloorCell, cost: u16) -> Self {
         Self { origins: [from, to], fixture: Fixture::Link(Link::one_way(UVec2::ZERO, UVec2::ZERO).with_cost(cost)) }
     }
 
-    /// A link that leads there and back.
+    /// A link that leads both ways between `a` and `b`, on any floors. It costs as much as `cost` steps over open
+    /// ground.
     pub fn two_way(a: FloorCell, b: FloorCell, cost: u16) -> Self {
         Self { origins: [a, b], fixture: Fixture::Link(Link::two_way(UVec2::ZERO, UVec2::ZERO).with_cost(cost)) }
     }

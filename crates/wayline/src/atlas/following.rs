@@ -38,12 +38,14 @@ impl Given<'_> {
 type Grids<'a> = FxHashMap<ChunkId, &'a Grid>;
 
 impl Atlas {
-    /// Makes these chunks the atlas's ground, each with its lowest cell at a place: it loads the new ones, unloads
-    /// those that are missing, and copies what has been edited in the rest, fixtures and overlays too. Of chunks that
-    /// overlap, the one with the greatest id counts. Returns those that it has newly refused, with the reasons.
+    /// Makes `chunks` the atlas's ground. Each item is a chunk's id, the floor cell on which its cell (0, 0) lies, and
+    /// its grid. Returns the chunks that it has newly refused, with the reasons.
     ///
-    /// That takes time by the number of chunks and the area that has changed. Now and then, when the ground has moved
-    /// or grown by some hundred cells, it makes a new grid, which needs a new crowd.
+    /// It loads the chunks that are new, unloads the chunks that are no longer listed, and copies the edits of the
+    /// rest, including fixtures and overlays. Where chunks overlap, the one with the greatest id counts.
+    ///
+    /// The time taken grows with the number of chunks and the area that has changed. When the ground has moved or grown
+    /// by a few hundred cells, the atlas makes a new grid, and you must then make a new crowd.
     #[must_use]
     pub fn follow<'a>(
         &mut self,

@@ -19,11 +19,12 @@ use fixtures::Anchors;
 use glam::{IVec2, UVec2};
 use std::{collections::BTreeMap, fmt, sync::Arc};
 
-/// A world of floors without bounds, whose ground comes and goes in *chunks*. A chunk is any [`Grid`], set down
+/// A world of floors without bounds, whose ground is loaded and unloaded in *chunks*. A chunk is any [`Grid`], placed
 /// anywhere on a floor. Links join the floors.
 ///
 /// The atlas copies the chunks onto [one grid](Atlas::grid), which searches and [crowds](crate::crowd::Crowd) use like
-/// any other, and translates between that grid's cells and the floors'. Ground that is not loaded is off that grid.
+/// any other. It converts between that grid's cells and the cells of the floors. Ground that is not loaded counts as
+/// off the grid.
 ///
 /// ```
 /// # use wayline::*;
@@ -41,10 +42,10 @@ use std::{collections::BTreeMap, fmt, sync::Arc};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
-/// Where a floor's cell must pass through a `UVec2`, as in a [`Route`] or a [`Fixture`](crate::Fixture), it is cast:
-/// `as_ivec2` gives negative numbers back.
+/// Where a floor's cell is stored as a `UVec2`, as in a [`Route`] or a [`Fixture`](crate::Fixture), it is cast. Call
+/// `as_ivec2` on it to get negative coordinates back.
 ///
-/// A clone of an atlas, and its serde form, are exact in the way that a [`GridState`] is.
+/// A cloned or serialised atlas is an exact copy, as a [`GridState`] is.
 #[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Atlas {
@@ -59,7 +60,7 @@ pub struct Atlas {
 }
 
 impl Atlas {
-    /// An atlas with no ground. The moves and tilings of its chunks play no part.
+    /// An atlas with no ground. `moves` and `tiling` apply everywhere: the chunks' own moves and tilings are ignored.
     pub fn new(moves: Moves, tiling: Tiling) -> Self {
         let pages = Arc::new(AtlasPages::default());
         Self {
@@ -76,12 +77,13 @@ impl Atlas {
         }
     }
 
-    /// The grid that holds all loaded ground. [`Atlas::follow`] may replace it, and then its cells have new numbers.
+    /// The grid that holds all loaded ground. [`Atlas::follow`] may replace the grid, and its cells then have new
+    /// coordinates.
     pub fn grid(&self) -> &Grid {
         &self.grid
     }
 
-    /// The grid, for its tables, profiles and moves. To edit the ground, edit the chunks.
+    /// The atlas's grid, for changing its tables, profiles and moves. To edit the ground, edit the chunks instead.
     pub fn grid_mut(&mut self) -> &mut Grid {
         &mut self.grid
     }
@@ -91,8 +93,8 @@ impl Atlas {
         self.pages.cell(at).filter(|&cell| self.grid.surface.has(cell)).map(Cell::xy)
     }
 
-    /// What is added to a floor's cell, and to those round it, to find them on the grid. It is known for all loaded
-    /// cells, and for some others.
+    /// The offset to add to the floor cell `at`, and to the cells round it, to get their coordinates on the atlas's
+    /// grid. It is `Some` for all loaded cells, and for some cells that are not loaded.
     pub fn offset(&self, at: FloorCell) -> Option<IVec2> {
         self.pages.of(at).map(|page| page.offset())
     }
@@ -102,13 +104,13 @@ impl Atlas {
         self.pages.floor_cell(cell.into().as_ivec2())
     }
 
-    /// The chunk that a floor's cell is in, and which of that chunk's cells it is.
+    /// The chunk that holds the floor cell `at`, and the cell's coordinates within that chunk.
     pub fn chunk_at(&self, at: FloorCell) -> Option<(ChunkId, UVec2)> {
         self.chunks.at(at).map(|(id, cell)| (id, cell.xy()))
     }
 
-    /// Places fixtures that belong to no chunk, or with `None` removes them. They stay while ground comes and goes.
-    /// Returns those that it refused, with the reasons.
+    /// Places fixtures that belong to no chunk, or with `None` removes them. They stay while chunks are loaded and
+    /// unloaded. Returns the fixtures that it refused, with the reasons.
     #[must_use]
     pub fn set_fixtures(
         &mut self,
@@ -119,42 +121,47 @@ impl Atlas {
         refused.into_iter().map(|((_, id), error)| (id, error)).collect()
     }
 
-    /// For an id that the grid or a crowd on it gives: the fixture's chunk, if it has one, and its own id.
+    /// Looks up a fixture `id` that came from the atlas's grid or from a crowd on it. Returns the fixture's chunk, if
+    /// it belongs to one, and the id that the caller gave the fixture.
     pub fn fixture_source(&self, id: FixtureId) -> Option<(Option<ChunkId>, FixtureId)> {
         self.anchors.source(id)
     }
 
-    /// A query on the grid for the route to whichever goal is the cheapest to reach.
+    /// A query on the atlas's grid for the route from `start` to whichever of `goals` is the cheapest to reach.
     ///
-    /// A goal that is not loaded fails as `GoalOutside`. With [`PathQuery::or_nearest`], the route ends as near to it
-    /// as it can on its floor, and a walker goes on as more is loaded.
+    /// A goal that is not loaded fails as `GoalOutside`. With [`PathQuery::or_nearest`], the route ends as near to the
+    /// goal as it can on the goal's floor, and an agent continues as more ground is loaded.
     pub fn query(&self, start: FloorCell, goals: &[FloorCell]) -> PathQuery {
         PathQuery::from_cell(self.cell(start).unwrap_or(UVec2::MAX)).ending_on_floors(&self.pages, goals)
     }
 
-    /// A query on the grid for one that is in a floor's numbers.
+    /// Converts `query` from the coordinates of `floor` to the coordinates of the atlas's grid.
     pub fn query_on(&self, floor: FloorId, query: &PathQuery) -> PathQuery {
         query.moved_onto(&self.pages, FloorCell::new(floor, (0, 0)))
     }
 
-    /// A route on the grid, in the floors' numbers. [`Route::floor_cells`] tells its floors.
+    /// Converts `route` from the coordinates of the atlas's grid to the coordinates of its floors.
+    /// [`Route::floor_cells`] tells which floor each waypoint is on.
     pub fn route_on_floors(&self, route: Route) -> Route {
         route.on_floors(&self.pages)
     }
 
-    /// A route in the grid's numbers, if there is a place for it. One that has no floors is taken to be on `floor`.
+    /// Converts `route` from floor coordinates to the coordinates of the atlas's grid. `None` if a waypoint has no
+    /// place on the grid. A route that names no floors is assumed to be on `floor`.
     pub fn route_on_grid(&self, floor: FloorId, route: Route) -> Option<Route> {
         route.off_floors(&self.pages, floor)
     }
 
-    /// A [`MoveRange`] for a query on the grid, in the numbers of the floor that it starts on.
+    /// A [`MoveRange`] for a `query` on the atlas's grid. The result uses the coordinates of the floor that the query
+    /// starts on.
     pub fn range(&self, query: &PathQuery, budget: f64) -> Result<MoveRange, PathError> {
         let floor = self.floor_cell(query.start()).ok_or(PathError::StartOutside)?.floor;
         Ok(MoveRange::new(&self.grid, query, budget)?.numbered(floor, self.pages.clone()))
     }
 
-    /// [`Grid::reveal`] for cells of the grid. Returns the chunks that must [take in](Atlas::pass_on_discoveries) what
-    /// was seen, or it is forgotten when they are next copied.
+    /// Like [`Grid::reveal`], for `cells` of the atlas's grid. Returns the chunks that must
+    /// [take in](Atlas::pass_on_discoveries) what was seen. Otherwise it is forgotten when those chunks are next copied
+    /// to the atlas.
     #[must_use]
     pub fn reveal(&mut self, overlay: Overlay, cells: &[UVec2]) -> Vec<ChunkId> {
         self.grid.reveal(overlay, cells.iter().copied());
@@ -166,7 +173,8 @@ impl Atlas {
         self.revealed.keys().copied().collect()
     }
 
-    /// Gives a chunk what has been revealed of it, so that it keeps that when it is unloaded or saved.
+    /// Copies what has been revealed of the chunk `id` into that chunk's own grid, `chunk`. The chunk then keeps it
+    /// when it is unloaded or saved.
     pub fn pass_on_discoveries(&mut self, id: ChunkId, chunk: &mut Grid) {
         let Some((cells, held)) = self.revealed.remove(&id).zip(self.chunks.get_mut(id)) else { return };
         if held.patch.size() == chunk.size() {
@@ -176,7 +184,7 @@ impl Atlas {
         }
     }
 
-    /// Gives its floors other ids. No two may get the same.
+    /// Replaces each floor's id with the result of `rename`. No two floors may get the same id.
     pub fn rename_floors(&mut self, mut rename: impl FnMut(FloorId) -> FloorId) {
         Arc::make_mut(&mut self.pages).rename_floors(&mut rename);
         self.grid.pages = Some(self.pages.clone());

@@ -6,7 +6,7 @@ use thiserror::Error;
 #[error("line {line}: {cause}")]
 #[non_exhaustive]
 pub struct ParseError {
-    /// Counted from 1.
+    /// The number of the line, counted from 1.
     pub line: usize,
     /// What is wrong there.
     pub cause: ParseCause,

@@ -19,7 +19,7 @@ pub struct Trip {
 }
 
 impl Trip {
-    /// Reads a `.scen` file. The map names in it are often stale, so they are left out.
+    /// Reads a `.scen` file. The map names in the file are often out of date, so they are left out.
     pub fn from_moving_ai(text: &str) -> Result<Vec<Self>, ParseError> {
         let mut lines = lines(text);
         let first = lines.next().ok_or(ParseCause::Empty.at(1))?;

@@ -81,8 +81,8 @@ impl Grid {
         }
     }
 
-    /// Takes over another grid's edges, laid costs and fog, or clears them where there is no such grid or cell.
-    /// Terrain and fixtures stay.
+    /// Replaces this grid's edges, overlay costs and fog with those of `other`. They are cleared on the cells that
+    /// `other` does not have, and everywhere if `other` is `None`. Terrain and fixtures stay.
     pub fn copy_edges_and_overlays(&mut self, other: Option<&Self>) {
         let mut edits = Edits::default();
         for cell in Cell::rectangle(UVec2::ZERO, self.size()) {

@@ -11,16 +11,16 @@ use crate::{
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
-/// To whom a [doorway](crate::Fixture::Doorway) is a wall.
+/// Which agents treat a [doorway](crate::Fixture::Doorway) as a wall.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Lock {
-    /// To nobody.
+    /// The doorway is a wall to nobody.
     None,
-    /// To those without this [key](Profile::with_key), while a door is closed there.
+    /// The doorway is a wall to agents without this [key](Profile::with_key), while a door is closed there.
     WhileClosed(TerrainKind),
-    /// To those without this key.
+    /// The doorway is a wall to agents without this key, whether it is open or closed.
     Always(TerrainKind),
 }
 

@@ -127,13 +127,15 @@ impl Grid {
         Ok(())
     }
 
-    /// What stands between two cells, with any fixture but a door. `None` unless they share a side.
+    /// The edge between two cells, counting fixtures other than doors. `None` unless the cells share a side.
     pub fn edge(&self, from: impl Into<UVec2>, to: impl Into<UVec2>) -> Option<Edge> {
         let (cell, side) = self.checked_side(from.into(), to.into()).ok()?;
         Some(self.sides_of(cell).edge(side))
     }
 
-    /// Each edge that is not open, once, with any fixture but a door. None is an [`Edge::OneWayBack`] on the grid.
+    /// Lists once each edge that is not open, counting fixtures other than doors. A one-way edge is listed in the
+    /// direction in which it can be crossed, so [`Edge::OneWayBack`] appears only where the second cell is off the
+    /// grid.
     pub fn edges(&self) -> impl Iterator<Item = (UVec2, UVec2, Edge)> {
         self.list_edges(|cell| self.sides_of(cell))
     }

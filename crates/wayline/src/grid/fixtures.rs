@@ -22,28 +22,31 @@ use std::{collections::BTreeMap, sync::Arc};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Fixture {
-    /// Gives cells another terrain. Where several overlap, the dearest counts.
+    /// Covers these cells with a terrain. Where obstacles overlap, the most costly terrain counts.
     Obstacle(Vec<UVec2>, Terrain),
-    /// Routes lead through these cells, but walkers wait before them until the fixture is removed.
-    /// A terrain, if given, lies there as an obstacle's does, and so decides which profiles may use the door.
-    /// Those that can pass such a lock still pay for an obstacle on the same cells.
+    /// A closed door. Routes lead through these cells, but agents wait in front of them until the fixture is removed.
+    ///
+    /// The terrain, if given, covers the cells as an obstacle does. A wall terrain therefore locks the door to the
+    /// profiles that cannot cross it. Profiles that can cross it still pay for any obstacle on the same cells.
     ClosedDoor(Vec<UVec2>, Option<Terrain>),
     /// A portal or a stair.
     Link(Link),
-    /// A thin wall or a ledge between two cells that share a side. Where several overlap, each bars what it bars.
+    /// A thin wall or a ledge between two cells that share a side. Where several overlap, a direction is blocked if any
+    /// of them blocks it.
     Edge(UVec2, UVec2, Edge),
-    /// A closed door between two such cells. A terrain, if given, locks it to the profiles to which that is a wall.
+    /// A closed door between two cells that share a side. The terrain, if given, locks the door to the profiles that
+    /// treat that terrain as a wall.
     ClosedEdge(UVec2, UVec2, Option<Terrain>),
-    /// Where a door hangs, open or closed. It parts [rooms](Grid::room), and may have a lock.
+    /// The cells of a door, whether it is open or closed. A doorway separates [rooms](Grid::room), and may have a lock.
     Doorway(Vec<UVec2>, Lock),
-    /// The same between two cells that share a side.
+    /// Like `Doorway`, for a door between two cells that share a side.
     EdgeDoorway(UVec2, UVec2, Lock),
     /// Cells of an area that profiles [keep out of](crate::Profile::keeping_out_of) or
     /// [in](crate::Profile::keeping_in). Several fixtures may add to one area. Cells that are off the grid are skipped.
     Area(Arc<[UVec2]>, AreaId),
 }
 
-/// A way between any two cells. It works for every unit that can stand on both.
+/// A portal or a stair between any two cells. It works for every agent that can stand on both cells.
 ///
 /// ```
 /// # use wayline::{Fixture, FixtureId, Grid, Link, Moves};
@@ -72,17 +75,17 @@ enum Ways {
 }
 
 impl Link {
-    /// From one cell to another, at the cost of one step.
+    /// A link that leads only from `from` to `to`, at the cost of one step.
     pub fn one_way(from: impl Into<UVec2>, to: impl Into<UVec2>) -> Self {
         Self { from: from.into(), to: to.into(), cost: 1, ways: Ways::One }
     }
 
-    /// There and back, at the cost of one step.
+    /// A link that leads both ways between `a` and `b`, at the cost of one step.
     pub fn two_way(a: impl Into<UVec2>, b: impl Into<UVec2>) -> Self {
         Self { ways: Ways::Two, ..Self::one_way(a, b) }
     }
 
-    /// Costs as much, and takes as long, as so many steps over open ground.
+    /// Makes the link cost as much, and take as long, as `cost` steps over open ground.
     pub fn with_cost(self, cost: u16) -> Self {
         Self { cost, ..self }
     }
@@ -198,13 +201,13 @@ impl Grid {
         self.set_fixtures([(id, Some(fixture))]).pop().map_or(Ok(()), |(_, error)| Err(error))
     }
 
-    /// Takes a fixture away, if it is there, and lays bare what was beneath it.
+    /// Removes the fixture `id`, if it is there. Its cells go back to the terrain that was beneath it.
     pub fn remove_fixture(&mut self, id: FixtureId) {
         _ = self.set_fixtures([(id, None)]);
     }
 
-    /// Places many fixtures in order, or with `None` removes them, faster than one at a time.
-    /// Returns those that it refused, with the reasons.
+    /// Places many fixtures in order, or with `None` removes them, faster than one at a time. Returns the fixtures that
+    /// it refused, with the reasons.
     #[must_use]
     pub fn set_fixtures(
         &mut self,

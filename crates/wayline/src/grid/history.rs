@@ -28,7 +28,7 @@ const REPLACEMENTS_KEPT: usize = 4096;
 /// The number of the latest grid. It starts anywhere, so that grids from a peer are not taken for this process's own.
 static GRIDS: LazyLock<AtomicU64> = LazyLock::new(|| AtomicU64::new(RandomState::new().hash_one(0) >> 2));
 
-/// A moment in one grid's life. It changes with every edit, and no two grids share one.
+/// The version of one grid at one moment. It changes with every edit, and no two grids have the same revision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Revision {
@@ -38,7 +38,7 @@ pub struct Revision {
 }
 
 impl Revision {
-    /// Whether both belong to one grid, with one size and tiling, rather than to a copy or a replacement.
+    /// Whether both revisions belong to one grid, with one size and tiling, rather than to a copy or a replacement.
     pub fn is_same_grid(self, other: Self) -> bool {
         self.grid == other.grid
     }

@@ -144,7 +144,8 @@ impl Grid {
         Self::from_fn(size, moves, |cell| if is_wall(cell) { Terrain::WALL } else { Terrain::OPEN })
     }
 
-    /// The same cells, fitted together another way. Edges between cells that no longer share a side are dropped.
+    /// Sets how the cells fit together, for example as hexagons. Each cell keeps its terrain. Edges between cells that
+    /// no longer share a side are dropped.
     #[must_use]
     pub fn with_tiling(mut self, tiling: Tiling) -> Self {
         if tiling != self.tiling() {
@@ -165,12 +166,12 @@ impl Grid {
         self.lattice().size
     }
 
-    /// The steps that units may take.
+    /// The steps that agents may take.
     pub fn moves(&self) -> Moves {
         self.lattice().moves
     }
 
-    /// Changes the steps that units may take. This costs as much as making the grid.
+    /// Changes the steps that agents may take. This takes as long as making the grid.
     pub fn set_moves(&mut self, moves: Moves) {
         if moves != self.moves() {
             self.set_lattice(Lattice::new(self.size(), moves, self.tiling()));
@@ -209,7 +210,7 @@ impl Grid {
         self.surface.filter(self.lattice(), profile).traversability(cell)
     }
 
-    /// Changes one cell. Under an obstacle, the change shows once that is removed.
+    /// Changes the terrain of one cell. If an obstacle covers the cell, the change shows once the obstacle is removed.
     pub fn set(&mut self, cell: impl Into<UVec2>, terrain: Terrain) -> Result<(), GridError> {
         self.set_many([(cell.into(), terrain)])
     }
@@ -243,7 +244,8 @@ impl Grid {
         })
     }
 
-    /// Brings the speed-up tables up to date. Optional: costs are the same without it.
+    /// Brings the speed-up tables up to date. This is optional: searches are slower without it, but their routes cost
+    /// the same.
     pub fn optimize(&mut self) {
         self.optimize_within(&mut { Work::UNLIMITED });
     }

@@ -88,8 +88,9 @@ impl Overlays {
 }
 
 impl Grid {
-    /// Sets what each of these cells adds to its weight, up to 255 in all, for the profiles that heed the overlay.
-    /// It slows nobody, and 0 takes it away. After an error, nothing has changed.
+    /// Sets an extra cost on each of some cells, for the profiles that use `overlay`. The cost is added to the cell's
+    /// weight, up to a total of 255. It changes routes, but does not slow agents down. A cost of 0 removes it. After an
+    /// error, nothing has changed.
     ///
     /// ```
     /// # use wayline::*;
@@ -128,11 +129,11 @@ impl Grid {
         self.commit(edits);
     }
 
-    /// Hides every cell from the profiles that heed the overlay, or with `None` lifts the fog.
+    /// Hides every cell from the profiles that use `overlay`. If `assumed` is `None`, it removes the fog instead.
     ///
-    /// Until a cell is [revealed](Grid::reveal) they take it to be `assumed`, with no edges, no link from it, and no
-    /// costs but this overlay's. After that its terrain and edges are as they last saw them. Unless `assumed` is a
-    /// wall, each takes it to be ground that it can cross.
+    /// Until a cell is [revealed](Grid::reveal), those profiles treat it as the terrain `assumed`, with no edges, no
+    /// link from it, and no extra costs except this overlay's. After that, they plan with the terrain and edges that
+    /// were last revealed there. Unless `assumed` is a wall, each profile assumes that it can cross the hidden ground.
     pub fn set_fog(&mut self, overlay: Overlay, assumed: Option<Terrain>) -> Result<(), GridError> {
         if assumed.is_none() && !self.has_fog(overlay) {
             return Ok(());
@@ -151,12 +152,13 @@ impl Grid {
         Ok(())
     }
 
-    /// Whether [`Grid::set_fog`] has hidden the ground under this name.
+    /// Whether [`Grid::set_fog`] has put fog on `overlay`.
     pub fn has_fog(&self, overlay: Overlay) -> bool {
         self.surface.overlays.fog(overlay).is_some()
     }
 
-    /// Shows these cells, as they are now, to those under an overlay's fog. Cells off the grid are skipped.
+    /// Shows `cells`, as they are now, to the profiles that are under the fog of `overlay`. Cells off the grid are
+    /// skipped.
     pub fn reveal(&mut self, overlay: Overlay, cells: impl IntoIterator<Item = UVec2>) {
         let mut edits = Edits::default();
         for cell in cells {
@@ -167,7 +169,7 @@ impl Grid {
         self.commit(edits);
     }
 
-    /// A cell's terrain as it was last seen under an overlay's fog, or `None` if it never was.
+    /// A cell's terrain as it was last revealed under the fog of `overlay`, or `None` if the cell is still hidden.
     pub fn known(&self, overlay: Overlay, cell: impl Into<UVec2>) -> Option<Terrain> {
         let cell = cell.into();
         match self.surface.overlays.belief(overlay, self.lattice().cell(cell)?) {

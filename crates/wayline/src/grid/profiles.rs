@@ -105,10 +105,10 @@ impl Profiles {
 }
 
 impl Grid {
-    /// Lets [`Grid::optimize`] speed up this profile's searches too.
+    /// Lets [`Grid::optimize`] speed up the searches of `profile` too.
     ///
-    /// That is free while it sees every cell as the default profile does. Otherwise it takes as much again as the
-    /// grid's own tables.
+    /// This takes no memory while `profile` sees every cell as the default profile does. Otherwise it takes as much
+    /// memory as the grid's own tables.
     pub fn keep_tables_for(&mut self, profile: &Profile) -> Result<(), PathError> {
         let profile = &if profile.has_bans() { profile.without_bans() } else { profile.clone() };
         self.shared_view(profile)?;
@@ -118,8 +118,8 @@ impl Grid {
         Ok(())
     }
 
-    /// Frees what the grid keeps for the other profiles, to make room for new ones. It asks about each [without its
-    /// bans](Profile::without_bans).
+    /// Frees what the grid stores for each profile for which `keep` is false, to make room for new profiles. `keep` is
+    /// given each profile [without its bans](Profile::without_bans), which means without its keys and areas.
     pub fn retain_profiles(&mut self, mut keep: impl FnMut(&Profile) -> bool) {
         let caches = self.profiles.caches.take().into_iter().flatten().filter_map(OnceLock::into_inner);
         caches.filter(|kept| keep(&kept.profile)).for_each(|cache| self.profiles.add(cache));

@@ -5,11 +5,11 @@ use crate::{FixtureId, Profile, profile::Doorways, space::Cell, tables::Region};
 use glam::UVec2;
 use std::{fmt, sync::LazyLock};
 
-/// Ground that walls, edges and [doorways](crate::Fixture::Doorway) enclose. Links join no rooms, and a doorway's own
-/// cells are in none.
+/// Ground that is enclosed by walls, edges and [doorways](crate::Fixture::Doorway). Links do not join rooms, and a
+/// doorway's own cells are in no room.
 ///
-/// Two are equal if they are one room. Finding a room takes a few lookups, and its other questions take time by its
-/// size.
+/// Two values are equal if they stand for the same room. Finding a room, and `contains`, take a few lookups. The other
+/// methods take time in proportion to the room's size.
 ///
 /// ```
 /// # use wayline::*;
@@ -29,9 +29,10 @@ pub struct Room<'a> {
 /// Where rooms have changed, from [`Grid::room_changes`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum RoomChanges {
-    /// Only those on or beside these cells, where a wall, an edge or a doorway has come or gone. There may be none.
+    /// Only the rooms on or beside these cells, where a wall, an edge or a doorway was added or removed. The list may
+    /// be empty.
     Near(Vec<UVec2>),
-    /// There were too many edits to list.
+    /// Any room may have changed, for example because there were too many edits to list.
     Anywhere,
 }
 
@@ -43,7 +44,7 @@ impl Grid {
         Some(Room { grid: self, view, region: view.region(cell)? })
     }
 
-    /// Where rooms may differ from what they were at an earlier moment.
+    /// Where rooms may have changed since the grid had the revision `since`.
     pub fn room_changes(&self, since: Revision) -> RoomChanges {
         let Some(cells) = self.history.partitions_since(since).filter(|_| since.is_same_grid(self.revision())) else {
             return RoomChanges::Anywhere;
@@ -70,7 +71,7 @@ impl<'a> Room<'a> {
         self.own_cells().count()
     }
 
-    /// Whether a cell is one of its own.
+    /// Whether `cell` is in the room.
     pub fn contains(&self, cell: impl Into<UVec2>) -> bool {
         self.grid.existing(cell.into()).is_some_and(|cell| self.view.region(cell) == Some(self.region))
     }
@@ -92,7 +93,8 @@ impl<'a> Room<'a> {
         found
     }
 
-    /// Whether it is open to the grid's edge, or in an atlas to ground that is not loaded. Such a room is out of doors.
+    /// Whether the room is open to the grid's border or, in an atlas, to ground that is not loaded. Such a room is
+    /// outdoors.
     pub fn reaches_edge(&self) -> bool {
         let (lattice, ground) = (self.grid.lattice(), &self.view.ground);
         self.own_cells().any(|cell| {

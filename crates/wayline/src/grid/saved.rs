@@ -8,7 +8,8 @@ use crate::{
 use glam::UVec2;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-/// A format's version, to be its first field. Reading any but 1 to `NEWEST` fails, before the rest is looked at.
+/// The version number of a serialised format. Make it the format's first field. It is written as `NEWEST`. Reading any
+/// version outside 1 to `NEWEST` fails, before the other fields are read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FormatVersion<const NEWEST: u32>;
 

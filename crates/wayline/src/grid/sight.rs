@@ -7,11 +7,13 @@ use crate::{
 use glam::{IVec2, UVec2};
 
 impl Grid {
-    /// Whether the straight line between two cells' centres crosses no closed door, no [`Edge`](crate::Edge) that would
-    /// stop a step, and no cell that `is_opaque`, such as `Terrain::is_wall`. It is false off the grid, and the same
-    /// both ways but over a one-way edge.
+    /// Whether the straight line between the centres of `from` and `to` is clear. It is blocked by a closed door, by an
+    /// [`Edge`](crate::Edge) that would stop a step, and by a cell for which `is_opaque` is true. For `is_opaque` you
+    /// can pass `Terrain::is_wall`.
     ///
-    /// The two cells themselves do not count. The line may graze a corner, but not slip between two, nor touch an edge.
+    /// The cells `from` and `to` themselves do not block the line. The line may graze the corner of one opaque cell,
+    /// but may not pass between two that touch at a corner, or touch an edge. The result is false if either cell is off
+    /// the grid. It is the same in both directions, except over a one-way edge.
     pub fn line_of_sight(
         &self,
         from: impl Into<UVec2>,
@@ -45,13 +47,13 @@ impl Grid {
         })
     }
 
-    /// [`Grid::line_of_sight`] where every wall but water is opaque.
+    /// Like [`Grid::line_of_sight`], where every wall except water is opaque.
     pub fn sees(&self, from: impl Into<UVec2>, to: impl Into<UVec2>) -> bool {
         self.line_of_sight(from, to, |terrain| terrain.is_wall() && terrain.kind() != TerrainKind::WATER)
     }
 
-    /// The cells within `range` of an eye that it sees, and that are news to those under an overlay's fog: what to
-    /// [reveal](Grid::reveal). Walls hide what is behind them, but for water.
+    /// The cells to [reveal](Grid::reveal) for a viewer on the cell `eye`: those within `range` cells that it sees, and
+    /// that are hidden or out of date under the fog of `overlay`. Walls other than water hide what is behind them.
     pub fn discoveries(&self, overlay: Overlay, eye: impl Into<UVec2>, range: f32) -> impl Iterator<Item = UVec2> {
         let (lattice, range) = (self.lattice(), if range >= 0.0 { range.min(MAX_SIGHT) } else { 0.0 });
         let eye = self.existing(eye.into()).filter(|_| self.has_fog(overlay));

@@ -4,11 +4,12 @@ use super::{Fixture, Grid, history::History};
 use crate::Checksum;
 use std::ops::{Deref, DerefMut};
 
-/// A grid with all that decides how later searches go: its tables, however far they are built, and its history.
+/// An exact copy of a grid, for rollback and for peers. It has everything that decides how later searches go: the
+/// grid's tables, however far they are built, and its history of edits.
 ///
-/// A clone of a [`Grid`] is another grid. This is the same one, so a clone of a [`Crowd`](crate::crowd::Crowd) that was
-/// taken at the same moment goes on with it exactly as the crowd did. Copies share their cells and tables until one is
-/// edited there.
+/// A clone of a [`Grid`] counts as another grid, but a `GridState` counts as the same grid. So a clone of a
+/// [`Crowd`](crate::crowd::Crowd) that was taken at the same moment continues on it exactly as the original crowd did.
+/// Copies share the memory of their cells and tables, except where one of them is edited.
 ///
 /// ```
 /// # use wayline::{*, crowd::*};
@@ -21,13 +22,13 @@ use std::ops::{Deref, DerefMut};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
-/// Its serde form is for a peer that runs the same release, and is not checked when it is read. To store a grid,
-/// serialise the [`Grid`].
+/// A serialised `GridState` is for a peer that runs the same release, and is not checked when it is read. To store a
+/// grid, serialise the [`Grid`].
 #[derive(Debug)]
 pub struct GridState(pub(crate) Grid);
 
 impl GridState {
-    /// The grid as it is now.
+    /// Copies `grid` as it is now.
     pub fn of(grid: &Grid) -> Self {
         Self(Grid {
             surface: grid.surface.clone(),
@@ -41,8 +42,8 @@ impl GridState {
         })
     }
 
-    /// The grid as it was. Whatever holds a [`Revision`](crate::Revision) from after that moment, as a crowd or a flow
-    /// field does, must be put back or dropped too.
+    /// The grid as it was when it was copied. Anything that holds a later [`Revision`](crate::Revision) of the grid,
+    /// such as a crowd or a flow field, must also be rolled back or dropped.
     pub fn into_grid(self) -> Grid {
         self.0
     }
@@ -84,8 +85,9 @@ impl Grid {
         self
     }
 
-    /// A number that is the same on every platform for grids with the same cells, edges, overlays and fixtures. It
-    /// takes time only by the fixtures. Their ids and those of areas play no part, but their order does.
+    /// A number that is the same on every platform for grids with the same cells, edges, overlays and fixtures. The
+    /// time taken depends only on the fixtures, not on the grid's size. The values of fixture ids and area ids do not
+    /// affect the number, but the order of the fixture ids does.
     pub fn checksum(&self) -> u64 {
         let fixtures = self.fixtures.placed.values().fold(0, |sum, fixture| match fixture {
             Fixture::Area(cells, _) => Checksum::of((sum, cells)),

@@ -18,16 +18,17 @@ const MIDDLING_MEMORY_A_CELL: usize = 64;
 /// They get this much even on a grid whose chunks are mostly off it.
 const LEAST_FOR_LANDMARKS: usize = 4;
 
-/// Whether a grid keeps the tables that make searches fast. Costs are the same either way.
+/// Whether a grid keeps the tables that make searches fast. Routes cost the same either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Tables {
-    /// From 8 to 64 bytes a cell in all, and no more than 20 on a grid of over 1024² cells.
+    /// The grid keeps tables. It takes from 8 to 64 bytes per cell in all, and no more than 20 if it has over 1024²
+    /// cells.
     #[default]
     On,
-    /// About 5 bytes a cell in all.
+    /// The grid keeps no speed-up tables. It takes about 5 bytes per cell in all.
     Off,
 }
 

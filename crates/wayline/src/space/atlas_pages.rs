@@ -18,7 +18,7 @@ const GUTTER: u32 = 5 * CHUNK;
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 pub struct FloorId(pub u64);
 
-/// A cell of one floor of an [`Atlas`](crate::Atlas). It keeps its numbers whatever is loaded.
+/// A cell of one floor of an [`Atlas`](crate::Atlas). Its coordinates stay the same as chunks are loaded and unloaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

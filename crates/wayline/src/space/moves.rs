@@ -1,4 +1,4 @@
-/// The steps a unit may take from a square cell.
+/// The steps an agent may take from a square cell.
 ///
 /// ```
 /// # use wayline::{Grid, Moves, PathQuery, Pathfinder};
@@ -26,8 +26,8 @@ pub enum Moves {
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Corners {
-    /// A unit may brush past one wall.
+    /// An agent may brush past one wall.
     One,
-    /// A unit may squeeze between two walls that touch at a corner.
+    /// An agent may squeeze between two walls that touch at a corner.
     Both,
 }

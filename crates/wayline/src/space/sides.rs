@@ -23,8 +23,8 @@ pub enum Edge {
     Open,
     /// A thin wall.
     Wall,
-    /// A ledge or a turnstile, to be crossed only from the first cell. A larger unit crosses it where
-    /// the whole of its side fits.
+    /// A ledge or a turnstile, which can be crossed only from the first cell. An agent that is larger than a cell can
+    /// cross only where its whole width fits.
     OneWay,
     /// It can be crossed only from the second cell.
     OneWayBack,
@@ -86,7 +86,7 @@ impl Sides {
 }
 
 impl Edge {
-    /// As it is met from the other cell.
+    /// This edge as it is met from the other cell: `OneWay` and `OneWayBack` swap.
     #[must_use]
     pub fn reversed(self) -> Self {
         match self {

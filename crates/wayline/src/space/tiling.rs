@@ -40,19 +40,19 @@ impl Tiling {
         !matches!(self, Self::Square | Self::Staggered)
     }
 
-    /// A cell's place along the tiling's axes.
+    /// Converts a cell to coordinates along the tiling's two straight axes. On a square grid they are the same.
     #[inline]
     pub fn to_axes(self, cell: UVec2) -> IVec2 {
         cell.as_ivec2().wrapping_sub(self.shear(cell.as_ivec2()))
     }
 
-    /// The cell at a place along the axes. It may lie off the grid.
+    /// Converts coordinates along the tiling's axes to a cell. The cell may lie off the grid.
     #[inline]
     pub fn from_axes(self, axes: IVec2) -> IVec2 {
         axes.wrapping_add(self.shear(axes))
     }
 
-    /// The place along the axes of the cell that holds a point.
+    /// The cell that holds `point`. Both the point and the result are in coordinates along the tiling's axes.
     pub fn nearest_axes(self, point: Vec2) -> IVec2 {
         // Far enough off any grid, and near enough for sums not to overflow.
         let point = point.clamp(Vec2::splat(-1e8), Vec2::splat(1e8));
