@@ -2,8 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
-/// A [`Hasher`] that gives the same result on every platform and in every run, which the standard one does not. It
-/// finds mistakes, and is no defence against forgery.
+/// A [`Hasher`] that gives the same result on every platform and in every run, which the standard hasher does not. It
+/// detects accidental differences, and is no defence against forgery.
 ///
 /// ```
 /// # use wayline::Checksum;

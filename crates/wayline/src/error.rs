@@ -22,7 +22,7 @@ pub enum GridError {
         /// The grid's size.
         size: UVec2,
     },
-    /// A flat array does not hold one value a cell.
+    /// A flat array does not hold exactly one value for each cell.
     #[error("the grid has {expected} cells, but {found} values were given")]
     WrongLength {
         /// Width times height.
@@ -33,32 +33,32 @@ pub enum GridError {
     /// A flat array holds something other than 0 or 1.
     #[error("value {value} at index {index} is neither 0 (open) nor 1 (wall)")]
     BadValue {
-        /// Where in the array.
+        /// The index of the bad value in the array.
         index: usize,
-        /// What stands there.
+        /// The bad value.
         value: u8,
     },
-    /// The grid has as many links as it may.
+    /// The grid already has `limits::MAX_LINKS` links.
     #[error("a grid has at most {MAX_LINKS} links")]
     TooManyLinks,
     /// An edge was asked for between two cells that share no side.
     #[error("the cells {} and {} share no side", .0.as_ivec2(), .1.as_ivec2())]
     NoEdge(UVec2, UVec2),
-    /// The grid has as many overlays as it may.
+    /// The grid already has `limits::MAX_OVERLAYS` overlays.
     #[error("a grid has at most {MAX_OVERLAYS} overlays")]
     TooManyOverlays,
     /// A chunk lies beyond [`MAX_COORDINATE`].
     #[error("ground lies within {MAX_COORDINATE} cells of (0, 0)")]
     TooFar,
-    /// With this chunk, an atlas's patches of ground would not fit one grid.
+    /// With this chunk, the ground that an atlas has loaded would not fit on one grid.
     #[error("the ground that is loaded at one time must fit {MAX_SIDE} by {MAX_SIDE} cells, side by side")]
     AtlasFull,
-    /// No ground is loaded there.
+    /// No ground is loaded at this cell.
     #[error("no ground is loaded at {0}")]
     NotLoaded(IVec2),
 }
 
-/// Why there is no route, or why a unit gave up on one.
+/// Why there is no route, or why an agent gave up on one. An agent is what the Bevy plugin calls a unit.
 ///
 /// ```
 /// # use wayline::{Grid, Moves, PathError, PathQuery, Pathfinder};
@@ -95,17 +95,18 @@ pub enum PathError {
     /// The factor of weighted A* is below 1 or not finite.
     #[error("the factor of weighted A* must be finite and at least 1")]
     InvalidFactor,
-    /// Other units closed the way for longer than this one would wait.
+    /// Other agents blocked the way for longer than this agent's patience.
     #[error("other units block the way")]
     Blocked,
-    /// The unit's map ceased to exist.
+    /// The agent's map ceased to exist.
     #[error("the map was removed")]
     MapRemoved,
-    /// The entity that the unit was sent to is gone, or is on a map that no link joins to its own.
+    /// The target that the agent was sent to is gone, or is on a map that no link joins to the agent's map.
     #[error("the target is gone")]
     TargetLost,
-    /// A range or a movement budget is negative or not a number, a least range is more than the range, or a flight is
-    /// longer than [`MAX_FLIGHT`](crate::limits::MAX_FLIGHT).
+    /// A range or a movement budget is negative or not a number, or the `at_least` range is more than the `within`
+    /// range. Or a distance to flee or wander is over [`MAX_FLIGHT`](crate::limits::MAX_FLIGHT), or a reach is over
+    /// `MAX_REACH`.
     #[error("the range is negative, not finite, below the least range, or too great to flee or wander")]
     InvalidRange,
     /// The goals and their range span more than [`MAX_GOALS`] cells.
@@ -114,13 +115,13 @@ pub enum PathError {
     /// A profile's size is 0 or over [`MAX_UNIT_SIZE`].
     #[error("a unit's size is 1 to {MAX_UNIT_SIZE}")]
     InvalidSize,
-    /// A unit is larger than one cell on a hexagonal or staggered grid.
+    /// An agent is larger than one cell on a hexagonal or staggered grid.
     #[error("only square grids take units larger than one cell")]
     SizeNeedsSquares,
-    /// The grid serves [`MAX_PROFILES`] others already.
+    /// The grid already serves [`MAX_PROFILES`] other profiles.
     #[error("a grid serves at most {MAX_PROFILES} profiles")]
     TooManyProfiles,
-    /// A solid unit was asked to move at any angle.
+    /// A solid agent was asked to move at any angle.
     #[error("a solid unit cannot move at any angle")]
     SolidAnyAngle,
     /// A radius is negative, NaN or over [`MAX_RADIUS`].
@@ -129,31 +130,32 @@ pub enum PathError {
     /// An acceleration is not above zero, or is over [`MAX_ACCELERATION`].
     #[error("an acceleration is above 0 and at most {MAX_ACCELERATION} cells a second, each second")]
     InvalidAcceleration,
-    /// A blow is not finite, or is faster than [`MAX_FREE_SPEED`].
+    /// A knockback's velocity is not finite, or is faster than [`MAX_FREE_SPEED`].
     #[error("a blow must be finite and at most {MAX_FREE_SPEED} cells a second")]
     InvalidKnockback,
-    /// A unit that walks from cell to cell was knocked back.
+    /// An agent that walks from cell to cell was knocked back, steered or turned. Only an agent with `Steering` can be.
     #[error("only a unit with steering can be knocked back, steered or turned")]
     NeedsSteering,
-    /// Other units have claimed every target.
+    /// Other agents have claimed every target.
     #[error("every target is claimed")]
     AllClaimed,
     /// A formation's spacing, offsets or facing are not finite, or its spacing is not above zero.
     #[error("a formation needs finite offsets and facing, and a finite spacing above 0")]
     InvalidFormation,
-    /// The unit's mass is out of bounds.
+    /// The agent's mass is outside `limits::MIN_MASS` to `limits::MAX_MASS`.
     #[error("a mass is {MIN_MASS} to {MAX_MASS}")]
     InvalidMass,
-    /// The unit's turn rate is out of bounds.
+    /// The agent's turn rate is outside `limits::MIN_TURN_RATE` to `limits::MAX_TURN_RATE`.
     #[error("a turn rate is {MIN_TURN_RATE} to {MAX_TURN_RATE} radians a second")]
     InvalidTurnRate,
     /// A direction to steer or turn to is not a number, or too long to measure.
     #[error("a direction must have a finite length")]
     InvalidDirection,
-    /// A request that never ends was told to wait before it does.
+    /// A request that never arrives, such as `follow`, was told to wait on arrival with `then_wait`.
     #[error("a request that never arrives cannot wait on arrival")]
     NeverArrives,
-    /// A reach or surrounding was asked of a request that heads for no entity, or of an escort.
+    /// `within_reach` or `surrounding` was used on a request that does not approach a target, or on an escort (`follow`
+    /// with a formation).
     #[error("only a request that catches or follows a target, in no formation, can have a reach or surround it")]
     NeedsTarget,
 }

@@ -12,7 +12,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A step costs its length (1, or √2) times the weight of the cell that it enters.
+//! A step costs its length (1, or √2) times the weight of the cell that it enters. An *agent* is anything that walks a
+//! route. Names in the API call it a walker, and the Bevy plugin calls it a unit.
 //!
 //! | To | Use |
 //! |---|---|
@@ -20,7 +21,7 @@
 //! | join floors and chunks | [`Atlas`] |
 //! | find a route | [`Pathfinder`], [`PathQuery`], [`Profile`], [`Route`] |
 //! | find the way from every cell, or all cells in reach | [`FlowField`], [`MoveRange`] |
-//! | move many units | [`crowd`] |
+//! | move many agents | [`crowd`] |
 //! | roll back, or compare peers | [`GridState`], [`crowd::Crowd::checksum`] |
 //! | search roads and waypoints | [`graph`] |
 //!

@@ -9,38 +9,39 @@ pub const MAX_PROFILES: usize = 192;
 /// The most overlays that a grid may have.
 pub const MAX_OVERLAYS: usize = 64;
 
-/// The farthest that anyone sees through fog, in cells. A greater range counts as this.
+/// The longest range of sight through fog, in cells. A greater range is reduced to this.
 pub const MAX_SIGHT: f32 = 64.0;
 
 /// How far the ground of an [`Atlas`](crate::Atlas) may lie from cell (0, 0) of its floor, in x and in y.
 pub const MAX_COORDINATE: i32 = 1_000_000;
 
-/// The most cells that a unit may span on a side.
+/// The most cells that an agent may span on a side.
 pub const MAX_UNIT_SIZE: u8 = 8;
-/// The most cells that may have to be looked at to list a query's goals: their number, times the square that a range
-/// spans round each.
+/// The most cells that a query's goals may span. The count is the number of goals, times the number of cells in the
+/// square that the query's range spans round each goal.
 pub const MAX_GOALS: usize = 1 << 18;
 /// The largest radius of a body that moves freely, in cells.
 pub const MAX_RADIUS: f32 = MAX_UNIT_SIZE as f32 / 2.0;
-/// The fastest that such a body moves or is thrown, in cells a second. A higher speed counts as this.
+/// The fastest that an agent with `Steering` moves or is knocked back, in cells per second. A higher walking speed is
+/// reduced to this, and a faster knockback is refused.
 pub const MAX_FREE_SPEED: f32 = 1_000.0;
-/// Its greatest acceleration, in cells a second, each second.
+/// The greatest acceleration of an agent with `Steering`, in cells per second squared.
 pub const MAX_ACCELERATION: f32 = 1_000_000.0;
 
-/// The most units that take up a formation. A larger group gathers round its goal.
+/// The most agents in a formation. A larger group gathers round its goal instead.
 pub const MAX_FORMATION: usize = 1024;
 
-/// The greatest distance that a unit flees or wanders to, in cells.
+/// The greatest distance that an agent flees or wanders to, in cells.
 pub const MAX_FLIGHT: f32 = 64.0;
 
-/// The least mass that a unit may have. An ordinary one has 1.
+/// The least mass that an agent may have. An agent of the default size has a mass of 1.
 pub const MIN_MASS: f32 = 0.001;
-/// The greatest.
+/// The greatest mass that an agent may have.
 pub const MAX_MASS: f32 = 1_000_000.0;
-/// The slowest that a hull may turn, in radians a second.
+/// The lowest turn rate that `Steering` may have, in radians per second.
 pub const MIN_TURN_RATE: f32 = 0.01;
-/// The fastest.
+/// The highest turn rate that `Steering` may have, in radians per second.
 pub const MAX_TURN_RATE: f32 = 1_000.0;
 
-/// The longest reach from edge to edge, in cells.
+/// The longest reach for `within_reach`, from an agent's edge to its target's edge, in cells.
 pub const MAX_REACH: f32 = 64.0;

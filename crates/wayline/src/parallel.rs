@@ -1,6 +1,6 @@
 //! Spreads independent jobs over the cores. Results keep their order, so they do not depend on the number of cores.
 //!
-//! All of the crate's parallel work comes through here. An engine can have it run on its own thread pool.
+//! All of the crate's parallel work comes through here. An engine can run that work on its own thread pool.
 
 use crate::Work;
 use std::{
@@ -14,13 +14,14 @@ use std::{
 /// Less work than this does not repay another thread.
 const WORTH_A_THREAD: Work = Work(8_000);
 
-/// Calls `work` on this thread, and on up to `helpers` others. It returns when every call has.
+/// A function that calls `work` on this thread, and on up to `helpers` other threads. It must return only when all of
+/// those calls have returned.
 pub type Executor = fn(helpers: usize, work: &(dyn Fn() + Sync));
 
 static EXECUTOR: OnceLock<Executor> = OnceLock::new();
 
-/// Has all later work of this process run by `executor`, in place of threads that are started for it. Only the first
-/// call counts.
+/// Makes `executor` run all of this crate's later parallel work in this process. Without an executor, the crate starts
+/// threads of its own. Only the first call has an effect.
 ///
 /// ```
 /// wayline::parallel::set_executor(|_, work| work());
@@ -29,7 +30,8 @@ pub fn set_executor(executor: Executor) {
     _ = EXECUTOR.set(executor);
 }
 
-/// The result of `job` for each item. `effort` is about what all of them take together.
+/// Calls `job` on each of `items`, and returns the results in the same order. `effort` is an estimate of the work of
+/// all the calls together, and decides how many threads are used.
 pub fn map<T: Send, R: Send>(items: Vec<T>, effort: Work, job: impl Fn(T) -> R + Sync) -> Vec<R> {
     let threads = items.len().min((effort.0 / WORTH_A_THREAD.0).try_into().unwrap_or(usize::MAX));
     if threads <= 1 {

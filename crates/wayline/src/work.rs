@@ -1,6 +1,6 @@
 //! Effort, counted so that budgets give the same results on every machine.
 
-/// An amount of computing. One unit is about the effort of expanding one cell in a search.
+/// An amount of computing. `Work(1)` is about the effort of expanding one cell in a search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]

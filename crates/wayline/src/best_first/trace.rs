@@ -4,11 +4,11 @@ use super::{Amount, Record};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TraceAction {
-    /// Put it on the open list, for the first time or after it had been closed.
+    /// Put the node on the open list, for the first time or after it had been closed.
     Added,
-    /// Replaced its open entry with a cheaper one.
+    /// Replaced the node's entry on the open list with a cheaper one.
     Replaced,
-    /// Took it off the open list, to expand it or as the goal.
+    /// Took the node off the open list, to expand it or because it is the goal.
     Closed,
 }
 
@@ -18,7 +18,7 @@ pub enum TraceAction {
 pub struct TraceStep<N> {
     /// What happened.
     pub action: TraceAction,
-    /// To which node.
+    /// The node that it happened to.
     pub node: N,
     /// The node before it on the best known way; `None` for the start.
     pub parent: Option<N>,

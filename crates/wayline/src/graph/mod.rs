@@ -42,7 +42,7 @@ pub trait Graph {
         search::find(self, start, goal, estimate, None)
     }
 
-    /// As [`Graph::find`], and reports each step of the search.
+    /// Like [`Graph::find`], and reports each step of the search.
     fn find_traced(
         &self,
         start: Self::Node,

@@ -18,7 +18,7 @@ use std::{
     sync::Arc,
 };
 
-/// What a sort of unit can cross, at what cost, and how large it is. The default takes the grid as it is.
+/// What a sort of agent can cross, at what cost, and how large it is. The default takes the grid as it is.
 ///
 /// ```
 /// # use wayline::*;
@@ -28,9 +28,9 @@ use std::{
 /// let ogre = Profile::default().with_size(2).with_aversion(FIRE, 20);
 /// ```
 ///
-/// A grid serves up to [`MAX_PROFILES`](crate::limits::MAX_PROFILES), so share a few among many units. Each takes
-/// memory only where it sees the ground differently from the default one. Keys and areas do not count toward that
-/// limit.
+/// A grid serves up to [`MAX_PROFILES`](crate::limits::MAX_PROFILES) profiles, so share a few among many agents.
+/// Profiles that differ only in keys and areas count as one toward that limit. Each profile takes memory only where it
+/// sees the ground differently from the default profile.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect), reflect(opaque, Clone, Debug, PartialEq))]
 #[cfg_attr(all(feature = "bevy_reflect", feature = "serde"), reflect(Serialize, Deserialize))]
@@ -65,46 +65,49 @@ enum Walls {
 }
 
 impl Profile {
-    /// Sees ground of this kind as `terrain`: a weight for both cost and pace, or a wall to ban it.
-    /// [`Terrain::WALL`] itself stays a wall, whatever is said of its kind.
+    /// Treats ground of `kind` as `terrain`. A weight sets both the cost and the walking time, and a wall forbids the
+    /// ground. [`Terrain::WALL`] itself stays a wall, whatever is set for its kind.
     pub fn with_kind(self, kind: TerrainKind, terrain: Terrain) -> Self {
         self.with_rule(|rules| _ = rules.kinds.insert(kind, terrain))
     }
 
-    /// Sees as `terrain` all ground whose kind [`Profile::with_kind`] did not name.
+    /// Treats ground as `terrain` if its kind is not named in any call of [`Profile::with_kind`].
     pub fn with_other_kinds(self, terrain: Terrain) -> Self {
         self.with_rule(|rules| rules.others = Some(terrain))
     }
 
-    /// Adds to the weight of this kind in searches, up to 255, without slowing the unit on it.
+    /// Adds `extra_weight` to the weight of ground of `kind` in searches, up to a total of 255. Routes avoid that
+    /// ground, but the agent is no slower on it.
     pub fn with_aversion(self, kind: TerrainKind, extra_weight: u8) -> Self {
         self.with_rule(|rules| _ = rules.aversions.insert(kind, extra_weight))
     }
 
-    /// Crosses [`Terrain::WALL`] as open ground, and every [`Edge`](crate::Edge), and waits at no door.
+    /// For flying agents: crosses [`Terrain::WALL`] as open ground, crosses every [`Edge`](crate::Edge), and waits at
+    /// no door.
     pub fn over_walls(self) -> Self {
         self.with_rule(|rules| rules.walls = Walls::AreOpen)
     }
 
-    /// Adds the costs that a grid has under this name to its weights, and plans on what is known under it.
-    /// Of several overlays with fog, the first in their order counts.
+    /// Plans with the extra costs and the fog that the grid has under `overlay`. If several of the profile's overlays
+    /// have fog, only the first counts, in the sort order of `Overlay`.
     pub fn with_overlay(self, overlay: Overlay) -> Self {
         self.with_rule(|rules| _ = rules.overlays.insert(overlay))
     }
 
-    /// Plans through walls of this kind as if they had this weight, which is at least 1. A walker stops before each,
-    /// with a [`Notice::AtWall`](crate::crowd::Notice::AtWall), until the wall is removed. That goes for a door that is
-    /// locked with this kind too.
+    /// Plans through walls of `kind` as if they were ground of this `weight`, which counts as at least 1. An agent
+    /// stops in front of each such wall, with a [`Notice::AtWall`](crate::crowd::Notice::AtWall), until the wall is
+    /// removed. This also applies to a door that is locked with `kind`.
     pub fn with_breakable(self, kind: TerrainKind, weight: u8) -> Self {
         self.with_rule(|rules| _ = rules.breakables.insert(kind, weight.max(1)))
     }
 
-    /// Passes the doorways that have this [`Lock`](crate::Lock).
+    /// Gives the profile a key: it passes the doorways whose [`Lock`](crate::Lock) has `key`.
     pub fn with_key(self, key: TerrainKind) -> Self {
         self.with_rule(|rules| rules.bans.keys.insert(key))
     }
 
-    /// Sees the cells of an [area](crate::Fixture::Area) as walls. A walker that finds itself there walks out.
+    /// Treats the cells of an [area](crate::Fixture::Area) as walls. An agent that is already inside the area walks
+    /// out.
     pub fn keeping_out_of(self, area: AreaId) -> Self {
         self.with_rule(|rules| {
             if let Err(at) = rules.bans.kept_out_of.binary_search(&area) {
@@ -113,13 +116,14 @@ impl Profile {
         })
     }
 
-    /// Sees all other cells than those of an [area](crate::Fixture::Area) as walls, unless it has none on the grid. A
-    /// walker that finds itself outside walks in.
+    /// Treats all cells outside an [area](crate::Fixture::Area) as walls. An agent that is already outside walks in. If
+    /// the area has no cells on the grid, this has no effect.
     pub fn keeping_in(self, area: AreaId) -> Self {
         self.with_rule(|rules| rules.bans.kept_in = Some(area))
     }
 
-    /// The same with no keys or areas. That is the profile whose tables it shares.
+    /// A copy of this profile with no keys and no areas. Profiles that differ only in keys and areas share the tables
+    /// of this copy.
     pub fn without_bans(&self) -> Self {
         self.with_bans(|bans| *bans = Bans::default())
     }
@@ -175,14 +179,15 @@ impl Profile {
             + self.rules.as_ref().map_or(0, |rules| rules.bans.rough_hash() as usize)
     }
 
-    /// Spans `size` by `size` cells of a square grid, and pays for the dearest ground under it.
+    /// Makes the agent span `size` by `size` cells of a square grid. It pays for the most costly ground under it.
     ///
-    /// The unit's *cell* is its middle one. At an even size, that is the lowest in x and y of the middle four.
+    /// The agent's *cell* is its middle cell. If `size` is even, it is the one with the lowest x and y of the middle
+    /// four.
     pub fn with_size(self, size: u8) -> Self {
         Self { extent: Extent(size), ..self }
     }
 
-    /// The cells that it spans on a side.
+    /// The width of the agent, in cells.
     pub fn size(&self) -> u8 {
         self.extent.0
     }

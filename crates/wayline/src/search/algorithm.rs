@@ -25,8 +25,9 @@ pub enum Algorithm {
     DepthFirst,
     /// Always the cell that looks closest to the goal. Any route; it is blind to weights.
     Greedy,
-    /// A* with its estimate multiplied by this factor, at least 1. Costs at most that many times the cheapest.
+    /// A* with its estimate multiplied by this factor, which must be at least 1. The route costs at most the factor
+    /// times the cost of the cheapest route.
     WeightedAStar(f32),
-    /// "Branch star": probes run at the goal and split to follow walls. Any route; the probes are blind to weights.
+    /// "Branch star": probes run toward the goal and split to follow walls. Any route; the probes ignore weights.
     BStar,
 }

@@ -39,9 +39,10 @@ impl Space for Connections<'_> {
 }
 
 impl Grid {
-    /// Whether the query would have no route if these cells were walls. The grid is left as it is.
+    /// Whether `query` would have no route if the cells in `walls` were walls. The grid is not changed.
     ///
-    /// A "no" is found by heading for the goal; a "yes" floods the start's side of the walls.
+    /// If a route remains, a search toward the goal finds it. If none remains, the search visits every cell on the
+    /// start's side of the walls.
     pub fn would_cut(&self, walls: impl IntoIterator<Item = UVec2>, query: &PathQuery) -> bool {
         let query = &query.clone().exactly().avoiding(walls);
         let ends = Ends::resolve(self, query, &mut { Work::UNLIMITED }).ok().filter(|ends| !query.avoids(ends.start));

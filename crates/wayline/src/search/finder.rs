@@ -32,12 +32,12 @@ pub struct Pathfinder {
 }
 
 impl Pathfinder {
-    /// Searches to the end.
+    /// Finds the route for `query`, however long the search takes.
     pub fn find(&mut self, grid: &Grid, query: &PathQuery) -> Result<Route, PathError> {
         self.find_whole(grid, query, &mut ())
     }
 
-    /// As [`Pathfinder::find`], and reports each step of the search.
+    /// Like [`Pathfinder::find`], and reports each step of the search.
     pub fn find_traced(
         &mut self,
         grid: &Grid,
@@ -48,17 +48,18 @@ impl Pathfinder {
         self.find_whole(grid, query, &mut tracer)
     }
 
-    /// Searches until the budget is spent. After `Poll::Pending`, a call with the same grid and query carries on.
+    /// Searches until the route is found or `budget` is spent. After `Poll::Pending`, a call with the same grid and
+    /// query continues the search.
     ///
-    /// The grid may be edited in between, and the search then starts again. So that edits cannot starve it, a long one
-    /// does so only twice. After that it finishes, and is mended where the edits broke it: that route is legal, but
-    /// may not be the cheapest.
+    /// The grid may be edited between calls, and the search then starts again. So that edits cannot delay it for ever,
+    /// a long search starts again only twice. After that it finishes, and its route is repaired where the edits broke
+    /// it. Such a route is legal, but may not be the cheapest.
     pub fn find_within(&mut self, grid: &Grid, query: &PathQuery, budget: &mut Work) -> Poll<Result<Route, PathError>> {
         self.advance(grid, query, &mut (), budget)
     }
 
-    /// The route to the cheapest cell that is wanted. It searches outward from the query's start, asks about each cell
-    /// as it comes to it, and stops at the first yes. The query's goal plays no part.
+    /// The route to the cheapest cell for which `is_wanted` is true. It searches outward from the query's start, calls
+    /// `is_wanted` on each cell that it reaches, and stops at the first match. The query's goal is ignored.
     ///
     /// ```
     /// # use wayline::*;
@@ -76,7 +77,7 @@ impl Pathfinder {
         self.find_nearest_within(grid, query, is_wanted, Work::UNLIMITED).unwrap_or(Err(PathError::Unreachable))
     }
 
-    /// As [`Pathfinder::find_nearest`], or `None` once it has looked at about as many cells as `most` says.
+    /// Like [`Pathfinder::find_nearest`], but gives up and returns `None` after it has looked at about `most` cells.
     pub fn find_nearest_within(
         &mut self,
         grid: &Grid,
@@ -113,7 +114,7 @@ impl Pathfinder {
         self.paused = None;
     }
 
-    /// What the latest search took.
+    /// How much work the latest search took.
     pub fn stats(&self) -> SearchStats {
         self.explorer.stats
     }

@@ -73,7 +73,8 @@ impl PathQuery {
         self.targets().iter().any(|goal| self.is_in_range(lattice, offset(goal))) && self.keeps_distance(lattice, cell)
     }
 
-    /// Whether a route could end on a cell: it is in range of a goal, and as the query's other options want it.
+    /// Whether a route for this query could end on `cell`: the cell is in range of a goal, and meets the query's other
+    /// options, such as `in_sight`.
     pub fn may_end_on(&self, grid: &Grid, cell: impl Into<UVec2>) -> bool {
         grid.existing(cell.into()).is_some_and(|cell| self.is_met(grid, cell))
     }

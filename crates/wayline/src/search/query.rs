@@ -123,7 +123,7 @@ impl PathQuery {
         Self::new(start, start)
     }
 
-    /// As [`PathQuery::new`], for a goal that may lie off the grid on any side, as a click can.
+    /// Like [`PathQuery::new`], for a goal that may lie off the grid on any side, as a click can.
     pub fn toward(start: impl Into<UVec2>, goal: IVec2) -> Self {
         Self {
             start: start.into(),
@@ -140,15 +140,15 @@ impl PathQuery {
         }
     }
 
-    /// If the goal is a wall, cut off or outside the grid, ends on the reachable cell closest to it in a straight
-    /// line, and on a tie the one that is cheaper to walk to. The route then reports [`Reach::Short`](super::Reach).
-    /// Of many goals, it heads for the one closest to the start.
+    /// If the goal is a wall, cut off or outside the grid, ends the route on the reachable cell that is closest to the
+    /// goal in a straight line. On a tie, it takes the cell that is cheaper to walk to. The route then reports
+    /// [`Reach::Short`](super::Reach). If there are many goals, it heads for the goal that is closest to the start.
     pub fn or_nearest(self) -> Self {
         Self { out_of_reach: OutOfReach::GoNear, ..self }
     }
 
-    /// If the start is a wall, begins by walking out of it instead of failing. From inside an obstacle, the way out
-    /// passes through no wall of the map's own.
+    /// If the start is a wall, the route begins by walking out of the wall, instead of failing. From inside an
+    /// obstacle, the way out never crosses a wall of the map's own terrain.
     pub fn leaving_walls(self) -> Self {
         Self { walled_in: WalledIn::WalkOut, ..self }
     }
@@ -163,27 +163,29 @@ impl PathQuery {
         self.extras.as_ref()?.soft_walls.as_ref()
     }
 
-    /// Ends on the cheapest cell that is at most so many cells from a goal, in a straight line, walls or not. The
-    /// goal itself may then be a wall. 1 is beside it, and 1.5 takes in its corners: those two do not reach over an
-    /// [`Edge`](crate::Edge). A large unit measures from its edge.
+    /// Ends the route on the cheapest cell that is at most `range` cells from a goal, measured in a straight line that
+    /// ignores walls. The goal itself may then be a wall. A large agent measures from its edge.
+    ///
+    /// A range of 1 is beside the goal, and 1.5 includes its diagonal neighbours. These two ranges do not reach over an
+    /// [`Edge`](crate::Edge).
     pub fn within(self, range: f32) -> Self {
         Self { range: Some(range), ..self }
     }
 
-    /// Narrows [`within`](Self::within) to the cells that are at least so far from every goal.
+    /// Narrows [`within`](Self::within) to the cells that are at least `range` cells from every goal.
     pub fn at_least(mut self, range: f32) -> Self {
         self.extras_mut().demands.least_range = range;
         self
     }
 
-    /// Narrows it to those from which a goal in range is seen. Walls, edges and closed doors hide it, and water does
-    /// not.
+    /// Narrows `within` to the cells from which a goal in range can be seen. Walls, edges and closed doors block sight,
+    /// and water does not.
     pub fn in_sight(mut self) -> Self {
         self.extras_mut().demands.view = Some(GoalView::InSight);
         self
     }
 
-    /// Narrows it to those that no goal sees.
+    /// Narrows `within` to the cells that cannot be seen from any goal.
     pub fn out_of_sight(mut self) -> Self {
         self.extras_mut().demands.view = Some(GoalView::OutOfSight);
         self
@@ -200,18 +202,18 @@ impl PathQuery {
         self.demands() != Demands::default()
     }
 
-    /// For a unit that sees the ground another way, or is larger than a cell.
+    /// Plans for an agent with this `profile`, which says what it can cross and how large it is.
     pub fn with_profile(self, profile: &Profile) -> Self {
         Self { profile: profile.clone(), ..self }
     }
 
-    /// Searches another way than the default.
+    /// Chooses the search algorithm. The default is `Algorithm::Auto`.
     pub fn with_algorithm(self, algorithm: Algorithm) -> Self {
         Self { algorithm, ..self }
     }
 
-    /// Never enters these cells. Unlike walls, they do not close the diagonals beside them, and finding that they
-    /// cut the goal off takes a search of all that is in reach.
+    /// Makes the route keep off `cells`. Unlike walls, these cells do not block the diagonal steps beside them. If they
+    /// cut off the goal, the search must visit every cell in reach before it fails.
     pub fn avoiding(mut self, cells: impl IntoIterator<Item = UVec2>) -> Self {
         let (on_any_grid, cast): (Vec<_>, Vec<_>) = cells.into_iter().partition(|cell| cell.max_element() < MAX_SIDE);
         if !cast.is_empty() {
@@ -224,7 +226,7 @@ impl PathQuery {
         self
     }
 
-    /// Has it start elsewhere.
+    /// Replaces the query's start with `start`.
     pub fn starting_on(self, start: impl Into<UVec2>) -> Self {
         Self { start: start.into(), ..self }
     }

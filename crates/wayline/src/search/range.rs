@@ -45,7 +45,9 @@ impl OpenList<Cost> for Capped {
 }
 
 impl MoveRange {
-    /// Floods from the query's start, with its profile and round the cells that it avoids. Its goal plays no part.
+    /// Finds every cell that costs at most `budget` to reach from the query's start, where a step over open ground
+    /// costs 1. It uses the query's profile, and goes round the cells that the query avoids. The query's goal is
+    /// ignored.
     pub fn new(grid: &Grid, query: &PathQuery, budget: f64) -> Result<Self, PathError> {
         let ground = grid.checked_ground_for(&query.profile)?;
         let links = &grid.fixtures.links;
@@ -80,7 +82,8 @@ impl MoveRange {
         self.records.closed().filter_map(move |(cell, cost)| Some((number(cell)?, cost.steps())))
     }
 
-    /// The same range, speaking of the cells of another floor of its [`Atlas`](crate::Atlas). `None` if it has none.
+    /// A copy of this range that lists and takes the cells of `floor`, another floor of its [`Atlas`](crate::Atlas).
+    /// `None` if the range is not from an atlas.
     pub fn on_floor(&self, floor: FloorId) -> Option<Self> {
         self.floor.as_ref().map(|(_, pages)| self.clone().numbered(floor, pages.clone()))
     }

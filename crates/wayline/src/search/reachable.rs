@@ -10,7 +10,8 @@ use crate::{
 use glam::UVec2;
 use std::fmt;
 
-/// All that can be reached from one cell. It takes no search, and a question about a cell takes a few lookups.
+/// All cells that can be reached from one cell, from `Grid::reachable`. A question about a cell takes a few lookups,
+/// and no search.
 ///
 /// ```
 /// # use wayline::*;
@@ -29,7 +30,8 @@ pub struct Reachable<'a> {
 }
 
 impl Grid {
-    /// For a query's start and profile. Its goal and the cells that it avoids play no part.
+    /// The cells that can be reached from the query's start, with the query's profile. The query's goal, and the cells
+    /// that it avoids, are ignored.
     pub fn reachable(&self, query: &PathQuery) -> Result<Reachable<'_>, PathError> {
         let view = self.view_for(&query.profile)?;
         let budget = &mut { Work::UNLIMITED };
@@ -57,7 +59,7 @@ impl Reachable<'_> {
         self.view.ground.lattice.cell(cell.into()).is_some_and(|cell| self.has(cell))
     }
 
-    /// Whether one leads to it or, as for a rock that is to be mined, to beside it.
+    /// Whether a route leads to `cell` or to a cell beside it, as for a rock that is to be mined.
     pub fn adjoins(&self, cell: impl Into<UVec2>) -> bool {
         let ground = &self.view.ground;
         ground.lattice.cell(cell.into()).is_some_and(|cell| {

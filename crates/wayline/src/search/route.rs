@@ -10,9 +10,9 @@ use smallvec::SmallVec;
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Reach {
-    /// It ends on the goal.
+    /// The route ends on the goal, or within the range that was asked for.
     Goal,
-    /// It ends as near as it could.
+    /// The route ends before the goal, as near to it as it could get.
     Short,
 }
 
@@ -52,12 +52,13 @@ pub struct Stretch {
 
 /// Storing.
 impl Route {
-    /// That of the grid which it was found on.
+    /// The tiling of the grid that the route was found on.
     pub fn tiling(&self) -> Tiling {
         self.tiling
     }
 
-    /// With its tiling, these are all that a walker needs to take it again.
+    /// The parts of the route between links. Store these and the route's tiling, and `from_stretches` can rebuild a
+    /// route that an agent can walk.
     pub fn stretches(&self) -> Vec<Stretch> {
         let first = Stretch { floor: self.floors.first().copied(), cells: vec![self.start.as_ivec2()] };
         let mut stretches = vec![first];
@@ -70,7 +71,8 @@ impl Route {
         stretches
     }
 
-    /// A route of these stretches, if they make one. Its cost is zero, since that depends on the grid.
+    /// Rebuilds a route from `stretches`, or returns `None` if they do not make a valid route. The route's cost is
+    /// zero, since the true cost depends on the grid.
     pub fn from_stretches(tiling: Tiling, stretches: &[Stretch]) -> Option<Self> {
         let is_near = |cell: &IVec2| {
             (-MAX_COORDINATE..=MAX_COORDINATE).contains(&cell.x) && (-MAX_COORDINATE..=MAX_COORDINATE).contains(&cell.y)
@@ -92,7 +94,7 @@ impl Route {
         Some(Self { start, waypoints: waypoints.into(), exits, cost: Cost::ZERO, reach: Reach::Goal, tiling, floors })
     }
 
-    /// For when its floors have other ids, as in a game that has been loaded.
+    /// Replaces each of the route's floor ids with the result of `rename`, for example after a game has been loaded.
     pub fn rename_floors(&mut self, mut rename: impl FnMut(FloorId) -> FloorId) {
         self.floors.iter_mut().for_each(|floor| *floor = rename(*floor));
     }
@@ -183,7 +185,7 @@ impl Route {
         self.waypoints.shrink_to_fit();
     }
 
-    /// One step over open ground is 1.0.
+    /// The total cost of the route. One straight step over open ground costs 1.0.
     pub fn cost(&self) -> f64 {
         self.cost.steps()
     }
@@ -203,7 +205,7 @@ impl Route {
         self.reach
     }
 
-    /// The cells where the route turns, or enters or leaves a link, ending with its last.
+    /// The cells where the route turns, or enters or leaves a link, and then its last cell.
     pub fn waypoints(&self) -> &[UVec2] {
         &self.waypoints
     }
@@ -213,7 +215,7 @@ impl Route {
         self.exits.iter().map(|&index| (self.before(index), self.waypoints[index]))
     }
 
-    /// Its start and then its waypoints, each with its floor. There are none unless it is from an
+    /// The route's start and then its waypoints, each with its floor. It is empty unless the route is from an
     /// [`Atlas`](crate::Atlas).
     pub fn floor_cells(&self) -> impl Iterator<Item = FloorCell> {
         let leg = |index: usize| self.exits.partition_point(|&exit| exit <= index);

@@ -15,7 +15,7 @@ use labels::{Label, Labels};
 use smallvec::SmallVec;
 use std::fmt;
 
-/// For every cell, the cheapest way to the nearest of some goals. One search serves any number of units.
+/// For every cell, the cheapest way to the nearest of some goals. One search serves any number of agents.
 ///
 /// A field is a snapshot: make a new one when [`FlowField::is_current`] says that the grid has changed.
 ///
@@ -38,12 +38,13 @@ pub struct FlowField {
 }
 
 impl FlowField {
-    /// Floods all that can reach the goals. Each goal must be an open cell, and there must be at least one.
+    /// Makes a field over every cell that can reach one of `goals`. Each goal must be an open cell, and there must be
+    /// at least one.
     pub fn new(grid: &Grid, goals: impl IntoIterator<Item = UVec2>) -> Result<Self, PathError> {
         Self::for_profile(grid, &Profile::default(), goals)
     }
 
-    /// A field for units that see the ground another way, or are larger than a cell.
+    /// Like `FlowField::new`, for agents with this `profile`, which says what they can cross and how large they are.
     pub fn for_profile(
         grid: &Grid,
         profile: &Profile,
@@ -68,7 +69,8 @@ impl FlowField {
         self.cost_from(self.lattice.cell(cell.into())?).map(Cost::steps)
     }
 
-    /// The cell to step or take a link to, or `None` on a goal and where no route leads from the cell.
+    /// The next cell on the way from `cell` to a goal, reached by a step or a link. `None` if `cell` is a goal, or no
+    /// route leads from it.
     pub fn next(&self, cell: impl Into<UVec2>) -> Option<UVec2> {
         self.after(self.lattice.cell(cell.into())?).map(Cell::xy)
     }
