@@ -27,7 +27,7 @@ pub(crate) fn main() {
         .add_systems(Startup, (spawn_house, spawn_view))
         .add_systems(Update, (draw_maps, send_everyone.run_if(input_just_pressed(MouseButton::Left)), count_heads))
         .add_observer(|on: On<MapChanged>, names: Query<&Name>| {
-            names.get(on.to).into_iter().for_each(|map| info!("{} is on {map}", on.entity));
+            names.get(on.to).into_iter().for_each(|map| info!("{} is {map}", on.entity));
         })
         .run();
 }
@@ -43,7 +43,7 @@ fn spawn_house(
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) -> Result {
     let mut floors = Vec::new();
-    for (storey, name) in (0..).zip(["the hall", "the rooms", "the roof"]) {
+    for (storey, name) in (0..).zip(["in the hall", "in the rooms", "on the roof"]) {
         let is_pillar = |cell: UVec2| storey != 1 && (4..6).contains(&(cell.x % 8)) && (2..4).contains(&cell.y);
         let terrain = |cell| if is_pillar(cell) { Terrain::WALL } else { Terrain::OPEN };
         let mut grid = Grid::from_fn(IVec2::new(WIDTH, DEPTH).as_uvec2(), Moves::Eight, terrain)?;
@@ -59,7 +59,7 @@ fn spawn_house(
         let step = Vec3::new(0.0, STOREY / FLIGHT.y as f32, -1.0);
         let layout = GridLayout::from_axes(Vec3::X, step).with_origin(foot + step / 2.0);
         let grid = Grid::from_fn(FLIGHT, Moves::Eight, |_| Terrain::OPEN)?;
-        let flight = commands.spawn((Name::new("the stairs"), NavGrid::new(grid), layout)).id();
+        let flight = commands.spawn((Name::new("on the stairs"), NavGrid::new(grid), layout)).id();
         let (below, above) = (floors[storey as usize], floors[storey as usize + 1]);
         for lane in 0..FLIGHT.x as i32 {
             let [first, last] = [0, FLIGHT.y as i32 - 1].map(|y| MapCell::new(flight, (lane, y)));
@@ -137,6 +137,6 @@ fn send_everyone(
 }
 
 fn count_heads(maps: Query<(&Name, &MapUnits)>, mut text: Single<&mut Text, With<Status>>) {
-    let counts: Vec<_> = maps.iter().map(|(name, units)| format!("{} on {name}", units.len())).collect();
+    let counts: Vec<_> = maps.iter().map(|(name, units)| format!("{} {name}", units.len())).collect();
     text.0 = counts.join(", ");
 }

@@ -108,12 +108,15 @@ fn paint(
     mut stroke: Local<Option<Stroke>>,
 ) {
     let tile_at = |cell: UVec2| storage.checked_get(&cell.into());
-    let Some(now) = cursor.cell() else { return };
+    // A stroke ends where it leaves the map.
+    let Some(now) = cursor.cell() else { return *stroke = None };
     if mouse.just_pressed(MouseButton::Left) {
         let is_wall =
             tile_at(now).and_then(|tile| tiles.get(tile).ok()).is_some_and(|tile| tile.0.0 == Tile::Wall as u32);
         *stroke = Some(if is_wall { Stroke::Razing(now) } else { Stroke::Building(now) });
     }
+    // The button may have been let go while this tool was put aside.
+    stroke.take_if(|_| !mouse.pressed(MouseButton::Left) && !mouse.just_released(MouseButton::Left));
     let is_building = matches!(*stroke, Some(Stroke::Building(_)));
     let Some(Stroke::Building(before) | Stroke::Razing(before)) = &mut *stroke else { return };
     // The mouse may have crossed several cells since the last frame.

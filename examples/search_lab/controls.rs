@@ -92,7 +92,11 @@ pub fn draw(
     mut lab: ResMut<Lab>,
     mut drag: Local<Option<(Drag, UVec2)>>,
 ) -> Result {
-    let Some(cell) = hovered(&cursor) else { return Ok(()) };
+    let Some(cell) = hovered(&cursor) else {
+        // A stroke ends where it leaves the board. The start and the goal stay in hand while the button is down.
+        drag.take_if(|(what, _)| matches!(what, Drag::Brush(_)) || mouse.get_pressed().len() == 0);
+        return Ok(());
+    };
     let brush = |terrain| Drag::Brush(if lab.grid.get(cell) == Some(terrain) { Terrain::OPEN } else { terrain });
     let (what, from) = match mouse.get_just_pressed().next() {
         Some(MouseButton::Left) if cell == lab.start => (Drag::Start, cell),

@@ -50,18 +50,25 @@ pub(super) fn point_hulls(
     }
 }
 
+/// A unit that stands where it was sent heads the way that it was told to face. A hull is turned by its crowd.
+pub(super) fn take_bearings(mut units: Query<(&Bearing, &UnitFrame, Option<&Steering>, &mut NavState)>, _: SameThread) {
+    for (bearing, frame, steering, mut state) in &mut units {
+        let heading = frame.layout().offset(bearing.0).try_normalize();
+        if let Some(heading) = heading.filter(|_| state.velocity == Vec3::ZERO && !is_hull(steering)) {
+            state.set_if_neq(NavState { heading, ..*state });
+        }
+    }
+}
+
 pub(super) fn turn(
-    mut units: Query<(&Facing, &NavState, &UnitFrame, Option<&Steering>, Option<&Bearing>, &mut Transform)>,
+    mut units: Query<(&Facing, &NavState, &UnitFrame, Option<&Steering>, &mut Transform)>,
     time: Res<Time>,
     _: SameThread,
 ) {
-    for (facing, state, frame, steering, bearing, mut transform) in
+    for (facing, state, frame, steering, mut transform) in
         units.iter_mut().filter(|(facing, ..)| facing.turn_rate > 0.0)
     {
-        let bearing = bearing
-            .filter(|_| state.velocity == Vec3::ZERO && !is_hull(steering))
-            .and_then(|own| frame.layout().offset(own.0).try_normalize());
-        let heading = bearing.unwrap_or(state.heading);
+        let heading = state.heading;
         let angle = angle_to(rotated(facing.front.as_vec3(), transform.rotation), heading, frame);
         if heading != Vec3::ZERO && angle.abs() > ALIGNED {
             let most = if is_hull(steering) { PI } else { facing.turn_rate * time.delta_secs() };

@@ -48,7 +48,11 @@ impl Plugin for MovementPlugin {
                 .in_set(SyncSystems::DescribeUnits),
             (tell_of_rooms, tick::plan).chain_ignore_deferred().in_set(NavSystems::Plan),
             tick::decide.in_set(NavSystems::Traffic),
-            (tick::advance, tick::run_substeps, (bodies::advise, facing::turn).chain_ignore_deferred())
+            (
+                tick::advance,
+                tick::run_substeps,
+                (bodies::advise, facing::take_bearings, facing::turn).chain_ignore_deferred(),
+            )
                 .chain()
                 .in_set(NavSystems::Move),
         );

@@ -82,8 +82,9 @@ impl PathRequest {
         self.with(RequestOption::Formation(formation))
     }
 
-    /// Sets the world direction that a formation faces. A unit with [`Facing`](crate::Facing) also turns to `direction`
-    /// when it has arrived. By default, a formation faces the direction from the group's start to the goal.
+    /// Sets the world direction that a formation faces. When a unit has arrived, its `NavState::heading` becomes
+    /// `direction`, and with [`Facing`](crate::Facing) it turns that way. By default, a formation faces the direction
+    /// from the group's start to the goal.
     pub fn facing(self, direction: Vec3) -> Self {
         self.with(RequestOption::Facing(direction))
     }

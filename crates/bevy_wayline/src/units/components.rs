@@ -292,7 +292,8 @@ impl NavState {
     }
 
     /// The direction of the unit's latest step, as a normalised vector in its parent's space. It is zero before the
-    /// first step. With `Steering::with_turn_rate`, it is the direction in which the unit points.
+    /// first step. Once the unit stands at the goal of a request with `facing`, it is that direction. With
+    /// `Steering::with_turn_rate`, it is the direction in which the unit points.
     pub fn heading(&self) -> Vec3 {
         self.heading
     }

@@ -22,6 +22,21 @@ fn assert_stand_on(game: &Game, units: &[Entity], places: impl IntoIterator<Item
 }
 
 #[test]
+fn units_that_have_arrived_head_the_way_that_they_were_told_to_face() {
+    for way in WAYS {
+        let mut game = Game::open(30, 12);
+        let units: Vec<_> = [3.0, 5.0, 7.0].map(|y| game.solid(way, vec3(2.0, y, 0.0), ())).into();
+        game.trigger(send(&units, (20, 5), Formation::line(), Vec3::NEG_X));
+        game.finish_all(&units);
+        game.ticks(64);
+        assert!(units.iter().all(|&unit| game.get::<NavState>(unit).heading() == Vec3::NEG_X));
+        game.unit(units[0]).insert(PathRequest::to_cell((28, 5)));
+        game.finish(units[0]);
+        assert!(game.get::<NavState>(units[0]).heading().x >= 0.0);
+    }
+}
+
+#[test]
 fn a_group_takes_each_shape_with_its_facing() {
     let given = Formation::on_points([vec2(0.0, 2.0), vec2(-1.0, 0.0), vec2(2.0, 0.0), vec2(0.0, -1.0)]);
     for way in WAYS {
