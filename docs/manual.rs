@@ -29,6 +29,8 @@ mod colony;
 mod physics;
 #[cfg(test)]
 mod siege;
+#[cfg(test)]
+mod touch;
 
 #[test]
 fn the_readme_shows_the_minimal_example_which_has_at_most_fifteen_lines_about_navigation() {
@@ -41,7 +43,9 @@ fn the_readme_shows_the_minimal_example_which_has_at_most_fifteen_lines_about_na
 #[test]
 fn the_workflow_runs_every_check_and_names_no_other() {
     use std::{collections::BTreeSet, fs, os::unix::fs::PermissionsExt};
-    let is_script = |file: &fs::DirEntry| file.metadata().unwrap().permissions().mode() & 0o100 != 0;
+    let is_script = |file: &fs::DirEntry| {
+        file.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o100 != 0)
+    };
     let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.ci")).unwrap().map(Result::unwrap);
     let scripts: BTreeSet<_> =
         files.filter(is_script).map(|file| format!(".ci/{}", file.file_name().display())).collect();

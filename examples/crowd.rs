@@ -8,7 +8,7 @@ use bevy::{
 };
 use bevy_wayline::prelude::*;
 use clap::{Parser, ValueEnum};
-use look::{Art, Bar, Piece, Side, Status, Tile, palette};
+use look::{Art, Bar, Buttons, Control, Focus, Piece, Side, Status, Tile, palette};
 use std::{collections::VecDeque, time::Duration};
 
 /// The map for 2,000 units. It grows and shrinks to give any number the same room.
@@ -24,6 +24,11 @@ const BOULDER: u32 = 5;
 /// The tick time on screen covers this many.
 const RECENT_TICKS: usize = 64;
 
+const HINT: &str = "Click to drop a boulder in a doorway, and again to lift it. The wheel zooms.";
+const TOUCH_HINT: &str =
+    "Tap to drop a boulder in a doorway, and again to lift it. Two fingers zoom and move the view.";
+const MOVEMENT: Control = Control::new(KeyCode::KeyF, "Movement").with_states(&Way::NAMES);
+
 #[derive(Parser, Resource)]
 struct Arguments {
     /// How many units there are.
@@ -34,7 +39,7 @@ struct Arguments {
     way: Way,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 enum Way {
     /// From cell to cell, through each other.
     Ghost,
@@ -45,6 +50,8 @@ enum Way {
 }
 
 impl Way {
+    const NAMES: [&str; 3] = ["cell to cell, through each other", "cell to cell", "free"];
+
     fn outfit(self, unit: &mut EntityCommands) {
         match self {
             Self::Ghost => unit.remove::<(Solid, Steering)>(),
@@ -73,7 +80,7 @@ pub(crate) fn main() {
     App::new()
         .insert_resource(Arguments::parse())
         .add_plugins((look::plugins("Crowd"), WaylinePlugin::default()))
-        .add_plugins(Bar::with("Click to drop a boulder, or to lift one.", &[(KeyCode::KeyF, "F Way of moving")]))
+        .add_plugins(Bar::new(HINT).by_touch(TOUCH_HINT).with_buttons([MOVEMENT]))
         // If ticks cannot keep up, the game slows down and the window stays alive.
         .insert_resource(Time::<Virtual>::from_max_delta(Duration::from_millis(50)))
         .init_resource::<Figures>()
@@ -137,7 +144,7 @@ fn setup(arguments: Res<Arguments>, art: Art, mut commands: Commands) -> Result 
     let middle = (size - 1).as_vec2() / 2.0;
     let ground = if arguments.units <= MOST_SOLDIERS { palette::GRASS } else { palette::FOREST.darker(0.06) };
     commands.spawn((Sprite::from_color(ground, size.as_vec2()), Transform::from_translation(middle.extend(-1.0))));
-    commands.spawn(look::camera(middle, size.as_vec2()));
+    commands.spawn((look::camera(middle, size.as_vec2()), Focus(middle)));
     Ok(())
 }
 
@@ -153,6 +160,7 @@ fn drop_boulder(
     } else {
         let obstacle = (NavObstacle::default(), Footprint::rectangle(BOULDER, BOULDER));
         commands.spawn((obstacle, art.piece(Piece::Boulder, BOULDER as f32), Transform::from_translation(point)));
+        info!("a boulder lands on {}", point.truncate());
     }
 }
 
@@ -191,12 +199,19 @@ fn stop_clock(mut figures: ResMut<Figures>) {
     figures.milliseconds.truncate(RECENT_TICKS);
 }
 
-fn show_figures(arguments: Res<Arguments>, figures: Res<Figures>, mut text: Single<&mut Text, With<Status>>) {
+fn show_figures(
+    arguments: Res<Arguments>,
+    figures: Res<Figures>,
+    mut text: Single<&mut Text, With<Status>>,
+    mut buttons: Buttons,
+) {
     let Figures { milliseconds, crossings, failures, .. } = &*figures;
     let mean = milliseconds.iter().sum::<f32>() / milliseconds.len().max(1) as f32;
-    let worst = milliseconds.iter().copied().fold(0.0, f32::max);
+    let slowest = milliseconds.iter().copied().fold(0.0, f32::max);
     let Arguments { units, way } = *arguments;
+    buttons.show(KeyCode::KeyF, Way::NAMES[way as usize]);
     text.0 = format!(
-        "{units} units, {way:?}   tick {mean:.2} ms, worst {worst:.2}   {crossings} crossings   {failures} blocked"
+        "Moving {units} units takes {mean:.1} ms a step of the game, and lately at most {slowest:.1} ms. \
+        {crossings} have crossed, and {failures} found no way."
     );
 }

@@ -30,7 +30,7 @@ struct Chunks {
 fn main() {
     App::new()
         .add_plugins((look::plugins("Endless"), WaylinePlugin::default()))
-        .add_plugins(Bar::with("Click anywhere to send the scouts, also into the dark.", &[]))
+        .add_plugins(Bar::new("Click anywhere to send the scouts, also into the dark."))
         .init_resource::<Chunks>()
         .add_systems(Startup, setup)
         .add_systems(Update, (stream, paint, follow, send.run_if(input_just_pressed(MouseButton::Left))))

@@ -6,8 +6,10 @@ mod look;
 
 use bevy::{core_pipeline::tonemapping::Tonemapping, input::common_conditions::input_just_pressed, prelude::*};
 use bevy_wayline::{MapUnits, prelude::*, wayline::Edge};
-use look::{Bar, Fit, Status, palette};
+use look::{Bar, Fit, Pointer, Status, palette};
 
+const HINT: &str = "Click any floor to send everyone there. The wheel zooms.";
+const TOUCH_HINT: &str = "Tap any floor to send everyone there. Two fingers zoom and move the view.";
 const WIDTH: i32 = 18;
 const DEPTH: i32 = 7;
 const STOREY: f32 = 3.5;
@@ -22,7 +24,7 @@ struct Flag;
 pub(crate) fn main() {
     App::new()
         .add_plugins((look::plugins("Floors"), WaylinePlugin::default()))
-        .add_plugins(Bar::with("Click any floor to send everyone there.", &[]))
+        .add_plugins(Bar::new(HINT).by_touch(TOUCH_HINT))
         .insert_resource(GlobalAmbientLight { brightness: 350.0, ..default() })
         .add_systems(Startup, (spawn_house, spawn_view))
         .add_systems(Update, (draw_maps, send_everyone.run_if(input_just_pressed(MouseButton::Left)), count_heads))
@@ -79,11 +81,16 @@ fn spawn_house(
     Ok(())
 }
 
-fn spawn_view(mut commands: Commands) {
+fn spawn_view(pointer: Res<Pointer>, mut commands: Commands) {
     let middle = corner_of(1) + Vec3::new(WIDTH as f32 / 2.0, 0.0, -DEPTH as f32 / 2.0);
     let projection = Projection::from(OrthographicProjection::default_3d());
-    let eye = Transform::from_translation(middle + Vec3::new(34.0, 30.0, 30.0)).looking_at(middle, Vec3::Y);
-    commands.spawn((Camera3d::default(), projection, Fit(vec2(42.0, 29.0)), Tonemapping::None, eye));
+    // From the front, the house is as tall and narrow as a phone.
+    let (towards_eye, size) = match *pointer {
+        Pointer::Mouse => (vec3(34.0, 30.0, 30.0), vec2(42.0, 29.0)),
+        Pointer::Finger => (vec3(3.0, 34.0, 34.0), vec2(22.0, 31.0)),
+    };
+    let eye = Transform::from_translation(middle + towards_eye).looking_at(middle, Vec3::Y);
+    commands.spawn((Camera3d::default(), projection, Fit(size), Tonemapping::None, eye));
     commands.spawn((
         DirectionalLight { illuminance: 2200.0, ..default() },
         Transform::from_xyz(1.0, 4.0, 2.5).looking_at(Vec3::ZERO, Vec3::Y),

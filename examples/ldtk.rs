@@ -11,7 +11,9 @@ const MAP: &str = "maps/cellar.ldtk";
 fn main() {
     App::new()
         .add_plugins((look::plugins("LDtk"), LdtkPlugin, WaylinePlugin::default()))
-        .add_plugins(look::Bar::with("Click to move.", &[(KeyCode::KeyR, "R Reload the file")]))
+        .add_plugins(
+            look::Bar::new("Click to move.").with_buttons([look::Control::new(KeyCode::KeyR, "Reload the file")]),
+        )
         .insert_resource(LevelSelection::index(0))
         .insert_resource(LdtkSettings {
             level_spawn_behavior: LevelSpawnBehavior::UseWorldTranslation { load_level_neighbors: true },

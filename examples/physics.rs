@@ -15,7 +15,7 @@ struct Player;
 fn main() {
     App::new()
         .add_plugins((look::plugins("Physics"), PhysicsPlugins::default(), WaylinePlugin::default()))
-        .add_plugins(Bar::with("Click where to run, or use WASD or the arrows.", &[]))
+        .add_plugins(Bar::new("Click where to run, or use WASD or the arrows."))
         .insert_resource(Gravity::ZERO)
         .add_systems(Startup, (spawn_arena, spawn_bodies))
         .add_systems(FixedUpdate, drive.after(NavSystems::Move))

@@ -4,7 +4,7 @@ mod look;
 
 use bevy::prelude::*;
 use bevy_wayline::prelude::*;
-use look::{Art, Bar, Side, Status, palette};
+use look::{Art, Bar, Control, LongPress, Side, Status, palette};
 
 const TILING: Tiling = Tiling::HexRowOdd;
 const SPACING: f32 = 64.0;
@@ -39,7 +39,8 @@ struct Chosen(Entity);
 fn main() {
     App::new()
         .add_plugins((look::plugins("Tactics"), WaylinePlugin::default()))
-        .add_plugins(Bar::with(HINT, &[(KeyCode::Space, "Space Next turn")]))
+        .add_plugins(Bar::new(HINT).with_buttons([Control::new(KeyCode::Space, "Next turn")]))
+        .insert_resource(LongPress(MouseButton::Right))
         .add_systems(Startup, setup)
         .add_systems(Update, (show_range, preview_and_click, end_turn))
         .add_observer(pay)

@@ -12,7 +12,9 @@ fn main() {
     App::new()
         .add_plugins((look::plugins("Tiled"), TiledPlugin::default()))
         .add_plugins(WaylinePlugin::default())
-        .add_plugins(look::Bar::with("Click to move.", &[(KeyCode::KeyR, "R Reload the file")]))
+        .add_plugins(
+            look::Bar::new("Click to move.").with_buttons([look::Control::new(KeyCode::KeyR, "Reload the file")]),
+        )
         .add_systems(Startup, setup)
         .add_systems(Update, walk_to_cursor.run_if(input_just_pressed(MouseButton::Left)))
         .add_systems(Update, (|assets: Res<AssetServer>| assets.reload(MAP)).run_if(input_just_pressed(KeyCode::KeyR)))

@@ -48,7 +48,7 @@ struct Tally {
 fn main() {
     App::new()
         .add_plugins((look::plugins("Tower defence"), WaylinePlugin::default()))
-        .add_plugins(Bar::with("Click the grass to build a tower, and a tower to pull it down.", &[]))
+        .add_plugins(Bar::new("Click the grass to build a tower, and a tower to pull it down."))
         .init_resource::<Tally>()
         .add_systems(Startup, setup)
         .add_systems(Update, (renew_field, hatch.run_if(on_timer(Duration::from_secs(1))), build, shoot, draw).chain())

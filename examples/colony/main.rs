@@ -10,22 +10,18 @@ use bevy::prelude::*;
 use bevy_wayline::prelude::*;
 use look::Bar;
 
-const HINT: &str =
-    "Pick a tool, and drag on either floor. Closed rooms take a colour. Only colonists have the doors' key.";
-const KEYS: &[(KeyCode, &str)] = &[
-    (KeyCode::KeyW, "W Wall"),
-    (KeyCode::KeyD, "D Door"),
-    (KeyCode::KeyF, "F Forbid"),
-    (KeyCode::KeyE, "E Erase"),
-    (KeyCode::KeyR, "R Raid"),
-    (KeyCode::Digit1, "1 Speed 1"),
-    (KeyCode::Digit2, "2 Speed 3"),
-    (KeyCode::Digit3, "3 Speed 15"),
-];
+const HINT: &str = "Choose a tool, and drag on either floor. Wall a stockpile in, give it a door, and call a raid. \
+    A closed room takes a colour. The wheel zooms.";
+const TOUCH_HINT: &str = "Tap a tool, and drag. Wall a stockpile in, give it a door, and call a raid. \
+    Two fingers zoom, and move the view east to the cellar.";
 
-fn main() {
+pub(crate) fn main() {
     App::new()
-        .add_plugins((look::plugins("Colony"), WaylinePlugin::default(), Bar::with(HINT, KEYS)))
+        .add_plugins((
+            look::plugins("Colony"),
+            WaylinePlugin::default(),
+            Bar::new(HINT).by_touch(TOUCH_HINT).with_buttons(tools::buttons()),
+        ))
         .add_plugins((rules::plugin, view::plugin, tools::plugin))
         .insert_resource(Time::<Virtual>::from_max_delta(std::time::Duration::from_millis(100)))
         .run();

@@ -1,14 +1,17 @@
 //! What the player builds with, and the speed of the game.
 
-use super::rules::{
-    land::{Build, Land, Structure},
-    raid::Raid,
+use super::{
+    look::{Buttons, Control},
+    rules::{
+        land::{Build, Land, Structure},
+        raid::Raid,
+    },
 };
 use bevy::prelude::*;
 use bevy_wayline::prelude::*;
 
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
-pub enum Tool {
+#[derive(Resource, Clone, Copy, Default, PartialEq)]
+enum Tool {
     #[default]
     Wall,
     Door,
@@ -19,6 +22,22 @@ pub enum Tool {
 /// How far round the cursor a zone is painted.
 const BRUSH: i32 = 1;
 
+const TOOLS: [(KeyCode, &str, Tool); 4] = [
+    (KeyCode::KeyW, "Wall", Tool::Wall),
+    (KeyCode::KeyD, "Door", Tool::Door),
+    (KeyCode::KeyF, "Keep-out zone", Tool::Forbid),
+    (KeyCode::KeyE, "Erase", Tool::Erase),
+];
+const SPEEDS: [(KeyCode, &str, f32); 3] =
+    [(KeyCode::Digit1, "Speed x1", 1.0), (KeyCode::Digit2, "Speed x3", 3.0), (KeyCode::Digit3, "Speed x15", 15.0)];
+
+pub fn buttons() -> impl Iterator<Item = Control> {
+    let tools = TOOLS.into_iter().map(|(key, name, _)| Control::new(key, name));
+    tools
+        .chain([Control::new(KeyCode::KeyR, "Call a raid")])
+        .chain(SPEEDS.map(|(key, name, _)| Control::new(key, name)))
+}
+
 pub fn plugin(app: &mut App) {
     app.init_resource::<Tool>().add_systems(Update, (read_keys, paint));
 }
@@ -27,20 +46,23 @@ fn read_keys(
     keys: Res<ButtonInput<KeyCode>>,
     mut tool: ResMut<Tool>,
     mut time: ResMut<Time<Virtual>>,
+    mut buttons: Buttons,
     mut commands: Commands,
 ) {
-    for key in keys.get_just_pressed() {
-        match key {
-            KeyCode::KeyW => *tool = Tool::Wall,
-            KeyCode::KeyD => *tool = Tool::Door,
-            KeyCode::KeyF => *tool = Tool::Forbid,
-            KeyCode::KeyE => *tool = Tool::Erase,
-            KeyCode::KeyR => commands.trigger(Raid),
-            KeyCode::Digit1 => time.set_relative_speed(1.0),
-            KeyCode::Digit2 => time.set_relative_speed(3.0),
-            KeyCode::Digit3 => time.set_relative_speed(15.0),
-            _ => {}
+    for (key, _, choice) in TOOLS {
+        if keys.just_pressed(key) {
+            *tool = choice;
         }
+        buttons.light_if(key, *tool == choice);
+    }
+    for (key, _, speed) in SPEEDS {
+        if keys.just_pressed(key) {
+            time.set_relative_speed(speed);
+        }
+        buttons.light_if(key, time.relative_speed() == speed);
+    }
+    if keys.just_pressed(KeyCode::KeyR) {
+        commands.trigger(Raid);
     }
 }
 
@@ -66,7 +88,9 @@ fn paint(
     mut last: Local<Option<MapCell>>,
     mut commands: Commands,
 ) -> Result {
-    let is_drawing = mouse.just_pressed(MouseButton::Left) || (last.is_some() && mouse.pressed(MouseButton::Left));
+    // The last cells of a quick stroke come on the frame of its release.
+    let is_held = mouse.pressed(MouseButton::Left) || mouse.just_released(MouseButton::Left);
+    let is_drawing = mouse.just_pressed(MouseButton::Left) || (last.is_some() && is_held);
     let now = cursor.map_cells().next().filter(|_| is_drawing);
     let cells: Vec<MapCell> = match (std::mem::replace(&mut *last, now), now) {
         (Some(from), Some(to)) if from.map == to.map => {
@@ -74,6 +98,7 @@ fn paint(
         }
         (_, now) => now.into_iter().collect(),
     };
+    last.take_if(|_| !mouse.pressed(MouseButton::Left));
     for at in cells {
         let is_under_brush =
             |other: MapCell| other.map == at.map && (other.cell - at.cell).abs().max_element() <= BRUSH;

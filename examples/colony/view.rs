@@ -1,14 +1,13 @@
 //! What the colony looks like.
 
 use super::{
-    look::{self, Art, Piece, Side, Status, Tile, palette},
+    look::{self, Art, Focus, Piece, Side, Status, Tile, palette},
     rules::{
         DAY,
         hauling::{Colonist, Hauled, Log},
         land::{Land, ORIGINS, SIZES, STAIRS, Structure},
         raid::{Hacking, Raider, Stolen},
     },
-    tools::Tool,
 };
 use bevy::{platform::collections::HashMap, prelude::*};
 use bevy_wayline::prelude::*;
@@ -46,7 +45,7 @@ fn draw_ground(land: Res<Land>, art: Art, mut commands: Commands) {
         commands.spawn((art.piece(Piece::Cave, 1.3), Transform::from_translation(point.extend(0.3))));
     }
     let size = ORIGINS[1] + SIZES[1].as_vec2();
-    commands.spawn(look::camera((size - 1.0) / 2.0, size));
+    commands.spawn((look::camera((size - 1.0) / 2.0, size), Focus(vec2(36.0, size.y / 2.0))));
 }
 
 /// A room's colour goes by its first cell, so it keeps that while others change.
@@ -118,18 +117,15 @@ fn draw_work(
 fn count(
     hauled: Res<Hauled>,
     stolen: Res<Stolen>,
-    tool: Res<Tool>,
     time: Res<Time<Virtual>>,
     mut status: Single<&mut Text, With<Status>>,
 ) {
     let days = time.elapsed().div_duration_f32(DAY);
     status.0 = format!(
-        "Day {}, {:02}:00   {} logs hauled, {} stolen   Tool: {:?}   Speed {}",
+        "Day {}, {:02}:00   {} logs hauled, {} stolen",
         days as u32 + 1,
         (days.fract() * 24.0) as u32,
         hauled.0,
         stolen.0,
-        *tool,
-        time.relative_speed()
     );
 }

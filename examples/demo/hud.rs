@@ -1,21 +1,25 @@
 //! The controls, the live figures and the latest news.
 
 use super::{
-    look::{Bar, Status},
+    look::{Bar, Buttons, Control, ON_OR_OFF, Status},
     orders::Shape,
     valley::Tool,
 };
 use bevy::{diagnostic::DiagnosticsStore, prelude::*};
 use bevy_wayline::{NavDiagnostics, NavGizmos, prelude::*};
 
-const HINT: &str = "Drag to select. Right-click or tap to move, and right-drag to form up. Shift queues. WASD and the wheel move the view.";
-const KEYS: &[(KeyCode, &str)] = &[
-    (KeyCode::KeyQ, "Q Build walls"),
-    (KeyCode::KeyR, "R Shape"),
-    (KeyCode::KeyH, "H Halt"),
-    (KeyCode::KeyF, "F Free or cells"),
-    (KeyCode::Space, "Space 4 or 8 ways"),
-    (KeyCode::KeyG, "G Debug"),
+const HINT: &str = "Drag to select soldiers. Right-click to send them, or right-drag for a formation that faces that way. \
+    Shift adds to their orders. The wheel zooms, and WASD moves the view.";
+const TOUCH_HINT: &str = "Tap to send the soldiers, or long-press and drag for a formation. Drag to select. \
+    Two fingers zoom and move the view.";
+const MOVEMENTS: [&str; 2] = ["free", "cell to cell"];
+const BUTTONS: [Control; 6] = [
+    Control::new(KeyCode::KeyQ, "Build walls").with_states(ON_OR_OFF),
+    Control::new(KeyCode::KeyR, "Formation").with_states(&Shape::NAMES),
+    Control::new(KeyCode::KeyH, "Halt"),
+    Control::new(KeyCode::KeyF, "Movement").with_states(&MOVEMENTS),
+    Control::new(KeyCode::Space, "Diagonals").with_states(ON_OR_OFF),
+    Control::new(KeyCode::KeyG, "Show costs").with_states(ON_OR_OFF),
 ];
 
 #[derive(Resource, Default)]
@@ -23,17 +27,16 @@ struct Figures {
     cost: f64,
     turns: usize,
     /// Of the latest tick that finished a search.
-    searches: f64,
-    milliseconds: f64,
+    milliseconds: Option<f64>,
     news: String,
 }
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Figures>()
-        .add_plugins(Bar::with(HINT, KEYS))
+        .add_plugins(Bar::new(HINT).by_touch(TOUCH_HINT).with_buttons(BUTTONS))
         .add_systems(Startup, start)
         .add_systems(FixedUpdate, read_diagnostics.after(NavSystems::Plan))
-        .add_systems(Update, (show, toggle_debug))
+        .add_systems(Update, (show_figures, show_buttons, toggle_debug))
         .add_observer(|on: On<PathFound>, paths: Query<&Path>, mut figures: ResMut<Figures>| {
             if let Ok(path) = paths.get(on.entity) {
                 figures.cost = path.cost();
@@ -64,26 +67,35 @@ fn start(mut gizmos: ResMut<GizmoConfigStore>) {
 fn read_diagnostics(store: Res<DiagnosticsStore>, mut figures: ResMut<Figures>) {
     let latest = |path| store.get_measurement(&path).map_or(0.0, |measurement| measurement.value);
     if latest(NavDiagnostics::SEARCHES) > 0.0 {
-        figures.searches = latest(NavDiagnostics::SEARCHES);
-        figures.milliseconds = latest(NavDiagnostics::PLANNING_TIME);
+        figures.milliseconds = Some(latest(NavDiagnostics::PLANNING_TIME));
     }
 }
 
-fn show(
-    figures: Res<Figures>,
+fn show_figures(figures: Res<Figures>, tool: Res<Tool>, mut readout: Single<&mut Text, With<Status>>) {
+    let Figures { cost, turns, milliseconds, news } = &*figures;
+    readout.0 = if *tool == Tool::Walls {
+        "Build walls is on. Drag over the ground to build, or from a wall to pull down.".into()
+    } else if let Some(milliseconds) = milliseconds {
+        format!("Planned in {milliseconds:.2} ms: {turns} turns, as slow as {cost:.0} tiles of road. {news}")
+    } else {
+        "Roads are quickest, then grass, then mud.".into()
+    };
+}
+
+fn show_buttons(
     nav: Single<&TilemapNav>,
     shape: Res<Shape>,
     tool: Res<Tool>,
     free: Query<(), With<Steering>>,
-    mut readout: Single<&mut Text, With<Status>>,
+    gizmos: Res<GizmoConfigStore>,
+    mut buttons: Buttons,
 ) {
-    let Figures { cost, turns, searches, milliseconds, news } = &*figures;
-    let movement = if free.is_empty() { "On cells" } else { "Free" };
-    let news = if *tool == Tool::Walls { "Drag to build or pull down. Q ends that." } else { news };
-    readout.0 = format!(
-        "{movement}, {:?}-way, {:?}   Last route: cost {cost:.1}, {turns} turns   Planned {searches} in {milliseconds:.2} ms   {news}",
-        nav.moves, *shape
-    );
+    let [freely, on_cells] = MOVEMENTS;
+    buttons.switch_on_if(KeyCode::KeyQ, *tool == Tool::Walls);
+    buttons.show(KeyCode::KeyR, shape.name());
+    buttons.show(KeyCode::KeyF, if free.is_empty() { on_cells } else { freely });
+    buttons.switch_on_if(KeyCode::Space, nav.moves == Moves::Eight);
+    buttons.switch_on_if(KeyCode::KeyG, gizmos.config::<NavGizmos>().0.enabled);
 }
 
 fn toggle_debug(keys: Res<ButtonInput<KeyCode>>, mut gizmos: ResMut<GizmoConfigStore>) {

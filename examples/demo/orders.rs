@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use bevy_wayline::{Formation, prelude::*};
 
 /// The formation that a drag gives.
-#[derive(Resource, Clone, Copy, Debug, Default)]
+#[derive(Resource, Clone, Copy, Default)]
 pub enum Shape {
     #[default]
     Box,
@@ -15,6 +15,12 @@ pub enum Shape {
 }
 
 impl Shape {
+    pub const NAMES: [&str; 4] = ["box", "line", "wedge", "as they stand"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
     fn formation(self) -> Formation {
         match self {
             Self::Box => Formation::square(),

@@ -1,7 +1,7 @@
 //! The map, its units, and painting walls on it.
 
 use super::{
-    look::Tile,
+    look::{LongPress, Tile},
     pointing::{Aiming, Pointing, Selectable, Selected},
 };
 use bevy::prelude::*;
@@ -132,10 +132,16 @@ fn paint(
     stroke.take_if(|_| !mouse.pressed(MouseButton::Left));
 }
 
-fn switch_tool(keys: Res<ButtonInput<KeyCode>>, mut tool: ResMut<Tool>, mut aiming: ResMut<Aiming>) {
+fn switch_tool(
+    keys: Res<ButtonInput<KeyCode>>,
+    mut tool: ResMut<Tool>,
+    mut aiming: ResMut<Aiming>,
+    mut long_press: ResMut<LongPress>,
+) {
     if keys.just_pressed(KeyCode::KeyQ) {
         *tool = if *tool == Tool::Select { Tool::Walls } else { Tool::Select };
         *aiming = Aiming::No;
+        long_press.0 = if *tool == Tool::Select { MouseButton::Right } else { MouseButton::Left };
     }
 }
 

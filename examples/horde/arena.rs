@@ -29,6 +29,7 @@ fn spawn(art: Art, mut commands: Commands) -> Result {
         commands.spawn((art.piece(Piece::Cave, 3.0), Transform::from_translation(cave.extend(0.5))));
     }
     commands.spawn(NavGrid::new(grid));
-    commands.spawn(look::camera((SIZE - 1).as_vec2() / 2.0, SIZE.as_vec2()));
+    let middle = (SIZE - 1).as_vec2() / 2.0;
+    commands.spawn((look::camera(middle, SIZE.as_vec2()), look::Focus(middle)));
     Ok(())
 }

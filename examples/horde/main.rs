@@ -10,14 +10,17 @@ mod round;
 
 use bevy::prelude::*;
 use bevy_wayline::prelude::*;
-use look::Bar;
+use look::{Bar, Control};
 
-const KEYS: &[(KeyCode, &str)] = &[(KeyCode::Space, "Space Blast"), (KeyCode::KeyR, "R Start again")];
+const HINT: &str =
+    "Stay alive for a minute. Run with WASD or the arrows, or click where to go. Blast throws enemies back.";
+const TOUCH_HINT: &str = "Stay alive for a minute. Tap where to run. Blast throws enemies back.";
+const BUTTONS: [Control; 2] = [Control::new(KeyCode::Space, "Blast"), Control::new(KeyCode::KeyR, "Start again")];
 
 pub(crate) fn main() {
     App::new()
         .add_plugins((look::plugins("Horde"), WaylinePlugin::default()))
-        .add_plugins(Bar::with("Stay alive for a minute. Click or tap where to run, or use WASD or the arrows.", KEYS))
+        .add_plugins(Bar::new(HINT).by_touch(TOUCH_HINT).with_buttons(BUTTONS))
         .add_plugins((arena::plugin, round::plugin, player::plugin, enemies::plugin, arrows::plugin))
         .run();
 }

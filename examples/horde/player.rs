@@ -3,7 +3,7 @@
 use super::{
     arena,
     enemies::Enemy,
-    look::{self, Art, Side, palette},
+    look::{self, Art, Focus, Side, palette},
     round::{Begin, FULL_HEALTH, OfThisRound, Round},
 };
 use bevy::prelude::*;
@@ -23,7 +23,7 @@ pub struct Player {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(spawn).add_systems(Update, (run, blast, draw));
+    app.add_observer(spawn).add_systems(Update, (run, blast, draw, keep_in_view));
 }
 
 fn spawn(_: On<Begin>, art: Art, mut commands: Commands) {
@@ -72,6 +72,10 @@ fn blast(
             enemy.wound();
         }
     }
+}
+
+fn keep_in_view(player: Single<&Transform, With<Player>>, mut focus: Single<&mut Focus>) {
+    focus.set_if_neq(Focus(player.translation.truncate()));
 }
 
 fn draw(player: Single<(&Player, &Transform)>, round: Res<Round>, mut gizmos: Gizmos) {

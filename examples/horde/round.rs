@@ -84,10 +84,10 @@ fn show(
 ) {
     let Round { seconds, health, slain } = *round;
     let (health, left) = (health.max(0.0).ceil(), (SECONDS - seconds).max(0.0).ceil());
-    status.0 = format!("{left} s left   health {health}   {slain} slain");
+    status.0 = format!("{left} s left   health {health}   {slain} enemies beaten");
     banner.0 = match (health, left) {
-        (0.0, _) => format!(" You fell after {seconds:.0} s. R starts again "),
-        (_, 0.0) => format!(" You held out, and slew {slain} "),
+        (0.0, _) => format!(" You fell after {seconds:.0} s "),
+        (_, 0.0) => format!(" You held out! "),
         _ => String::new(),
     };
 }

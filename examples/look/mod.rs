@@ -3,14 +3,19 @@
 
 mod art;
 mod bar;
+mod buttons;
 mod keys;
+mod screen;
 mod touch;
 mod view;
 
 pub use art::{Art, Piece, Side, Tile, palette};
 pub use bar::{Bar, Status};
+pub use buttons::{Buttons, Control, ON_OR_OFF};
 pub use keys::held_direction;
-pub use view::{Fit, camera};
+pub use screen::{Pointer, Screen};
+pub use touch::LongPress;
+pub use view::{Fit, Focus, View, camera};
 
 use bevy::{app::PluginGroupBuilder, asset::AssetMetaCheck, prelude::*};
 
@@ -22,7 +27,7 @@ pub fn plugins(title: &str) -> PluginGroupBuilder {
         // On the web, each look for a file that is not there is an error.
         .set(AssetPlugin { meta_check: AssetMetaCheck::Never, ..default() })
         .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .add(bar::plugin)
+        .add(buttons::plugin)
         .add(touch::plugin)
         .add(view::plugin)
 }

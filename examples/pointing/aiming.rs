@@ -38,5 +38,11 @@ pub fn aim(
     if let Some(facing) = aim.facing {
         gizmos.arrow_2d(aim.at, aim.at + facing, Color::WHITE).with_tip_length(cell.0 / 2.0);
     }
-    *aiming = if mouse.pressed(MouseButton::Right) { Aiming::Held(aim) } else { Aiming::Released(aim) };
+    *aiming = if mouse.pressed(MouseButton::Right) {
+        Aiming::Held(aim)
+    } else if mouse.just_released(MouseButton::Right) {
+        Aiming::Released(aim)
+    } else {
+        Aiming::No
+    };
 }

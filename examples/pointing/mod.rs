@@ -8,6 +8,7 @@ pub use aiming::{Aim, Aiming};
 pub use marks::{Marker, draw_route};
 pub use selection::{Selectable, Selected};
 
+use super::look::LongPress;
 use bevy::prelude::*;
 
 /// The width of a cell, in world units.
@@ -21,8 +22,11 @@ pub struct Pointing;
 pub fn plugin(app: &mut App) {
     let thin_lines =
         |mut store: ResMut<GizmoConfigStore>| store.config_mut::<DefaultGizmoConfigGroup>().0.line.width = 1.3;
-    app.init_resource::<Aiming>().add_systems(Startup, thin_lines).add_systems(
-        Update,
-        ((aiming::aim, selection::select).chain().in_set(Pointing), selection::draw_rings, marks::draw_markers),
-    );
+    app.init_resource::<Aiming>()
+        .insert_resource(LongPress(MouseButton::Right))
+        .add_systems(Startup, thin_lines)
+        .add_systems(
+            Update,
+            ((aiming::aim, selection::select).chain().in_set(Pointing), selection::draw_rings, marks::draw_markers),
+        );
 }

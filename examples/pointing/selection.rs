@@ -35,6 +35,10 @@ pub fn select(
         return;
     }
     *drag = None;
+    // A pinch, or another tool, has broken the drag off.
+    if !mouse.just_released(MouseButton::Left) {
+        return;
+    }
     let is_inside = |transform: &Transform| area.inflate(cell.0 / 2.0).contains(transform.translation.truncate());
     if touches.any_just_released() && area.size().length() < cell.0 && !units.iter().any(|(_, at)| is_inside(at)) {
         *aiming = Aiming::Released(Aim { at: area.center(), facing: None });

@@ -1,7 +1,7 @@
 //! Draws the cells.
 
 use super::{
-    lab::{Lab, MUD, SIZE},
+    lab::{Lab, MUD},
     look::{self, Art, Piece, Side, Tile, palette},
 };
 use bevy::prelude::*;
@@ -17,7 +17,8 @@ pub enum Square {
 }
 
 pub fn spawn(lab: Res<Lab>, art: Art, mut commands: Commands) {
-    commands.spawn(look::camera((SIZE - 1).as_vec2() / 2.0, SIZE.as_vec2()));
+    let size = lab.grid.size().as_vec2();
+    commands.spawn(look::camera((size - 1.0) / 2.0, size));
     for (cell, _) in lab.grid.iter() {
         let at = |depth| Transform::from_translation(cell.as_vec2().extend(depth));
         commands.spawn((Square::Ground(cell), art.tile(Tile::Grass, 1.0), at(0.0)));

@@ -1,32 +1,36 @@
 //! Buttons, keys and the mouse.
 
-use super::lab::{Lab, MUD, Playback, SIZE};
+use super::{
+    lab::{Lab, MUD, Playback},
+    look::{Bar, Control, ON_OR_OFF, Pointer},
+    searches::{SEARCHES, Search},
+};
 use bevy::prelude::*;
 use bevy_wayline::NavCursor;
-use wayline::{Algorithm, Moves, Terrain};
+use wayline::{Moves, Terrain};
 
 const STEPS_A_SECOND: f32 = 150.0;
+/// A finger picks up the start or the goal from this many cells away.
+const FINGER_REACH: u32 = 1;
 
-pub const HINT: &str =
-    "Drag to draw walls, or to move the start or the goal. Right-drag lays mud. Drag from either to erase.";
-pub const KEYS: &[(KeyCode, &str)] = &[
-    (KeyCode::Digit1, "1 Default"),
-    (KeyCode::Digit2, "2 A*"),
-    (KeyCode::Digit3, "3 Dijkstra"),
-    (KeyCode::Digit4, "4 Breadth"),
-    (KeyCode::Digit5, "5 Depth"),
-    (KeyCode::Digit6, "6 Greedy"),
-    (KeyCode::Digit7, "7 A* x2"),
-    (KeyCode::Digit8, "8 B*"),
-    (KeyCode::Space, "Space Play/pause"),
-    (KeyCode::KeyS, "S Step"),
-    (KeyCode::KeyR, "R Restart"),
-    (KeyCode::KeyM, "M 4/8 ways"),
+const HINT: &str =
+    "Drag the soldier or the gate, or draw walls. Right-drag lays mud. Drag from a wall or mud to erase.";
+const TOUCH_HINT: &str = "Drag the soldier or the gate, or draw walls. Long-press and drag lays mud.";
+const BUTTONS: [Control; 4] = [
+    Control::new(KeyCode::Space, "Pause").with_states(ON_OR_OFF),
+    Control::new(KeyCode::KeyS, "One step"),
+    Control::new(KeyCode::KeyR, "Restart"),
+    Control::new(KeyCode::KeyM, "Diagonals").with_states(ON_OR_OFF),
 ];
+
+pub fn bar() -> Bar {
+    let searches = SEARCHES.into_iter().map(|search| Control::new(search.key, search.name));
+    Bar::new(HINT).by_touch(TOUCH_HINT).with_buttons(searches.chain(BUTTONS))
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Action {
-    Choose(Algorithm),
+    Choose(Search),
     PlayOrPause,
     Step,
     Restart,
@@ -35,19 +39,11 @@ enum Action {
 
 fn action(key: &KeyCode) -> Option<Action> {
     Some(match key {
-        KeyCode::Digit1 => Action::Choose(Algorithm::Auto),
-        KeyCode::Digit2 => Action::Choose(Algorithm::AStar),
-        KeyCode::Digit3 => Action::Choose(Algorithm::Dijkstra),
-        KeyCode::Digit4 => Action::Choose(Algorithm::BreadthFirst),
-        KeyCode::Digit5 => Action::Choose(Algorithm::DepthFirst),
-        KeyCode::Digit6 => Action::Choose(Algorithm::Greedy),
-        KeyCode::Digit7 => Action::Choose(Algorithm::WeightedAStar(2.0)),
-        KeyCode::Digit8 => Action::Choose(Algorithm::BStar),
         KeyCode::Space => Action::PlayOrPause,
         KeyCode::KeyS => Action::Step,
         KeyCode::KeyR => Action::Restart,
         KeyCode::KeyM => Action::SwitchMoves,
-        _ => return None,
+        _ => Action::Choose(SEARCHES.into_iter().find(|search| search.key == *key)?),
     })
 }
 
@@ -58,26 +54,25 @@ pub enum Drag {
     Brush(Terrain),
 }
 
-pub fn hovered(cursor: &NavCursor) -> Option<UVec2> {
-    Some(cursor.world()?.round().as_ivec2().as_uvec2()).filter(|cell| cell.cmplt(SIZE).all())
+pub fn hovered(cursor: &NavCursor, lab: &Lab) -> Option<UVec2> {
+    Some(cursor.world()?.round().as_ivec2().as_uvec2()).filter(|cell| cell.cmplt(lab.grid.size()).all())
 }
 
 pub fn press(keys: Res<ButtonInput<KeyCode>>, mut lab: ResMut<Lab>) {
     for action in keys.get_just_pressed().filter_map(action) {
         match action {
-            Action::Choose(algorithm) => lab.algorithm = algorithm,
+            Action::Choose(search) => lab.search = search,
             Action::SwitchMoves => {
                 let moves = if lab.grid.moves() == Moves::Four { Moves::Eight } else { Moves::Four };
                 lab.grid.set_moves(moves);
             }
-            Action::PlayOrPause if lab.playback == Playback::Playing && lab.result().is_none() => {
-                lab.playback = Playback::Paused
-            }
+            Action::PlayOrPause if lab.playback == Playback::Playing => lab.playback = Playback::Paused,
             Action::PlayOrPause => lab.playback = Playback::Playing,
             Action::Step => lab.playback = Playback::Paused,
             Action::Restart => {}
         }
-        if lab.result().is_some() || !matches!(action, Action::PlayOrPause | Action::Step) {
+        let goes_on = action == Action::Step || lab.playback == Playback::Playing;
+        if (goes_on && lab.result().is_some()) || !matches!(action, Action::PlayOrPause | Action::Step) {
             lab.restart();
         }
         if action == Action::Step {
@@ -89,18 +84,20 @@ pub fn press(keys: Res<ButtonInput<KeyCode>>, mut lab: ResMut<Lab>) {
 pub fn draw(
     mouse: Res<ButtonInput<MouseButton>>,
     cursor: NavCursor,
+    pointer: Res<Pointer>,
     mut lab: ResMut<Lab>,
     mut drag: Local<Option<(Drag, UVec2)>>,
 ) -> Result {
-    let Some(cell) = hovered(&cursor) else {
+    let Some(cell) = hovered(&cursor, &lab) else {
         // A stroke ends where it leaves the board. The start and the goal stay in hand while the button is down.
         drag.take_if(|(what, _)| matches!(what, Drag::Brush(_)) || mouse.get_pressed().len() == 0);
         return Ok(());
     };
     let brush = |terrain| Drag::Brush(if lab.grid.get(cell) == Some(terrain) { Terrain::OPEN } else { terrain });
+    let is_on = |end: UVec2| cell.chebyshev_distance(end) <= if *pointer == Pointer::Finger { FINGER_REACH } else { 0 };
     let (what, from) = match mouse.get_just_pressed().next() {
-        Some(MouseButton::Left) if cell == lab.start => (Drag::Start, cell),
-        Some(MouseButton::Left) if cell == lab.goal => (Drag::Goal, cell),
+        Some(MouseButton::Left) if is_on(lab.start) => (Drag::Start, cell),
+        Some(MouseButton::Left) if is_on(lab.goal) => (Drag::Goal, cell),
         Some(MouseButton::Left) => (brush(Terrain::WALL), cell),
         Some(MouseButton::Right) => (brush(MUD), cell),
         _ => match drag.take_if(|(_, from)| *from != cell || mouse.get_pressed().len() == 0) {

@@ -1,9 +1,13 @@
 //! A search problem, its whole trace, and how much of the trace has been shown.
 
+use super::{
+    look::Pointer,
+    searches::{A_STAR, Search},
+};
 use bevy::{platform::collections::HashMap, prelude::*};
 use wayline::*;
 
-pub const SIZE: UVec2 = UVec2::new(44, 21);
+const SIZE: UVec2 = UVec2::new(44, 21);
 pub const MUD: Terrain = Terrain::weighted(5);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,7 +21,7 @@ pub struct Lab {
     pub grid: Grid,
     pub start: UVec2,
     pub goal: UVec2,
-    pub algorithm: Algorithm,
+    pub search: Search,
     pub playback: Playback,
     /// The latest step shown for each cell.
     pub shown: HashMap<UVec2, TraceStep<UVec2>>,
@@ -30,17 +34,19 @@ pub struct Lab {
 }
 
 impl Lab {
-    pub fn new() -> Result<Self, GridError> {
-        let terrain = |cell: UVec2| match cell.into() {
-            (20, 4..=16) | (14..=20, 4 | 16) | (31, 8..) => Terrain::WALL,
+    pub fn new(pointer: Pointer) -> Result<Self, GridError> {
+        // A finger needs larger cells, so its board has half the columns.
+        let squeeze = uvec2(if pointer == Pointer::Finger { 2 } else { 1 }, 1);
+        let terrain = |cell: UVec2| match (cell * squeeze).into() {
+            (20, 4..=16) | (14..=20, 4 | 16) | (32, 8..) => Terrain::WALL,
             (24..=29, 1..=12) => MUD,
             _ => Terrain::OPEN,
         };
         let mut lab = Self {
-            grid: Grid::from_fn(SIZE, Moves::Four, terrain)?,
-            start: UVec2::new(6, 10),
-            goal: UVec2::new(38, 12),
-            algorithm: Algorithm::AStar,
+            grid: Grid::from_fn(SIZE / squeeze, Moves::Four, terrain)?,
+            start: UVec2::new(6, 10) / squeeze,
+            goal: UVec2::new(38, 12) / squeeze,
+            search: A_STAR,
             playback: Playback::Playing,
             shown: default(),
             expanded: 0,
@@ -60,7 +66,7 @@ impl Lab {
         self.best = finder.find(&self.grid, &query).ok().map(|route| route.cost());
         (self.steps, self.shown, self.expanded) = default();
         self.result =
-            finder.find_traced(&self.grid, &query.with_algorithm(self.algorithm), |step| self.steps.push(step));
+            finder.find_traced(&self.grid, &query.with_algorithm(self.search.algorithm), |step| self.steps.push(step));
         self.stats = finder.stats();
         self.steps.reverse();
     }

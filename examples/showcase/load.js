@@ -1,21 +1,13 @@
-// Fetches the program, shows how far that has got, and starts the scene that the address names.
+// Fetches the program, shows how far that has got, and starts it. `say` is in index.html.
 
-import start from './showcase.js';
+import { fetchWhole, keepBrowserKeys, showScene } from './page.js';
 
 const notice = document.querySelector('#notice');
 const progress = notice.querySelector('progress');
 
-/** @param {string} words */
-function say(words) {
-  notice.hidden = false;
-  progress.hidden = true;
-  notice.querySelector('p').textContent = words;
-}
-
 // The file is compressed already, so that it is small on a host that compresses nothing.
 async function download() {
-  const response = await fetch('showcase.wasm-gzip');
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  const response = await fetchWhole('showcase.wasm-gzip');
   const size = Number(response.headers.get('Content-Length'));
   let loaded = 0;
   const counter = new TransformStream({
@@ -31,20 +23,23 @@ async function download() {
   return new Response(program, { headers: { 'Content-Type': 'application/wasm' } });
 }
 
-const links = [...document.querySelectorAll('nav a')];
-(links.find((link) => link.hash === location.hash) ?? links[0]).setAttribute('aria-current', 'page');
-// A page can start Bevy only once.
-addEventListener('hashchange', () => location.reload());
-addEventListener('error', (event) => say(`The scene has stopped: ${event.message}`));
+// Bevy would only log a picture that does not arrive, and draw nothing in its place.
+async function fetchPictures() {
+  const names = (await (await fetchWhole('pictures.txt')).text()).trim().split('\n');
+  await Promise.all(names.map(async (name) => (await fetchWhole(name)).blob()));
+}
 
+showScene();
+keepBrowserKeys();
 if (document.createElement('canvas').getContext('webgl2')) {
-  say('Loading');
   try {
+    const [{ default: start }] = await Promise.all([import('./showcase.js'), fetchPictures()]);
     await start({ module_or_path: await download() });
     notice.hidden = true;
+    addEventListener('error', (event) => say(`The scene has stopped: ${event.message}`));
   } catch (error) {
     say(`The showcase could not be started: ${error.message}`);
-    throw error;
+    console.error(error);
   }
 } else {
   say('This page needs WebGL2, which this browser lacks or has switched off.');

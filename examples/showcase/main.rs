@@ -1,6 +1,8 @@
-//! Five examples in one program, so that a browser fetches Bevy once. `examples/showcase/serve` builds and serves it.
+//! Seven examples in one program, so that a browser fetches Bevy once. `examples/showcase/serve` builds and serves it.
 #![allow(clippy::duplicate_mod, reason = "each example brings the modules that it shares with others")]
 
+#[path = "../colony/main.rs"]
+mod colony;
 #[path = "../crowd.rs"]
 mod crowd;
 #[path = "../demo/main.rs"]
@@ -11,6 +13,8 @@ mod floors;
 mod horde;
 #[path = "../search_lab/main.rs"]
 mod search_lab;
+#[path = "../siege/main.rs"]
+mod siege;
 
 /// The page's address ends in `#name`.
 #[cfg(target_family = "wasm")]
@@ -25,6 +29,8 @@ fn chosen() -> Option<String> {
 
 fn main() -> bevy::prelude::Result {
     match chosen().as_deref() {
+        Some("siege") => siege::main(),
+        Some("colony") => colony::main(),
         Some("crowd") => crowd::main(),
         Some("horde") => horde::main(),
         Some("floors") => floors::main(),

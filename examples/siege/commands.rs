@@ -7,12 +7,16 @@ use super::{
 use bevy::prelude::*;
 use bevy_wayline::prelude::*;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub enum Shape {
     #[default]
     Box,
     Line,
     Wedge,
+}
+
+impl Shape {
+    pub const NAMES: [&str; 3] = ["box", "line", "wedge"];
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -1,9 +1,9 @@
 //! What the battle looks like.
 
 use super::{
-    battle::{self, Arm, BESIEGERS, Gate, SIZE, Soldier},
-    commands::{Drill, March},
-    look::{self, Art, Piece, Side, Status, Tile, palette},
+    battle::{self, Arm, BESIEGERS, Gate, SIZE, Soldier, Storming},
+    commands::{Drill, March, Shape},
+    look::{self, Art, Buttons, Focus, Piece, Side, Status, Tile, palette},
     pointing::{CellSize, Selectable, Selected, draw_route},
 };
 use bevy::prelude::*;
@@ -15,7 +15,7 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Startup, draw_ground)
         .add_observer(dress)
         .add_observer(draw_gate)
-        .add_systems(Update, (draw_blows, draw_routes, count));
+        .add_systems(Update, (draw_blows, draw_routes, count, show_buttons));
 }
 
 fn draw_ground(art: Art, mut commands: Commands) {
@@ -24,7 +24,7 @@ fn draw_ground(art: Art, mut commands: Commands) {
     for cell in (0..SIZE.y).flat_map(|y| (0..SIZE.x).map(move |x| uvec2(x, y))).filter(|&cell| battle::is_wall(cell)) {
         commands.spawn((art.tile(Tile::Wall, 1.0), Transform::from_translation(cell.as_vec2().extend(1.0))));
     }
-    commands.spawn(look::camera(middle, size));
+    commands.spawn((look::camera(middle, size), Focus(middle.with_x(47.0))));
 }
 
 fn draw_gate(on: On<Add, Gate>, mut commands: Commands) {
@@ -39,7 +39,7 @@ fn dress(on: On<Add, Soldier>, soldiers: Query<(&Soldier, &NavTeam)>, art: Art, 
         Arm::Bow => Sprite { color: color.lighter(0.12), ..art.piece(Piece::Disc, 0.8) },
         Arm::Ram => Sprite { color, ..art.piece(Piece::Boulder, 2.0) },
     };
-    commands.entity(on.entity).insert(sprite).insert_if(Selectable, || team == BESIEGERS);
+    commands.entity(on.entity).insert(sprite).insert_if((Selectable, Selected), || team == BESIEGERS);
     Ok(())
 }
 
@@ -77,13 +77,17 @@ fn draw_blows(
     }
 }
 
-fn count(teams: Query<&NavTeam, With<Soldier>>, drill: Res<Drill>, mut status: Single<&mut Text, With<Status>>) {
+fn count(teams: Query<&NavTeam, With<Soldier>>, mut status: Single<&mut Text, With<Status>>) {
     let blue = teams.iter().filter(|&&team| team == BESIEGERS).count();
-    let score = match (blue, teams.count() - blue) {
+    status.0 = match (blue, teams.count() - blue) {
         (0, _) => "The wall has held".to_owned(),
         (_, 0) => "The town is yours".to_owned(),
         (blue, red) => format!("{blue} blue against {red} red"),
     };
-    let march = if drill.march == March::AttackMove { "on" } else { "off" };
-    status.0 = format!("{score}   Attack-move {march}   Formation: {:?}", drill.shape);
+}
+
+fn show_buttons(drill: Res<Drill>, storming: Res<Storming>, mut buttons: Buttons) {
+    buttons.light_if(KeyCode::Space, storming.0.contains(&BESIEGERS));
+    buttons.switch_on_if(KeyCode::KeyA, drill.march == March::AttackMove);
+    buttons.show(KeyCode::KeyF, Shape::NAMES[drill.shape as usize]);
 }

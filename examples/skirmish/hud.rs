@@ -1,7 +1,7 @@
 //! The scores above the map, the controls and the connection below it, and news across it.
 
 use crate::{
-    look::{Bar, Status, palette},
+    look::{Bar, Buttons, Control, Status, palette},
     orders::ChosenShape,
     pieces::color,
 };
@@ -15,8 +15,12 @@ use std::time::Duration;
 
 const HINT: &str =
     "Drag to select. Right-click to move, or on a rival to fire. Right-drag to form up. B: barricade at the cursor.";
-const KEYS: &[(KeyCode, &str)] =
-    &[(KeyCode::KeyA, "A Select all"), (KeyCode::KeyR, "R Shape"), (KeyCode::KeyH, "H Halt")];
+const SHAPES: [&str; 3] = ["box", "line", "wedge"];
+const BUTTONS: [Control; 3] = [
+    Control::new(KeyCode::KeyA, "Select all"),
+    Control::new(KeyCode::KeyR, "Formation").with_states(&SHAPES),
+    Control::new(KeyCode::KeyH, "Halt"),
+];
 const REFUSAL_SHOWN: Duration = Duration::from_secs(3);
 
 #[derive(Component, Clone, Copy)]
@@ -33,9 +37,9 @@ struct Refused(Option<(Refusal, Duration)>);
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Refused>()
-        .add_plugins(Bar::with(HINT, KEYS))
+        .add_plugins(Bar::new(HINT).with_buttons(BUTTONS))
         .add_systems(Startup, spawn)
-        .add_systems(Update, show)
+        .add_systems(Update, (show, show_formation))
         .add_observer(|on: On<Refusal>, time: Res<Time>, mut refused: ResMut<Refused>| {
             refused.0 = Some((*on, time.elapsed()))
         });
@@ -84,6 +88,10 @@ fn banner(connection: Connection, stage: Option<Stage>, refusal: Option<Refusal>
     })
 }
 
+fn show_formation(shape: Res<ChosenShape>, mut buttons: Buttons) {
+    buttons.show(KeyCode::KeyR, SHAPES[shape.0 as usize]);
+}
+
 fn show(
     mut lines: Query<(&Line, &mut Text, &mut TextColor, &mut Node)>,
     board: Board,
@@ -91,7 +99,6 @@ fn show(
     invitation: Res<Invitation>,
     stats: Res<ClientStats>,
     refused: Res<Refused>,
-    shape: Res<ChosenShape>,
     time: Res<Time>,
 ) {
     let refusal = refused.0.filter(|&(_, then)| time.elapsed() - then < REFUSAL_SHOWN).map(|(refusal, _)| refusal);
@@ -113,7 +120,7 @@ fn show(
                 let ping = stats.rtt * 1e3;
                 let loss = stats.packet_loss * 1e2;
                 let quality = format!("Connected to {server}, {ping:.0} ms, {loss:.0}% lost   Join code {code}");
-                (format!("Shape: {:?}   Barricades left: {left}   {quality}", shape.0), Some(seat))
+                (format!("Barricades left: {left}   {quality}"), Some(seat))
             }),
         };
         node.reborrow()
