@@ -10,9 +10,9 @@ use bevy::prelude::*;
 use bevy_wayline::prelude::*;
 use look::Bar;
 
-const HINT: &str = "Choose a tool, and drag on either floor. Wall a stockpile in, give it a door, and call a raid. \
+const HINT: &str = "Choose a tool, and drag on either floor. Build in the colonists' way, or call a raid. \
     A closed room takes a colour. The wheel zooms.";
-const TOUCH_HINT: &str = "Tap a tool, and drag. Wall a stockpile in, give it a door, and call a raid. \
+const TOUCH_HINT: &str = "Tap a tool, and drag. Build in the colonists' way, or call a raid. \
     Two fingers zoom, and move the view east to the cellar.";
 
 pub(crate) fn main() {

@@ -110,7 +110,7 @@ fn muster(mut commands: Commands) {
 /// Attack-move: a soldier that is not striking turns on the nearest enemy in sight, and then goes on with its orders.
 fn pick_foes(
     mut soldiers: Query<(Entity, &mut Soldier, &NavTeam, &NavState, &Transform), Without<Peaceful>>,
-    others: Query<(&NavTeam, &NavState)>,
+    teams: Query<&NavTeam>,
     gate: Option<Single<(Entity, &Transform), With<Gate>>>,
     navigation: Navigation,
     mut tick: Local<u32>,
@@ -120,14 +120,10 @@ fn pick_foes(
     for (entity, mut soldier, team, state, at) in &mut soldiers {
         let is_due = (*tick + entity.index_u32()).is_multiple_of(TICKS_BETWEEN_LOOKS) && !state.is_in_range();
         let Some(unit) = navigation.unit(entity).filter(|_| is_due) else { continue };
-        let is_foe = |other: &Entity| {
-            let (theirs, state) = others.get(*other).ok()?;
-            Some(theirs != team && unit.map().line_of_sight(unit.start(), state.cell()?))
-        };
+        let is_foe = |other: &Entity| teams.get(*other).is_ok_and(|theirs| theirs != team);
         let is_ram = soldier.arm == Arm::Ram && *team == BESIEGERS;
         let gate = gate.as_deref().filter(|(_, gate)| is_ram && gate.translation.distance(at.translation) < RAM_SIGHT);
-        let foe =
-            gate.map(|&(gate, _)| gate).or_else(|| unit.units_within(SIGHT).find(|other| is_foe(other) == Some(true)));
+        let foe = gate.map(|&(gate, _)| gate).or_else(|| unit.units_in_sight(SIGHT).find(is_foe));
         if let Some(foe) = foe.filter(|_| foe != soldier.foe) {
             soldier.foe = Some(foe);
             commands.trigger(Interrupt::new(entity, soldier.arm.attack(foe)));

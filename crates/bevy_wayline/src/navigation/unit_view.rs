@@ -54,13 +54,30 @@ impl<'a> UnitView<'a> {
     /// The other units on this unit's map whose centres are within `range` cells of its centre, the nearest first.
     /// Units behind walls or under fog are included.
     pub fn units_within(&self, range: f32) -> impl Iterator<Item = Entity> + use<'a> {
+        self.walkers_within(range).map(|(entity, _)| entity)
+    }
+
+    /// The units of [`units_within`](Self::units_within) that this unit can see, the nearest first. Walls, edges and
+    /// closed doors between the two units' cells hide a unit. Water and other units do not.
+    pub fn units_in_sight(&self, range: f32) -> impl Iterator<Item = Entity> + use<'a> {
+        let MapView { nav_world, crowd, .. } = self.map;
+        let cell_of = move |walker| Some(crowd?.state(walker)?.cell);
+        let eye = cell_of(self.walker);
+        let is_seen = move |other| eye.zip(cell_of(other)).is_some_and(|(from, to)| nav_world.grid().sees(from, to));
+        self.walkers_within(range).filter(move |&(_, other)| is_seen(other)).map(|(entity, _)| entity)
+    }
+
+    fn walkers_within(&self, range: f32) -> impl Iterator<Item = (Entity, WalkerId)> + use<'a> {
         let (MapView { map, nav_world, crowd, .. }, walker) = (self.map, self.walker);
         crowd.into_iter().flat_map(move |crowd| {
             let is_on_map = move |&other: &WalkerId| {
                 matches!(nav_world, NavWorld::Map(..))
                     || crowd.state(other).and_then(|state| nav_world.name(state.cell)).is_some_and(|at| at.map == map)
             };
-            crowd.walkers_within(walker, range).filter(is_on_map).filter_map(|other| crowd.entity(other))
+            crowd
+                .walkers_within(walker, range)
+                .filter(is_on_map)
+                .filter_map(|other| Some((crowd.entity(other)?, other)))
         })
     }
 

@@ -2,13 +2,7 @@
 //!
 //! Invariant: a request that is set aside has no outcome until it is taken up again or is cancelled.
 
-use super::{
-    events::PathCancelled,
-    itinerary,
-    record::RequestRecord,
-    request::{Halt, PathRequest},
-    set_aside::SetAside,
-};
+use super::{events::PathCancelled, itinerary, record::RequestRecord, request::PathRequest, set_aside::SetAside};
 use crate::{
     maps::{MapCrowd, NavWorld, NavWorldData},
     schedule::SameThread,
@@ -20,8 +14,8 @@ use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 /// set aside. They resume when the interrupting request has arrived, has failed or is removed. A member of a group then
 /// goes back to its place in the group.
 ///
-/// A second `Interrupt` cancels the first, and keeps what was set aside. Any other new request, or a [`Halt`], also
-/// cancels what was set aside.
+/// A second `Interrupt` replaces the first, and the original request stays set aside. Any other new request, a
+/// [`Halt`](crate::Halt), or removing the unit's `Mover` cancels both.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -92,13 +86,14 @@ pub(super) fn cancel_on_request(
     }
 }
 
-pub(super) fn cancel_on_halt(
-    on: On<Halt>,
+/// For a `Halt`, or the removal of a unit's `Mover`.
+pub(super) fn cancel_on<E: EntityEvent, B: Bundle>(
+    on: On<E, B>,
     units: Query<(), (With<SetAside>, Allow<Disabled>)>,
     mut commands: Commands,
 ) {
-    if units.contains(on.entity) {
-        commands.queue(cancel(on.entity));
+    if units.contains(on.event_target()) {
+        commands.queue(cancel(on.event_target()));
     }
 }
 

@@ -146,3 +146,19 @@ fn none_of_a_march_fails_where_its_places_turn_out_to_be_cramped() {
         }
     }
 }
+
+#[test]
+fn costs_that_move_from_one_way_to_the_other_do_not_keep_a_unit_turning_for_ever() {
+    for (way, ticks) in WAYS.into_iter().flat_map(|way| [32, 128].map(|ticks| (way, ticks))) {
+        let mut game = Game::walled(30, 5, |x, y| (1..29).contains(&x) && (1..4).contains(&y));
+        let map = game.map;
+        let unit = game.solid(way, vec3(0.0, 2.0, 0.0), PathRequest::to_cell((29, 2)));
+        game.edit::<Mover>(unit).speed = 3.0;
+        for y in [0, 4].into_iter().cycle().take(60 * 64 / ticks as usize) {
+            game.edit::<NavGrid>(map).clear_costs(Overlay::Team(0));
+            game.edit::<NavGrid>(map).lay_costs(Overlay::Team(0), [(UVec2::new(24, y), 60)]).unwrap();
+            game.ticks(ticks);
+        }
+        assert_eq!(game.outcomes(unit), [ARRIVED], "{way:?}, every {ticks} ticks: on {}", game.at(unit));
+    }
+}

@@ -215,3 +215,24 @@ fn a_march_takes_the_stairs() {
         assert_stand_on(&game, &units, [53.0, 55.0, 57.0, 59.0].map(|y| vec2(35.0, y)));
     }
 }
+
+#[test]
+fn a_march_of_round_bodies_on_a_slant_does_not_weave_and_keeps_its_speed() {
+    for acceleration in [1.0, 30.0] {
+        let mut game = Game::open(90, 40);
+        let body = (Mover::new(2.5), Steering::new(0.35).with_acceleration(acceleration), Solid);
+        let units = [14.0, 10.0, 6.0].map(|x| game.spawn(x, 10.0, body.clone()));
+        let column = Formation::ranks(1).with_spacing(4.0).keeping_pace();
+        game.trigger(GroupMove::new(units, PathRequest::to_cell((80, 28)).in_formation(column)));
+        game.ticks(8 * 64);
+        for _ in 0..14 * 8 {
+            let before = game.at(units[0]);
+            game.ticks(8);
+            let velocity = (game.at(units[0]) - before) * 8.0;
+            assert!(
+                velocity.angle_to(vec2(70.0, 18.0)).abs() < 0.17 && velocity.length() > 2.1,
+                "{velocity} on {before}"
+            );
+        }
+    }
+}

@@ -93,3 +93,16 @@ fn what_is_set_aside_and_ranks_and_alliances_outlast_a_save() {
         assert_eq!(game.at(unit).round(), vec2(29.0, 19.0));
     }
 }
+
+#[test]
+fn a_unit_that_loses_its_mover_does_not_take_up_what_was_set_aside() {
+    let mut game = Game::open(30, 5);
+    let unit = game.walker((0, 0), (29, 0));
+    game.ticks(8);
+    interrupt(&mut game, unit, PathRequest::to_cell((20, 4)));
+    game.ticks(8);
+    game.unit(unit).remove::<Mover>();
+    game.ticks(8);
+    assert_eq!(game.outcomes(unit), [Outcome::Cancelled, Outcome::Cancelled]);
+    assert!(!game.unit(unit).contains::<PathRequest>());
+}

@@ -169,3 +169,27 @@ fn the_front_of_a_file_that_charges_does_not_step_aside_for_its_rear() {
         );
     }
 }
+
+#[test]
+fn a_fighter_finds_its_way_to_a_target_just_behind_a_door_or_a_long_wall() {
+    type Rampart = fn(u32, u32) -> bool;
+    let straight: Rampart = |x, y| x == 10 && y != 38;
+    let with_door: Rampart = |x, y| x == 10 && y != 8;
+    let slanting: Rampart = |x, y| x + y == 18 && x != 0;
+    for (is_wall, door, target) in
+        [(with_door, Some(8.0), (11.0, 8.0)), (straight, None, (11.0, 8.0)), (slanting, None, (16.0, 3.0))]
+    {
+        for (way, reach) in WAYS.into_iter().flat_map(|way| [0.1, 1.0, 2.0].map(|reach| (way, reach))) {
+            let mut game = Game::walled(40, 40, is_wall);
+            door.into_iter().for_each(|y| _ = game.spawn(10.0, y, NavDoor::default()));
+            game.add_observer(|on: On<WaitingAtDoor>, mut doors: Query<&mut NavDoor>| {
+                doors.get_mut(on.door).unwrap().open();
+            });
+            let prey = game.solid(way, Vec2::from(target).extend(0.0), NavTeam(1));
+            let start = vec3(target.0 - 2.0, target.1 - 1.0, 0.0);
+            let hunter = game.solid(way, start, PathRequest::to_entity(prey).within_reach(reach));
+            game.ticks(40 * 64);
+            assert_eq!(game.outcomes(hunter), [ARRIVED], "{way:?}, {target:?}, {reach}: on {}", game.at(hunter));
+        }
+    }
+}

@@ -88,3 +88,21 @@ fn a_question_about_a_body_knows_the_gaps_that_it_does_not_fit() {
         }
     }
 }
+
+#[test]
+fn a_unit_sees_those_in_range_that_no_wall_or_closed_door_hides() {
+    for way in WAYS {
+        let mut game = Game::walled(20, 9, |x, y| x == 8 && y != 4);
+        let door = game.spawn(8.0, 4.0, NavDoor::default());
+        let [guard, near, behind_door, _behind_wall, _far] =
+            [(6.0, 4.0), (3.0, 4.0), (10.0, 4.0), (9.0, 8.0), (19.0, 4.0)]
+                .map(|(x, y)| game.solid(way, vec3(x, y, 0.0), ()));
+        let seen = |game: &mut Game| {
+            game.ticks(2);
+            game.with::<Navigation, Vec<_>>(|navigation| navigation.unit(guard).unwrap().units_in_sight(7.0).collect())
+        };
+        assert_eq!(seen(&mut game), [near]);
+        game.edit::<NavDoor>(door).open();
+        assert_eq!(seen(&mut game), [near, behind_door]);
+    }
+}

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub struct Version(pub u32);
 
 /// Raise it when a field changes: replicon's own hash sees only the names of types.
-pub const VERSION: Version = Version(2);
+pub const VERSION: Version = Version(3);
 
 /// A client's first message. It and [`Verdict`] keep their shape and channel in every version, so that any two builds
 /// can tell each other that they differ.

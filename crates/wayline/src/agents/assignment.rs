@@ -1,6 +1,6 @@
 //! One agent's share of an order, and what has been settled about it so far.
 
-use super::{allowance::Allowance, second_looks::Trust};
+use super::{allowance::Allowance, second_looks::Trust, wavering::Wavering};
 use crate::{
     PathError, PathQuery, Profile, Reach, Revision, Route,
     grid::Doorway,
@@ -59,6 +59,8 @@ struct Rarities {
     allowance: Option<Allowance>,
     /// `None` until it has taken a shortcut.
     trust: Option<Trust>,
+    /// `None` until its way has become dearer, and again once a way is broken.
+    wavering: Option<Wavering>,
     /// What to say if there is no route, in place of what the search says.
     excuse: Option<PathError>,
     march: Option<MarchId>,
@@ -202,6 +204,16 @@ impl Assignment {
     pub(crate) fn set_trust(&mut self, trust: Option<Trust>) {
         if trust.is_some() || self.rarities.is_some() {
             self.rarities.get_or_insert_default().trust = trust;
+        }
+    }
+
+    pub(crate) fn wavering(&self) -> Option<Wavering> {
+        self.rarities.as_ref()?.wavering
+    }
+
+    pub(crate) fn set_wavering(&mut self, wavering: Option<Wavering>) {
+        if wavering.is_some() || self.rarities.is_some() {
+            self.rarities.get_or_insert_default().wavering = wavering;
         }
     }
 

@@ -40,6 +40,21 @@ struct LaterLeg {
     corridor: Corridor,
 }
 
+/// What edits have done to a way, from the best to the worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Condition {
+    Sound,
+    Dearer,
+    Broken,
+}
+
+impl Condition {
+    /// Of a way that was `planned` at one cost, and has another now or none.
+    pub(crate) fn of(planned: Cost, now: Option<Cost>) -> Self {
+        now.map_or(Self::Broken, |now| if now <= planned { Self::Sound } else { Self::Dearer })
+    }
+}
+
 impl Corridor {
     pub(crate) fn along(route: &Route, ground: &Ground, links: &Links) -> Self {
         let has_links = route.links().next().is_some();
@@ -137,14 +152,15 @@ impl Corridor {
         self.beyond.iter().flat_map(|beyond| beyond.legs.iter().rev().map(|leg| (leg.exit, &leg.corridor)))
     }
 
-    /// Whether an agent on `at` would find every later link and leg as it was planned, or cheaper.
-    pub(crate) fn is_sound_beyond(&self, ground: &Ground, links: &Links, at: Cell) -> bool {
+    /// How an agent on `at` would find the worst of the later links and legs.
+    pub(crate) fn condition_beyond(&self, ground: &Ground, links: &Links, at: Cell) -> Condition {
         let mut entry = self.end().unwrap_or(at);
-        self.later_legs().all(|(exit, leg)| {
+        let of_leg = |(exit, leg): (Cell, &Self)| {
             let hop = links.cheapest(ground, entry, exit);
             entry = leg.end().unwrap_or(exit);
-            hop.is_some() && ground.walk(exit, leg.turns()).is_some_and(|cost| cost <= leg.cost)
-        })
+            Condition::of(leg.cost, hop.and_then(|_| ground.walk(exit, leg.turns())))
+        };
+        self.later_legs().map(of_leg).max().unwrap_or(Condition::Sound)
     }
 
     /// Of this leg.

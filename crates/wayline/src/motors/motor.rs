@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Grid, PathError, Revision,
-    agents::{Agents, Corridor, Course, MotorView, Slot, Stride, Traits, WalkerId, WalkerState},
+    agents::{Agents, Condition, Corridor, Course, MotorView, Slot, Stride, Traits, WalkerId, WalkerState},
     space::{Cell, CellSet, Cost, Dir, Ground},
 };
 use glam::Vec2;
@@ -35,6 +35,8 @@ pub(crate) enum Change {
     Inspected,
     /// An edit has broken its corridor, which had this cost, or made it dearer. It is about to ask for another.
     Spoilt { old_cost: Cost },
+    /// An edit has made its corridor, which had this cost, dearer. It keeps to it all the same.
+    Repriced { old_cost: Cost },
     /// It came to the end of its corridor, and another agent has the right to rest there.
     DestinationTaken,
     /// It has no order, and has asked for a route to this cell, where it is to rest.
@@ -165,9 +167,9 @@ pub(crate) trait Motor: Sync {
     /// cell that the corridor then starts on.
     fn join_route(&self, ground: &Ground, corridor: &mut Corridor, start: Cell, steps: &[Dir]) -> Cell;
 
-    /// Whether an edit since `then` has spoilt the way from an agent to the start of its corridor.
-    fn is_line_spoilt(&self, _: &Agents, _: &Grid, _: Slot, _then: Revision) -> bool {
-        false
+    /// What edits since `then` have done to the way from an agent to the start of its corridor.
+    fn condition_of_line(&self, _: &Agents, _: &Grid, _: Slot, _then: Revision) -> Condition {
+        Condition::Sound
     }
 
     /// Whether an agent is inside a wall, and not only against one.

@@ -105,7 +105,7 @@ fn keep_after(
     let query = if let Some(place) = pursuer.place().and_then(|place| grid.lattice().cell(place.cells()[0])) {
         pursuer.query.clone().ending_on(place).within(0.0)
     } else if closes_in {
-        melee::query_to_charge(pursuer)
+        melee::query_to_charge(grid, pursuer, target)
     } else {
         with_margins(ranges::on_cells(grid, pursuer), pursuer, is_moving)
     };

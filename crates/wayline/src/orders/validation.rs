@@ -8,9 +8,9 @@ use super::{
 };
 use crate::{
     Grid, Reach, Revision, Work,
-    agents::{Agent, Agents, Slot},
+    agents::{Agent, Agents, Condition, Slot, Wavering},
     motors::{Change, Motors},
-    space::Cell,
+    space::{Cell, Cost},
 };
 
 #[derive(Clone, Default)]
@@ -50,14 +50,32 @@ fn validate(agents: &mut Agents, motors: &mut Motors, grid: &Grid, slot: Slot, t
         return lifecycle::plan_afresh(agents, motors, slot);
     }
     motors.note(agents, slot, Change::Inspected);
-    let old_cost = agents[slot].corridor().cost();
-    if is_sound(&mut agents[slot], grid, then, budget)
-        && !motors.of(agents, slot).is_line_spoilt(agents, grid, slot, then)
-    {
-        return shortcuts::note_edits(agents, grid, slot, motors.own_cell(agents, slot), then, budget);
+    let (old_cost, left) = (agents[slot].corridor().cost(), agents[slot].corridor().whole_cost());
+    let condition = match reprice(&mut agents[slot], grid, then, budget) {
+        Condition::Broken => Condition::Broken,
+        condition => condition.max(motors.of(agents, slot).condition_of_line(agents, grid, slot, then)),
+    };
+    let from = motors.own_cell(agents, slot);
+    if keeps_to_its_way(agents, slot, condition, grid.lattice().distance_between(from, agents[slot].cell()) + left) {
+        motors.note(agents, slot, Change::Repriced { old_cost });
+    } else if condition == Condition::Sound {
+        shortcuts::note_edits(agents, grid, slot, from, then, budget);
+    } else {
+        motors.note(agents, slot, Change::Spoilt { old_cost });
+        agents.ask_for_route_unless_searching(slot);
     }
-    motors.note(agents, slot, Change::Spoilt { old_cost });
-    agents.ask_for_route_unless_searching(slot);
+}
+
+/// An agent that changing costs have long sent to and fro pays no more heed to them, until its way is broken.
+fn keeps_to_its_way(agents: &mut Agents, slot: Slot, condition: Condition, left: Cost) -> bool {
+    let now = agents.clock().now();
+    let Some(order) = agents[slot].assignment_mut() else { return false };
+    match condition {
+        Condition::Sound => {}
+        Condition::Dearer => order.set_wavering(Some(Wavering::after(order.wavering(), left, now))),
+        Condition::Broken => order.set_wavering(None),
+    }
+    order.wavering() == Some(Wavering::Resolved)
 }
 
 /// The goal of an agent that walls kept from it, and that is on its way to a place among others who were kept there.
@@ -71,19 +89,20 @@ fn goal_come_into_reach(agents: &Agents, motors: &Motors, grid: &Grid, slot: Slo
     (order.takes_shortcuts() && grid.joins(view, motors.own_cell(agents, slot), goal)).then_some(goal)
 }
 
-/// Whether the edits since `then` have neither broken an agent's corridor nor made it dearer. Its cost is brought up to
-/// date.
-fn is_sound(agent: &mut Agent, grid: &Grid, then: Revision, budget: &mut Work) -> bool {
+/// Brings the cost of an agent's corridor up to date, and says what the edits since `then` have done to it.
+fn reprice(agent: &mut Agent, grid: &Grid, then: Revision, budget: &mut Work) -> Condition {
     let (ground, at, corridor) = (grid.ground_for(agent.profile()), agent.cell(), agent.corridor());
     budget.spend(Work(corridor.later_legs().map(|(_, leg)| leg.cost().steps() as u64).sum::<u64>() / CELLS_PER_WORK));
-    if !corridor.is_sound_beyond(ground, &grid.fixtures.links, at) && !agent.is_searching() {
-        return false;
+    let beyond = corridor.condition_beyond(ground, &grid.fixtures.links, at);
+    let beyond = if agent.is_searching() { Condition::Sound } else { beyond };
+    if beyond == Condition::Broken {
+        return beyond;
     }
     budget.spend(Work(5 + corridor.turns().count() as u64 / 2));
     if !corridor.runs(at).any(|(from, to)| grid.history.may_have_changed(then, from, to)) {
-        return true;
+        return beyond;
     }
     budget.spend(Work(agent.steps(&ground.lattice).count() as u64 / CELLS_PER_WORK));
     let expected = corridor.cost();
-    agent.corridor_mut().reprice(ground, at).is_some_and(|cost| cost <= expected)
+    beyond.max(Condition::of(expected, agent.corridor_mut().reprice(ground, at)))
 }

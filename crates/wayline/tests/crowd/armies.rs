@@ -85,5 +85,5 @@ fn a_large_fleet_keeps_apart_and_moves_the_same_on_any_machine() {
         assert!(near.all(|other| other.distance(own) > 0.69), "two overlap at {own}");
     }
     assert!(gone * 10 > walkers.len() * 9, "{gone} of {}", walkers.len());
-    assert_eq!(hash, 18_373_985_324_812_660_875);
+    assert_eq!(hash, 10_456_083_583_074_770_180);
 }

@@ -131,3 +131,18 @@ fn large_and_small_of_one_team_get_through_a_gate_from_both_sides() {
         assert!(scene.walkers.values().all(|watched| watched.outcome == ARRIVED), "seed {seed}");
     }
 }
+
+#[test]
+fn a_large_walker_backs_out_of_a_dead_end_for_a_small_one_that_is_leaving_it() {
+    for depth in [2, 6] {
+        let [wall, open] = ["#", "."].map(|cell| format!("......{}", cell.repeat(depth)));
+        let mut scene = Scene::picture(&[&wall[..], &open, &open, &wall].join("\n"));
+        let end = 5 + depth as u32;
+        let (ogre, imp) = (giant(&mut scene, (4, 1), 2), scene.add((end, 1), solid()));
+        scene.send(ogre, (end - 1, 1));
+        scene.tick();
+        scene.send(imp, (0, 3));
+        scene.settle(3000);
+        assert_eq!([ogre, imp].map(|walker| scene.cell(walker)), [(end - 1, 1), (0, 3)]);
+    }
+}

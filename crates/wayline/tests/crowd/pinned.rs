@@ -73,12 +73,12 @@ fn battle(steering: Option<Steering>, between_ticks: fn(u32, &mut Grid, &mut Cro
 
 #[test]
 fn a_battle_on_cells() {
-    assert_eq!(battle(None, |_, _, _| ()), 18_141_611_764_267_654_879);
+    assert_eq!(battle(None, |_, _, _| ()), 7_193_762_749_214_425_550);
 }
 
 #[test]
 fn a_battle_of_round_bodies() {
-    assert_eq!(battle(Some(Steering::new(0.35)), |_, _, _| ()), 9_197_037_130_590_766_081);
+    assert_eq!(battle(Some(Steering::new(0.35)), |_, _, _| ()), 13_662_283_585_815_509_405);
 }
 
 #[test]

@@ -144,7 +144,9 @@ impl CellStore {
             }
             Change::CorridorDropped => self.waiting[slot].forget(),
             Change::Inspected | Change::Footing => {}
-            Change::Spoilt { old_cost } => self.trips[slot].note_dearer_way(old_cost, agents[slot].corridor().cost()),
+            Change::Spoilt { old_cost } | Change::Repriced { old_cost } => {
+                self.trips[slot].note_dearer_way(old_cost, agents[slot].corridor().cost())
+            }
             Change::Routed { old_cost, old_course } => {
                 self.trips[slot].note_route(&agents[slot], old_cost, old_course, agents.clock());
                 self.waiting[slot].end();

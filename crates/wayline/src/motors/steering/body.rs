@@ -198,6 +198,12 @@ impl Body {
         seconds * (BRISK / self.speed.max(0.01)).max(self.hull.as_ref().map_or(1.0, |hull| hull.pace()))
     }
 
+    /// How far ahead its aim must be for it to keep its speed, and to turn gently.
+    pub(super) fn room_to_manoeuvre(&self) -> f32 {
+        let to_stop = self.speed * self.speed / (2.0 * BRAKING * self.acceleration);
+        to_stop + self.hull.as_ref().map_or(0.0, |hull| hull.arc_at(self.speed))
+    }
+
     /// Where its route leads. It crosses a ledge only toward that.
     #[inline]
     pub(super) fn bound_for(&self) -> Option<Vec2> {

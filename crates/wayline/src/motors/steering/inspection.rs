@@ -3,7 +3,7 @@
 use super::{state::Sight, store::SteeringStore, walls::Walls};
 use crate::{
     Grid, Revision,
-    agents::{Agents, Slot},
+    agents::{Agents, Condition, Slot},
     space::{Segment, Touch},
 };
 
@@ -17,12 +17,24 @@ pub(super) fn note_edits(agents: &Agents, store: &mut SteeringStore, grid: &Grid
     }
 }
 
-/// Whether an edit since `then` has spoilt the straight line from a body to the start of its corridor.
-pub(super) fn is_line_spoilt(agents: &Agents, store: &SteeringStore, grid: &Grid, slot: Slot, then: Revision) -> bool {
+/// What edits since `then` have done to the straight line from a body to the start of its corridor.
+pub(super) fn condition_of_line(
+    agents: &Agents,
+    store: &SteeringStore,
+    grid: &Grid,
+    slot: Slot,
+    then: Revision,
+) -> Condition {
     let is_walled_up = !grid.ground_for(agents[slot].profile()).is_open(agents[slot].cell())
         && agents[slot].cell() != store.bodies[slot].start
         && agents.evacuees().get(slot).is_none();
-    is_walled_up || is_line_cut(agents, store, grid, slot, then) || is_line_dearer(agents, store, grid, slot, then)
+    if is_walled_up || is_line_cut(agents, store, grid, slot, then) {
+        Condition::Broken
+    } else if is_line_dearer(agents, store, grid, slot, then) {
+        Condition::Dearer
+    } else {
+        Condition::Sound
+    }
 }
 
 /// Whether a wall has been raised across the straight line that a body is on.

@@ -49,7 +49,7 @@ use super::{
 };
 use crate::{
     Grid, PathError, Revision,
-    agents::{Agents, Body as Build, Bumps, Corridor, Slot, Traits, WalkerId, WalkerState},
+    agents::{Agents, Body as Build, Bumps, Condition, Corridor, Slot, Traits, WalkerId, WalkerState},
     following::{detours::LocalSearch, placement::Newcomers},
     limits::MAX_FREE_SPEED,
     motors::{Change, Context, Motor, Turning},
@@ -379,8 +379,8 @@ impl Motor for SteeringMotor {
         start
     }
 
-    fn is_line_spoilt(&self, agents: &Agents, grid: &Grid, slot: Slot, then: Revision) -> bool {
-        inspection::is_line_spoilt(agents, &self.store, grid, slot, then)
+    fn condition_of_line(&self, agents: &Agents, grid: &Grid, slot: Slot, then: Revision) -> Condition {
+        inspection::condition_of_line(agents, &self.store, grid, slot, then)
     }
 
     fn is_in_wall(&self, agents: &Agents, grid: &Grid, slot: Slot) -> bool {

@@ -1,12 +1,13 @@
 //! The few solid agents that a body heeds when it thinks.
 
 use super::{
+    body::Body,
     bookings::is_aisle,
     context::StepContext,
     rank::Tier,
     tuning::{
         ASK_AFTER,
-        avoidance::{NEIGHBOURS, SIGHT},
+        avoidance::{FARTHEST_SIGHT, NEIGHBOURS, SIGHT},
     },
 };
 use crate::agents::Slot;
@@ -63,12 +64,24 @@ impl Nearness {
 /// The round bodies among a body's neighbours, the nearest first.
 pub(super) struct NearestBodies(SmallVec<[Nearness; NEIGHBOURS]>);
 
+/// How far off a body heeds others, from edge to edge. The longer a hull takes to turn, the sooner it must begin. Between
+/// walls or in a jam it has no room to, and would only heed those whom it never meets.
+#[inline]
+fn sight_of(context: &StepContext, slot: Slot) -> f32 {
+    let body = &context.store.bodies[slot];
+    let Some(hull) = body.hull.as_ref().filter(|hull| hull.pace() > 1.0) else { return SIGHT };
+    let is_hemmed_in = is_aisle(context.ground(slot), body.start) || context.has_stalled(slot, ASK_AFTER);
+    let to_aim = body.aim.point().map_or(0.0, |point| point.distance(context.position(slot)));
+    if is_hemmed_in { SIGHT } else { (SIGHT * (2.0 * hull.pace() - 1.0)).min(FARTHEST_SIGHT).min(to_aim).max(SIGHT) }
+}
+
 /// It also starts to fetch what [`describe`] will read of them.
 pub(super) fn nearest_bodies(context: &StepContext, slot: Slot) -> NearestBodies {
     let position = context.position(slot);
     let body = &context.store.bodies[slot];
+    let sight = sight_of(context, slot);
     let mut nearest = SmallVec::<[Nearness; 64]>::new();
-    context.discs_near(slot, position, body.radius + SIGHT, |other, at, radius| {
+    context.discs_near(slot, position, body.radius + sight, |other, at, radius| {
         if other != slot {
             nearest.push(Nearness::new(at.distance(position) - radius - body.radius, other));
         }
@@ -91,10 +104,13 @@ pub(super) fn nearest_bodies(context: &StepContext, slot: Slot) -> NearestBodies
 pub(super) fn describe(context: &StepContext, slot: Slot, NearestBodies(nearest): &NearestBodies) -> Neighbours {
     let position = context.position(slot);
     let body = &context.store.bodies[slot];
-    // Two idle bodies that moved each other to get back would never come to rest.
-    let goes_round_resting = body.rank.tier == Tier::GoingBack
-        && !context.is_in_jam(slot, ASK_AFTER)
-        && !is_aisle(context.ground(slot), body.start);
+    // Two idle bodies that moved each other to get back would never come to rest. A slow hull makes way too late.
+    let goes_round = |other: &Body| {
+        other.rank.tier == Tier::Resting
+            && (body.rank.tier == Tier::GoingBack || other.hull.as_ref().is_some_and(|hull| hull.pace() > 1.0))
+            && !context.is_in_jam(slot, ASK_AFTER)
+            && !is_aisle(context.ground(slot), body.start)
+    };
     let describe = |nearness: &Nearness| {
         let (gap, slot_of_other) = (nearness.gap(), nearness.slot());
         let other = &context.store.bodies[slot_of_other];
@@ -104,7 +120,7 @@ pub(super) fn describe(context: &StepContext, slot: Slot, NearestBodies(nearest)
             Standing::Superior
         } else if other.leader == Some(slot) {
             Standing::Inferior
-        } else if goes_round_resting && other.rank.tier == Tier::Resting {
+        } else if goes_round(other) {
             Standing::Superior
         } else if !body.yields_to(other) || (body.rank, slot) < (other.rank, slot_of_other) {
             Standing::Inferior
@@ -121,8 +137,9 @@ pub(super) fn describe(context: &StepContext, slot: Slot, NearestBodies(nearest)
             standing,
         }
     };
+    let sight = sight_of(context, slot);
     let mut neighbours: Neighbours = nearest.iter().map(describe).collect();
-    context.walkers_near(slot, position, body.radius + SIGHT, &mut |walking| {
+    context.walkers_near(slot, position, body.radius + sight, &mut |walking| {
         let other = &context.agents[walking.slot];
         let standing = match other.makes_way_for(&context.agents[slot]) {
             false => Standing::Unyielding,
@@ -135,7 +152,7 @@ pub(super) fn describe(context: &StepContext, slot: Slot, NearestBodies(nearest)
         let (offset, reach) = (walking.position - position, body.radius + walking.radius);
         let gap = offset.length() - reach;
         let at = neighbours.partition_point(|known| known.gap <= gap);
-        if at < NEIGHBOURS && gap < SIGHT && !context.walls(slot).is_fenced_from(walking.position) {
+        if at < NEIGHBOURS && gap < sight && !context.walls(slot).is_fenced_from(walking.position) {
             neighbours.truncate(NEIGHBOURS - 1);
             neighbours
                 .insert(at, Neighbour { slot: walking.slot, offset, velocity: walking.velocity, reach, gap, standing });

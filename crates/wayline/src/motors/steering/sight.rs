@@ -7,7 +7,8 @@ use super::{
     local_search::{self, Outcome},
     state::{EndInSight, Hold, Sight},
     tuning::{
-        ELBOW_ROOM, GIVEN_ROUTE_SIGHT, LEAST_CLEARANCE, LOOK_AFTER, LOOK_AFTER_SHARE, LOOK_STEPS, PASSED, ROUNDING,
+        ELBOW_ROOM, GIVEN_ROUTE_SIGHT, LEAST_CLEARANCE, LOOK_AFTER, LOOK_AFTER_SHARE, LOOK_STEPS, MARCH_SIGHT, PASSED,
+        ROUNDING,
     },
     walls::Walls,
 };
@@ -217,10 +218,16 @@ fn steps_in_sight(context: &StepContext, slot: Slot, farthest: usize) -> usize {
         let (from, to) = (context.middle(slot, from), context.middle(slot, to));
         (to - from).normalize_or_zero().perp_dot(position - from).abs() > PASSED
     };
+    let marches_freely = agent.is_marching() && agent.stops_anywhere();
+    let sight = if marches_freely {
+        MARCH_SIGHT.max(context.store.bodies[slot].room_to_manoeuvre())
+    } else {
+        GIVEN_ROUTE_SIGHT
+    };
     // A marcher that was carried along its route does not go back for the cells that it has passed.
     let leads_out_of_sight = |from: Cell, to: Cell| {
         let [from, to] = [from, to].map(|cell| context.middle(slot, cell).distance(position));
-        from > GIVEN_ROUTE_SIGHT && (to >= from || !agent.is_marching())
+        from > sight && (to >= from || !agent.is_marching())
     };
     let (mut at, mut cost) = (agent.cell(), 0.0);
     let mut steps = agent

@@ -120,7 +120,7 @@ impl SteeringStore {
 
     pub(super) fn note(&mut self, agents: &mut MotorView, slot: Slot, change: Change) {
         self.bodies[slot].footing = agents[slot].footing();
-        if matches!(change, Change::Inspected | Change::Footing)
+        if matches!(change, Change::Inspected | Change::Repriced { .. } | Change::Footing)
             || (matches!(change, Change::Spoilt { .. }) && agents[slot].is_searching())
         {
             return;
@@ -156,7 +156,11 @@ impl SteeringStore {
             }
             Change::Spoilt { .. } => self.interrupt(agents, slot),
             Change::CorridorDropped if matches!(state.hold, Hold::Door(_)) => state.hold = Hold::None,
-            Change::CorridorDropped | Change::DestinationTaken | Change::Inspected | Change::Footing => {}
+            Change::CorridorDropped
+            | Change::DestinationTaken
+            | Change::Inspected
+            | Change::Repriced { .. }
+            | Change::Footing => {}
         }
     }
 

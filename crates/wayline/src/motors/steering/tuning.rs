@@ -38,6 +38,8 @@ pub(super) const LOOK_AFTER: f32 = 0.15;
 /// How many steps of its corridor a look takes in, and how many of a route that it must keep to.
 pub(super) const LOOK_STEPS: usize = 128;
 pub(super) const GIVEN_ROUTE_SIGHT: f32 = 1.5;
+/// A marcher looks at least this far along its route, or it would weave with the steps of the grid.
+pub(super) const MARCH_SIGHT: f32 = 6.0;
 /// This near to the cell that it heads for, it goes on to the next, seen or not.
 pub(super) const PASSED: f32 = 0.35;
 
@@ -64,6 +66,8 @@ pub(super) mod avoidance {
     pub(in super::super) const NEIGHBOURS: usize = 10;
     /// From edge to edge.
     pub(in super::super) const SIGHT: f32 = 2.3;
+    /// A hull that turns slowly sees farther, up to this.
+    pub(in super::super) const FARTHEST_SIGHT: f32 = 16.0;
     /// Paced.
     pub(in super::super) const HORIZON: f32 = 1.5;
     pub(in super::super) const PADDING: f32 = 0.05;

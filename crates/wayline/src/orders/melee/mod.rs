@@ -4,6 +4,7 @@
 //!
 //! Invariant: such a pursuer's order ends here, and never with a route.
 
+mod obstructions;
 mod posts;
 mod ways;
 
@@ -16,7 +17,7 @@ use crate::{
     Grid, PathQuery, Reach, Route, Work,
     agents::{
         Activity, Agents, Arrival, Chase, Ending, Footing, Intent, Notice, Place, Post, Pursuer, Ring, Slot, Spacing,
-        TargetId, WalkerState,
+        Target, TargetId, WalkerState,
     },
     motors::{Motors, Plane},
     space::{Cell, CellSet},
@@ -61,9 +62,10 @@ pub(super) struct Melee {
     seekers: Vec<Slot>,
 }
 
-/// The route of a charge leads up to the target's cells, wall or not.
-pub(super) fn query_to_charge(pursuer: &Pursuer) -> PathQuery {
-    pursuer.query.clone().within(pursuer.manner.reach.unwrap_or(0.0).max(1.5))
+/// The route of a charge leads up to the target's cells, wall or not, but does not end behind another wall.
+pub(super) fn query_to_charge(grid: &Grid, pursuer: &Pursuer, target: &Target) -> PathQuery {
+    let query = pursuer.query.clone().within(pursuer.manner.reach.unwrap_or(0.0).max(1.5));
+    if obstructions::is_screened(grid, target, query.range()) { query.in_sight() } else { query }
 }
 
 fn fights_closely(agents: &Agents, slot: Slot, pursuer: &Pursuer) -> bool {
@@ -137,11 +139,14 @@ impl Melee {
             return Approach::TakenOver;
         }
         let is_near = shortfall <= LOOKS_FROM && !is_moving;
-        self.seekers.extend((is_near && (is_due || had_post || has_lost_range || has_far_to_go)).then_some(slot));
+        let seeks_post = is_near && (is_due || had_post || has_lost_range || has_far_to_go);
         let must_wait = is_in_line
             || is_near
                 && (had_post || shortfall <= if is_queued { WAITS_UP_TO } else { WAITS_AT } || (is_held_up && !is_due));
-        if must_wait {
+        let is_cut_off =
+            is_near && (seeks_post || must_wait) && obstructions::is_cut_off(agents, motors, grid, slot, nearest);
+        self.seekers.extend((seeks_post && !is_cut_off).then_some(slot));
+        if must_wait && !is_cut_off {
             if agents[slot].has_order() {
                 agents.notify(slot, Notice::RouteEnded);
                 lifecycle::rest(agents, motors, slot);

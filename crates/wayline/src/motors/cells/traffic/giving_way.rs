@@ -16,7 +16,7 @@ use crate::{
         trip::Priority,
         tuning::{GIVING_WAY_EFFORT, LARGE_PUSHER_WAY, LONGEST_LARGE_CHAIN, LONGEST_WAIT_STEPS, push},
     },
-    space::{Cell, CellSet, Cost, Dir, Dirs},
+    space::{Cell, CellSet, Cost, Dir, Dirs, Spread},
 };
 use smallvec::SmallVec;
 
@@ -60,7 +60,7 @@ pub(super) fn reserve_briefly(context: &mut StepContext, slot: Slot, cells: &[Ce
     context.store.occupancy.reserve(slot, cells, context.agents.clock().now().saturating_add(time));
 }
 
-/// Pushes those of `others` that are ready, for the last of `pushers`. Returns false if a large one has nowhere to go.
+/// Pushes those of `others` that are ready, for the last of `pushers`. Returns false if one has nowhere to go.
 pub(super) fn clear_off(
     context: &mut StepContext,
     grid: &Grid,
@@ -80,11 +80,28 @@ pub(super) fn clear_off(
         patience::share_progress(context, other, pusher);
         if context.agents[other].is_large() {
             can_clear &= push_large(context, grid, other, way, pushers, priority, searches);
+        } else if is_shut_in(context, grid, other, pusher, way) {
+            can_clear = false;
         } else {
             priority_inheritance::push(context, grid, other, pusher, &push, searches);
         }
     }
     can_clear
+}
+
+/// Whether a small agent that has somewhere to go could get off a large one's way only by passing it.
+fn is_shut_in(context: &StepContext, grid: &Grid, slot: Slot, pusher: Slot, way: &[Cell]) -> bool {
+    let agent = &context.agents[slot];
+    if !context.agents[pusher].is_large() || !agent.has_order() {
+        return false;
+    }
+    let is_pushers = |cell: Cell| context.claimant(cell) == Some(pusher);
+    let exits = |cell: Cell| -> Dirs {
+        grid.open_ways(agent.profile(), cell).filter(|&dir| !is_pushers(grid.lattice().step(cell, dir))).collect()
+    };
+    let mut flood = Spread::new(agent.cell());
+    agent.steps(grid.lattice()).take(LARGE_PUSHER_WAY).any(|(_, cell)| is_pushers(cell))
+        && std::iter::from_fn(|| flood.next(grid.lattice(), exits)).all(|(cell, _)| way.contains(&cell))
 }
 
 fn push_large(
