@@ -87,7 +87,7 @@ fn spawn_view(pointer: Res<Pointer>, mut commands: Commands) {
     // From the front, the house is as tall and narrow as a phone.
     let (towards_eye, size) = match *pointer {
         Pointer::Mouse => (vec3(34.0, 30.0, 30.0), vec2(42.0, 29.0)),
-        Pointer::Finger => (vec3(3.0, 34.0, 34.0), vec2(22.0, 31.0)),
+        Pointer::Finger => (vec3(3.0, 34.0, 34.0), vec2(24.0, 31.0)),
     };
     let eye = Transform::from_translation(middle + towards_eye).looking_at(middle, Vec3::Y);
     commands.spawn((Camera3d::default(), projection, Fit(size), Tonemapping::None, eye));

@@ -100,7 +100,7 @@ fn lay_out(
         row_gap: px(4),
         ..default()
     });
-    commands.entity(*status).insert(Node::default());
+    commands.entity(*status).insert(Node { flex_shrink: 0.0, ..default() });
     for (button, control) in &controls {
         commands.entity(button).insert(control.node(screen, *pointer, font_size));
     }

@@ -5,6 +5,8 @@ use bevy::prelude::*;
 use bevy_wayline::prelude::*;
 
 const COLOR: Color = Color::srgb(1.0, 1.0, 0.75);
+/// More rings than this would hide the army's colour.
+const MOST_BRIGHT_RINGS: usize = 60;
 
 #[derive(Component)]
 pub struct Selectable;
@@ -54,7 +56,8 @@ pub fn select(
 }
 
 pub fn draw_rings(selected: Query<&Transform, With<Selected>>, cell: Res<CellSize>, mut gizmos: Gizmos) {
+    let color = if selected.count() > MOST_BRIGHT_RINGS { COLOR.with_alpha(0.2) } else { COLOR };
     for unit in &selected {
-        gizmos.ellipse_2d(unit.translation.truncate() - Vec2::Y * cell.0 * 0.38, Vec2::new(0.45, 0.2) * cell.0, COLOR);
+        gizmos.ellipse_2d(unit.translation.truncate() - Vec2::Y * cell.0 * 0.38, Vec2::new(0.45, 0.2) * cell.0, color);
     }
 }

@@ -13,8 +13,8 @@ use bevy_wayline::prelude::*;
 use commands::Shape;
 use look::{Bar, Control, ON_OR_OFF};
 
-const HINT: &str = "You lead the blue army. Press Storm the wall, or right-click to march, and right-drag to face a way. \
-    Drag to select. The wheel zooms.";
+const HINT: &str = "You lead the blue army. Press Storm the wall, or right-click to march. \
+    Right-drag to face a way. Drag to select. The wheel zooms.";
 const TOUCH_HINT: &str = "You lead the blue army. Tap Storm the wall, or tap where to march. \
     Long-press and drag to face a way. Drag to select. Two fingers zoom and move the view.";
 const BUTTONS: [Control; 5] = [

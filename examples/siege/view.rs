@@ -24,7 +24,7 @@ fn draw_ground(art: Art, mut commands: Commands) {
     for cell in (0..SIZE.y).flat_map(|y| (0..SIZE.x).map(move |x| uvec2(x, y))).filter(|&cell| battle::is_wall(cell)) {
         commands.spawn((art.tile(Tile::Wall, 1.0), Transform::from_translation(cell.as_vec2().extend(1.0))));
     }
-    commands.spawn((look::camera(middle, size), Focus(middle.with_x(47.0))));
+    commands.spawn((look::camera(middle, size), Focus(middle.with_x(46.0))));
 }
 
 fn draw_gate(on: On<Add, Gate>, mut commands: Commands) {

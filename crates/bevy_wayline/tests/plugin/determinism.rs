@@ -7,7 +7,7 @@ use bevy_wayline::{PlanningBudget, prelude::*, wayline::Work};
 use std::{process::Command, time::Duration};
 
 /// It changes whenever the rules of planning or traffic do.
-const PINNED: u64 = 16_593_921_687_920_036_227;
+const PINNED: u64 = 1_971_551_582_987_103_486;
 const TICKS: u64 = 300;
 
 #[derive(Resource)]

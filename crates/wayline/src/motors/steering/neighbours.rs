@@ -7,7 +7,7 @@ use super::{
     rank::Tier,
     tuning::{
         ASK_AFTER,
-        avoidance::{FARTHEST_SIGHT, NEIGHBOURS, SIGHT},
+        avoidance::{FARTHEST_SIGHT, NEIGHBOURS, PASSING, SIGHT},
     },
 };
 use crate::agents::Slot;
@@ -64,15 +64,21 @@ impl Nearness {
 /// The round bodies among a body's neighbours, the nearest first.
 pub(super) struct NearestBodies(SmallVec<[Nearness; NEIGHBOURS]>);
 
-/// How far off a body heeds others, from edge to edge. The longer a hull takes to turn, the sooner it must begin. Between
-/// walls or in a jam it has no room to, and would only heed those whom it never meets.
+/// How far off a body heeds others, from edge to edge. The longer a hull takes to turn, the sooner it must begin. In an
+/// aisle, in a jam or before a bend, it would only swerve for those that it never meets.
 #[inline]
 fn sight_of(context: &StepContext, slot: Slot) -> f32 {
     let body = &context.store.bodies[slot];
     let Some(hull) = body.hull.as_ref().filter(|hull| hull.pace() > 1.0) else { return SIGHT };
-    let is_hemmed_in = is_aisle(context.ground(slot), body.start) || context.has_stalled(slot, ASK_AFTER);
-    let to_aim = body.aim.point().map_or(0.0, |point| point.distance(context.position(slot)));
-    if is_hemmed_in { SIGHT } else { (SIGHT * (2.0 * hull.pace() - 1.0)).min(FARTHEST_SIGHT).min(to_aim).max(SIGHT) }
+    if is_aisle(context.ground(slot), body.start) || context.has_stalled(slot, ASK_AFTER) {
+        return SIGHT;
+    }
+    let wanted = (SIGHT * (2.0 * hull.pace() - 1.0)).min(FARTHEST_SIGHT);
+    wanted.min(distance_to_aim(context, slot) / 2.0).max(SIGHT)
+}
+
+fn distance_to_aim(context: &StepContext, slot: Slot) -> f32 {
+    context.store.bodies[slot].aim.point().map_or(0.0, |point| point.distance(context.position(slot)))
 }
 
 /// It also starts to fetch what [`describe`] will read of them.
@@ -104,10 +110,13 @@ pub(super) fn nearest_bodies(context: &StepContext, slot: Slot) -> NearestBodies
 pub(super) fn describe(context: &StepContext, slot: Slot, NearestBodies(nearest): &NearestBodies) -> Neighbours {
     let position = context.position(slot);
     let body = &context.store.bodies[slot];
-    // Two idle bodies that moved each other to get back would never come to rest. A slow hull makes way too late.
+    // A slow hull makes way too late for one that is passing. Where a fleet gathers, it must make way all the same.
+    let is_passing =
+        |other: &Body| other.hull.is_some_and(|hull| hull.pace() > 1.0) && distance_to_aim(context, slot) > PASSING;
+    // Two idle bodies that moved each other to get back would never come to rest.
     let goes_round = |other: &Body| {
         other.rank.tier == Tier::Resting
-            && (body.rank.tier == Tier::GoingBack || other.hull.as_ref().is_some_and(|hull| hull.pace() > 1.0))
+            && (body.rank.tier == Tier::GoingBack || is_passing(other))
             && !context.is_in_jam(slot, ASK_AFTER)
             && !is_aisle(context.ground(slot), body.start)
     };

@@ -68,6 +68,8 @@ pub(super) mod avoidance {
     pub(in super::super) const SIGHT: f32 = 2.3;
     /// A hull that turns slowly sees farther, up to this.
     pub(in super::super) const FARTHEST_SIGHT: f32 = 16.0;
+    /// A body whose aim is farther off than this is passing those near it, and not joining them.
+    pub(in super::super) const PASSING: f32 = 8.0;
     /// Paced.
     pub(in super::super) const HORIZON: f32 = 1.5;
     pub(in super::super) const PADDING: f32 = 0.05;
