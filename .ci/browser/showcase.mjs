@@ -42,7 +42,9 @@ for (const ratio of [1, 2]) {
       await check(page, address).finally(() => page.close());
     });
   }
-  for (const [scene, device, check] of SCENE_CHECKS) {
+  // A large window at a ratio of 2 takes minutes to draw in software, so only one scene is played in it.
+  const isPlayed = ([scene, device]) => ratio === 1 || device.hasTouch || scene === 'search_lab';
+  for (const [scene, device, check] of SCENE_CHECKS.filter(isPlayed)) {
     const name = `${scene}-${device.hasTouch ? 'touch' : 'mouse'}-${ratio}x`;
     await attempt(name, async () => {
       const visit = new Visit(await browser.newPage({ ...device, deviceScaleFactor: ratio }), `${pictures}/${name}`);

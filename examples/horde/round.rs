@@ -87,7 +87,7 @@ fn show(
     status.0 = format!("{left} s left   health {health}   {slain} enemies beaten");
     banner.0 = match (health, left) {
         (0.0, _) => format!(" You fell after {seconds:.0} s "),
-        (_, 0.0) => format!(" You held out! "),
+        (_, 0.0) => " You held out! ".into(),
         _ => String::new(),
     };
 }

@@ -221,7 +221,7 @@ fn a_march_of_round_bodies_on_a_slant_does_not_weave_and_keeps_its_speed() {
     for acceleration in [1.0, 30.0] {
         let mut game = Game::open(90, 40);
         let body = (Mover::new(2.5), Steering::new(0.35).with_acceleration(acceleration), Solid);
-        let units = [14.0, 10.0, 6.0].map(|x| game.spawn(x, 10.0, body.clone()));
+        let units = [14.0, 10.0, 6.0].map(|x| game.spawn(x, 10.0, body));
         let column = Formation::ranks(1).with_spacing(4.0).keeping_pace();
         game.trigger(GroupMove::new(units, PathRequest::to_cell((80, 28)).in_formation(column)));
         game.ticks(8 * 64);

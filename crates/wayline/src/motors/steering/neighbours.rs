@@ -111,8 +111,9 @@ pub(super) fn describe(context: &StepContext, slot: Slot, NearestBodies(nearest)
     let position = context.position(slot);
     let body = &context.store.bodies[slot];
     // A slow hull makes way too late for one that is passing. Where a fleet gathers, it must make way all the same.
-    let is_passing =
-        |other: &Body| other.hull.is_some_and(|hull| hull.pace() > 1.0) && distance_to_aim(context, slot) > PASSING;
+    let is_passing = |other: &Body| {
+        other.hull.as_ref().is_some_and(|hull| hull.pace() > 1.0) && distance_to_aim(context, slot) > PASSING
+    };
     // Two idle bodies that moved each other to get back would never come to rest.
     let goes_round = |other: &Body| {
         other.rank.tier == Tier::Resting
