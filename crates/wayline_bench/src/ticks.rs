@@ -31,6 +31,7 @@ fn measure(name: &str, mut grid: Grid, trips: &[[UVec2; 2]], body: Body, walls: 
         walkers.push(walker);
     }
     let mut served = None;
+    let mut unserved = walkers.clone();
     for tick in 1..=TICKS {
         let ahead = crowd.way_ahead(walkers[rng.usize(..walkers.len())]).nth(2).filter(|_| walls == Walls::Change);
         built.push(ahead);
@@ -42,7 +43,9 @@ fn measure(name: &str, mut grid: Grid, trips: &[[UVec2; 2]], body: Body, walls: 
         crowd.take_notices();
         let is_planning =
             |&walker: &WalkerId| crowd.state(walker).is_some_and(|state| state.activity == Activity::Planning);
-        served = served.or_else(|| (!walkers.iter().any(is_planning)).then_some(tick));
+        // With walls that change, there is always some unit that plans again.
+        unserved.retain(is_planning);
+        served = served.or(unserved.is_empty().then_some(tick));
     }
     let figures = [0.5, 0.99, 1.0].map(|share| format!("{:.1}", quantile(&times, share)));
     Ok([name.into(), served.map_or("none".into(), |tick| tick.to_string())].into_iter().chain(figures).collect())
