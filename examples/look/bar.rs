@@ -20,6 +20,11 @@ pub(super) struct Panel;
 #[derive(Component)]
 pub struct Status;
 
+/// Holds the figures. A least height on the text itself would be its greatest height too.
+#[derive(Component)]
+#[require(Node)]
+struct StatusRoom;
+
 #[derive(Component)]
 #[require(Node)]
 struct ButtonRows;
@@ -44,8 +49,9 @@ impl Plugin for Bar {
         let pointer = *app.world().resource::<Pointer>();
         let hint = self.touch_hint.filter(|_| pointer == Pointer::Finger).unwrap_or(self.hint);
         let buttons = Children::spawn(SpawnIter(self.controls.clone().into_iter().map(Control::bundle)));
+        let status = (StatusRoom, children![(text("", palette::GOLD), Status)]);
         // The buttons come last, so that longer text above them does not move them.
-        let lines = children![text(hint, Color::WHITE), (text("", palette::GOLD), Status), (ButtonRows, buttons)];
+        let lines = children![text(hint, Color::WHITE), status, (ButtonRows, buttons)];
         app.world_mut().spawn((Panel, Node::default(), lines));
         app.add_systems(PreUpdate, keep_clicks.after(UiSystems::Focus))
             .add_systems(Update, (keep_status_height, lay_out).chain());
@@ -60,7 +66,7 @@ fn lay_out(
     window: Single<&Window>,
     pointer: Res<Pointer>,
     panel: Single<Entity, With<Panel>>,
-    status: Single<Entity, With<Status>>,
+    status: Single<Entity, With<StatusRoom>>,
     rows: Single<Entity, With<ButtonRows>>,
     controls: Query<(Entity, &Control)>,
     children: Query<&Children>,
@@ -100,7 +106,7 @@ fn lay_out(
         row_gap: px(4),
         ..default()
     });
-    commands.entity(*status).insert(Node { flex_shrink: 0.0, ..default() });
+    commands.entity(*status).insert(Node { flex_direction: FlexDirection::Column, flex_shrink: 0.0, ..default() });
     for (button, control) in &controls {
         commands.entity(button).insert(control.node(screen, *pointer, font_size));
     }
@@ -112,7 +118,7 @@ fn lay_out(
 }
 
 /// The figures keep the most lines that they have needed, or the map would change size whenever they wrap.
-fn keep_status_height(status: Single<(&mut Node, &ComputedNode), With<Status>>) {
+fn keep_status_height(status: Single<(&mut Node, &ComputedNode), With<StatusRoom>>) {
     let (node, computed) = status.into_inner();
     let height = (computed.size().y * computed.inverse_scale_factor()).floor();
     node.map_unchanged(|node| &mut node.min_height).set_if_neq(px(height));
